@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
+
+.PHONY: run test lint lock
+
+run: .venv/.site
+	@$(BIN)/chickenfoot serve $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/chickenfoot makemigrations --check --dry-run --settings tests.settings --pythonpath .
+
+lock: .venv/.tools
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Chicken Foot needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.site: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the site into .venv ..."
+	@$(INSTALL) .
+	@touch $@
+
+.venv/.tools: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the site and its test tools into .venv ..."
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/.site

@@ -1,0 +1,71 @@
+"""What holds for every game under every mix of house rules."""
+
+import json
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.bots import heaviest_tile
+from games.engine import Play, deal, full_set, seat_view, table_view
+from games.engine.record import replay, write_record, write_round
+from tests.support.positions import dealt, playout, rules_and_players, shuffled
+
+seeds = st.integers(0, 2**32)
+
+
+@given(rules_and_players(), seeds)
+def test_tiles_are_conserved(table, seed):
+    rules, players = table
+    random = Random(seed)
+    for round_ in playout(deal(rules, players, shuffled(rules, random)), random):
+        laid = [round_.board.opener, *(play.tile for play in round_.board.plays)]
+        assert sorted([*laid, *round_.yard, *sum(round_.hands, ())]) == list(full_set(rules.set))
+
+
+@settings(max_examples=60)
+@given(rules_and_players(), seeds)
+def test_every_game_ends_and_its_record_replays_to_the_same_scores(table, seed):
+    rules, players = table
+    random = Random(seed)
+    used, scores, written = [], [], []
+    for _ in range(rules.rounds):
+        deck = shuffled(rules, random)
+        end = playout(deal(rules, players, deck, used), random)[-1]
+        used.append(end.board.opener.high)
+        scores.append(end.points)
+        written.append(write_round(deck, [event.move for event in end.events], salt="pinch"))
+
+    game = replay(json.loads(json.dumps(write_record(rules, "abcdefgh"[:players], written))))
+    assert len(set(used)) == rules.rounds
+    assert (game.is_over, game.doubles, game.scores) == (True, used, scores)
+
+
+@given(rules_and_players(), seeds)
+def test_once_the_table_shows_that_nothing_fits_nothing_is_played(table, seed):
+    rules, players = table
+    random = Random(seed)
+    positions = playout(deal(rules, players, shuffled(rules, random)), random)
+    assert all(round_.board == positions[-1].board for round_ in positions if table_view(round_).is_running_off)
+
+
+@given(rules_and_players(), seeds)
+def test_a_seat_sees_the_same_wherever_the_hidden_tiles_are(table, seed):
+    rules, players = table
+    random = Random(seed)
+    round_ = random.choice(playout(deal(rules, players, shuffled(rules, random)), random)[:-1])
+    seat = round_.turn
+    hidden = [*round_.yard, *(tile for other, hand in enumerate(round_.hands) if other != seat for tile in hand)]
+    random.shuffle(hidden)
+    hands = [hand if other == seat else tuple(hidden.pop() for _ in hand) for other, hand in enumerate(round_.hands)]
+
+    view = seat_view(round_._replace(hands=tuple(hands), yard=tuple(hidden)), seat)
+    assert view == seat_view(round_, seat)
+    assert heaviest_tile(view) in round_.legal
+
+
+def test_the_bot_lays_its_heaviest_tile_as_the_table_weighs_it():
+    for blanks, heaviest in (("pips", "6-5"), ("each_25", "6-0")):
+        move = heaviest_tile(seat_view(dealt("6-6 1-0 2-0 | 6-1 6-5 6-0", blanks=blanks), 1))
+        assert isinstance(move, Play)
+        assert str(move.tile) == heaviest
