@@ -1,0 +1,113 @@
+"""Choosing a place for each tile, so that the board stays compact and nothing overlaps."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from games.engine import Board, Play, Rules, Tile
+from games.layout.shapes import Piece, Slab, joins, opening
+
+_Pieces = dict[Tile, Piece]
+
+_ELBOW_ROOM = 2.4  # How far around an open end other tiles count as crowding it.
+_FREE_RADIUS = {6: 5.0, 9: 7.5, 12: 10.0}  # By set: arms run straight this far from the centre, then curl.
+_TRIES = 150  # Placements tried in laying one branch again. A count, not a time, keeps the result repeatable.
+
+
+class Layout(NamedTuple):
+    pieces: tuple[Piece, ...]  # In the order played.
+
+    @property
+    def owed_toes(self) -> list[Slab]:
+        """The places kept free for toes not yet played."""
+        taken = {piece.slab for piece in self.pieces}
+        return [toe for piece in self.pieces for toe in piece.toes if toe not in taken]
+
+    @property
+    def bounds(self) -> tuple[complex, complex]:
+        """The top left and bottom right of every tile and owed toe."""
+        corners = [corner for piece in self.pieces for slab in piece.floor for corner in slab.corners]
+        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
+        return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def lay_out(board: Board, rules: Rules) -> Layout:
+    return _lay_out(board.opener, rules.opening_sides, _FREE_RADIUS[rules.set], board.plays)
+
+
+@lru_cache(maxsize=2048)
+def _lay_out(opener: Tile, sides: int, radius: float, plays: tuple[Play, ...]) -> Layout:
+    """Built on the layout before the last play, so tiles stay put and a live game pays for one tile at a time."""
+    if not plays:
+        return Layout((opening(opener, sides),))
+    pieces = {piece.tile: piece for piece in _lay_out(opener, sides, radius, plays[:-1]).pieces}
+    placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, plays[-1], radius)
+    return Layout((placed[opener], *(placed[play.tile] for play in plays)))
+
+
+def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Pieces | None:
+    """Add the last play. If it fits nowhere, lay ever larger branches around it again, up to the whole board."""
+    path = [plays[-1]]  # From the top of the branch down to the new tile.
+    while True:
+        branch = {path[0].tile}
+        for play in plays:
+            if play.target in branch:
+                branch.add(play.tile)
+        kept = {tile: piece for tile, piece in pieces.items() if tile not in branch}
+        rest = [play for play in plays if play.tile in branch and play not in path]
+        # The hard tile goes first, so that the search backs up over the others and not over it.
+        if placed := _search(kept, path + rest, radius, iter(range(_TRIES))):
+            return placed
+        above = pieces[path[0].target]
+        if above.target is None:
+            return _search({above.tile: above}, list(plays), radius, iter(range(_TRIES * 4)))
+        path.insert(0, Play(above.tile, above.target))
+
+
+def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Pieces | None:
+    if not plays:
+        return pieces
+    for piece in _places(pieces, plays[0], radius):
+        if next(tries, None) is None:
+            break
+        if placed := _search({**pieces, piece.tile: piece}, plays[1:], radius, tries):
+            return placed
+    return None
+
+
+def _slide(pieces: _Pieces, play: Play, radius: float) -> _Pieces:
+    """The last resort, which cannot fail: far enough out, there is always room."""
+    piece = next(piece for step in count(1) for piece in _places(pieces, play, radius, slide=step / 2))
+    return {**pieces, piece.tile: piece}
+
+
+def _places(pieces: _Pieces, play: Play, radius: float, slide: float = 0) -> list[Piece]:
+    """Everywhere the tile fits, best first."""
+    target = pieces[play.target]
+    taken = {piece.slab for piece in pieces.values()}
+    if target.toes:
+        return [Piece(play.tile, play.target, target.near, toe) for toe in target.toes if toe not in taken]
+
+    floor = dict.fromkeys(slab for piece in pieces.values() for slab in piece.floor)
+    nearby = [slab for slab in floor if abs(slab.centre - target.tip) < 8 + slide]
+    covered = {piece.target for piece in pieces.values()} | {play.target}
+    other_ends = [piece.tip + piece.slab.along for piece in pieces.values() if piece.tile not in covered]
+    fitting = [
+        (round(awkwardness + _cost(piece, target, nearby, other_ends, radius), 6), piece)
+        for awkwardness, piece in joins(play.tile, target, slide)
+        if not any(mine.overlaps(slab) for mine in piece.floor for slab in nearby)
+    ]
+    return [piece for _, piece in sorted(fitting, key=lambda option: option[0])]
+
+
+def _cost(piece: Piece, target: Piece, nearby: list[Slab], other_ends: list[complex], radius: float) -> float:
+    ahead = [slab.centre + slab.along * 1.8 for slab in piece.toes or piece.floor]
+    crowding = sum(
+        max(0.0, _ELBOW_ROOM - abs(spot - slab.centre)) for spot in ahead for slab in nearby if slab != target.slab
+    )
+    blocking = sum(max(0.0, _ELBOW_ROOM - abs(end - slab.centre)) for end in other_ends for slab in piece.floor)
+    # Tiles that only brush past each other would look joined.
+    brushing = sum(max(0.0, 1.7 - abs(piece.slab.centre - slab.centre)) for slab in nearby if slab != target.slab)
+    sprawl = max(max(abs(spot.real), abs(spot.imag), radius) for spot in ahead) - radius
+    return 1.5 * crowding + 1.5 * blocking + 3 * brushing + 0.3 * sprawl * min(sprawl, 5)

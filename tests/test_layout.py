@@ -1,0 +1,95 @@
+"""The board's geometry, checked with an independent library."""
+
+import cmath
+import math
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from shapely import LineString, Polygon, STRtree
+
+from games.engine import deal, preset
+from games.layout import arrange, lay_out
+from tests.engine.test_round import CHICKIE_FOUR, HANDS
+from tests.support.positions import dealt, playout, shuffled
+
+PRESETS = ["classic", "double_nine", "double_twelve"]
+
+
+def layouts(name, seed, sides=None):
+    random = Random(seed)
+    players = random.randint(2, 5)
+    rules = preset(name, players)
+    rules = rules.from_dict({**rules.to_dict(), "opening_sides": sides or rules.opening_sides})
+    boards = dict.fromkeys(round_.board for round_ in playout(deal(rules, players, shuffled(rules, random)), random))
+    return [lay_out(board, rules) for board in boards]
+
+
+def outline(slab, start=-1, end=1):
+    corners = (
+        slab.centre + slab.along * complex(x, y) for x, y in ((start, 0.5), (end, 0.5), (end, -0.5), (start, -0.5))
+    )
+    return Polygon([(corner.real, corner.imag) for corner in corners])
+
+
+def overlaps(layout):
+    shapes = [outline(slab).buffer(-1e-4) for slab in [*(piece.slab for piece in layout.pieces), *layout.owed_toes]]
+    return [(one, other) for one, other in STRtree(shapes).query(shapes, "intersects").T if one != other]
+
+
+def half_with(piece, number):
+    if piece.tile.is_double:
+        return outline(piece.slab)
+    return outline(piece.slab, -1, 0) if number == piece.near else outline(piece.slab, 0, 1)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+@settings(max_examples=40)
+@given(seed=st.integers(0, 2**32), sides=st.sampled_from([4, 6]))
+def test_no_two_tiles_ever_overlap(name, seed, sides):
+    assert not any(map(overlaps, layouts(name, seed, sides)))
+
+
+@pytest.mark.parametrize("name", PRESETS)
+@settings(max_examples=25)
+@given(seed=st.integers(0, 2**32))
+def test_matching_numbers_touch_and_the_bounds_hold_every_tile(name, seed):
+    layout = layouts(name, seed)[-1]
+    pieces = {piece.tile: piece for piece in layout.pieces}
+    top_left, bottom_right = layout.bounds
+    frame = LineString([(top_left.real, top_left.imag), (bottom_right.real, bottom_right.imag)]).envelope.buffer(1e-6)
+    for piece in layout.pieces[1:]:
+        assert piece.near in piece.tile
+        assert piece.near in piece.target
+        gap = half_with(piece, piece.near).distance(half_with(pieces[piece.target], piece.near))
+        assert gap < 1e-6 or piece.connector
+        assert frame.contains(outline(piece.slab))
+
+
+def test_a_double_lies_crosswise_with_three_evenly_fanned_toes():
+    round_ = dealt(HANDS, moves=f"{CHICKIE_FOUR} 4-2@4-4 4-1@4-4 4-3@4-4")
+    pieces = {str(piece.tile): piece for piece in lay_out(round_.board, round_.rules).pieces}
+
+    def angle(tile):
+        return round(math.degrees(cmath.phase(pieces[tile].slab.along / pieces["6-4"].slab.along)))
+
+    assert abs(angle("4-4")) == 90
+    assert sorted(map(angle, ["4-2", "4-1", "4-3"])) == [-45, 0, 45]
+
+
+def test_connectors_and_moved_tiles_are_rare():
+    rounds = [layouts("classic", seed) for seed in range(150)]
+    steps = [(one, other) for round_ in rounds for one, other in pairwise(round_)]
+    assert sum(any(piece.connector for piece in round_[-1].pieces) for round_ in rounds) <= 1
+    assert sum(one.pieces != other.pieces[:-1] for one, other in steps) < len(steps) / 100
+
+
+def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):
+    monkeypatch.setattr(arrange, "_TRIES", 1)
+    arrange._lay_out.cache_clear()
+    ends = [layouts("double_twelve", seed)[-1] for seed in range(6)]
+    arrange._lay_out.cache_clear()
+    assert any(piece.connector for layout in ends for piece in layout.pieces)
+    assert not any(map(overlaps, ends))
