@@ -1,0 +1,29 @@
+import os
+from typing import Any
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
+pages = get_asgi_application()
+
+# These import models, which Django must have loaded first.
+from games.consumers.live import Nowhere  # noqa: E402
+from games.consumers.lobby import LobbyConsumer  # noqa: E402
+from games.consumers.table import TableConsumer  # noqa: E402
+from games.services import notices  # noqa: E402
+
+sockets = URLRouter(
+    [
+        path("ws/lobby/", LobbyConsumer.as_asgi()),
+        path("ws/games/<str:code>/", TableConsumer.as_asgi()),
+        re_path("", Nowhere.as_asgi()),
+    ]
+)
+router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+
+
+async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    notices.send_from_this_loop()
+    await router(scope, receive, send)

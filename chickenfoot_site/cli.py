@@ -1,0 +1,19 @@
+"""The `chickenfoot` command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, load_command_class
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["replay"]:
+        # Skips the settings, so that checking a record never creates a data folder.
+        load_command_class("games", "replay").run_from_argv(sys.argv)
+        return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
+    try:
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(f"Chicken Foot cannot start: {error}")

@@ -1,0 +1,189 @@
+"""Settings, read from the environment. docs/hosting.md lists the variables."""
+
+import math
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from chickenfoot_site.data_folder import open_data_folder
+
+env = environ.Env()
+
+
+def _setting(name: str, *schemes: str) -> str:
+    value: str = env.str(name, default="").strip()
+    if value and schemes and value.partition("://")[0].lower() not in schemes:
+        raise ImproperlyConfigured(f"{name} must begin with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+    return value
+
+
+def _pace() -> float:
+    text = _setting("CHICKENFOOT_PACE") or "1"
+    try:
+        pace = float(text.replace(",", "."))
+    except ValueError:
+        pace = math.nan
+    if not 0 <= pace <= 100:
+        raise ImproperlyConfigured(f"CHICKENFOOT_PACE must be a number from 0 to 100, such as 0.5, not {text!r}")
+    return pace
+
+
+# A checkout keeps templates/ and static/ beside this package, and a wheel inside it.
+_PACKAGE = Path(__file__).resolve().parent
+_CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+_ASSETS = _CHECKOUT or _PACKAGE
+
+DATA_DIR = open_data_folder(_CHECKOUT)
+SECRET_KEY = (DATA_DIR / "secret_key").read_text().strip()
+DEBUG = False
+PACE = _pace()
+
+# --- Addresses
+
+PUBLIC_URL = _setting("CHICKENFOOT_PUBLIC_URL", "https", "http").rstrip("/").lower()
+LISTENING_URL = _setting("CHICKENFOOT_LISTENING_URL")  # Set by `serve`, for its own workers.
+_HTTPS = PUBLIC_URL.startswith("https://")
+# A home server is reached under whatever name the router gives it. Nothing that is mailed trusts the Host header.
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
+
+# --- The application
+
+INSTALLED_APPS = [
+    "games",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "servestatic",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "chickenfoot_site.static_files.Config",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "chickenfoot_site.middleware.content_security_policy",
+]
+ROOT_URLCONF = "chickenfoot_site.urls"
+ASGI_APPLICATION = "chickenfoot_site.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "games.templatetags.tiles"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [_ASSETS / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "chickenfoot_site.static_files.Storage"}}
+SERVESTATIC_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+# --- Storage
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chickenfoot.sqlite3"}
+if _database_url := _setting("DATABASE_URL", "postgres", "postgresql", "sqlite"):
+    _database = env.db_url_config(_database_url)
+if _database["ENGINE"].endswith("sqlite3"):
+    # IMMEDIATE makes writers queue. Without it they fail with "database is locked", even in WAL mode.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+else:
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 10, "timeout": 10}
+    _database["CONN_HEALTH_CHECKS"] = True
+DATABASES = {"default": _database}
+
+REDIS_URL = _setting("REDIS_URL", "redis", "rediss", "unix")
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CACHES: dict[str, Any] = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
+}
+if REDIS_URL:
+    # The other Redis layer drops idle sockets under redis-py's default time-outs.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+    CACHES["default"] = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+
+# --- Accounts
+
+AUTH_USER_MODEL = "games.Player"
+# allauth's own backend would tell Émile from émile. Django's asks Player's manager, which does not.
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+
+ACCOUNT_ADAPTER = "games.services.allauth_adapter.Adapter"
+ACCOUNT_FORMS = {"signup": "games.forms.accounts.SignupForm", "login": "games.forms.accounts.LoginForm"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_UNIQUE_EMAIL = False  # A grandparent may well use a daughter's address.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# A household shares one address, so these leave room for everyone's typos.
+ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip", "login": "60/m/ip", "login_failed": "60/m/ip,10/5m/key"}
+
+EMAIL_URL = _setting("EMAIL_URL", "smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail", "filemail")
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 15
+if EMAIL_URL:
+    vars().update(env.email_url_config(EMAIL_URL))
+_mail_user: str = vars().get("EMAIL_HOST_USER") or ""
+DEFAULT_FROM_EMAIL = _setting("EMAIL_FROM") or (_mail_user if "@" in _mail_user else "chickenfoot@localhost")
+
+# --- Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Warnings here are 404s, whose paths would put table codes and reset links in the log.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,34 @@
+"""The socket behind the home page."""
+
+import asyncio
+from typing import Any
+
+from games.consumers.database import in_database
+from games.consumers.live import LiveConsumer
+from games.presenters.lobby import render_lobby
+from games.services import notices
+
+GATHER_SECONDS = 0.25  # Notices that come this close together are shown as one.
+
+
+class LobbyConsumer(LiveConsumer):
+    shown = ""
+
+    async def enter(self) -> bool:
+        if self.player:
+            await self.follow({notices.LOBBY})
+        return self.player is not None
+
+    async def show(self) -> None:
+        assert self.player
+        lobby = await in_database(render_lobby, self.player)
+        await self.follow({notices.LOBBY, *map(notices.game_group, lobby.my_game_ids)})
+        if lobby.html != self.shown:
+            self.shown = lobby.html
+            await self.tell("page", html=lobby.html)
+        await asyncio.sleep(GATHER_SECONDS)
+
+    async def lobby_changed(self, notice: dict[str, Any]) -> None:
+        self.changed.set()
+
+    game_changed = lobby_changed

@@ -1,0 +1,79 @@
+"""The board as SVG: a pure function of the tiles on the table.
+
+Built as text, not by a template, which would write 12.5 as 12,5 in French and take several times as long.
+"""
+
+import cmath
+import math
+from functools import lru_cache
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from games.engine import Board, End, Rules
+from games.layout import Piece, Slab, lay_out
+from games.presenters.faces import face
+
+LIVE_FRAME = 10 + 8j  # A young board is shown in at least this much felt, or its first tile would fill the screen.
+_MARGIN = 0.25
+_PLACE_RADIUS = 0.55
+
+
+def board_svg(board: Board, rules: Rules, label: str, *, in_play: bool = False, frame: complex = 0j) -> SafeString:
+    """With `in_play`, the board also has its places, which stay unseen until a tile is picked."""
+    layout = lay_out(board, rules)
+    top_left, bottom_right = layout.bounds
+    parts = [_connector(*piece.connector) for piece in layout.pieces if piece.connector]
+    place = f' data-place="{board.foot}"' if in_play else ""
+    parts += [f'<g class="toe"{place} {_transform(toe)}>{_TOE}</g>' for toe in layout.owed_toes]
+    parts += [_piece(piece, piece is layout.pieces[-1]) for piece in layout.pieces]
+
+    points = [top_left, bottom_right]
+    if in_play:
+        pieces = {piece.tile: piece for piece in layout.pieces}
+        for end in board.ends:
+            spot = pieces[end.tile].tip + pieces[end.tile].slab.along * _PLACE_RADIUS
+            # Framed even while a foot is owed, so that the board does not shrink and swell.
+            points += [spot - _PLACE_RADIUS * (1 + 1j), spot + _PLACE_RADIUS * (1 + 1j)]
+            if not board.owed:
+                parts.append(_place(end, spot))
+    return format_html(
+        '<svg class="board" viewBox="{}" role="img" aria-label="{}">{}</svg>',
+        _view_box(points, frame),
+        label,
+        mark_safe("".join(parts)),
+    )
+
+
+_TOE = '<rect x="-.92" y="-.42" width="1.84" height=".84" rx=".13"/>'
+
+
+def _view_box(points: list[complex], frame: complex) -> str:
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    width = max(max(xs) - min(xs) + 2 * _MARGIN, frame.real)
+    height = max(max(ys) - min(ys) + 2 * _MARGIN, frame.imag)
+    return f"{(min(xs) + max(xs) - width) / 2:.2f} {(min(ys) + max(ys) - height) / 2:.2f} {width:.2f} {height:.2f}"
+
+
+def _transform(slab: Slab) -> str:
+    degrees = math.degrees(cmath.phase(slab.along))
+    return f'transform="translate({slab.centre.real:z.2f} {slab.centre.imag:z.2f}) rotate({degrees:z.1f})"'
+
+
+@lru_cache(maxsize=8192)
+def _piece(piece: Piece, is_last: bool) -> str:
+    last = ' class="last"' if is_last else ""
+    halves = face(piece.near, piece.tile.other_end(piece.near))
+    return f'<g data-tile="{piece.tile}"{last} {_transform(piece.slab)}>{halves}</g>'
+
+
+def _connector(start: complex, end: complex) -> str:
+    return f'<path class="connector" d="M{start.real:.2f} {start.imag:.2f}L{end.real:.2f} {end.imag:.2f}"/>'
+
+
+def _place(end: End, spot: complex) -> str:
+    return (
+        f'<g class="place" data-place="{end.tile}" transform="translate({spot.real:z.2f} {spot.imag:z.2f})">'
+        f'<circle class="reach" r="1"/><circle r="{_PLACE_RADIUS - 0.05:.2f}"/>'
+        f'<text transform="scale(.04)" y="5.5">{end.number}</text></g>'
+    )

@@ -1,0 +1,118 @@
+"""The table as each viewer sees it. Templates get views of the round, and never the round itself."""
+
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from games.engine import DRAW, PASS, Play, SeatView, TableView, hand_points, preset, seat_view, table_view, tile_points
+from games.engine.rules import MIN_PLAYERS
+from games.models import Status
+from games.models.games import Preset
+from games.presenters import words
+from games.presenters.board import LIVE_FRAME, board_svg
+from games.presenters.sheet import score_sheet
+from games.queries.table import Table
+
+
+class Viewer(NamedTuple):
+    player_id: int | None
+    site_url: str  # The address to put in an invite.
+
+
+class Screen:
+    """One version of one table. What all viewers share is rendered once for each language."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._shared: dict[str | None, dict[str, Any]] = {}
+
+    def render(self, viewer: Viewer) -> SafeString:
+        table = self.table
+        seat = table.seat_of(viewer.player_id)
+        context: dict[str, Any] = {"game": table.game, "me": seat, "is_signed_in": viewer.player_id is not None}
+        if table.position is None:
+            return render_to_string("table/waiting.html", context | _waiting_room(table, viewer))
+        language = get_language()
+        if language not in self._shared:
+            self._shared[language] = _shared(table, table_view(table.position))
+        if seat and table.game.status == Status.PLAYING:
+            context |= _hand(seat_view(table.position, seat.index))
+        return render_to_string("table/game.html", context | self._shared[language])
+
+
+def _waiting_room(table: Table, viewer: Viewer) -> dict[str, Any]:
+    game, taken = table.game, len(table.seats)
+    rules = game.rules if game.preset == Preset.CUSTOM else preset(game.preset, max(taken, MIN_PLAYERS))
+    return {
+        "seats": table.seats,
+        "free_seats": game.capacity - taken,
+        "can_start": taken >= MIN_PLAYERS,
+        "host": table.seat_of(game.host_id),
+        "is_host": viewer.player_id == game.host_id,
+        "is_barred": viewer.player_id in table.barred,
+        "invite_url": viewer.site_url + game.get_absolute_url(),
+        "rules": words.rules(rules),
+    }
+
+
+def _shared(table: Table, view: TableView) -> dict[str, Any]:
+    names = [seat.name for seat in table.seats]
+    laid = len(view.board.plays) + 1
+    label = ngettext("The board, with %(count)d tile", "The board, with %(count)d tiles", laid) % {"count": laid}
+    context = {
+        "game": table.game,
+        "round_number": table.round.number if table.round else 0,
+        "view": view,
+        "to_move": table.to_move,
+        "seats": [
+            {"seat": seat, "tiles": tiles, "total": total}
+            for seat, tiles, total in zip(table.seats, view.hand_sizes, table.totals, strict=True)
+        ],
+        "board": board_svg(view.board, view.rules, label, in_play=table.to_move is not None, frame=LIVE_FRAME),
+        "log": words.log(view, names),
+        "opening": words.opening(view, names),
+        "sheet": score_sheet(table),
+        "rules": words.rules(view.rules),
+        "result": _result(table, view, names) if view.ending else None,
+    }
+    return {
+        "common": render_to_string("table/common.html", context),
+        "round_number": context["round_number"],
+        "to_move": table.to_move,
+        "call": words.call(view),
+        "is_running_off": view.is_running_off,
+        "not_ready": words.listed([seat.name for seat in table.people if not seat.is_ready]),
+    }
+
+
+def _result(table: Table, view: TableView, names: list[str]) -> dict[str, Any]:
+    hands = [
+        {
+            "seat": seat,
+            "tiles": [{"tile": tile, "points": tile_points(tile, view.rules)} for tile in sorted(hand, reverse=True)],
+            "points": hand_points(hand, view.rules),
+        }
+        for seat, hand in zip(table.seats, view.shown_hands, strict=True)
+    ]
+    result: dict[str, Any] = {"why": words.ending(view, names), "hands": hands}
+    if table.game.status == Status.FINISHED:
+        winners = [seat.name for seat in table.seats if seat.place == 1]
+        headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
+        result["headline"] = headline % {"names": words.listed(winners)}
+        result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
+    return result
+
+
+def _hand(view: SeatView) -> dict[str, Any]:
+    plays = [move for move in view.legal if isinstance(move, Play)]
+    playable = {play.tile for play in plays}
+    return {
+        "hand": [{"tile": tile, "fits": tile in playable, "is_drawn": tile == view.drawn} for tile in view.hand],
+        "is_my_turn": bool(view.legal),
+        "plays": plays,
+        "must_draw": DRAW in view.legal,
+        "must_pass": PASS in view.legal,
+    }

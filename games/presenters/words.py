@@ -1,0 +1,112 @@
+"""What is happening at the table, in sentences. Everything here is plain text, for templates to escape."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.engine import DRAW, PASS, Ending, Event, Play, Rules, TableView
+
+LOG_LINES = 8
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return "".join(names)
+    return _("%(others)s and %(last)s") % {"others": ", ".join(names[:-1]), "last": names[-1]}
+
+
+def opening(table: TableView, names: Sequence[str]) -> str:
+    seat, wanted, draws = table.opening
+    facts = {"name": names[seat], "tile": table.board.opener, "wanted": f"{wanted}-{wanted}", "draws": draws}
+    if draws:
+        sentence = ngettext(
+            "Nobody held a double that could open. %(name)s found %(tile)s after %(draws)d draw.",
+            "Nobody held a double that could open. %(name)s found %(tile)s after %(draws)d draws.",
+            draws,
+        )
+    elif table.board.opener.high != wanted:
+        sentence = _("Nobody held %(wanted)s, so %(name)s opened with %(tile)s.")
+    else:
+        sentence = _("%(name)s opened with %(tile)s, the highest unused double.")
+    return sentence % facts
+
+
+def log(table: TableView, names: Sequence[str]) -> list[str]:
+    """The latest turns, newest first. A draw shares its line with what followed it."""
+    lines: list[str] = []
+    events = list(table.events)
+    while events and len(lines) < LOG_LINES:
+        event = events.pop()
+        drew = bool(events) and events[-1] == Event(event.seat, DRAW)
+        if drew:
+            events.pop()
+        lines.append(_turn(event, drew, names[event.seat]))
+    return lines if len(lines) == LOG_LINES else [*lines, opening(table, names)]
+
+
+def _turn(event: Event, drew: bool, name: str) -> str:
+    move = event.move
+    if isinstance(move, Play):
+        if move.tile.is_double and drew:
+            sentence = _("%(name)s drew, and laid %(tile)s. Chickie %(number)d!")
+        elif move.tile.is_double:
+            sentence = _("%(name)s laid %(tile)s. Chickie %(number)d!")
+        elif drew:
+            sentence = _("%(name)s drew, and played %(tile)s on %(target)s.")
+        else:
+            sentence = _("%(name)s played %(tile)s on %(target)s.")
+        return sentence % {"name": name, "tile": move.tile, "target": move.target, "number": move.tile.high}
+    if move == PASS:
+        return (_("%(name)s drew, and passed.") if drew else _("%(name)s passed.")) % {"name": name}
+    return _("%(name)s drew a tile.") % {"name": name}
+
+
+def call(table: TableView) -> str:
+    """What the board demands just now, if anything."""
+    board = table.board
+    if table.is_running_off:
+        if len(board.wanted) > 1:
+            return _("Every tile that could fit is already on the table, so the yard is being drawn out.")
+        sentence = _("Every %(number)d is already on the table. Nothing can fit, so the yard is being drawn out.")
+        return sentence % {"number": min(board.wanted)}
+    if not board.owed:
+        return ""
+    if board.foot == board.opener:
+        sentence = ngettext(
+            "%(owed)d more tile must go on %(tile)s", "%(owed)d more tiles must go on %(tile)s", board.owed
+        )
+        return sentence % {"owed": board.owed, "tile": board.opener}
+    toes = {
+        1: _("Chickie %(number)d! One toe to go"),
+        2: _("Chickie %(number)d! Two toes to go"),
+        3: _("Chickie %(number)d! Three toes to go"),
+    }
+    return toes[board.owed] % {"number": board.foot.high}
+
+
+def ending(table: TableView, names: Sequence[str]) -> str:
+    board = table.board
+    if table.ending == Ending.WENT_OUT:
+        return _("%(name)s went out.") % {"name": names[table.hand_sizes.index(0)]}
+    if board.owed:
+        return _("Blocked: the foot on %(tile)s could not be finished.") % {"tile": board.foot}
+    return _("Blocked: no tile was left that fits an open end.")
+
+
+def rules(values: Rules) -> list[str]:
+    """A table's rules, a line each."""
+    blanks = {
+        "pips": _("Blanks cost nothing"),
+        "double_50": _("The double blank costs 50"),
+        "each_25": _("Every blank half costs 25"),
+    }
+    return [
+        {6: _("Double-six set"), 9: _("Double-nine set"), 12: _("Double-twelve set")}[values.set],
+        ngettext("%(rounds)d round", "%(rounds)d rounds", values.rounds) % {"rounds": values.rounds},
+        _("%(hand)d tiles each") % {"hand": values.hand},
+        _("Doubles open in order") if values.opener == "in_order" else _("The highest unused double held opens"),
+        _("The opening double takes %(sides)d tiles") % {"sides": values.opening_sides},
+        blanks[values.blanks],
+        _("A blocked round stops at once") if values.blocked == "stop" else _("A blocked round draws out the yard"),
+    ]

@@ -1,0 +1,49 @@
+"""Each button on the table page, by name. The socket and the plain form both come through here."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games.models import Player
+from games.queries.table import Table
+from games.services import lobby, play
+from games.services.refusals import Refusal
+
+
+class Action(NamedTuple):
+    name: str
+    value: str
+    version: str
+
+    @property
+    def number(self) -> int:
+        return _whole_number(self.value, "value")
+
+
+def _whole_number(text: str, field: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) < 19):
+        raise Refusal(_("That message was not understood: its %(field)s must be a whole number.") % {"field": field})
+    return int(text)
+
+
+ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
+    "join": lambda table, player, action: lobby.join(table, player),
+    "leave": lambda table, player, action: lobby.leave(table, player),
+    "add_bot": lambda table, player, action: lobby.add_bot(table, player),
+    "remove": lambda table, player, action: lobby.remove(table, player, action.number),
+    "start": lambda table, player, action: lobby.start(table, player),
+    "ready": lambda table, player, action: play.ready(table, player, action.number),
+    "move": lambda table, player, action: play.make_move(
+        table, player, action.value, _whole_number(action.version, "version")
+    ),
+}
+
+
+def perform(table: Table, player: Player | None, action: Action) -> Table:
+    """The table after the action. Raises Refusal."""
+    if action.name not in ACTIONS:
+        raise Refusal(_("That message was not understood: it names no known action."))
+    if player is None:
+        raise Refusal(_("Please sign in first."))
+    return ACTIONS[action.name](table, player, action)

@@ -1,0 +1,52 @@
+"""Where this site's accounts differ from django-allauth's."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Player
+from games.models.players import name_key, tidy_name, validate_name
+from games.services import addresses, notices
+
+
+class Adapter(DefaultAccountAdapter):
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "username_taken": _("Someone already has that name. Try adding an initial."),
+        "username_password_mismatch": _("That name and password do not match."),
+        "too_many_login_attempts": _("Too many wrong passwords. Please wait five minutes and try again."),
+    }
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        validate_name(username)
+        if not shallow and Player.objects.named(username).exists():
+            raise self.validation_error("username_taken")
+        return tidy_name(username)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        # With the address in the key, a stranger's guesses cannot lock a player out at home.
+        return f"{self.get_client_ip(request)}:{name_key(credentials.get('username', ''))}"
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return addresses.for_mail(self.request) + urlsplit(str(super().get_reset_password_from_key_url(key))).path
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        # The header already shows who is signed in, and a banner would crowd the table that an invite lands on.
+        if message_template not in ("account/messages/logged_in.txt", "account/messages/logged_out.txt"):
+            super().add_message(request, level, message_template, *args, **kwargs)
+
+    @transaction.atomic
+    def logout(self, request: HttpRequest) -> None:
+        if request.user.pk:
+            notices.login_changed(request.user.pk)
+        super().logout(request)
+
+    def set_password(self, user: Player, password: str) -> None:
+        super().set_password(user, password)
+        notices.login_changed(user.pk)

@@ -1,0 +1,44 @@
+"""The one way in which a game changes: in a transaction that raises its version."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games.models import Game, Status
+from games.queries.table import Table, load_table
+from games.services import notices
+from games.services.refusals import Stale
+
+
+@contextmanager
+def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
+    """Lock the game and yield its next version, for the caller to bring into line with what it writes.
+
+    The game's own row is saved here. Any exception undoes everything. If the game has moved on from `seen`,
+    the change applies to the game as it now is, or with `only_as_seen` raises Stale.
+    """
+    row = Game.objects.filter(pk=seen.game.pk)
+    with transaction.atomic():
+        # The UPDATE is the lock, since SQLite ignores SELECT FOR UPDATE. Of two racers, it matches for one.
+        if row.filter(version=seen.game.version).update(version=seen.game.version + 1):
+            table = seen.copy()
+            table.game.version += 1
+        elif only_as_seen:
+            raise Stale
+        else:
+            row.update(version=F("version") + 1)
+            table = load_table(seen.game.pk)
+        game = table.game
+        before = dict(vars(game))
+        yield table
+
+        game.turn = table.to_move.index if table.to_move else None
+        game.touched_at = timezone.now()
+        changed = [f.attname for f in Game._meta.concrete_fields if vars(game)[f.attname] != before[f.attname]]
+        game.save(update_fields=changed)
+        notices.game_changed(game.pk, game.version)
+        if game.is_public and before["status"] == Status.WAITING:
+            notices.lobby_changed()

@@ -1,0 +1,133 @@
+"""Making a table and filling its seats, up to the first deal."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.bots import BOT_NAMES
+from games.engine import Rules, preset
+from games.engine.rules import MIN_PLAYERS
+from games.models import Game, Player, Seat, Status
+from games.models.games import Preset
+from games.queries.table import Table, load_table
+from games.services import notices, results, rounds
+from games.services.changes import changing
+from games.services.refusals import Refusal
+
+QUICK_GAME_BOTS = 2
+
+
+def open_table(
+    host: Player,
+    preset_name: str = Preset.CLASSIC,
+    *,
+    house_rules: Rules | None = None,
+    capacity: int | None = None,
+    is_public: bool = False,
+) -> Table:
+    """A new table with its host in the first seat. `house_rules` overrides the preset."""
+    rules = house_rules or preset(preset_name)
+    capacity = capacity or rules.max_players
+    rules.check_players(capacity)
+    if house_rules:
+        preset_name = next((name for name in (Preset.CLASSIC, Preset.QUICK) if preset(name) == rules), Preset.CUSTOM)
+    with transaction.atomic():
+        game = Game.objects.create(
+            host=host, preset=preset_name, rule_values=rules.to_dict(), capacity=capacity, is_public=is_public
+        )
+        Seat.objects.create(game=game, index=0, player=host)
+        if is_public:
+            notices.lobby_changed()
+        return load_table(game.pk)
+
+
+def quick_game(player: Player) -> Table:
+    with transaction.atomic():
+        table = open_table(player)
+        for _bot in range(QUICK_GAME_BOTS):
+            table = add_bot(table, player)
+        return start(table, player)
+
+
+def join(seen: Table, player: Player) -> Table:
+    with changing(seen) as table:
+        if table.seat_of(player.pk):
+            raise Refusal(_("You already have a seat at this table."))
+        _require_waiting(table)
+        if player.pk in table.barred:
+            raise Refusal(_("The host has removed you from this table."))
+        _add_seat(table, player=player)
+    return table
+
+
+def add_bot(seen: Table, host: Player) -> Table:
+    with changing(seen) as table:
+        _require_host(table, host)
+        seated = {seat.bot_name for seat in table.seats}
+        _add_seat(table, bot_name=next((name for name in BOT_NAMES if name not in seated), ""))
+    return table
+
+
+def remove(seen: Table, host: Player, seat_id: int) -> Table:
+    """Remove a bot, or a player, who cannot then come back. By the seat's id, since its index may have shifted."""
+    with changing(seen) as table:
+        _require_host(table, host)
+        seat = next((seat for seat in table.seats if seat.pk == seat_id), None)
+        if seat is None:
+            raise Refusal(_("That seat is already empty."))
+        if seat.player_id == host.pk:
+            raise Refusal(_("To give up your own seat, leave the table."))
+        if seat.player_id:
+            table.game.barred.add(seat.player_id)
+            table.barred |= {seat.player_id}
+        _remove_seat(table, seat)
+    return table
+
+
+def leave(seen: Table, player: Player) -> Table:
+    with changing(seen) as table:
+        seat = rounds.require_seat(table, player)
+        _require_waiting(table)
+        _remove_seat(table, seat)
+        if not table.people:
+            results.end_game(table, Status.ABORTED)
+        elif table.game.host_id == player.pk:
+            table.game.host = next(seat.player for seat in table.seats if seat.player)
+    return table
+
+
+def start(seen: Table, host: Player) -> Table:
+    with changing(seen) as table:
+        _require_host(table, host)
+        if len(table.seats) < MIN_PLAYERS:
+            raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
+        if table.game.preset != Preset.CUSTOM:
+            table.game.rule_values = preset(table.game.preset, len(table.seats)).to_dict()
+        rounds.deal_next(table)
+    return table
+
+
+def _require_waiting(table: Table) -> None:
+    if table.game.status == Status.ABORTED:
+        raise Refusal(_("This table has closed."))
+    if table.game.status != Status.WAITING:
+        raise Refusal(_("This game has already started."))
+
+
+def _require_host(table: Table, player: Player) -> None:
+    if table.game.host_id != player.pk:
+        raise Refusal(_("Only the host can do that."))
+    _require_waiting(table)
+
+
+def _add_seat(table: Table, player: Player | None = None, bot_name: str = "") -> None:
+    if len(table.seats) >= table.game.capacity:
+        raise Refusal(_("Sorry, the last seat has just been taken."))
+    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), player=player, bot_name=bot_name))
+
+
+def _remove_seat(table: Table, seat: Seat) -> None:
+    table.seats.remove(seat)
+    seat.delete()
+    for later in table.seats[seat.index :]:
+        later.index -= 1
+        later.save(update_fields=["index"])

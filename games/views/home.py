@@ -1,0 +1,51 @@
+"""The home page, and the ways from it to a table."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from games.forms.tables import NewTableForm
+from games.models.codes import tidy_code
+from games.presenters import diagrams
+from games.presenters.lobby import render_lobby
+from games.queries.table import find_game
+from games.services import lobby
+from games.views.visitors import PlayerRequest, signed_in
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    if request.method == "POST":
+        return redirect(lobby.quick_game(player).game) if player else redirect_to_login("/")
+    if player is None:
+        return render(request, "home/welcome.html", {"diagrams": diagrams.drawn()})
+    return render(request, "home/home.html", {"lobby": render_lobby(player).html})
+
+
+@login_required
+def new_table(request: PlayerRequest) -> HttpResponse:
+    form = NewTableForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        table = lobby.open_table(
+            request.user,
+            form.cleaned_data["preset"],
+            house_rules=form.house_rules,
+            capacity=form.cleaned_data["capacity"],
+            is_public=form.cleaned_data["is_public"],
+        )
+        return redirect(table.game)
+    return render(request, "home/new_table.html", {"form": form})
+
+
+def find_table(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("code", "")[:200]
+    if find_game(typed) is None:
+        reason = _("No table has the code “%(code)s”. A code is nine letters and digits.")
+        messages.error(request, reason % {"code": typed.strip()[:30]})
+        return redirect("home")
+    return redirect("table", tidy_code(typed))

@@ -1,0 +1,15 @@
+// "Copy link".
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const input = document.getElementById(button.dataset.copy);
+  input.select();
+  try {
+    await navigator.clipboard.writeText(input.value);
+  } catch {
+    // Plain HTTP has no clipboard API. If this fails too, the link is at least selected.
+    if (!document.execCommand("copy")) return;
+  }
+  button.textContent = button.dataset.done;
+});

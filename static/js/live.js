@@ -1,0 +1,20 @@
+// The part of a page that the server keeps up to date.
+
+import { connect } from "./socket.js";
+
+export const live = document.getElementById("live");
+
+export function listen(onMessage) {
+  const offline = document.getElementById("offline");
+  return connect(live.dataset.socket, {
+    onMessage,
+    onLink(isUp) {
+      offline.hidden = isUp;
+    },
+  });
+}
+
+// Morphing keeps the elements that did not change, and with them focus and scroll.
+export function morph(target, html) {
+  return htmx.swap({ sourceElement: target, target, text: html, swap: "innerMorph" });
+}

@@ -1,0 +1,11 @@
+// Shows the house rules only when they are chosen.
+
+const houseRules = document.getElementById("house-rules");
+
+function update() {
+  houseRules.hidden = houseRules.form.elements.preset.value !== "custom";
+}
+
+houseRules.form.addEventListener("change", update);
+addEventListener("pageshow", update);
+update();

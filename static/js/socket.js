@@ -1,0 +1,63 @@
+// A WebSocket that notices a dead link and reconnects by itself.
+
+const SILENCE_MS = 12000; // Two missed heartbeats, and a margin.
+const LONGEST_WAIT_MS = 5000;
+const SIGNED_OUT = 4401;
+
+export function connect(path, { onMessage, onLink }) {
+  let socket = null;
+  let timer;
+  let failures = 0;
+  let heardAt = Date.now();
+
+  function after(ms, step) {
+    clearTimeout(timer);
+    timer = setTimeout(step, ms);
+  }
+
+  // A dead link can take minutes to report its close, so the old socket is not waited for.
+  function abandon() {
+    if (!socket) return;
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+
+  function lost() {
+    abandon();
+    onLink(false);
+    const wait = Math.min(LONGEST_WAIT_MS, 300 * 2 ** failures++);
+    after(wait * (0.6 + 0.4 * Math.random()), open);
+  }
+
+  function open() {
+    abandon();
+    let isFirst = true;
+    socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
+    socket.onmessage = (event) => {
+      failures = 0;
+      heardAt = Date.now();
+      after(SILENCE_MS, lost);
+      onLink(true);
+      onMessage(JSON.parse(event.data), isFirst);
+      isFirst = false;
+    };
+    socket.onclose = (event) => (event.code === SIGNED_OUT ? location.reload() : lost());
+    after(SILENCE_MS, lost);
+  }
+
+  addEventListener("offline", lost);
+  addEventListener("online", open);
+  // Timers stand still while a tablet sleeps, so on waking the silence is measured by the clock.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && (!socket || Date.now() - heardAt > SILENCE_MS / 2)) open();
+  });
+  open();
+
+  return {
+    reopen: open,
+    send(message) {
+      if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+    },
+  };
+}

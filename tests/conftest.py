@@ -1,0 +1,68 @@
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from games.models import Player
+from tests.support.servers import ServerProcess, ServerThread
+from tests.support.tables import PASSWORD, start_game
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_throttles():
+    cache.clear()
+
+
+@pytest.fixture
+def ada(db):
+    return Player.objects.create_user("Ada", PASSWORD)
+
+
+@pytest.fixture
+def bo(db):
+    return Player.objects.create_user("Bo", PASSWORD)
+
+
+@pytest.fixture
+def cy(db):
+    return Player.objects.create_user("Cy", PASSWORD)
+
+
+@pytest.fixture
+def table(ada, bo):
+    """Ada has opened with 6-6. Bo is to move, and can play 6-2 or 6-3."""
+    return start_game(ada, bo, hands="6-6 6-1 5-4 3-3 2-0 | 6-2 6-3 4-1 5-0 1-1")
+
+
+@pytest.fixture
+def browse(db):
+    """A test client that is signed in as the player, or not at all."""
+
+    def browse(player=None):
+        client = Client()
+        if player:
+            client.force_login(player)
+        return client
+
+    return browse
+
+
+@pytest.fixture
+def site(transactional_db, settings):
+    """The real server on a thread of this process, so that a test can patch it and set its clock."""
+    settings.PACE = 0
+    with ServerThread() as server:
+        yield server
+
+
+@pytest.fixture
+def served(transactional_db, tmp_path):
+    """`chickenfoot serve` in a process of its own, on the test database."""
+    with ServerProcess(tmp_path) as server:
+        yield server

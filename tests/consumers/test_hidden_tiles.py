@@ -1,0 +1,48 @@
+"""Exchange the tiles that a viewer cannot see, and not one byte sent to that viewer changes."""
+
+import re
+
+import pytest
+
+from games.consumers import room
+from games.models import Game, Round
+from tests.support.positions import stacked_deck
+from tests.support.programs import wait_for
+from tests.support.tables import fresh, start_game
+
+ADA = "6-6 6-1 5-4 3-3 2-0"
+DEALS = [
+    (f"{ADA} | 6-2 6-3 4-1 5-0 1-1 | 2-1 3-1 4-4 5-5 0-0", "3-2 4-0"),
+    (f"{ADA} | 6-2 0-0 5-5 6-5 6-4 | 4-1 5-0 2-2 3-0 4-2", "5-3 6-0"),
+]
+SCRIPT = [(1, "6-2@6-6"), (2, "draw"), (2, "pass"), (0, "6-1@6-6")]
+
+
+@pytest.mark.parametrize("viewer", ["ada", "a visitor"])
+def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, viewer):
+    settings.PACE = 100  # The server would otherwise pass for Cy.
+    table = start_game(ada, bo, cy, hands=DEALS[0][0])
+    start = Game.objects.values().get()
+
+    def everything_sent(hands, yard):
+        table.game.moves.all().delete()
+        Game.objects.update(**start)
+        Round.objects.update(deck=",".join(map(str, stacked_deck(hands, yard))))
+        watcher = site.sit(table, ada if viewer == "ada" else None)
+        players = [site.sit(table, player) for player in (ada, bo, cy)]
+        pages = []
+        for count, (seat, move) in enumerate(SCRIPT):
+            players[seat].send("move", move, version=table.game.version + count)
+            watcher.at_version(table.game.version + count + 1)
+            pages += [watcher.client.get(url).text for url in ("/", table.game.get_absolute_url())]
+        watcher.send("move", "6-3@6-6")  # A guess at someone else's tile, out of turn.
+        watcher.refusal()
+        watcher.next("page")
+        site.sockets.close()
+        wait_for(lambda: not room._rooms)
+        sent = [message for message in watcher.received if '"beat"' not in message] + pages
+        return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", text) for text in sent], fresh(table).position
+
+    (first, one), (second, other) = (everything_sent(*deal) for deal in DEALS)
+    assert one.hands[1:] != other.hands[1:]
+    assert first == second

@@ -1,0 +1,39 @@
+"""Real threads on real connections. tests/test_postgres.py runs these on PostgreSQL too."""
+
+import pytest
+
+from games.models import Move, Player, Round, Seat
+from games.services import lobby, play
+from games.services.refusals import Stale
+from tests.support.races import race
+from tests.support.tables import BOT, finish_round, fresh, seat_players, start_game
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_of_people_racing_for_the_last_seat_one_sits_and_the_rest_are_told(ada):
+    table = seat_players(ada, capacity=2)
+    guests = [Player.objects.create_user(f"Guest {number}") for number in range(4)]
+    refusals = race(*(lambda guest=guest: lobby.join(table, guest) for guest in guests))
+    assert list(map(str, refusals)) == ["Sorry, the last seat has just been taken."] * 3
+    assert Seat.objects.count() == 2
+
+
+def test_of_racing_moves_one_is_made(table, bo):
+    tabs = ["6-2@6-6", "6-3@6-6"] * 3
+    refusals = race(*(lambda move=move: play.make_move(table, bo, move, table.game.version) for move in tabs))
+    assert list(map(type, refusals)) == [Stale] * 5
+    assert (Move.objects.count(), fresh(table).game.version) == (1, table.game.version + 1)
+
+
+def test_of_workers_racing_to_move_a_bot_one_does(ada, settings):
+    settings.PACE = 0
+    table = start_game(ada, BOT, hands="6-6 6-1 1-0 | 6-2 6-5 3-0")
+    assert len(race(*[lambda: play.do_due(table, table.position.legal[0])] * 4)) == 3
+    assert Move.objects.count() == 1
+
+
+def test_everyone_tapping_ready_at_once_deals_one_round(ada, bo, cy):
+    table = finish_round(start_game(ada, bo, cy))
+    assert race(*(lambda player=player: play.ready(table, player, 1) for player in (ada, bo, cy))) == []
+    assert Round.objects.count() == 2

@@ -1,0 +1,156 @@
+"""The real server, and clients that speak the browser's protocol to it."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, suppress
+
+import uvicorn
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from websockets.sync.client import connect
+
+from games.consumers import live, room
+from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
+from tests.support.pages import Page
+from tests.support.programs import ROOT, free_port, is_listening, wait_for
+
+
+class Socket:
+    def __init__(self, websocket, client):
+        self.websocket, self.client = websocket, client
+        self.received = []
+        self.page = None
+
+    def receive(self):
+        self.received.append(self.websocket.recv(timeout=20))
+        message = json.loads(self.received[-1])
+        if message["type"] == "page":
+            self.page = Page(message["html"])
+        return message
+
+    def next(self, kind):
+        for _ in range(200):
+            if (message := self.receive())["type"] == kind:
+                return message
+        raise AssertionError(f"no {kind} came")
+
+    def until(self, condition):
+        """The first page, from the one now shown onwards, that meets the condition."""
+        beats = 0
+        while self.page is None or not condition(self.page):
+            beats += self.receive()["type"] == "beat"
+            assert beats < 30 / live.HEARTBEAT_SECONDS, "the page never came"
+        return self.page
+
+    def at_version(self, version):
+        return self.until(lambda page: page.version >= version)
+
+    def send(self, action, value="", version=None):
+        version = self.at_version(0).version if version is None else version
+        self.websocket.send(json.dumps({"action": action, "value": value, "version": version}))
+
+    def refusal(self):
+        return self.next("refused")["reason"]
+
+
+class Server:
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.sockets = ExitStack()
+
+    def connect(self, path, player=None, origin=None, headers=None):
+        client, headers = Client(), dict(headers or {})
+        if player:
+            client.force_login(player)
+            headers["Cookie"] = f"sessionid={client.cookies['sessionid'].value}"
+        websocket = connect(
+            f"ws://127.0.0.1:{self.port}{path}",
+            origin=self.url if origin is None else origin or None,
+            additional_headers=headers,
+            proxy=None,
+            max_queue=None,
+            close_timeout=1,
+        )
+        return Socket(self.sockets.enter_context(websocket), client)
+
+    def sit(self, table, player=None, **options):
+        """A socket at the table, which has had its first page."""
+        seated = self.connect(f"/ws/games/{table.game.code}/", player, **options)
+        seated.at_version(0)
+        return seated
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.sockets.close()
+        self.stop()
+
+
+class ServerThread(Server):
+    def start(self):
+        from chickenfoot_site.asgi import application
+
+        options = {"lifespan": "off", "loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
+        self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
+        self.thread.start()
+        wait_for(lambda: self.server.started)
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join(20)
+        assert not room._rooms, "a turn loop outlived its sockets"
+
+
+def database_url():
+    database = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{database['NAME']}"
+    return f"postgres://{database['USER']}@{database['HOST']}:{database['PORT']}/{database['NAME']}"
+
+
+class ServerProcess(Server):
+    def __init__(self, folder, *arguments, **environment):
+        super().__init__()
+        self.log = folder / f"server-{self.port}.log"
+        self.command = [sys.executable, ROOT / "manage.py", "serve", "--port", str(self.port), *arguments]
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "chickenfoot_site.settings",
+            "CHICKENFOOT_DATA_DIR": str(settings.DATA_DIR),  # For the same secret key, and so the same logins.
+            "CHICKENFOOT_PACE": "0",
+            **environment,
+        }
+        self.environment["DATABASE_URL"] = environment.get("DATABASE_URL") or database_url()
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+            )
+        wait_for(
+            lambda: self.process.poll() is not None or "Ctrl+C" in self.log.read_text().rpartition("killed")[2], 60
+        )
+        wait_for(lambda: self.process.poll() is not None or is_listening(self.port), 60)
+        assert self.process.poll() is None, self.log.read_text()
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        with self.log.open("a") as log:
+            log.write("killed\n")
+
+    def stop(self):
+        self.kill()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()

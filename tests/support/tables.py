@@ -1,0 +1,73 @@
+"""Games set up and played through the services."""
+
+from contextlib import nullcontext
+from unittest import mock
+
+import time_machine
+
+from games.bots import heaviest_tile
+from games.engine import Rules, seat_view
+from games.models import Status
+from games.queries.table import load_table
+from games.services import lobby, pacing, play, rounds
+from tests.support.positions import stacked_deck
+
+PASSWORD = "corn and barley"
+BOT = "bot"
+
+
+def seat_players(host, *others, rules=None, **options):
+    table = lobby.open_table(host, house_rules=Rules.from_dict(rules) if rules else None, **options)
+    for other in others:
+        table = lobby.add_bot(table, host) if other == BOT else lobby.join(table, other)
+    return table
+
+
+def stacking(hands, yard="", highest=6):
+    return mock.patch.object(rounds, "shuffled", return_value=stacked_deck(hands, yard, highest))
+
+
+def start_game(host, *others, hands=None, yard="", rules=None, **options):
+    if hands:
+        rules = {"hand": len(hands.split("|")[0].split()), **(rules or {})}
+    table = seat_players(host, *others, rules=rules, **options)
+    with stacking(hands, yard, table.game.rules.set) if hands else nullcontext():
+        return lobby.start(table, host)
+
+
+def fresh(table):
+    return load_table(table.game.pk)
+
+
+def moves(table, text):
+    for move in text.split():
+        table = play.make_move(table, table.to_move.player, move, table.game.version)
+    return table
+
+
+def when_due(table):
+    view = pacing.bot_to_move(table)
+    with time_machine.travel(table.game.due_at, tick=False):
+        return play.do_due(table, heaviest_tile(view) if view else None)
+
+
+def step(table):
+    """Whatever comes next: a move by the seat in turn, or one player's "ready"."""
+    if table.game.status == Status.BETWEEN:
+        waiting = next(seat for seat in table.people if not seat.is_ready)
+        return play.ready(table, waiting.player, len(table.scores))
+    if pacing.bot_to_move(table):
+        return when_due(table)
+    return moves(table, str(heaviest_tile(seat_view(table.position, table.to_move.index))))
+
+
+def finish_round(table):
+    while table.game.status == Status.PLAYING:
+        table = step(table)
+    return table
+
+
+def finish_game(table):
+    while table.game.status != Status.FINISHED:
+        table = step(table)
+    return table

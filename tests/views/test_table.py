@@ -1,0 +1,89 @@
+import pytest
+
+from games.models import Move
+from tests.engine.test_round import CHICKIE_FOUR, DEAD_FOOT, HANDS
+from tests.support.pages import Page
+from tests.support.tables import finish_round, moves, seat_players, start_game
+
+GOES_OUT = {"hands": "6-6 6-1 6-2 | 1-0 2-0 3-0", "yard": "4-0 5-0"}
+TO_THE_END = "draw pass 6-1@6-6 draw pass 6-2@6-6"
+
+
+@pytest.fixture
+def look(browse):
+    return lambda table, player=None, **request: Page(browse(player).get(table.game.get_absolute_url(), **request))
+
+
+def test_the_screen_shows_the_turn_the_toes_the_counts_and_the_log(look, ada, bo):
+    page = look(moves(start_game(ada, bo, hands=HANDS), f"{CHICKIE_FOUR} 4-2@4-4"), bo)
+    assert page.text(".turn") == "Ada’s turn Chickie 4! Two toes to go"
+    assert page.texts(".seat .about") == ["Ada 2 tiles · 0 pts", "Bo 2 tiles · 0 pts"]
+    assert "Yard: 16" in page.text(".corner")
+    assert page.texts(".log li")[:2] == ["Bo played 4-2 on 4-4.", "Ada laid 4-4. Chickie 4!"]
+    assert page.values(".last", "data-tile") == ["4-2"]
+    assert (len(page.board), len(page.texts(".toe")), page.moves) == (8, 2, [])
+
+
+@pytest.mark.parametrize(
+    ("hands", "sentence"),
+    [
+        ("6-6 1-0 2-0 | 3-0 4-0 5-0", "Ada opened with 6-6, the highest unused double."),
+        ("6-0 1-0 2-0 | 3-0 4-4 5-0", "Nobody held 6-6, so Bo opened with 4-4."),
+        ("6-0 1-0 2-0 | 3-0 4-0 5-0", "Nobody held a double that could open. Bo found 1-1 after 2 draws."),
+    ],
+)
+def test_it_says_how_the_opener_was_found(look, ada, bo, hands, sentence):
+    assert look(start_game(ada, bo, hands=hands, yard="2-1 1-1")).texts(".log li") == [sentence]
+
+
+def test_it_says_why_the_yard_is_being_run_off(look, ada, bo):
+    table = moves(start_game(ada, bo, hands=DEAD_FOOT["hands"]), DEAD_FOOT["moves"])
+    assert "Every 1 is already on the table" in look(table, ada).text(".call")
+    assert "the foot on 1-1 could not be finished" in look(finish_round(table), ada).text(".why")
+
+
+def test_a_round_ends_with_every_hand_its_sum_the_reason_and_the_sheet(look, ada, bo):
+    page = look(moves(start_game(ada, bo, **GOES_OUT), TO_THE_END), ada)
+    assert (page.status, page.values("button[name=ready]")) == ("between", ["1"])
+    assert "Ada went out." in page.text(".why")
+    assert page.values(".shown svg", "aria-label") == ["5-0", "4-0", "3-0", "2-0", "1-0"]
+    assert page.texts(".shown .sum") == ["0", "15"]
+    assert page.texts(".sheet tr") == ["Double 0 1 2 3 4 5 6 Total", "Ada 0 0", "Bo 15 15"]
+    assert page.texts(".sheet tbody tr:last-child td") == ["", "", "", "", "", "", "15", "15"]
+
+
+def test_a_game_ends_with_places_and_the_winner(look, ada, bo):
+    page = look(moves(start_game(ada, bo, **GOES_OUT, rules={"rounds": 1}), TO_THE_END), bo)
+    assert (page.status, page.text(".headline")) == ("finished", "Ada wins!")
+    assert page.texts(".places li") == ["1 A Ada 0 points", "2 B Bo 15 points"]
+
+
+def test_the_buttons_work_as_a_plain_form(browse, table, bo):
+    client, form = browse(bo), {"move": "6-2@6-6", "version": table.game.version}
+    assert Page(client.post(table.game.get_absolute_url(), form, follow=True)).board == ["6-6", "6-2"]
+    assert "moved on" in Page(client.post(table.game.get_absolute_url(), form, follow=True)).text(".message")
+    assert Move.objects.count() == 1
+
+
+def test_names_stay_text(look, table, ada):
+    ada.username = "<i>Ada</i>"
+    ada.save()
+    page = look(finish_round(table))
+    assert "<i>Ada</i>" in page.text(".seats")
+    assert not page.has("i")
+
+
+@pytest.mark.parametrize(
+    ("host", "listening", "public", "invite"),
+    [
+        ("localhost:8000", "http://192.168.1.9:8000", "", "http://192.168.1.9:8000"),
+        ("0.0.0.0:8000", "http://192.168.1.9:8000", "", "http://192.168.1.9:8000"),
+        ("coop.local:8000", "http://192.168.1.9:8000", "", "http://coop.local:8000"),
+        ("localhost:8000", "http://127.0.0.1:8000", "", "http://localhost:8000"),
+        ("localhost:8000", "http://127.0.0.1:8000", "https://hens.example", "https://hens.example"),
+    ],
+)
+def test_an_invite_carries_an_address_that_others_can_reach(look, settings, ada, host, listening, public, invite):
+    settings.LISTENING_URL, settings.PUBLIC_URL = listening, public
+    table = seat_players(ada)
+    assert look(table, ada, HTTP_HOST=host).values("#invite-link") == [f"{invite}/games/{table.game.code}/"]
