@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run test lint lock
+.PHONY: run test lint bench lock
 
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
@@ -16,6 +16,9 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/chickenfoot makemigrations --check --dry-run --settings tests.settings --pythonpath .
+
+bench: .venv/.tools
+	$(BIN)/python -m tests.benchmarks.pages
 
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \

@@ -9,10 +9,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
 pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
+from games.consumers import caretaker  # noqa: E402
 from games.consumers.live import Nowhere  # noqa: E402
 from games.consumers.lobby import LobbyConsumer  # noqa: E402
 from games.consumers.table import TableConsumer  # noqa: E402
-from games.services import notices  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -21,9 +21,9 @@ sockets = URLRouter(
         re_path("", Nowhere.as_asgi()),
     ]
 )
-router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+router = ProtocolTypeRouter({"http": pages, "websocket": sockets, "lifespan": caretaker.lifespan})
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    notices.send_from_this_loop()
+    caretaker.start()  # Not left to the lifespan event, which some servers never send.
     await router(scope, receive, send)

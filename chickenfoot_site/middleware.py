@@ -1,6 +1,10 @@
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from games.forms.accounts import time_zones
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -17,5 +21,16 @@ def content_security_policy(get_response: View) -> View:
             "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
         return response
+
+    return middleware
+
+
+def local_time(get_response: View) -> View:
+    """Dates in the zone that the player chose, or else the one that their browser reported."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
+        with timezone.override(zone if zone in time_zones() else None):
+            return get_response(request)
 
     return middleware

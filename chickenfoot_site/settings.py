@@ -80,6 +80,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "chickenfoot_site.middleware.local_time",
     "chickenfoot_site.middleware.content_security_policy",
 ]
 ROOT_URLCONF = "chickenfoot_site.urls"

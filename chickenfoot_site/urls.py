@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from games.views import account, health, home, rules, table
+from games.views import account, health, history, home, leaderboard, players, replay, rules, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,7 +10,15 @@ urlpatterns = [
     path("games/new/", home.new_table, name="new_table"),
     path("games/find/", home.find_table, name="find_table"),
     path("games/<str:code>/", table.table, name="table"),
+    path("games/<str:code>/record.json", replay.record, name="record"),
+    path("games/<str:code>/replay/", replay.replay, name="replay"),
+    path("history/", history.history, name="history"),
+    path("history.csv", history.spreadsheet, name="history_csv"),
+    path("players/<str:name>/", players.player, name="player"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
     path("accounts/", account.account, name="account"),
+    path("accounts/data.json", account.download, name="my_data"),
+    path("accounts/delete/", account.delete, name="delete_account"),
     # Addresses are not verified here, so allauth's page for managing them gives way to the account page.
     path("accounts/email/", RedirectView.as_view(pattern_name="account")),
     path("accounts/signup/", account.Signup.as_view()),

@@ -1,10 +1,13 @@
 import pytest
 from django.core.cache import cache
 from django.test import Client
+from django.utils import timezone
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from games.consumers import live
 from games.models import Player
+from games.queries.presence import this_worker
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 
@@ -15,7 +18,8 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _forget_throttles():
+def _fresh_worker():
+    this_worker.awake_since = timezone.now()
     cache.clear()
 
 
@@ -59,6 +63,12 @@ def site(transactional_db, settings):
     settings.PACE = 0
     with ServerThread() as server:
         yield server
+
+
+@pytest.fixture
+def quick_beats(monkeypatch):
+    """Ask for this before `site`."""
+    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 0.05)
 
 
 @pytest.fixture

@@ -50,8 +50,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         """Send the page if it differs from what was last sent."""
         raise NotImplementedError
 
-    async def check(self) -> dict[str, Any]:
-        """Look for changes whose notices were lost. Returns what the heartbeat should carry."""
+    def pulse(self) -> dict[str, Any]:
+        """What the heartbeat carries."""
         return {}
 
     async def depart(self) -> None:
@@ -114,8 +114,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self.followed.discard(group)
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
-        if self.player and await in_database(self.signed_in) != self.player:
-            await self.hang_up(SIGNED_OUT)
+        if self.player:
+            player = await in_database(self.signed_in)
+            if player == self.player:
+                self.player = player  # The same person, with their settings as they now are.
+            else:
+                await self.hang_up(SIGNED_OUT)
 
     async def hang_up(self, code: int) -> None:
         if self._showing:
@@ -141,7 +145,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                     beats, next_beat = beats + 1, time.monotonic() + HEARTBEAT_SECONDS
                     if beats % BEATS_BETWEEN_LOGIN_CHECKS == 0:
                         await self.login_changed({})
-                    await self.tell("beat", **await self.check())
+                    await self.tell("beat", **self.pulse())
         except Exception:
             logger.exception("A live page could not be updated, so its browser was asked to reconnect")
             await self.hang_up(TRY_AGAIN)

@@ -15,12 +15,10 @@ class LobbyConsumer(LiveConsumer):
     shown = ""
 
     async def enter(self) -> bool:
-        if self.player:
-            await self.follow({notices.LOBBY})
-        return self.player is not None
+        await self.follow({notices.LOBBY})
+        return True
 
     async def show(self) -> None:
-        assert self.player
         lobby = await in_database(render_lobby, self.player)
         await self.follow({notices.LOBBY, *map(notices.game_group, lobby.my_game_ids)})
         if lobby.html != self.shown:
@@ -32,3 +30,8 @@ class LobbyConsumer(LiveConsumer):
         self.changed.set()
 
     game_changed = lobby_changed
+
+    async def chat_changed(self, notice: dict[str, Any]) -> None:
+        """Heard in my games' groups, but nothing that this page shows."""
+
+    presence_changed = chat_changed

@@ -3,7 +3,7 @@
 import asyncio
 import contextvars
 import logging
-import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -11,71 +11,126 @@ from django.utils import timezone
 
 from games.bots import heaviest_tile
 from games.consumers.database import in_database
+from games.models import Message
 from games.presenters.screen import Screen
+from games.queries.chat import latest_messages
+from games.queries.presence import Company, company
 from games.queries.table import Table, current_version, load_table
-from games.services import pacing, play
+from games.services import absence, pacing, play, presence
 from games.services.refusals import Stale
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2.0
 
-_rooms: dict[int, "Room"] = {}
+rooms: dict[int, "Room"] = {}
+
+
+def _open(game_id: int) -> tuple[Table, Company, list[Message]]:
+    table = load_table(game_id)
+    with suppress(Stale):
+        table = absence.restart_clock_after_outage(table)
+    return table, company([game_id])[game_id], latest_messages(game_id)
 
 
 class Room:
     """Holds the newest snapshot, waits until it is due, and does what is due. It owns nothing: the database does."""
 
-    def __init__(self, table: Table) -> None:
-        self.screen = Screen(table)
+    def __init__(self, table: Table, present: Company, chat: list[Message]) -> None:
+        self.screen = Screen(table, present)
+        self.chat = chat
+        self.tabs: Counter[int] = Counter()  # By player.
+        self._present = present
+        self._presence_notice = ""
+        self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
         self._moved_on = asyncio.Event()
-        self._checked_at = time.monotonic()
         # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
         self._loop = asyncio.create_task(self._run(), context=contextvars.Context())
 
     @staticmethod
-    async def enter(game_id: int, changed: asyncio.Event) -> "Room":
-        """Join the game's room, which sets `changed` whenever there is something new to show."""
-        table = await in_database(load_table, game_id)
-        room = _rooms.get(game_id) or _rooms.setdefault(game_id, Room(table))
-        room._watchers.add(changed)
-        room._adopt(table)
-        return room
+    async def find(game_id: int) -> "Room":
+        """The game's room. Call `enter` before awaiting anything else, or it may close."""
+        if game_id not in rooms:
+            opened = await in_database(_open, game_id)
+            if game_id not in rooms:
+                rooms[game_id] = Room(*opened)
+        return rooms[game_id]
 
-    def leave(self, changed: asyncio.Event) -> None:
+    async def enter(self, changed: asyncio.Event, player_id: int | None) -> None:
+        """The room sets `changed` whenever there is something new to show."""
+        self._watchers.add(changed)
+        if player_id:
+            self.tabs[player_id] += 1
+        await self.check()
+        if player_id and self.tabs[player_id] == 1:
+            with suppress(Stale):
+                await self.change(lambda table: absence.welcome_back(table, player_id))
+        if player_id:
+            await in_database(presence.record, self.game_id, player_id, is_here=True)
+        await self.catch_up_presence()
+
+    async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)
         if not self._watchers:
             self._loop.cancel()
-            del _rooms[self.table.game.pk]
+            del rooms[self.game_id]
+        if player_id:
+            self.tabs -= Counter([player_id])
+            if player_id not in self.tabs:
+                await in_database(presence.record, self.game_id, player_id, is_here=False)
 
     @property
     def table(self) -> Table:
         return self.screen.table
 
+    @property
+    def game_id(self) -> int:
+        return self.table.game.pk
+
     async def change(self, service: Callable[[Table], Table]) -> None:
         """Run a service on the newest snapshot, in one hop, and show its result."""
         async with self._busy:
-            self._adopt(await in_database(service, self.table))
+            self.show(await in_database(service, self.table))
 
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
             async with self._busy:
                 if version > self.table.game.version:
-                    self._adopt(await in_database(load_table, self.table.game.pk))
+                    self.show(await in_database(load_table, self.game_id))
 
-    async def check(self, unless_within: float = 0) -> None:
-        """Ask the database whether a notice was lost, unless another socket just has."""
-        if time.monotonic() - self._checked_at >= unless_within:
-            self._checked_at = time.monotonic()
-            await self.catch_up(await in_database(current_version, self.table.game.pk))
+    async def check(self) -> None:
+        await self.catch_up(await in_database(current_version, self.game_id))
 
-    def _adopt(self, table: Table) -> None:
-        if table.game.version > self.table.game.version:
-            self.screen = Screen(table)
-            for event in (self._moved_on, *self._watchers):
-                event.set()
+    async def catch_up_chat(self, chat_version: int) -> None:
+        async with self._busy:
+            if chat_version > self._chat_version:
+                self.chat = await in_database(latest_messages, self.game_id)
+                self._chat_version = chat_version
+                self._wake(*self._watchers)
+
+    async def catch_up_presence(self, notice_id: str = "") -> None:
+        """Every socket here gets the same notice, and one of them reading the news is enough."""
+        if not notice_id or notice_id != self._presence_notice:
+            self._presence_notice = notice_id
+            self.show(present=(await in_database(company, [self.game_id]))[self.game_id])
+
+    def show(self, table: Table | None = None, present: Company | None = None) -> None:
+        if table and table.game.version > self.table.game.version:
+            self._wake(self._moved_on)
+        else:
+            table = self.table
+        self._present = present or self._present
+        screen = Screen(table, self._present)
+        if not screen.looks_like(self.screen):
+            self.screen = screen
+            self._wake(*self._watchers)
+
+    @staticmethod
+    def _wake(*events: asyncio.Event) -> None:
+        for event in events:
+            event.set()
 
     async def _run(self) -> None:
         while True:
@@ -91,7 +146,7 @@ class Room:
             try:
                 await self._do_due(self.table)
             except Exception:
-                logger.exception("The turn loop of game %s failed, and will try again", self.table.game.pk)
+                logger.exception("The turn loop of game %s failed, and will try again", self.game_id)
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _do_due(self, seen: Table) -> None:

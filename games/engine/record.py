@@ -92,7 +92,9 @@ def replay(record: object) -> Replay:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise BadRecord(f'a record is a JSON object whose "format" is "{FORMAT}"')
     version = record.get("version")
-    if type(version) is not int or version != VERSION:
+    if type(version) is not int:
+        raise BadRecord(f'"version" must be a whole number without quotes, not {version!r:.20}')
+    if version != VERSION:
         raise BadRecord(f"version {version!r:.20} cannot be read: this program reads version {VERSION}")
     players = record.get("players")
     if not isinstance(players, list) or not all(isinstance(name, str) for name in players):

@@ -53,8 +53,15 @@ def _parse(document: str) -> object:
     if len(document) > MAX_RECORD_CHARACTERS:
         raise BadRecord(f"a record may be at most {MAX_RECORD_CHARACTERS:,} characters long")
     try:
-        return json.loads(document.lstrip("\ufeff"))  # Joining files leaves a BOM at the start of a line.
+        # Joining files leaves a BOM at the start of a line.
+        return json.loads(document.lstrip("\ufeff"), parse_float=_number)
     except RecursionError:
         raise BadRecord("not a record: the JSON is nested too deeply") from None
     except ValueError as error:
         raise BadRecord(f"not valid JSON: {error}") from None
+
+
+def _number(text: str) -> float:
+    """Some tools write every number with a point."""
+    number = float(text)
+    return int(number) if number.is_integer() else number

@@ -1,3 +1,5 @@
+import zoneinfo
+from functools import cache
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -66,3 +68,21 @@ class EmailForm(PasswordCheckForm):
     email = forms.EmailField(label=_("E-mail"), help_text=_EMAIL_HELP, required=False, max_length=254)
 
     field_order = ["email", "password"]
+
+
+class DeleteAccountForm(PasswordCheckForm):
+    is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    return frozenset(zoneinfo.available_timezones())
+
+
+def _time_zone_choices() -> list[tuple[str, Any]]:
+    places = sorted(zone for zone in time_zones() if zone == "UTC" or ("/" in zone and not zone.startswith("Etc/")))
+    return [("", _("The same as this device")), *((zone, zone.replace("_", " ")) for zone in places)]
+
+
+class SettingsForm(forms.Form):
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zone_choices, required=False)

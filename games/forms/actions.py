@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.services.actions import ACTIONS, Action
 from games.services.refusals import Refusal
 
-MAX_MESSAGE_CHARACTERS = 2000
+MAX_MESSAGE_CHARACTERS = 4000
 
 
 def from_message(text: str | None) -> Action:

@@ -3,11 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules, full_set, preset
 from games.engine.rules import HAND_SIZES, MAX_PLAYERS, MIN_PLAYERS
 from games.models.games import Preset
+from games.services.lobby import choose_clock
+from games.services.refusals import Refusal
 
 CLASSIC = Rules()
 HOUSE_RULES = list(CLASSIC.to_dict())
@@ -23,6 +26,20 @@ class NewTableForm(forms.Form):
         label=_("List this table publicly"),
         help_text=_("Otherwise only people with the link or the code can find it."),
         required=False,
+    )
+    is_rated = forms.BooleanField(
+        label=_("Make it a rated game"), help_text=_("It counts towards skill ratings. No bots."), required=False
+    )
+    clock_seconds = forms.IntegerField(
+        label=_("Turn clock"),
+        required=False,
+        widget=forms.Select(
+            choices=[
+                ("", _("None, or 45 seconds if public or rated")),
+                (0, _("No clock")),
+                *((seconds, format_lazy(_("{} seconds"), seconds)) for seconds in (15, 30, 45, 60, 90, 120)),
+            ]
+        ),
     )
     capacity = _number_choice(
         _("Seats"), [("", _("As many as the tiles allow")), *((n, n) for n in range(MIN_PLAYERS, MAX_PLAYERS + 1))]
@@ -69,6 +86,14 @@ class NewTableForm(forms.Form):
     @property
     def house_rule_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in HOUSE_RULES]
+
+    def clean_clock_seconds(self) -> int | None:
+        try:
+            return choose_clock(
+                self.cleaned_data["clock_seconds"], self.cleaned_data["is_public"], self.cleaned_data["is_rated"]
+            )
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
     def clean(self) -> None:
         name = self.cleaned_data.get("preset")

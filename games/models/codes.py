@@ -3,13 +3,14 @@
 import secrets
 import unicodedata
 
-# No 0, 1, I, L, O or U, which get mistaken for one another or for V. Nine of these thirty make 44 bits.
+# No 0, 1, I, L, O or U, which get mistaken for one another or for V. Nine of these thirty make over 43 bits.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 LENGTH = 9
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+    # A letter first, or a spreadsheet would read 234E56789 as a number.
+    return secrets.choice(ALPHABET.lstrip("23456789")) + "".join(secrets.choice(ALPHABET) for _ in range(LENGTH - 1))
 
 
 def tidy_code(typed: str) -> str:

@@ -1,11 +1,14 @@
 """A game as it is stored. The position is never saved: it is the deck with the moves replayed."""
 
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules, Tile
+from games.engine.record import fingerprint
 from games.models.codes import LENGTH, new_code, spaced_code
 from games.models.players import MAX_NAME_LENGTH, Player
 
@@ -14,6 +17,7 @@ class Status(models.TextChoices):
     WAITING = "waiting", _("Waiting for players")
     PLAYING = "playing", _("Playing")
     BETWEEN = "between", _("Between rounds")
+    PAUSED = "paused", _("Paused")
     FINISHED = "finished", _("Finished")
     ABORTED = "aborted", _("Closed")
 
@@ -26,7 +30,16 @@ class Preset(models.TextChoices):
     CUSTOM = "custom", _("House rules")
 
 
-OPEN = (Status.WAITING, Status.PLAYING, Status.BETWEEN)
+class Closing(models.TextChoices):
+    """Why a game was closed before its end."""
+
+    EVERYONE_LEFT = "left", _("Everyone left the table.")
+    ABANDONED = "abandoned", _("Nobody came back to it for 30 days.")
+    MODERATOR = "moderator", _("A moderator closed it.")
+
+
+LIVE = (Status.PLAYING, Status.BETWEEN)
+OPEN = (Status.WAITING, *LIVE, Status.PAUSED)
 
 
 class Game(models.Model):
@@ -34,14 +47,22 @@ class Game(models.Model):
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games")
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
     is_public = models.BooleanField(default=False)
+    is_rated = models.BooleanField(default=False)
+    clock_seconds = models.PositiveSmallIntegerField(default=0)  # 0 is no clock.
     capacity = models.PositiveSmallIntegerField()
     preset = models.CharField(max_length=16, choices=Preset)
     rule_values = models.JSONField()  # Every value, so that a change to a preset never rewrites history.
 
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
     version = models.PositiveIntegerField(default=0)
+    position_version = models.PositiveIntegerField(default=0)  # The version of the latest move or deal.
+    chat_version = models.PositiveIntegerField(default=0)
     turn = models.PositiveSmallIntegerField(null=True)  # A copy, so that lists need not replay each game.
+    turn_began_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True)  # When the server next has something to do.
+    paused_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    closing = models.CharField(max_length=10, choices=Closing, blank=True)
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)
@@ -62,11 +83,20 @@ class Game(models.Model):
 
 
 class Seat(models.Model):
+    class StandIn(models.TextChoices):
+        """Why a bot is minding a person's seat, until they take it back."""
+
+        HANDED_OVER = "handed"
+        TIMED_OUT = "clock"
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
     bot_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     is_ready = models.BooleanField(default=False)
+    has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
+    stand_in = models.CharField(max_length=8, choices=StandIn, blank=True)
+    timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
     total = models.PositiveIntegerField(null=True)
     place = models.PositiveSmallIntegerField(null=True)
 
@@ -88,12 +118,19 @@ class Seat(models.Model):
     def is_bot(self) -> bool:
         return self.player_id is None
 
+    @property
+    def is_automatic(self) -> bool:
+        """Whether a bot makes this seat's moves just now."""
+        return self.is_bot or self.has_left or bool(self.stand_in)
+
 
 class Round(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()  # From 1.
-    deck = models.TextField()  # Secret while the round is in play.
+    deck = models.TextField()  # Secret while the round is in play, and so is the salt.
+    salt = models.CharField(max_length=32)
     double = models.PositiveSmallIntegerField()
+    went_out = models.PositiveSmallIntegerField(null=True)  # The seat. Scoring 0 is not the same: 0-0 scores 0.
 
     class Meta:
         ordering = ["number"]
@@ -106,12 +143,18 @@ class Round(models.Model):
     def tiles(self) -> list[Tile]:
         return [Tile.parse(tile) for tile in self.deck.split(",")]
 
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.salt, self.tiles)
+
 
 class Move(models.Model):
     class By(models.TextChoices):
         PLAYER = "player"
         BOT = "bot"
         SERVER = "server"  # A forced pass, or a draw run off.
+        TIMEOUT = "timeout"
+        STAND_IN = "stand_in"
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     version = models.PositiveIntegerField()

@@ -7,7 +7,9 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots import BOT_NAMES
@@ -65,6 +67,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(_("staff"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    time_zone = models.CharField(max_length=64, blank=True)  # Blank follows the browser.
+    is_deleted = models.BooleanField(default=False, editable=False)
+    is_sample = models.BooleanField(default=False, editable=False)  # Made by `chickenfoot demo`.
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -73,6 +78,13 @@ class Player(AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        indexes = [models.Index(fields=["id"], condition=models.Q(is_deleted=True), name="deleted_players")]
+
+    def __str__(self) -> str:
+        return gettext("Former player") if self.is_deleted else self.username
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.username])
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username = tidy_name(self.username)

@@ -1,8 +1,9 @@
 """The table as each viewer sees it. Templates get views of the round, and never the round itself."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
@@ -14,32 +15,40 @@ from games.models.games import Preset
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
+from games.queries.presence import Company
 from games.queries.table import Table
-
-
-class Viewer(NamedTuple):
-    player_id: int | None
-    site_url: str  # The address to put in an invite.
+from games.queries.viewer import Viewer
+from games.services import absence, pacing
 
 
 class Screen:
-    """One version of one table. What all viewers share is rendered once for each language."""
+    """One version of one table, with those who are at it. What all viewers share is rendered once for each language."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, company: Company) -> None:
         self.table = table
+        self.here = frozenset(seat.index for seat in table.seats if company.has(seat.player_id))
+        self.can_hand_over = absence.can_hand_over(table, company)
         self._shared: dict[str | None, dict[str, Any]] = {}
+
+    def looks_like(self, other: "Screen") -> bool:
+        return self.table is other.table and (self.here, self.can_hand_over) == (other.here, other.can_hand_over)
 
     def render(self, viewer: Viewer) -> SafeString:
         table = self.table
         seat = table.seat_of(viewer.player_id)
-        context: dict[str, Any] = {"game": table.game, "me": seat, "is_signed_in": viewer.player_id is not None}
+        me = None if seat is None or seat.has_left else seat
+        context: dict[str, Any] = {"game": table.game, "me": me, "viewer": viewer, "here": self.here}
         if table.position is None:
             return render_to_string("table/waiting.html", context | _waiting_room(table, viewer))
         language = get_language()
         if language not in self._shared:
-            self._shared[language] = _shared(table, table_view(table.position))
-        if seat and table.game.status == Status.PLAYING:
-            context |= _hand(seat_view(table.position, seat.index))
+            self._shared[language] = _shared(table, table_view(table.position), self.here)
+        if me and table.game.status == Status.PLAYING:
+            view = seat_view(table.position, me.index)
+            context |= _hand(view._replace(legal=()) if me.stand_in else view)
+        if runs_out := pacing.clock_runs_out(table):
+            context["seconds_left"] = str(max(0, round((runs_out - timezone.now()).total_seconds())))
+        context |= {"my_seat": seat, "can_hand_over": self.can_hand_over and me and me != table.to_move}
         return render_to_string("table/game.html", context | self._shared[language])
 
 
@@ -58,7 +67,7 @@ def _waiting_room(table: Table, viewer: Viewer) -> dict[str, Any]:
     }
 
 
-def _shared(table: Table, view: TableView) -> dict[str, Any]:
+def _shared(table: Table, view: TableView, here: frozenset[int]) -> dict[str, Any]:
     names = [seat.name for seat in table.seats]
     laid = len(view.board.plays) + 1
     label = ngettext("The board, with %(count)d tile", "The board, with %(count)d tiles", laid) % {"count": laid}
@@ -66,6 +75,9 @@ def _shared(table: Table, view: TableView) -> dict[str, Any]:
         "game": table.game,
         "round_number": table.round.number if table.round else 0,
         "view": view,
+        "here": here,
+        "fingerprint": table.round.fingerprint if table.round else "",
+        "salt": table.round.salt if table.round and view.ending else "",
         "to_move": table.to_move,
         "seats": [
             {"seat": seat, "tiles": tiles, "total": total}
@@ -74,17 +86,16 @@ def _shared(table: Table, view: TableView) -> dict[str, Any]:
         "board": board_svg(view.board, view.rules, label, in_play=table.to_move is not None, frame=LIVE_FRAME),
         "log": words.log(view, names),
         "opening": words.opening(view, names),
-        "sheet": score_sheet(table),
-        "rules": words.rules(view.rules),
+        "sheet": score_sheet(table, view.board.opener.high),
         "result": _result(table, view, names) if view.ending else None,
     }
     return {
         "common": render_to_string("table/common.html", context),
         "round_number": context["round_number"],
         "to_move": table.to_move,
+        "about": render_to_string("table/about.html", {**context, "rules": words.rules(view.rules)}),
         "call": words.call(view),
-        "is_running_off": view.is_running_off,
-        "not_ready": words.listed([seat.name for seat in table.people if not seat.is_ready]),
+        "not_ready": words.listed([seat.name for seat in table.at_hand if not seat.is_ready]),
     }
 
 
@@ -99,9 +110,9 @@ def _result(table: Table, view: TableView, names: list[str]) -> dict[str, Any]:
     ]
     result: dict[str, Any] = {"why": words.ending(view, names), "hands": hands}
     if table.game.status == Status.FINISHED:
-        winners = [seat.name for seat in table.seats if seat.place == 1]
+        winners = [seat.name for seat in table.seats if seat.place == 1 and not seat.has_left]
         headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
-        result["headline"] = headline % {"names": words.listed(winners)}
+        result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
         result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
     return result
 

@@ -5,9 +5,9 @@ from typing import Any
 from games.queries.table import Table
 
 
-def score_sheet(table: Table) -> dict[str, Any]:
+def score_sheet(table: Table, latest: int) -> dict[str, Any]:
+    """`latest` is the double whose column stands out."""
     doubles = range(table.game.rules.set + 1)
-    latest = table.round.double if table.round else None
     return {
         "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
         "rows": [

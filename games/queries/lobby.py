@@ -1,13 +1,17 @@
 """What the home page lists."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, F, Prefetch, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.utils import timezone
 
-from games.models import Game, Player, Seat, Status
-from games.models.games import OPEN
+from games.models import Block, Game, Player, Presence, Seat, Status
+from games.models.games import LIVE, OPEN
+from games.queries.presence import is_here
 
-MAX_LISTED = 30
+MAX_LISTED = 20
+GRACE = timedelta(seconds=30)
 
 
 class Listing(NamedTuple):
@@ -19,7 +23,9 @@ class Listing(NamedTuple):
 def my_games(player: Player) -> list[Listing]:
     """Games not yet over, those that wait for this player first."""
     listings = []
-    for game in _with_seats(Game.objects.filter(status__in=OPEN, seats__player=player).order_by("-pk")):
+    for game in _with_seats(
+        Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).order_by("-pk")
+    ):
         seats = list(game.seats.all())
         mine = next((seat for seat in seats if seat.player_id == player.pk), None)
         if mine:
@@ -28,17 +34,29 @@ def my_games(player: Player) -> list[Listing]:
     return sorted(listings, key=lambda listing: not listing.is_my_turn)
 
 
-def open_tables(player: Player) -> list[Listing]:
+def open_tables(player: Player | None) -> list[Listing]:
     """Public tables with a seat that this player could take, newest first."""
-    games = (
-        Game.objects.filter(status=Status.WAITING, is_public=True)
-        .exclude(seats__player=player)
-        .exclude(barred=player)
-        .alias(taken=Count("seats"))
-        .filter(taken__lt=F("capacity"))
-        .order_by("-pk")
-    )
-    return [Listing(game, list(game.seats.all())) for game in _with_seats(games)[:MAX_LISTED]]
+    games = _attended(Game.objects.filter(status=Status.WAITING, is_public=True, rematch_of=None))
+    if player:
+        blockers = Block.objects.filter(blocked=player).values("player")
+        games = games.exclude(seats__player=player).exclude(barred=player).exclude(host__in=blockers)
+    return _listed(games.alias(taken=Count("seats")).filter(taken__lt=F("capacity")))
+
+
+def games_to_watch(player: Player | None) -> list[Listing]:
+    games = _attended(Game.objects.filter(status__in=LIVE, is_public=True))
+    return _listed(games.exclude(seats__player=player) if player else games)
+
+
+def _attended(games: QuerySet[Game]) -> QuerySet[Game]:
+    """Those that a player has open, with a little grace for a reload or a hiccup in the Wi-Fi."""
+    lately = timezone.now() - GRACE
+    sitters = Presence.objects.filter(game=OuterRef("pk"), game__seats__player=F("player"))
+    return games.filter(Exists(sitters.filter(is_here() | Q(gone_at__gt=lately))) | Q(touched_at__gt=lately))
+
+
+def _listed(games: QuerySet[Game]) -> list[Listing]:
+    return [Listing(game, list(game.seats.all())) for game in _with_seats(games.order_by("-pk"))[:MAX_LISTED]]
 
 
 def _with_seats(games: QuerySet[Game]) -> QuerySet[Game]:

@@ -1,5 +1,6 @@
 """The snapshot of one game at one version."""
 
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -30,6 +31,15 @@ class Table:
         return [seat for seat in self.seats if not seat.is_bot]
 
     @property
+    def at_hand(self) -> list[Seat]:
+        """The people who are playing their own tiles."""
+        return [seat for seat in self.seats if not seat.is_automatic]
+
+    @property
+    def left(self) -> set[int]:
+        return {seat.index for seat in self.seats if seat.has_left}
+
+    @property
     def totals(self) -> list[int]:
         return [sum(points[seat.index] for points in self.scores.values()) for seat in self.seats]
 
@@ -48,9 +58,14 @@ def current_version(game_id: int) -> int:
     return Game.objects.values_list("version", flat=True).get(pk=game_id)
 
 
+def current_versions(game_ids: Iterable[int]) -> list[tuple[int, int, int]]:
+    """Each game's id, version and chat version."""
+    return list(Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version"))
+
+
 def load_table(game_id: int) -> Table:
     while True:
-        game = Game.objects.get(pk=game_id)
+        game = Game.objects.select_related("rematch", "paused_by").get(pk=game_id)
         seats = list(game.seats.select_related("player"))
         barred = frozenset(game.barred.values_list("pk", flat=True) if game.status == Status.WAITING else ())
         rounds = list(game.rounds.all())

@@ -1,9 +1,16 @@
 """Changes that players make to their own accounts."""
 
+from typing import Any
+
 from allauth.account.models import EmailAddress
 from django.db import transaction
+from django.db.models import Q
 
-from games.models import Player
+from games.models import Block, Game, Player, Presence
+from games.models.games import OPEN
+from games.queries.table import load_table
+from games.services import chat, lobby, notices
+from games.services.changes import changing
 
 
 @transaction.atomic
@@ -12,3 +19,37 @@ def change_email(player: Player, email: str) -> None:
     player.save(update_fields=["email"])
     # allauth would go on sending reset links to the address given at sign-up.
     EmailAddress.objects.filter(user=player).delete()
+
+
+def change_settings(player: Player, **values: Any) -> None:
+    Player.objects.filter(pk=player.pk).update(**values)
+    notices.login_changed(player.pk)
+
+
+@transaction.atomic
+def delete_account(player: Player) -> None:
+    """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
+    for game_id in Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).values_list(
+        "pk", flat=True
+    ):
+        lobby.leave(load_table(game_id), player)
+    player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
+    player.email = player.time_zone = ""
+    player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
+    player.last_login = None
+    player.set_unusable_password()
+    player.save()
+    player.groups.clear()
+    EmailAddress.objects.filter(user=player).delete()
+    Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
+    Presence.objects.filter(player=player).delete()
+    chat.erase_messages(player)
+    show_new_name(player)
+    notices.login_changed(player.pk)
+
+
+def show_new_name(player: Player) -> None:
+    """Snapshots hold names, so every table that may be open needs a new version."""
+    for game_id in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", flat=True):
+        with changing(load_table(game_id)):
+            pass

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Player
 from games.queries.table import Table
-from games.services import lobby, play
+from games.services import absence, chat, lobby, pausing, play, rematch
 from games.services.refusals import Refusal
 
 
@@ -34,6 +34,13 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
     "start": lambda table, player, action: lobby.start(table, player),
     "ready": lambda table, player, action: play.ready(table, player, action.number),
+    "hand_over": lambda table, player, action: absence.hand_over(table, player, action.number),
+    "take_back": lambda table, player, action: absence.take_back(table, player),
+    "pause": lambda table, player, action: pausing.pause(table, player),
+    "resume": lambda table, player, action: pausing.resume(table, player),
+    "rematch": lambda table, player, action: rematch.accept(table, player),
+    "phrase": lambda table, player, action: chat.say_phrase(table, player, action.value),
+    "message": lambda table, player, action: chat.say(table, player, action.value),
     "move": lambda table, player, action: play.make_move(
         table, player, action.value, _whole_number(action.version, "version")
     ),

@@ -1,19 +1,34 @@
 """Making a table and filling its seats, up to the first deal."""
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from games.bots import BOT_NAMES
 from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
-from games.models import Game, Player, Seat, Status
-from games.models.games import Preset
+from games.models import Block, Game, Player, Seat, Status
+from games.models.games import OPEN, Closing, Preset
 from games.queries.table import Table, load_table
-from games.services import notices, results, rounds
+from games.services import absence, notices, results, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
 QUICK_GAME_BOTS = 2
+MAX_OPEN_TABLES = 10
+CLOCK_SECONDS = range(15, 121)
+USUAL_CLOCK_SECONDS = 45
+
+
+def choose_clock(seconds: int | None, is_public: bool, is_rated: bool) -> int:
+    """A table's clock, given what its host asked for. None asks for the usual, and 0 for no clock."""
+    if seconds is None:
+        return USUAL_CLOCK_SECONDS if is_public or is_rated else 0
+    if is_rated and not seconds:
+        raise Refusal(_("A rated game always has a clock."))
+    if seconds and seconds not in CLOCK_SECONDS:
+        raise Refusal(_("The clock can be from 15 to 120 seconds."))
+    return seconds
 
 
 def open_table(
@@ -23,6 +38,8 @@ def open_table(
     house_rules: Rules | None = None,
     capacity: int | None = None,
     is_public: bool = False,
+    is_rated: bool = False,
+    clock_seconds: int | None = None,
 ) -> Table:
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
     rules = house_rules or preset(preset_name)
@@ -31,8 +48,15 @@ def open_table(
     if house_rules:
         preset_name = next((name for name in (Preset.CLASSIC, Preset.QUICK) if preset(name) == rules), Preset.CUSTOM)
     with transaction.atomic():
+        _require_room_for_another(host)
         game = Game.objects.create(
-            host=host, preset=preset_name, rule_values=rules.to_dict(), capacity=capacity, is_public=is_public
+            host=host,
+            preset=preset_name,
+            rule_values=rules.to_dict(),
+            capacity=capacity,
+            is_public=is_public,
+            is_rated=is_rated,
+            clock_seconds=choose_clock(clock_seconds, is_public, is_rated),
         )
         Seat.objects.create(game=game, index=0, player=host)
         if is_public:
@@ -55,15 +79,20 @@ def join(seen: Table, player: Player) -> Table:
         _require_waiting(table)
         if player.pk in table.barred:
             raise Refusal(_("The host has removed you from this table."))
+        if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
+            raise Refusal(_("You cannot join this host’s tables."))
+        _require_room_for_another(player)
         _add_seat(table, player=player)
     return table
 
 
-def add_bot(seen: Table, host: Player) -> Table:
+def add_bot(seen: Table, host: Player, name: str = "") -> Table:
     with changing(seen) as table:
         _require_host(table, host)
+        if table.game.is_rated:
+            raise Refusal(_("Rated games are for people only."))
         seated = {seat.bot_name for seat in table.seats}
-        _add_seat(table, bot_name=next((name for name in BOT_NAMES if name not in seated), ""))
+        _add_seat(table, bot_name=name or next((hen for hen in BOT_NAMES if hen not in seated), ""))
     return table
 
 
@@ -84,12 +113,15 @@ def remove(seen: Table, host: Player, seat_id: int) -> Table:
 
 
 def leave(seen: Table, player: Player) -> Table:
+    """Before the deal this frees the seat. After it, see `absence.walk_out`."""
     with changing(seen) as table:
         seat = rounds.require_seat(table, player)
-        _require_waiting(table)
+        if table.game.status != Status.WAITING:
+            absence.walk_out(table, seat)
+            return table
         _remove_seat(table, seat)
         if not table.people:
-            results.end_game(table, Status.ABORTED)
+            results.end_game(table, Closing.EVERYONE_LEFT)
         elif table.game.host_id == player.pk:
             table.game.host = next(seat.player for seat in table.seats if seat.player)
     return table
@@ -111,6 +143,13 @@ def _require_waiting(table: Table) -> None:
         raise Refusal(_("This table has closed."))
     if table.game.status != Status.WAITING:
         raise Refusal(_("This game has already started."))
+
+
+def _require_room_for_another(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(is_active=F("is_active"))  # A lock, so that two tabs count in turn.
+    if Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).count() >= MAX_OPEN_TABLES:
+        reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
+        raise Refusal(reason % {"most": MAX_OPEN_TABLES})
 
 
 def _require_host(table: Table, player: Player) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 import threading
 from typing import Any
 
@@ -31,7 +32,15 @@ def player_group(player_id: int) -> str:
 
 
 def game_changed(game_id: int, version: int) -> None:
-    _after_commit(game_group(game_id), {"type": "game.changed", "game": game_id, "version": version})
+    _after_commit(game_group(game_id), {"type": "game.changed", "version": version})
+
+
+def chat_changed(game_id: int, chat_version: int) -> None:
+    _after_commit(game_group(game_id), {"type": "chat.changed", "version": chat_version})
+
+
+def presence_changed(game_id: int) -> None:
+    _after_commit(game_group(game_id), {"type": "presence.changed", "id": secrets.token_hex(4)})
 
 
 def lobby_changed() -> None:
@@ -39,7 +48,7 @@ def lobby_changed() -> None:
 
 
 def login_changed(player_id: int) -> None:
-    """Has each of this player's sockets check that it is still signed in."""
+    """Has each of this player's sockets check that it is still signed in, and read their settings again."""
     _after_commit(player_group(player_id), {"type": "login.changed"})
 
 

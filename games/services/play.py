@@ -5,26 +5,26 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.models import Move, Player, Status
-from games.queries.table import Table, load_table
-from games.services import pacing, rounds
+from games.queries.table import Table
+from games.services import absence, pacing, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal, Stale, illegal
 
 
 def make_move(seen: Table, player: Player, text: str, version: int) -> Table:
-    """`version` is the one that the player was looking at, so a second tap or a late one is refused."""
-    if version > seen.game.version:
-        seen = load_table(seen.game.pk)  # The player's page came from a worker that had heard the news first.
-    seat = rounds.require_seat(seen, player)
-    if version != seen.game.version:
-        raise Stale
-    try:
-        move = engine.parse_move(text)
-    except engine.IllegalMove as error:
-        raise illegal(error.fault) from None
-    with changing(seen, only_as_seen=True) as table:
+    """`version` is the one that the player was looking at. If a tile has moved since, the move is stale."""
+    with changing(seen) as table:
+        seat = rounds.require_seat(table, player)
+        if not table.game.position_version <= version < table.game.version:
+            raise Stale
+        try:
+            move = engine.parse_move(text)
+        except engine.IllegalMove as error:
+            raise illegal(error.fault) from None
         if table.to_move and table.to_move.index != seat.index:
             raise Refusal(_("It is not your turn."))
+        # Only someone who is back can make a move, even if a stand-in arrived a moment before it.
+        rounds.update_seat(seat, timeouts=0, stand_in="")
         rounds.apply_move(table, move, Move.By.PLAYER)
     return table
 
@@ -37,12 +37,8 @@ def ready(seen: Table, player: Player, after_round: int) -> Table:
             raise Stale
         if seat.is_ready:
             raise Refusal(_("You are already ready. We are waiting for the others."))
-        seat.is_ready = True
-        seat.save(update_fields=["is_ready"])
-        if all(person.is_ready for person in table.people):
-            rounds.deal_next(table)
-        elif table.game.due_at is None:
-            table.game.due_at = timezone.now() + pacing.WAIT_FOR_READY
+        rounds.update_seat(seat, is_ready=True, stand_in="", timeouts=0)
+        rounds.deal_when_ready(table)
     return table
 
 
@@ -51,15 +47,21 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
 
     A bot thinks beforehand, outside the transaction: `bot_move` is its answer to `pacing.bot_to_move(seen)`.
     """
-    if seen.game.due_at is None or seen.game.due_at > timezone.now():
+    now, due_at = timezone.now(), seen.game.due_at
+    if due_at is None or due_at > now:
         return seen
     with changing(seen, only_as_seen=True) as table:
-        if table.game.status == Status.BETWEEN:
+        seat = table.to_move
+        if seat is None:
             rounds.deal_next(table)
-        elif bot_move:
-            rounds.apply_move(table, bot_move, Move.By.BOT)
+        elif seat.is_automatic:
+            if bot_move is None:
+                raise ValueError("a bot is to move, and its move was not given")
+            rounds.apply_move(table, bot_move, Move.By.BOT if seat.is_bot else Move.By.STAND_IN)
         elif forced := pacing.forced_move(table):
             rounds.apply_move(table, forced, Move.By.SERVER)
+        elif now - due_at > pacing.OUTAGE:
+            pacing.begin_turn(table)
         else:
-            raise ValueError("a bot is to move, and its move was not given")
+            absence.time_out(table, seat)
     return table

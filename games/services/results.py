@@ -1,17 +1,100 @@
 """The end of a game."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import connection, transaction
 from django.utils import timezone
 
-from games.engine import places
-from games.models import Seat, Status
+from games.engine import Play, parse_move, places
+from games.models import Move, Outcome, Player, Result, Seat, Status
+from games.models.games import Closing
+from games.models.results import rules_key
 from games.queries.table import Table
+from games.services import ratings, sums
+
+_RESULTS_LOCK = 0xC41C
 
 
-def end_game(table: Table, status: Status) -> None:
-    """Every game ends through here, inside `changing`."""
+def lock_results() -> None:
+    """Until the transaction ends, nobody else adds to or rebuilds ratings and sums. SQLite has one writer anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_RESULTS_LOCK])
+
+
+def end_game(table: Table, closing: Closing | None = None) -> None:
+    """Every game ends through here, inside `changing`: played out, or closed early for the reason given."""
+    lock_results()
     game = table.game
-    game.status, game.due_at, game.ended_at = status, None, timezone.now()
-    if status == Status.FINISHED:
-        for seat, total, place in zip(table.seats, table.totals, places(table.totals), strict=True):
+    game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
+    game.due_at, game.ended_at = None, timezone.now()
+    if table.round is None:
+        return
+    moves = list(game.moves.values_list("seat", "by", "text"))
+    is_rated = game.is_rated and closing != Closing.MODERATOR
+    if is_rated:
+        made = Counter((seat, by) for seat, by, _ in moves)
+        for seat in table.people:
+            missed = made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN]
+            seat.has_left |= missed > made[seat.index, Move.By.PLAYER] or bool(closing and seat.stand_in)
+    if not closing:
+        for seat, total, place in zip(table.seats, table.totals, places(table.totals, table.left), strict=True):
             seat.total, seat.place = total, place
-        Seat.objects.bulk_update(table.seats, ["total", "place"])
+    Seat.objects.bulk_update(table.seats, ["total", "place", "has_left"])
+
+    feet = Counter(
+        seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
+    )
+    results = Result.objects.bulk_create(_results(table, feet, _rated_places(table) if is_rated else None))
+    sums.add_game(results)
+    ratings.rate_from(results[0].pk)
+
+
+@transaction.atomic
+def rebuild() -> None:
+    """Work out every rating and sum again, from the results alone."""
+    lock_results()
+    sums.recount(Player.objects.all())
+    ratings.rate_from(0)
+
+
+def _rated_places(table: Table) -> Sequence[int] | None:
+    """Walking away never protects a rating: even if nobody finishes, those who left rank below those who had not."""
+    if table.game.status == Status.FINISHED:
+        return places(table.totals, table.left)
+    return places([0] * len(table.seats), table.left) if 0 < len(table.left) < len(table.seats) else None
+
+
+def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | None) -> list[Result]:
+    game, rules = table.game, table.game.rules
+    times_out = Counter(game.rounds.values_list("went_out", flat=True))
+    return [
+        Result(
+            player_id=seat.player_id,
+            game=game,
+            outcome=_outcome(seat),
+            place=seat.place,
+            total=table.totals[seat.index],
+            points=[table.scores[n][seat.index] if n in table.scores else None for n in range(rules.set + 1)],
+            times_out=times_out[seat.index],
+            feet=feet[seat.index],
+            ended_at=game.ended_at or timezone.now(),
+            preset=game.preset,
+            rules_key=rules_key(rules),
+            size=len(table.seats),
+            with_bots=len(table.people) < len(table.seats),
+            is_public=game.is_public,
+            rated_place=rated_places[seat.index] if rated_places else None,
+        )
+        for seat in table.seats
+        if seat.player_id
+    ]
+
+
+def _outcome(seat: Seat) -> Outcome:
+    if seat.has_left:
+        return Outcome.LEFT
+    if seat.place is None:
+        return Outcome.UNFINISHED
+    return Outcome.WON if seat.place == 1 else Outcome.LOST

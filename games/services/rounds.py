@@ -2,10 +2,12 @@
 
 import secrets
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
 from games.models import Move, Player, Round, Score, Seat, Status
+from games.models.games import LIVE
 from games.queries.table import Table
 from games.services import pacing, results
 from games.services.refusals import Refusal, illegal
@@ -15,7 +17,20 @@ def require_seat(table: Table, player: Player) -> Seat:
     seat = table.seat_of(player.pk)
     if seat is None:
         raise Refusal(_("You do not have a seat at this table."))
+    if seat.has_left:
+        raise Refusal(_("You have left this game."))
     return seat
+
+
+def require_in_progress(table: Table) -> None:
+    if table.game.status not in (*LIVE, Status.PAUSED):
+        raise Refusal(_("This game is not in progress."))
+
+
+def update_seat(seat: Seat, **values: object) -> None:
+    changed = {name: value for name, value in values.items() if getattr(seat, name) != value}
+    vars(seat).update(changed)
+    seat.save(update_fields=changed)
 
 
 def shuffled(highest: int) -> list[engine.Tile]:
@@ -29,17 +44,33 @@ def deal_next(table: Table) -> None:
     deck = shuffled(game.rules.set)
     table.position = engine.deal(game.rules, len(table.seats), deck, list(table.scores))
     table.round = Round.objects.create(
-        game=game, number=len(table.scores) + 1, deck=",".join(map(str, deck)), double=table.position.board.opener.high
+        game=game,
+        number=len(table.scores) + 1,
+        salt=secrets.token_hex(16),
+        deck=",".join(map(str, deck)),
+        double=table.position.board.opener.high,
     )
     game.seats.update(is_ready=False)
     for seat in table.seats:
         seat.is_ready = False
     game.status = Status.PLAYING
-    game.due_at = pacing.next_move_due(table)
+    game.position_version = game.version
+    pacing.begin_turn(table)
+
+
+def deal_when_ready(table: Table) -> None:
+    """Between rounds: deal if nobody is being waited for, or else start the wait at the first "ready"."""
+    if table.game.status == Status.BETWEEN and any(seat.is_ready for seat in table.at_hand):
+        if all(seat.is_ready for seat in table.at_hand):
+            deal_next(table)
+        elif table.game.due_at is None:
+            table.game.due_at = timezone.now() + pacing.WAIT_FOR_READY
 
 
 def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
     """Make a move for the seat in turn. Every move, whoever chose it, comes through here."""
+    if table.game.status == Status.PAUSED:
+        raise Refusal(_("The game is paused."))
     seat = table.to_move
     if seat is None or table.position is None or table.round is None:
         raise Refusal(_("No round is being played just now."))
@@ -49,15 +80,19 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
         raise illegal(error.fault) from None
     game = table.game
     Move.objects.create(game=game, version=game.version, round=table.round, seat=seat.index, text=str(move), by=by)
-    game.due_at = pacing.next_move_due(table)
+    game.position_version = game.version
+    pacing.begin_turn(table)
     if table.position.ending:
-        _score(table, table.round, table.position.points)
+        _score(table, table.round, table.position)
 
 
-def _score(table: Table, round_: Round, points: tuple[int, ...]) -> None:
+def _score(table: Table, round_: Round, position: engine.Round) -> None:
+    points = position.points
+    if position.ending == engine.Ending.WENT_OUT:
+        Round.objects.filter(pk=round_.pk).update(went_out=position.hands.index(()))
     Score.objects.bulk_create(Score(round=round_, seat=seat, points=points[seat.index]) for seat in table.seats)
     table.scores[round_.double] = points
     if len(table.scores) == table.game.rules.rounds:
-        results.end_game(table, Status.FINISHED)
+        results.end_game(table)
     else:
         table.game.status = Status.BETWEEN

@@ -1,14 +1,15 @@
-"""Tiles in templates. Loaded for every template by the settings."""
+"""Tiles and rules in templates. Loaded for every template by the settings."""
 
 from django import template
 from django.utils.safestring import SafeString
 
 from games.engine import Tile
-from games.presenters import faces
+from games.presenters import faces, words
 
 register = template.Library()
 
 register.simple_tag(faces.sprite, name="tile_sprite")
+register.filter("rule_lines", words.rules)
 
 
 @register.filter

@@ -5,14 +5,17 @@ from typing import Any
 
 from allauth.account import views as allauth
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
-from games.forms.accounts import EmailForm, NameTaken, SignupForm
+from games.forms.accounts import DeleteAccountForm, EmailForm, NameTaken, SettingsForm, SignupForm
+from games.queries.personal_data import everything_about
 from games.services import accounts
+from games.views.downloads import json_download
 from games.views.visitors import PlayerRequest
 
 logger = logging.getLogger(__name__)
@@ -21,12 +24,35 @@ logger = logging.getLogger(__name__)
 @login_required
 def account(request: PlayerRequest) -> HttpResponse:
     player = request.user
-    form = EmailForm(player, request.POST if request.method == "POST" else None, initial={"email": player.email})
+    posted = "" if request.method != "POST" else "settings" if "settings" in request.POST else "email"
+    current = {name: getattr(player, name) for name in SettingsForm.base_fields}
+    settings_form = SettingsForm(request.POST if posted == "settings" else None, initial=current)
+    email_form = EmailForm(player, request.POST if posted == "email" else None, initial={"email": player.email})
+    if settings_form.is_valid():
+        accounts.change_settings(player, **settings_form.cleaned_data)
+    elif email_form.is_valid():
+        accounts.change_email(player, email_form.cleaned_data["email"])
+    else:
+        return render(request, "account/account.html", {"settings_form": settings_form, "email_form": email_form})
+    messages.success(request, _("Saved."))
+    return redirect("account")
+
+
+@login_required
+@never_cache
+def download(request: PlayerRequest) -> HttpResponse:
+    return json_download(everything_about(request.user), "chickenfoot-my-data.json")
+
+
+@login_required
+def delete(request: PlayerRequest) -> HttpResponse:
+    form = DeleteAccountForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        accounts.change_email(player, form.cleaned_data["email"])
-        messages.success(request, _("Your e-mail address is saved."))
-        return redirect("account")
-    return render(request, "account/account.html", {"form": form})
+        accounts.delete_account(request.user)
+        auth.logout(request)
+        messages.success(request, _("Your account has been deleted."))
+        return redirect("home")
+    return render(request, "account/delete.html", {"form": form})
 
 
 class Signup(allauth.SignupView):

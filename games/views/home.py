@@ -14,31 +14,38 @@ from games.presenters import diagrams
 from games.presenters.lobby import render_lobby
 from games.queries.table import find_game
 from games.services import lobby
-from games.views.visitors import PlayerRequest, signed_in
+from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 
 
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     if request.method == "POST":
-        return redirect(lobby.quick_game(player).game) if player else redirect_to_login("/")
+        if player is None:
+            return redirect_to_login("/")
+        with refusal_as_message(request):
+            return redirect(lobby.quick_game(player).game)
+    context = {"lobby": render_lobby(player).html}
     if player is None:
-        return render(request, "home/welcome.html", {"diagrams": diagrams.drawn()})
-    return render(request, "home/home.html", {"lobby": render_lobby(player).html})
+        return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
+    return render(request, "home/home.html", context)
 
 
 @login_required
 def new_table(request: PlayerRequest) -> HttpResponse:
     form = NewTableForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        table = lobby.open_table(
-            request.user,
-            form.cleaned_data["preset"],
-            house_rules=form.house_rules,
-            capacity=form.cleaned_data["capacity"],
-            is_public=form.cleaned_data["is_public"],
-        )
-        return redirect(table.game)
+        with refusal_as_message(request):
+            table = lobby.open_table(
+                request.user,
+                form.cleaned_data["preset"],
+                house_rules=form.house_rules,
+                capacity=form.cleaned_data["capacity"],
+                is_public=form.cleaned_data["is_public"],
+                is_rated=form.cleaned_data["is_rated"],
+                clock_seconds=form.cleaned_data["clock_seconds"],
+            )
+            return redirect(table.game)
     return render(request, "home/new_table.html", {"form": form})
 
 

@@ -1,16 +1,19 @@
 """The table page. Its buttons also work as a plain form, where there is no socket."""
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.forms.actions import from_form
-from games.presenters.screen import Screen, Viewer
+from games.models.chat import PHRASES
+from games.presenters.chat import render_chat
+from games.presenters.screen import Screen
+from games.queries.chat import latest_messages
+from games.queries.presence import company
 from games.queries.table import Table, find_game, load_table
+from games.queries.viewer import load_viewer
 from games.services import actions, addresses
-from games.services.refusals import Refusal
-from games.views.visitors import signed_in
+from games.views.visitors import refusal_as_message, signed_in
 
 
 def table_or_404(code: str) -> Table:
@@ -25,13 +28,21 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     table = table_or_404(code)
     if request.method == "POST":
         action = from_form(request.POST)
-        try:
-            actions.perform(table, signed_in(request), action)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-            return redirect(table.game)
-        return redirect("home" if action.name == "leave" else table.game)
+        with refusal_as_message(request):
+            table = actions.perform(table, signed_in(request), action)
+            if action.name in ("leave", "rematch"):
+                return redirect(table.game.rematch if action.name == "rematch" and table.game.rematch else "home")
+        return redirect(table.game)
     if code != table.game.code:
         return redirect(table.game)
-    viewer = Viewer(request.user.pk, addresses.for_invites(request))
-    return render(request, "table/page.html", {"game": table.game, "screen": Screen(table).render(viewer)})
+    viewer = load_viewer(signed_in(request), addresses.for_invites(request))
+    present = company([table.game.pk])[table.game.pk]
+    if viewer.player_id:
+        present.here.add(viewer.player_id)  # Their socket is about to open.
+    context = {
+        "game": table.game,
+        "screen": Screen(table, present).render(viewer),
+        "chat": render_chat(latest_messages(table.game.pk), viewer),
+        "phrases": PHRASES,
+    }
+    return render(request, "table/page.html", context)

@@ -1,8 +1,13 @@
-"""Who is making a request."""
+"""Who is making a request, and telling them when it is refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
 from django.http import HttpRequest
 
 from games.models import Player
+from games.services.refusals import Refusal
 
 
 class PlayerRequest(HttpRequest):
@@ -13,3 +18,11 @@ class PlayerRequest(HttpRequest):
 
 def signed_in(request: HttpRequest) -> Player | None:
     return request.user if isinstance(request.user, Player) else None
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, str(refusal))

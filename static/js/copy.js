@@ -1,5 +1,7 @@
 // "Copy link".
 
+import { toast } from "./toast.js";
+
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
@@ -11,5 +13,5 @@ document.addEventListener("click", async (event) => {
     // Plain HTTP has no clipboard API. If this fails too, the link is at least selected.
     if (!document.execCommand("copy")) return;
   }
-  button.textContent = button.dataset.done;
+  toast(button.dataset.done);
 });

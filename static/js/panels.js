@@ -2,9 +2,10 @@
 
 const toggles = document.querySelectorAll("[data-panel]");
 
-function openPanel(name) {
+export function openPanel(name) {
   document.body.dataset.openPanel = name;
   for (const toggle of toggles) toggle.setAttribute("aria-expanded", toggle.dataset.panel === name);
+  document.dispatchEvent(new Event("panel"));
 }
 
 for (const toggle of toggles) {

@@ -57,7 +57,9 @@ export function connect(path, { onMessage, onLink }) {
   return {
     reopen: open,
     send(message) {
-      if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+      const isOpen = socket?.readyState === WebSocket.OPEN;
+      if (isOpen) socket.send(JSON.stringify(message));
+      return isOpen;
     },
   };
 }

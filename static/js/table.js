@@ -1,8 +1,10 @@
 // The table page: sends what the player does, and shows what the server answers.
 
 import "./copy.js";
-import "./panels.js";
+import { hearChat, isChat, startChat } from "./chat.js";
+import { showClock } from "./clock.js";
 import { listen, live, morph } from "./live.js";
+import { openPanel } from "./panels.js";
 import { showPick } from "./pick.js";
 import { toast } from "./toast.js";
 
@@ -15,18 +17,24 @@ function setPending(action) {
   form.classList.toggle("is-sending", action !== null);
 }
 
+// A move stays good until a tile moves, so even a restart of the server does not lose it.
+function isAnswered(page, isFirst) {
+  return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
+}
+
 const socket = listen((message, isFirst) => {
+  hearChat(message, isFirst);
   if (message.type === "refused") {
-    setPending(null);
+    if (!isChat(message.action)) setPending(null);
     toast(message.reason);
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {
     socket.reopen();
   } else if (message.type === "page" && (isFirst || message.version >= shownVersion())) {
     morph(live, message.html);
     showPick();
-    if (pending && message.version !== pending.version) setPending(null);
-    // The link dropped and the table has not changed, so the action never arrived.
-    else if (pending && isFirst) socket.send(pending);
+    showClock();
+    if (pending && isAnswered(message, isFirst)) setPending(null);
+    else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
   }
 });
 
@@ -38,6 +46,7 @@ form.addEventListener("submit", (event) => {
   if (!button || isCancelled || pending) return;
   setPending({ action: button.name, value: button.value, version: shownVersion() });
   socket.send(pending);
+  if (button.closest(".menu")) openPanel("");
 });
 
 // Enter in a text box would otherwise press the form's first button, whatever that is.
@@ -45,4 +54,6 @@ form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
 });
 
+startChat(socket);
 showPick();
+showClock();

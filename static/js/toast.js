@@ -1,4 +1,4 @@
-// A reason from the server, shown for a few seconds over the masthead.
+// A short notice, shown for a few seconds over the masthead.
 
 const box = document.getElementById("refusal");
 let timer;

@@ -28,7 +28,7 @@ def test_two_people_sign_up_invite_add_a_bot_and_play_seven_rounds(served, visit
     host.get_by_role("link", name="New table").click()
     host.get_by_role("button", name="Make the table").click()
     host.get_by_role("button", name="Copy link").click()
-    expect(host.get_by_role("button", name="Copied!")).to_be_visible()
+    expect(host.get_by_text("Copied!")).to_be_visible()
 
     guest = visitors.open(served, host.locator("#invite-link").input_value(), size=TABLET, reduced_motion="reduce")
     guest.get_by_role("link", name="Sign up to take a seat").click()

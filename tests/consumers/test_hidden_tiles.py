@@ -19,7 +19,8 @@ SCRIPT = [(1, "6-2@6-6"), (2, "draw"), (2, "pass"), (0, "6-1@6-6")]
 
 
 @pytest.mark.parametrize("viewer", ["ada", "a visitor"])
-def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, viewer):
+def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, viewer, monkeypatch):
+    monkeypatch.setattr(Round, "fingerprint", "held fixed")
     settings.PACE = 100  # The server would otherwise pass for Cy.
     table = start_game(ada, bo, cy, hands=DEALS[0][0])
     start = Game.objects.values().get()
@@ -28,8 +29,8 @@ def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, v
         table.game.moves.all().delete()
         Game.objects.update(**start)
         Round.objects.update(deck=",".join(map(str, stacked_deck(hands, yard))))
-        watcher = site.sit(table, ada if viewer == "ada" else None)
         players = [site.sit(table, player) for player in (ada, bo, cy)]
+        watcher = site.sit(table, ada if viewer == "ada" else None)
         pages = []
         for count, (seat, move) in enumerate(SCRIPT):
             players[seat].send("move", move, version=table.game.version + count)
@@ -39,7 +40,7 @@ def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, v
         watcher.refusal()
         watcher.next("page")
         site.sockets.close()
-        wait_for(lambda: not room._rooms)
+        wait_for(lambda: not room.rooms)
         sent = [message for message in watcher.received if '"beat"' not in message] + pages
         return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", text) for text in sent], fresh(table).position
 

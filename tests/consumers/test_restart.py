@@ -29,7 +29,11 @@ def test_players_on_two_servers_share_a_game_through_redis(transactional_db, tmp
     ):
         here, there = one.sit(table, bo), other.sit(table, ada)
         here.send("move", "6-2@6-6")
-        assert there.receive()["type"] == "page", "by a notice, and not by the heartbeat"
+        assert there.at_version(table.game.version + 1).values("[data-presence]", "data-presence") == ["here"] * 2
         there.send("move", "6-1@6-6")
         assert here.at_version(table.game.version + 2).board == ["6-6", "6-2", "6-1"]
+        there.send("message", "Cluck")
+        assert "Cluck" in here.until_chat("Cluck").text()
+        there.websocket.close()
+        here.until(lambda page: page.has("[data-presence=away]"))
     assert fresh(table).game.version == table.game.version + 2

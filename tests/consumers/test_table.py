@@ -41,7 +41,7 @@ def test_a_bad_message_gets_a_reason_and_the_table_and_changes_nothing(site, tab
         ('{"action": "remove", "value": "²"}', "value must be a whole number"),
         (f'{{"action": "move", "value": "\\ud800", "version": {version}}}', "not a move"),
         (f'{{"action": "move", "value": "6-1@6-6", "version": {version}, "seat": 0}}', "not in your hand"),
-        (" " * 2001, "at most 2000"),
+        (" " * 4001, "at most 4000"),
     ]:
         socket.websocket.send(message)
         assert why in socket.refusal()
@@ -49,7 +49,7 @@ def test_a_bad_message_gets_a_reason_and_the_table_and_changes_nothing(site, tab
 
     socket.send("move", "6-2@6-6")
     other.at_version(version + 1)
-    assert len(other.received) == 2, "only the sender hears of a refusal"
+    assert not any('"refused"' in message for message in other.received)
 
 
 def test_an_oversized_message_closes_the_socket(site, table, bo):
@@ -72,7 +72,7 @@ def test_a_socket_from_another_origin_is_refused(site, table, bo, origin):
         site.sit(table, bo, origin=origin)
 
 
-@pytest.mark.parametrize("path", ["/ws/games/NOSUCHONE/", "/ws/games/%00/", "/ws/nowhere/", "/ws/lobby/"])
+@pytest.mark.parametrize("path", ["/ws/games/NOSUCHONE/", "/ws/games/%00/", "/ws/nowhere/"])
 def test_a_socket_to_nothing_is_refused(site, path):
     with pytest.raises(InvalidStatus, match="403"):
         site.connect(path)
@@ -99,8 +99,7 @@ def test_a_table_waits_until_someone_opens_it_and_then_the_bot_moves(site, ada):
     assert site.sit(table, ada).until(lambda page: page.moves).board == ["6-6", "6-5"]
 
 
-def test_a_lost_notice_is_made_good_by_the_heartbeat(site, table, ada, monkeypatch):
-    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 0.05)
+def test_a_lost_notice_is_made_good_by_the_heartbeat(quick_beats, site, table, ada, monkeypatch):
     monkeypatch.setattr(notices, "game_changed", lambda *notice: None)
     socket = site.sit(table, ada)
     version = moves(table, "6-2@6-6").game.version

@@ -67,6 +67,7 @@ def test_a_name_cannot_steer_the_terminal(run):
         LINE.encode("utf-8-sig"),
         LINE.encode("utf-16"),
         LINE.encode("cp1252"),
+        LINE.replace('"version": 1', '"version": 1.0'),
         f"\r\n  {LINE}  \r\n\r\n",
         json.dumps(RECORD, indent=2),
         LINE.replace("draw", " Draw ").replace("@", " @ "),

@@ -2,11 +2,11 @@
 
 import pytest
 
-from games.models import Move, Player, Round, Seat
-from games.services import lobby, play
+from games.models import Career, Game, Move, Player, Round, Seat, Status
+from games.services import lobby, play, rematch, results
 from games.services.refusals import Stale
 from tests.support.races import race
-from tests.support.tables import BOT, finish_round, fresh, seat_players, start_game
+from tests.support.tables import BOT, derived, finish_round, fresh, moves, seat_players, start_game, won_by
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -37,3 +37,29 @@ def test_everyone_tapping_ready_at_once_deals_one_round(ada, bo, cy):
     table = finish_round(start_game(ada, bo, cy))
     assert race(*(lambda player=player: play.ready(table, player, 1) for player in (ada, bo, cy))) == []
     assert Round.objects.count() == 2
+
+
+def test_games_that_finish_at_once_for_one_player_lose_no_update(ada):
+    rivals = [Player.objects.create_user(f"Rival {number}") for number in range(4)]
+    options = {"hands": "6-6 6-1 6-2 | 1-0 2-0 3-0", "yard": "4-0 5-0", "rules": {"rounds": 1}, "is_rated": True}
+    tables = [moves(start_game(ada, rival, **options), "draw pass 6-1@6-6 draw pass") for rival in rivals]
+    assert race(*(lambda table=table: moves(table, "6-2@6-6") for table in tables)) == []
+
+    live = derived()
+    assert Career.objects.values_list("games", "wins", "streak").get(player=ada) == (4, 4, 4)
+    assert list(ada.results.order_by("pk").values_list("rated_games", flat=True)) == [1, 2, 3, 4]
+    results.rebuild()
+    assert derived() == live
+
+
+def test_a_move_that_races_its_timeout_gives_one_move(ada, bo, time_machine):
+    table = start_game(ada, bo, hands="6-6 6-1 1-0 | 6-2 6-5 3-0", clock_seconds=15)
+    time_machine.move_to(table.game.due_at)
+    assert list(map(type, race(lambda: play.do_due(table), lambda: moves(table, "6-2@6-6")))) == [Stale]
+    assert Move.objects.count() == 1
+
+
+def test_two_people_tapping_rematch_at_once_make_one_table(ada, bo):
+    table = won_by(ada, bo)
+    assert race(*(lambda player=player: rematch.accept(table, player) for player in (ada, bo))) == []
+    assert Game.objects.exclude(pk=table.game.pk).get().status == Status.PLAYING

@@ -25,13 +25,15 @@ class Socket:
     def __init__(self, websocket, client):
         self.websocket, self.client = websocket, client
         self.received = []
-        self.page = None
+        self.page = self.chat = None
 
     def receive(self):
         self.received.append(self.websocket.recv(timeout=20))
         message = json.loads(self.received[-1])
         if message["type"] == "page":
             self.page = Page(message["html"])
+        elif message["type"] == "chat":
+            self.chat = Page(message["html"])
         return message
 
     def next(self, kind):
@@ -47,6 +49,11 @@ class Socket:
             beats += self.receive()["type"] == "beat"
             assert beats < 30 / live.HEARTBEAT_SECONDS, "the page never came"
         return self.page
+
+    def until_chat(self, text, shown=True):
+        while self.chat is None or (text in self.chat.text()) != shown:
+            self.next("chat")
+        return self.chat
 
     def at_version(self, version):
         return self.until(lambda page: page.version >= version)
@@ -99,7 +106,7 @@ class ServerThread(Server):
     def start(self):
         from chickenfoot_site.asgi import application
 
-        options = {"lifespan": "off", "loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
+        options = {"loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
         self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
         listener = socket.create_server(("127.0.0.1", self.port))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
@@ -109,7 +116,7 @@ class ServerThread(Server):
     def stop(self):
         self.server.should_exit = True
         self.thread.join(20)
-        assert not room._rooms, "a turn loop outlived its sockets"
+        assert not room.rooms, "a turn loop outlived its sockets"
 
 
 def database_url():

@@ -7,7 +7,7 @@ import time_machine
 
 from games.bots import heaviest_tile
 from games.engine import Rules, seat_view
-from games.models import Status
+from games.models import Career, Result, Rivalry, Standing, Status, Tally
 from games.queries.table import load_table
 from games.services import lobby, pacing, play, rounds
 from tests.support.positions import stacked_deck
@@ -71,3 +71,19 @@ def finish_game(table):
     while table.game.status != Status.FINISHED:
         table = step(table)
     return table
+
+
+def won_by(winner, *losers, **options):
+    """A finished game of one short round, with places in the order given."""
+    hands = ["6-6 6-1 6-2", "1-0 2-0 3-0", "4-1 4-2 4-3", "5-2 5-3 5-4"][: 1 + len(losers)]
+    yard = "0-0 1-1 2-2 2-1 3-1 3-2"
+    options.setdefault("rules", {"rounds": 1})
+    return finish_game(start_game(winner, *losers, hands=" | ".join(hands), yard=yard, **options))
+
+
+def derived():
+    """Every figure that can be rebuilt."""
+    return {
+        model.__name__: sorted(str({**row, "id": None}) for row in model.objects.values())
+        for model in (Result, Career, Tally, Rivalry, Standing)
+    }

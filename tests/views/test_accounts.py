@@ -125,3 +125,16 @@ def test_changing_the_address_takes_the_password_and_retires_the_old_one(client,
     for address in ("old@example.org", "new@example.org"):
         Client().post("/accounts/password/reset/", {"email": address})
     assert [mail.to for mail in mailoutbox] == [["new@example.org"]]
+
+
+def test_eight_people_on_one_wifi_sign_up_typos_and_all_and_sit_down(ada, time_machine):
+    time_machine.move_to(ada.date_joined, tick=False)
+    table = seat_players(ada, preset_name="double_twelve")
+    for number in range(7):
+        client, name = Client(), f"Cousin {number}"
+        for typo in ({"password2": "oops"}, {"username": "Ada"}, {"password1": "egg", "password2": "egg"}):
+            assert sign_up(client, name, **typo).status_code == 200
+        assert sign_up(client, name).status_code == 302
+        assert [signs_in(name, password) for password in ("oops", "oops", PASSWORD)] == [False, False, True]
+        client.post(table.game.get_absolute_url(), {"join": ""})
+    assert table.game.seats.count() == 8

@@ -50,9 +50,10 @@ class Command(BaseCommand):
             host=host,
             port=port,
             workers=workers,
-            lifespan="off",
             log_level="warning",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_ping_interval=10,  # A tablet that has lost its Wi-Fi shows as away within 25 s.
+            ws_ping_timeout=15,
             timeout_graceful_shutdown=3,
         )
 

@@ -1,0 +1,66 @@
+"""The chores of one server process: finding changes whose notices were lost, vouching for its sockets, and tidying."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.utils import timezone
+
+from games.consumers import live
+from games.consumers.database import in_database
+from games.consumers.room import rooms
+from games.queries.presence import company, this_worker
+from games.queries.table import current_versions
+from games.services import notices, presence, tidying
+
+logger = logging.getLogger(__name__)
+
+TIDY_SECONDS = 3600.0
+
+_chores: list[asyncio.Task[None]] = []
+
+
+def start() -> None:
+    """Begin the chores on the running loop, unless they have begun."""
+    if not _chores or _chores[0].done():
+        this_worker.awake_since = timezone.now()
+        notices.send_from_this_loop()
+        _chores[:] = (asyncio.create_task(_repeat(chore), context=contextvars.Context()) for chore in (_look, _tidy))
+
+
+async def lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await receive()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    for chore in _chores:
+        chore.cancel()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _repeat(chore: Callable[[], Awaitable[float]]) -> None:
+    while True:
+        try:
+            wait = await chore()
+        except Exception:
+            logger.exception("A chore failed, and will be tried again")
+            wait = live.HEARTBEAT_SECONDS
+        await asyncio.sleep(wait)
+
+
+async def _look() -> float:
+    """A few queries for all open tables together, however many there are."""
+    await in_database(presence.renew, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
+    for game_id, present in (await in_database(company, list(rooms))).items():
+        if room := rooms.get(game_id):
+            room.show(present=present)
+    for game_id, version, chat_version in await in_database(current_versions, list(rooms)):
+        if room := rooms.get(game_id):
+            await room.catch_up(version)
+            await room.catch_up_chat(chat_version)
+    return live.HEARTBEAT_SECONDS
+
+
+async def _tidy() -> float:
+    return 1 if await in_database(tidying.tidy) else TIDY_SECONDS

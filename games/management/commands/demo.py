@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.utils import timezone
+from tqdm import tqdm
+
+from games.services import results, samples
+from games.services.refusals import Refusal
+
+SPAN = timedelta(days=60)
+MAX_GAMES = 100_000
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site with sample players and games, and print a sign-in."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--games", type=int, default=80, help="how many to play (default 80)")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        games = options["games"]
+        if not 1 <= games <= MAX_GAMES:
+            raise CommandError(f"--games must be from 1 to {MAX_GAMES:,}.")
+        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            players = samples.sample_players()
+        except Refusal as refusal:
+            raise CommandError(f"{refusal} Point CHICKENFOOT_DATA_DIR at an empty folder.") from None
+
+        now, random = timezone.now(), Random()
+        for to_go in tqdm(range(games - 1, -1, -1), desc="Playing", unit="game"):
+            samples.play_sample_game(players, now - SPAN * to_go / games, random)
+        results.rebuild()
+        self.stdout.write(f"Sign in as {players[0]} with the password {samples.new_password(players[0])}")

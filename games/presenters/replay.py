@@ -1,0 +1,52 @@
+"""One step of a replay, with every hand face up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.models import Round
+from games.presenters import words
+from games.presenters.board import LIVE_FRAME, board_svg
+from games.presenters.sheet import score_sheet
+from games.queries.records import positions
+from games.queries.table import Table
+
+
+def replay_step(table: Table, rounds: Sequence[Round], number: int, move: int) -> dict[str, Any]:
+    """The position after `move` moves of round `number`. A move past the end gives the end."""
+    round_ = rounds[number - 1]
+    steps = positions(table, rounds, number)
+    last = len(steps) - 1
+    move = min(move, last)
+    position = steps[move]
+    view = engine.table_view(position)
+    names = [seat.name for seat in table.seats]
+
+    def link(number: int, move: int | str) -> str:
+        return f"?round={number}&move={move}"
+
+    return {
+        "game": table.game,
+        "round_number": number,
+        "round_links": [(other.number, link(other.number, 0)) for other in rounds],
+        "move": move,
+        "last_move": last,
+        "here": link(number, move),
+        "start": link(number, 0),
+        "end": link(number, last),
+        "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
+        "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
+        "board": board_svg(position.board, position.rules, _("The board"), frame=LIVE_FRAME),
+        "caption": words.log(view, names)[0],
+        "note": words.ending(view, names) if view.ending else words.call(view),
+        "hands": [
+            {"seat": seat, "tiles": hand, "points": points, "is_to_move": seat.index == position.turn}
+            for seat, hand, points in zip(table.seats, position.hands, position.points, strict=True)
+        ],
+        "yard": position.yard,
+        "sheet": score_sheet(table, latest=round_.double),
+        "fingerprint": round_.fingerprint,
+        "salt": round_.salt,
+    }

@@ -1,0 +1,85 @@
+"""One player's games and figures."""
+
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.utils import timezone
+
+from games.models import Career, Player, Result, Rivalry, Seat, Tally
+
+CHARTED_GAMES = 50
+REGULAR_GAMES = 2  # Someone played this often is a regular opponent.
+MAX_RIVALS = 20
+MAX_TALLIES = 12
+
+
+class Figures(NamedTuple):
+    career: Career
+    tallies: list[Tally]  # The most played first.
+    rated: Result | None  # The latest game that moved the rating.
+
+
+def figures(player: Player) -> Figures:
+    return Figures(
+        Career.objects.filter(player=player).first() or Career(),
+        list(Tally.objects.filter(player=player).order_by("-games", "rules_key", "size")[:MAX_TALLIES]),
+        _rated(player).first(),
+    )
+
+
+def rivals(player: Player) -> list[Rivalry]:
+    regulars = Rivalry.objects.filter(player=player, games__gte=REGULAR_GAMES)
+    return list(regulars.select_related("other").order_by("-games", "other")[:MAX_RIVALS])
+
+
+def head_to_head(player: Player, other: Player) -> Rivalry | None:
+    return Rivalry.objects.filter(player=player, other=other).first()
+
+
+def results(
+    player: Player,
+    opponent: Player | str | None = None,
+    rules: str = "",
+    result: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Result]:
+    """Newest first. An opponent given as text is a bot's name. Dates are the reader's own, and both are included."""
+    found = player.results.order_by("-pk")
+    if isinstance(opponent, Player):
+        found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player=opponent)))
+    elif opponent:
+        found = found.filter(Exists(Seat.objects.filter(game=OuterRef("game"), bot_name=opponent)), with_bots=True)
+    if rules:
+        found = found.filter(preset=rules)
+    if result:
+        found = found.filter(outcome=result, is_void=False)
+    if since:
+        found = found.filter(ended_at__gte=_midnight(since))
+    if until:
+        found = found.filter(ended_at__lt=_midnight(until + timedelta(days=1)))
+    return found
+
+
+def with_games(found: QuerySet[Result]) -> list[Result]:
+    """Fetched after slicing, so that skipping to a late page never joins the rows that it skips."""
+    return list(found.prefetch_related("game", Prefetch("game__seats", Seat.objects.select_related("player"))))
+
+
+def totals_over_time(player: Player, like: Tally) -> list[tuple[datetime, int]]:
+    found = player.results.filter(rules_key=like.rules_key, size=like.size, is_void=False, place__isnull=False)
+    return list(found.order_by("-pk").values_list("ended_at", "total")[:CHARTED_GAMES])[::-1]
+
+
+def rating_over_time(player: Player) -> list[tuple[datetime, int]]:
+    latest = _rated(player).values_list("ended_at", "rating")[:CHARTED_GAMES]
+    return [(moment, rating or 0) for moment, rating in latest][::-1]
+
+
+def _rated(player: Player) -> QuerySet[Result]:
+    return player.results.filter(rating__isnull=False).order_by("-pk")
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), timezone.get_current_timezone())

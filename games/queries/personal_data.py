@@ -1,0 +1,21 @@
+"""Everything that the site holds about one player."""
+
+from typing import Any
+
+from games.models import Game, Player
+from games.queries.records import records
+
+_ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone")
+_RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
+
+
+def everything_about(player: Player) -> dict[str, Any]:
+    games = Game.objects.filter(seats__player=player)
+    return {
+        "account": {field: getattr(player, field) for field in _ACCOUNT},
+        "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
+        "results": list(player.results.order_by("pk").values(*_RESULT)),
+        "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
+        "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
+        "records": records(games),
+    }

@@ -1,0 +1,51 @@
+"""Game records. A round in play is left out whole."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+
+from games import engine
+from games.engine.record import write_record, write_round
+from games.models import Game, Move, Round, Score, Seat, Status
+from games.queries.table import Table
+
+
+def open_rounds(games: QuerySet[Game]) -> QuerySet[Round]:
+    """The rounds whose decks are no longer secret: those scored, and any that the game's closing cut short."""
+    is_scored = Exists(Score.objects.filter(round=OuterRef("pk")))
+    return Round.objects.filter(is_scored | Q(game__status=Status.ABORTED), game__in=games)
+
+
+def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
+    """By code, for each of these games that has begun."""
+    # Rounds before moves: one that ends between the two reads is then left out, not written without its moves.
+    rounds = list(open_rounds(games))
+    moves = defaultdict(list)
+    for round_id, text in Move.objects.filter(round__in=open_rounds(games)).values_list("round", "text").iterator():
+        moves[round_id].append(text)
+    written = defaultdict(list)
+    for round_ in rounds:
+        written[round_.game_id].append(write_round(round_.tiles, moves[round_.pk], round_.salt))
+
+    begun = games.filter(Exists(Round.objects.filter(game=OuterRef("pk"))))
+    return {
+        game.code: write_record(
+            game.rules,
+            [seat.name for seat in game.seats.all()],
+            written[game.pk],
+            [seat.index for seat in game.seats.all() if seat.has_left],
+        )
+        for game in begun.prefetch_related(Prefetch("seats", Seat.objects.select_related("player"))).iterator(500)
+    }
+
+
+def positions(table: Table, rounds: Sequence[Round], number: int) -> list[engine.Round]:
+    """Every position of one round, from the deal onwards. `rounds` are the game's, from the first."""
+    round_ = rounds[number - 1]
+    used = [earlier.double for earlier in rounds[: number - 1]]
+    dealt = engine.deal(table.game.rules, len(table.seats), round_.tiles, used)
+    moves = map(engine.parse_move, round_.moves.values_list("text", flat=True))
+    return list(accumulate(moves, engine.Round.play, initial=dealt))

@@ -1,0 +1,108 @@
+"""When a player is not there: stand-ins, the turn clock, and walking out."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.bots import heaviest_tile
+from games.engine import seat_view
+from games.models import Move, Player, Seat
+from games.models.games import Closing
+from games.queries.presence import Company, company, this_worker
+from games.queries.table import Table
+from games.services import pacing, results, rounds
+from games.services.changes import changing
+from games.services.refusals import Refusal, Stale
+
+PATIENCE = timedelta(minutes=1)
+TIMEOUTS_FOR_STAND_IN = 2
+
+
+def can_hand_over(table: Table, present: Company) -> bool:
+    """Whether the person to move, at a table with no clock, has been away or idle for long enough."""
+    seat = table.to_move
+    if seat is None or seat.is_automatic or table.game.clock_seconds:
+        return False
+    since = min(table.game.turn_began_at, present.away_since(seat.player_id) or timezone.now())
+    return timezone.now() - max(since, this_worker.awake_since) >= PATIENCE
+
+
+def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
+    with changing(seen) as table:
+        mine, seat = rounds.require_seat(table, player), table.to_move
+        if seat is None or seat.index != seat_index or seat.is_automatic:
+            raise Stale
+        if seat == mine or not can_hand_over(table, company([table.game.pk])[table.game.pk]):
+            raise Refusal(_("A stand-in can take over only when another player has kept the table waiting a minute."))
+        set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
+    return table
+
+
+def take_back(seen: Table, player: Player) -> Table:
+    with changing(seen) as table:
+        seat = rounds.require_seat(table, player)
+        rounds.require_in_progress(table)
+        if not seat.stand_in:
+            raise Refusal(_("You already have your seat."))
+        rounds.update_seat(seat, timeouts=0)
+        set_stand_in(table, seat, "")
+    return table
+
+
+def welcome_back(seen: Table, player_id: int) -> Table:
+    """Someone who lost their seat to the clock has it back on reconnecting, until they next run out of time."""
+    seat = seen.seat_of(player_id)
+    if seat is None or seat.stand_in != Seat.StandIn.TIMED_OUT or seen.game.ended_at:
+        return seen
+    with changing(seen, only_as_seen=True) as table:
+        set_stand_in(table, table.seats[seat.index], "")
+    return table
+
+
+def restart_clock_after_outage(seen: Table) -> Table:
+    """A clock that began before this worker did may have run while the site was down."""
+    if pacing.clock_runs_out(seen) is None or seen.game.turn_began_at >= this_worker.awake_since:
+        return seen
+    with changing(seen, only_as_seen=True) as table:
+        pacing.begin_turn(table)
+    return table
+
+
+# What follows runs inside `changing`.
+
+
+def set_stand_in(table: Table, seat: Seat, why: str) -> None:
+    rounds.update_seat(seat, stand_in=why)
+    _carry_on(table, seat)
+
+
+def time_out(table: Table, seat: Seat) -> None:
+    """Play the seat's whole turn, so that a draw and what follows it count as one timeout."""
+    timeouts = seat.timeouts + 1
+    rounds.update_seat(seat, timeouts=timeouts)
+    while table.position:
+        rounds.apply_move(table, heaviest_tile(seat_view(table.position, seat.index)), Move.By.TIMEOUT)
+        if table.to_move != seat:
+            break
+        table.game.version += 1  # Each move has a version of its own.
+    if timeouts >= TIMEOUTS_FOR_STAND_IN:
+        set_stand_in(table, seat, Seat.StandIn.TIMED_OUT)
+
+
+def walk_out(table: Table, seat: Seat) -> None:
+    rounds.require_in_progress(table)
+    is_last = all(other.has_left for other in table.people if other != seat)
+    # Someone whom all the others have deserted is not blamed for going too.
+    if not (is_last and len(table.people) > 1):
+        rounds.update_seat(seat, has_left=True)
+    if is_last:
+        results.end_game(table, Closing.EVERYONE_LEFT)
+    else:
+        _carry_on(table, seat)
+
+
+def _carry_on(table: Table, changed: Seat) -> None:
+    if table.to_move == changed:
+        pacing.begin_turn(table)
+    rounds.deal_when_ready(table)

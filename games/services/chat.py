@@ -1,0 +1,78 @@
+"""Talk at the table. It never raises a game's version, so it never makes a move stale."""
+
+import unicodedata
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.models import Block, Game, Message, Player
+from games.models.chat import MAX_MESSAGE_LENGTH, PHRASES
+from games.queries.table import Table
+from games.services import notices
+from games.services.refusals import Refusal
+
+BURST, BURST_SECONDS = 8, 20
+_TEXT_DIRECTION = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # These could reverse the lines around them.
+
+
+def say(table: Table, author: Player, text: str) -> Table:
+    _post(table, author, text=tidy_text(text))
+    return table
+
+
+def say_phrase(table: Table, author: Player, phrase: str) -> Table:
+    if phrase not in PHRASES:
+        raise Refusal(_("There is no such phrase."))
+    _post(table, author, phrase=phrase)
+    return table
+
+
+def tidy_text(text: str) -> str:
+    """One line of printable text, within the limit. Raises Refusal."""
+    kept = (
+        " " if unicodedata.category(letter) in ("Cc", "Cs") or letter in _TEXT_DIRECTION else letter for letter in text
+    )
+    text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if not text:
+        raise Refusal(_("Type something first."))
+    if len(text) > MAX_MESSAGE_LENGTH:
+        reason = _("A message can be at most %(most)d characters long, and yours is %(length)d.")
+        raise Refusal(reason % {"most": MAX_MESSAGE_LENGTH, "length": len(text)})
+    return text
+
+
+@transaction.atomic
+def _post(table: Table, author: Player, **words: str) -> None:
+    changed(table.game.pk)
+    if table.game.barred.filter(pk=author.pk).exists():
+        raise Refusal(_("The host has removed you from this table."))
+    if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
+        reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
+        raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})
+    Message.objects.create(game_id=table.game.pk, author=author, **words)
+
+
+def changed(game_id: int) -> None:
+    """Call inside the transaction that changes a table's chat."""
+    game = Game.objects.filter(pk=game_id)
+    game.update(chat_version=F("chat_version") + 1)
+    notices.chat_changed(game_id, game.values_list("chat_version", flat=True).get())
+
+
+def erase_messages(author: Player) -> None:
+    for game_id in set(author.messages.values_list("game", flat=True)):
+        changed(game_id)
+    author.messages.all().delete()
+
+
+def set_block(player: Player, other: Player, *, is_blocked: bool) -> None:
+    if player == other:
+        raise Refusal(_("You cannot block yourself."))
+    if is_blocked:
+        Block.objects.get_or_create(player=player, blocked=other)
+    else:
+        player.blocks.filter(blocked=other).delete()
+    notices.login_changed(player.pk)

@@ -1,0 +1,46 @@
+"""The same people, bots and rules at a new table."""
+
+from django.utils.translation import gettext as _
+
+from games.models import Player, Status
+from games.models.games import Preset
+from games.queries.table import Table, load_table
+from games.services import lobby
+from games.services.changes import changing
+from games.services.refusals import Refusal
+
+
+def accept(seen: Table, player: Player) -> Table:
+    """Make the rematch, or join it, and start it once everyone has. Returns the old table, which points to it."""
+    # The old game's lock makes two taps at once take turns, so the second finds the first one's table.
+    with changing(seen) as old:
+        if old.seat_of(player.pk) is None:
+            raise Refusal(_("You do not have a seat at this table."))
+        if old.game.ended_at is None or old.round is None:
+            raise Refusal(_("A rematch can be offered once the game is over."))
+        new = load_table(old.game.rematch_id) if old.game.rematch_id else None
+        if new is None or new.game.status == Status.ABORTED:
+            new = _like(old, player)
+        elif new.seat_of(player.pk) is None:
+            new = lobby.join(new, player)
+        if new.game.status == Status.WAITING and len(new.seats) == len(old.seats):
+            new = lobby.start(new, new.game.host)
+        old.game.rematch = new.game
+    return old
+
+
+def _like(old: Table, host: Player) -> Table:
+    game = old.game
+    new = lobby.open_table(
+        host,
+        game.preset,
+        house_rules=game.rules if game.preset == Preset.CUSTOM else None,
+        capacity=len(old.seats),
+        is_public=game.is_public,
+        is_rated=game.is_rated,
+        clock_seconds=game.clock_seconds,
+    )
+    for seat in old.seats:
+        if seat.is_bot:
+            new = lobby.add_bot(new, host, seat.bot_name)
+    return new

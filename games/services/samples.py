@@ -1,0 +1,69 @@
+"""Sample players and games, for trying the site out."""
+
+import secrets
+from datetime import datetime
+from random import Random
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.bots import heaviest_tile
+from games.models import Game, Move, Player, Result
+from games.models.games import Preset
+from games.queries.table import Table
+from games.services import lobby, rounds
+from games.services.changes import changing
+from games.services.refusals import Refusal
+
+NAMES = ("Robin", "Mamie Jo", "Émile", "Grandpa Walt", "Noor", "Tiago", "Hana", "Zoë")
+_PRESETS = {Preset.CLASSIC: 15, Preset.QUICK: 4, Preset.DOUBLE_NINE: 1}
+
+
+def sample_players() -> list[Player]:
+    """Raises Refusal if anyone real has an account."""
+    if Player.objects.filter(is_sample=False).exists():
+        raise Refusal(_("This site has real players, so it is no place for samples."))
+    return [Player.objects.named(name).first() or Player.objects.create_user(name, is_sample=True) for name in NAMES]
+
+
+def new_password(player: Player) -> str:
+    password = secrets.token_urlsafe(9)
+    player.set_password(password)
+    player.save()
+    return password
+
+
+@transaction.atomic
+def play_sample_game(players: list[Player], ended_at: datetime, random: Random) -> Table:
+    """A whole game, by the same services as a live one. Follow a run of these with `results.rebuild`."""
+    people = random.sample(players[1:], random.choice((1, 2, 2, 2, 3)))
+    if random.random() < 0.7:
+        people.append(players[0])
+    bots = max(2 - len(people), random.choice((0, 0, 0, 1)))
+    table = lobby.open_table(
+        people[0],
+        random.choices(list(_PRESETS), list(_PRESETS.values()))[0],
+        is_public=random.random() < 0.5,
+        is_rated=not bots and random.random() < 0.8,
+    )
+    for player in people[1:]:
+        table = lobby.join(table, player)
+    for _bot in range(bots):
+        table = lobby.add_bot(table, people[0])
+    with changing(lobby.start(table, people[0])) as table:
+        _play_out(table, random)
+    Game.objects.filter(pk=table.game.pk).update(created_at=ended_at, ended_at=ended_at)
+    Result.objects.filter(game=table.game).update(ended_at=ended_at)
+    return table
+
+
+def _play_out(table: Table, random: Random) -> None:
+    while table.position and not table.game.ended_at:
+        table.game.version += 1  # One transaction for speed, but each move has its own version, as it would live.
+        if seat := table.to_move:
+            view = engine.seat_view(table.position, seat.index)
+            move = heaviest_tile(view) if seat.is_bot or random.random() < 0.7 else random.choice(view.legal)
+            rounds.apply_move(table, move, Move.By.BOT if seat.is_bot else Move.By.PLAYER)
+        else:
+            rounds.deal_next(table)

@@ -1,0 +1,104 @@
+"""The running sums behind statistics and leaderboards. Call under `results.lock_results`."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any, TypeVar, cast
+
+from django.db.models import QuerySet
+
+from games.models import Career, Outcome, Player, Result, Rivalry, Standing, Tally
+from games.models.games import Preset
+from games.models.results import Sums, periods
+
+S = TypeVar("S", bound=Sums)
+
+
+def add_game(game: Sequence[Result]) -> None:
+    people, first = [result.player_id for result in game], game[0]
+    ledger = _Ledger(
+        [
+            *Career.objects.filter(player__in=people),
+            *Tally.objects.filter(player__in=people, rules_key=first.rules_key, size=first.size),
+            *Rivalry.objects.filter(player__in=people, other__in=people),
+            *Standing.objects.filter(player__in=people, period__in=periods(first.ended_at).values()),
+        ]
+    )
+    for result in game:
+        ledger.add(result, game)
+    ledger.save()
+
+
+def recount(players: QuerySet[Player]) -> None:
+    """Throw away these players' sums, and add up their results again."""
+    for model in (Career, Tally, Rivalry):
+        model.objects.filter(player__in=players).delete()
+    Standing.objects.filter(player__in=players).exclude(board=Standing.RATING).delete()
+    ledger, people = _Ledger([]), set(players.values_list("pk", flat=True))
+    results = Result.objects.filter(game__in=Result.objects.filter(player__in=players).values("game")).order_by("pk")
+    for _, rows in groupby(results.iterator(), key=lambda result: result.game_id):
+        game = list(rows)
+        for result in game:
+            if result.player_id in people:
+                ledger.add(result, game)
+    ledger.save()
+
+
+def upsert(model: type[S], rows: Sequence[S]) -> None:
+    figures = [field.attname for field in model._meta.concrete_fields if field.attname not in ("id", *model.KEY)]
+    for row in rows:
+        row.pk = None  # Rows are matched on their key.
+    model._default_manager.bulk_create(rows, 500, update_conflicts=True, unique_fields=model.KEY, update_fields=figures)
+
+
+class _Ledger:
+    def __init__(self, stored: Iterable[Sums]) -> None:
+        self.rows = {(type(row), *(getattr(row, field) for field in row.KEY)): row for row in stored}
+
+    def save(self) -> None:
+        for model in (Career, Tally, Rivalry, Standing):
+            upsert(model, [row for row in self.rows.values() if isinstance(row, model)])
+
+    def _count(self, model: type[S], *key: Any, won: bool) -> S:
+        if (model, *key) not in self.rows:
+            self.rows[model, *key] = model(**dict(zip(model.KEY, key, strict=True)))
+        row = cast(S, self.rows[model, *key])
+        row.games += 1
+        row.wins += won
+        return row
+
+    def add(self, result: Result, game: Sequence[Result]) -> None:
+        """Leaving counts as a game lost, even if nobody finished it. Points count only from finished games."""
+        if result.is_void or result.outcome == Outcome.UNFINISHED:
+            return
+        me, won = result.player_id, result.outcome == Outcome.WON
+        career = self._count(Career, me, won=won)
+        career.times_out += result.times_out
+        career.feet += result.feet
+        career.streak = career.streak + 1 if won else 0
+        career.best_streak = max(career.best_streak, career.streak)
+        self._add_standings(result, won)
+        if result.place is None:
+            return
+
+        tally = self._count(Tally, me, result.rules_key, result.size, won=won)
+        tally.preset = result.preset
+        tally.rounds += sum(points is not None for points in result.points)
+        tally.points += result.total
+        if result.outcome != Outcome.LEFT and (tally.best is None or result.total < tally.best):
+            tally.best = result.total
+        for other in game:
+            if other is not result and other.place:
+                rivalry = self._count(Rivalry, me, other.player_id, won=result.place < other.place)
+                rivalry.losses += result.place > other.place
+
+    def _add_standings(self, result: Result, won: bool) -> None:
+        for kind, period in periods(result.ended_at).items():
+            board = Standing.BOTS if result.with_bots else Standing.WINS
+            standing = self._count(Standing, result.player_id, period, board, won=won)
+            standing.order = -standing.wins
+            if result.place and result.preset == Preset.CLASSIC and not result.with_bots:
+                standing = self._count(Standing, result.player_id, period, f"{Standing.AVERAGE}{result.size}", won=won)
+                standing.points += result.total
+                if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:
+                    # Rounded as it is shown, so that averages which look equal share a rank.
+                    standing.order = round(standing.points / standing.games, 1)

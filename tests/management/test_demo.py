@@ -1,0 +1,27 @@
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from games.engine.record import replay
+from games.models import Game, Player, Status
+from games.queries.records import records
+
+
+def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, client):
+    output = StringIO()
+    call_command("demo", games=4, stdout=output)
+    name, password = re.search(r"Sign in as (.+) with the password (\S+)", output.getvalue()).groups()
+    assert client.post("/accounts/login/", {"login": name, "password": password}).status_code == 302
+
+    finished = Game.objects.filter(status=Status.FINISHED)
+    assert len(finished) == 4
+    for game in finished:
+        assert replay(records(finished)[game.code]).totals == [seat.total for seat in game.seats.all()]
+
+
+def test_it_refuses_a_site_with_real_players(transactional_db, ada):
+    with pytest.raises(CommandError, match="real players"):
+        call_command("demo", games=1)
+    assert Player.objects.get() == ada

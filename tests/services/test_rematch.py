@@ -1,0 +1,35 @@
+import pytest
+
+from games.models import Game, Status
+from games.queries.table import load_table
+from games.services import lobby, rematch
+from games.services.refusals import Refusal
+from tests.support.tables import BOT, won_by
+
+
+def test_it_has_the_same_rules_and_bots_and_starts_when_all_accept(browse, ada, bo):
+    old = won_by(ada, bo, BOT, clock_seconds=30, is_public=True)
+    url = browse(bo).post(old.game.get_absolute_url(), {"rematch": ""}).url
+    new = Game.objects.get(rematch_of=old.game)
+    assert (url, new.status, new.host) == (new.get_absolute_url(), Status.WAITING, bo)
+    assert (new.rule_values, new.clock_seconds, new.is_public) == (old.game.rule_values, 30, True)
+    assert "Join the rematch" in browse(ada).get(old.game.get_absolute_url()).text
+    assert new.code not in browse().get("/").text + browse().get(old.game.get_absolute_url()).text
+
+    assert browse(ada).post(old.game.get_absolute_url(), {"rematch": ""}).url == url
+    table = load_table(new.pk)
+    assert (table.game.status, {seat.name for seat in table.seats}) == (Status.PLAYING, {"Ada", "Bo", "Henrietta"})
+
+
+def test_a_second_tap_leads_to_the_same_table_unless_it_has_closed(ada, bo):
+    old = rematch.accept(won_by(ada, bo), ada)
+    assert rematch.accept(old, ada).game.rematch == old.game.rematch
+    lobby.leave(load_table(old.game.rematch_id), ada)
+    assert rematch.accept(old, bo).game.rematch != old.game.rematch
+
+
+def test_only_its_players_may_ask_and_only_once_it_is_over(table, ada, bo, cy):
+    with pytest.raises(Refusal, match="once the game is over"):
+        rematch.accept(table, ada)
+    with pytest.raises(Refusal, match="do not have a seat"):
+        rematch.accept(won_by(ada, bo), cy)
