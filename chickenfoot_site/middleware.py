@@ -1,10 +1,14 @@
 from collections.abc import Callable
-from urllib.parse import unquote
 
+from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 
-from games.forms.accounts import time_zones
+from games.forms import zones
+from games.models import Player
+from games.models.players import Restriction
+from games.services.permissions import why_not
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -26,11 +30,21 @@ def content_security_policy(get_response: View) -> View:
 
 
 def local_time(get_response: View) -> View:
-    """Dates in the zone that the player chose, or else the one that their browser reported."""
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(zones.of(request, request.user)):
+            return get_response(request)
+
+    return middleware
+
+
+def turn_away_the_suspended(get_response: View) -> View:
+    """Signs a suspended player out and tells them why, whether they were already in or have just signed in."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        zone = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
-        with timezone.override(zone if zone in time_zones() else None):
-            return get_response(request)
+        if isinstance(request.user, Player) and (reason := why_not(request.user, Restriction.SUSPEND)):
+            auth.logout(request)
+            messages.error(request, reason)
+            return redirect("account_login")
+        return get_response(request)
 
     return middleware

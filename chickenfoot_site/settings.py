@@ -60,7 +60,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "django_htmx",
     "servestatic",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "chickenfoot_site.middleware.local_time",
     "chickenfoot_site.middleware.content_security_policy",
+    "chickenfoot_site.middleware.turn_away_the_suspended",
 ]
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"
@@ -91,7 +92,7 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "games.templatetags.tiles"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "games.templatetags.chickenfoot"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,8 +1,8 @@
-from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from games.views import account, health, history, home, leaderboard, players, replay, rules, table
+from games import admin
+from games.views import account, health, history, home, leaderboard, players, replay, reports, rules, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +12,10 @@ urlpatterns = [
     path("games/<str:code>/", table.table, name="table"),
     path("games/<str:code>/record.json", replay.record, name="record"),
     path("games/<str:code>/replay/", replay.replay, name="replay"),
+    path("games/<str:code>/report/", reports.report, name="report_game"),
+    path("games/<str:code>/report/<int:message_id>/", reports.report, name="report_message"),
+    path("players/<str:name>/report/", reports.report, name="report_player"),
+    path("letters/<int:letter_id>/", reports.read_letter, name="read_letter"),
     path("history/", history.history, name="history"),
     path("history.csv", history.spreadsheet, name="history_csv"),
     path("players/<str:name>/", players.player, name="player"),

@@ -1,7 +1,24 @@
-from django.apps import AppConfig
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
 class GamesConfig(AppConfig):
     name = "games"
     verbose_name = _("Chicken Foot")
+
+    def ready(self) -> None:
+        post_migrate.connect(_make_moderators_group, sender=self)
+
+
+def _make_moderators_group(app_config: AppConfig, **kwargs: Any) -> None:
+    # Not a migration, because permissions do not exist until every migration has run.
+    from django.contrib.auth.management import create_permissions
+
+    from games.services.moderation.players import moderators_group
+
+    if "Group" in {model.__name__ for model in kwargs.get("apps", apps).get_models()}:
+        create_permissions(app_config, **kwargs)
+        moderators_group()

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import Group
 from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
@@ -76,3 +77,15 @@ def served(transactional_db, tmp_path):
     """`chickenfoot serve` in a process of its own, on the test database."""
     with ServerProcess(tmp_path) as server:
         yield server
+
+
+@pytest.fixture
+def mod(db):
+    player = Player.objects.create_user("Mo", PASSWORD, is_staff=True)
+    player.groups.add(Group.objects.get(name="Moderators"))
+    return player
+
+
+@pytest.fixture
+def boss(db):
+    return Player.objects.create_superuser("Boss", PASSWORD)

@@ -15,10 +15,13 @@ from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from games.consumers.database import in_database
+from games.forms import zones
 from games.models import Player
+from games.models.players import Restriction
+from games.presenters.letters import render_letter
 from games.services import notices
 
 logger = logging.getLogger(__name__)
@@ -41,6 +44,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     """
 
     player: Player | None = None
+    _shown_letter = ""
 
     async def enter(self) -> bool:
         """Get ready to show the page, or return False to refuse the socket."""
@@ -83,6 +87,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         self.player = await in_database(self.signed_in)
+        timezone.activate(zones.of(self.request, self.player))  # For this socket's task alone.
         if not await self.enter():
             await self.close()
             return
@@ -100,7 +105,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         """Who this socket's cookie stands for at this moment. Call it on the database thread."""
         self.request.session = SessionStore(self.request.COOKIES.get(settings.SESSION_COOKIE_NAME))
         player = auth.get_user(self.request)
-        return player if isinstance(player, Player) else None
+        return player if isinstance(player, Player) and not player.restriction(Restriction.SUSPEND) else None
 
     async def follow(self, groups: set[str]) -> None:
         """Listen to exactly these groups, and with any at all to the player's own."""
@@ -118,8 +123,14 @@ class LiveConsumer(AsyncWebsocketConsumer):
             player = await in_database(self.signed_in)
             if player == self.player:
                 self.player = player  # The same person, with their settings as they now are.
+                await self._show_letter()
             else:
                 await self.hang_up(SIGNED_OUT)
+
+    async def _show_letter(self) -> None:
+        if self.player and (letter := await in_database(render_letter, self.player)) != self._shown_letter:
+            self._shown_letter = letter
+            await self.tell("letter", html=letter)
 
     async def hang_up(self, code: int) -> None:
         if self._showing:
@@ -135,6 +146,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def _keep_showing(self) -> None:
         beats, next_beat = 0, time.monotonic() + HEARTBEAT_SECONDS
         try:
+            await self._show_letter()
             while True:
                 self.changed.clear()
                 await self.show()

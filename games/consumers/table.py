@@ -9,8 +9,8 @@ from games.forms.actions import from_message
 from games.models import Message
 from games.presenters.chat import render_chat
 from games.presenters.screen import Screen
+from games.presenters.viewer import load_viewer
 from games.queries.table import find_game
-from games.queries.viewer import load_viewer
 from games.services import actions, addresses, notices
 from games.services.refusals import Refusal
 
@@ -44,7 +44,7 @@ class TableConsumer(LiveConsumer):
             )
         if self.shown_chat is not self.room.chat:
             self.shown_chat = self.room.chat
-            await self.tell("chat", html=render_chat(self.room.chat, self.viewer))
+            await self.tell("chat", html=render_chat(self.room.chat, self.room.table.game.code, self.viewer))
 
     def pulse(self) -> dict[str, Any]:
         return {"version": self.room.table.game.version}

@@ -1,5 +1,3 @@
-import zoneinfo
-from functools import cache
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -9,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from games.forms import zones
 from games.models import Player
 
 _EMAIL_HELP = _("Only used if you forget your password.")
@@ -74,15 +73,5 @@ class DeleteAccountForm(PasswordCheckForm):
     is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
-@cache
-def time_zones() -> frozenset[str]:
-    return frozenset(zoneinfo.available_timezones())
-
-
-def _time_zone_choices() -> list[tuple[str, Any]]:
-    places = sorted(zone for zone in time_zones() if zone == "UTC" or ("/" in zone and not zone.startswith("Etc/")))
-    return [("", _("The same as this device")), *((zone, zone.replace("_", " ")) for zone in places)]
-
-
 class SettingsForm(forms.Form):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zone_choices, required=False)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zones.choices, required=False)

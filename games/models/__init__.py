@@ -1,5 +1,6 @@
 from games.models.chat import Block, Message
 from games.models.games import Game, Move, Round, Score, Seat, Status
+from games.models.moderation import Letter, LogEntry, Report, Sanction
 from games.models.players import Player
 from games.models.presence import Presence, Worker
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Tally
@@ -8,14 +9,18 @@ __all__ = [
     "Block",
     "Career",
     "Game",
+    "Letter",
+    "LogEntry",
     "Message",
     "Move",
     "Outcome",
     "Player",
     "Presence",
+    "Report",
     "Result",
     "Rivalry",
     "Round",
+    "Sanction",
     "Score",
     "Seat",
     "Standing",

@@ -20,13 +20,19 @@ PHRASES = {
 
 
 class Message(models.Model):
-    game = models.ForeignKey(Game, models.CASCADE, related_name="messages")
-    author = models.ForeignKey(Player, models.PROTECT, null=True, related_name="messages", db_index=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="messages", verbose_name=_("game"))
+    # None is a notice from the moderators.
+    author = models.ForeignKey(
+        Player, models.PROTECT, null=True, verbose_name=_("player"), related_name="messages", db_index=False
+    )
     text = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True)
     phrase = models.CharField(max_length=16, blank=True)
-    sent_at = models.DateTimeField(default=timezone.now)
+    is_hidden = models.BooleanField(_("hidden"), default=False)
+    sent_at = models.DateTimeField(_("when"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
         indexes = [models.Index(fields=["author", "sent_at"])]
 
     def __str__(self) -> str:

@@ -53,22 +53,27 @@ class Game(models.Model):
     preset = models.CharField(max_length=16, choices=Preset)
     rule_values = models.JSONField()  # Every value, so that a change to a preset never rewrites history.
 
-    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
     version = models.PositiveIntegerField(default=0)
     position_version = models.PositiveIntegerField(default=0)  # The version of the latest move or deal.
     chat_version = models.PositiveIntegerField(default=0)
     turn = models.PositiveSmallIntegerField(null=True)  # A copy, so that lists need not replay each game.
     turn_began_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True)  # When the server next has something to do.
+    # None in a paused game means a moderator.
     paused_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     closing = models.CharField(max_length=10, choices=Closing, blank=True)
+    is_void = models.BooleanField(_("voided"), default=False)
+    ruling = models.CharField(max_length=300, blank=True)  # A moderator's reason for aborting or voiding it.
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
-    created_at = models.DateTimeField(default=timezone.now)
-    touched_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    touched_at = models.DateTimeField(_("last activity"), default=timezone.now)
     ended_at = models.DateTimeField(null=True)
 
     class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
         indexes = [models.Index(fields=["status", "is_public"])]
 
     def __str__(self) -> str:
@@ -88,6 +93,7 @@ class Seat(models.Model):
 
         HANDED_OVER = "handed"
         TIMED_OUT = "clock"
+        MODERATOR = "moderator"  # Only a moderator can undo this one.
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
@@ -95,7 +101,7 @@ class Seat(models.Model):
     bot_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     is_ready = models.BooleanField(default=False)
     has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
-    stand_in = models.CharField(max_length=8, choices=StandIn, blank=True)
+    stand_in = models.CharField(max_length=10, choices=StandIn, blank=True)
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
     total = models.PositiveIntegerField(null=True)
     place = models.PositiveSmallIntegerField(null=True)

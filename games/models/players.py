@@ -1,7 +1,8 @@
 """People, and what makes two names the same name."""
 
 import unicodedata
-from typing import Any, ClassVar
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -43,6 +44,19 @@ def validate_name(name: str) -> None:
         raise ValidationError(_("One of our bots has that name. Please choose another."))
 
 
+class Restriction(models.TextChoices):
+    WARN = "warn", _("Warned")
+    MUTE = "mute", _("Muted")
+    BAN = "ban", _("Banned from play")
+    HIDE = "hide", _("Hidden from leaderboards")
+    SUSPEND = "suspend", _("Suspended")
+
+
+class InForce(NamedTuple):
+    until: datetime | None
+    reason: str
+
+
 class PlayerManager(BaseUserManager["Player"]):
     def named(self, name: str) -> models.QuerySet["Player"]:
         return self.none() if "\0" in name else self.filter(name_key=name_key(name))
@@ -68,6 +82,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     time_zone = models.CharField(max_length=64, blank=True)  # Blank follows the browser.
+    # A copy of the sanctions in force, as {kind: [until, reason]}, so that checking each action costs no query.
+    restrictions = models.JSONField(default=dict, editable=False)
     is_deleted = models.BooleanField(default=False, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)  # Made by `chickenfoot demo`.
 
@@ -90,3 +106,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.username = tidy_name(self.username)
         self.name_key = name_key(self.username)
         super().save(*args, **kwargs)
+
+    @property
+    def is_moderator(self) -> bool:
+        return self.has_perm("games.moderate")
+
+    def restriction(self, kind: Restriction) -> InForce | None:
+        if kind not in self.restrictions:
+            return None
+        until, reason = self.restrictions[kind]
+        sanction = InForce(until and datetime.fromisoformat(until), reason)
+        return sanction if sanction.until is None or sanction.until > timezone.now() else None

@@ -15,9 +15,9 @@ from games.models.games import Preset
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
+from games.presenters.viewer import Viewer
 from games.queries.presence import Company
 from games.queries.table import Table
-from games.queries.viewer import Viewer
 from games.services import absence, pacing
 
 

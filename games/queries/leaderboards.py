@@ -5,8 +5,9 @@ from typing import NamedTuple
 from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
-from games.models import Player, Rivalry, Standing, Tally
+from games.models import Player, Rivalry, Sanction, Standing, Tally
 from games.models.games import Preset
+from games.models.players import Restriction
 from games.models.results import periods
 from games.rating import PROVISIONAL_GAMES
 
@@ -27,7 +28,8 @@ class Row(NamedTuple):
 
 
 def unlisted_players() -> list[int]:
-    return list(Player.objects.filter(is_deleted=True).values_list("pk", flat=True))
+    hidden = Sanction.objects.in_force().filter(kind=Restriction.HIDE).values_list("player", flat=True)
+    return list(Player.objects.filter(is_deleted=True).values_list("pk", flat=True).union(hidden))
 
 
 def rows(board: str, period: str, reader: Player | None, unlisted: list[int], *, family: bool, top: int) -> list[Row]:

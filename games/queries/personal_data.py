@@ -17,5 +17,7 @@ def everything_about(player: Player) -> dict[str, Any]:
         "results": list(player.results.order_by("pk").values(*_RESULT)),
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
+        "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
+        "from_moderators": list(player.letters.values("act", "detail", "reason", "until", "made_at")),
         "records": records(games),
     }

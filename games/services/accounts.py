@@ -1,10 +1,12 @@
 """Changes that players make to their own accounts."""
 
+from datetime import timedelta
 from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from games.models import Block, Game, Player, Presence
 from games.models.games import OPEN
@@ -43,13 +45,21 @@ def delete_account(player: Player) -> None:
     EmailAddress.objects.filter(user=player).delete()
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
     Presence.objects.filter(player=player).delete()
+    player.letters.all().delete()
     chat.erase_messages(player)
     show_new_name(player)
     notices.login_changed(player.pk)
 
 
 def show_new_name(player: Player) -> None:
-    """Snapshots hold names, so every table that may be open needs a new version."""
-    for game_id in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", flat=True):
+    """Snapshots hold names, so every table that is likely to be open needs a new version."""
+    lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
+    theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
+    for game_id in Game.objects.filter(lately, theirs).values_list("pk", flat=True):
         with changing(load_table(game_id)):
-            pass
+            chat.changed(game_id)
+
+
+def mark_read(player: Player, letter_id: int) -> None:
+    player.letters.filter(pk=letter_id).update(is_read=True)
+    notices.login_changed(player.pk)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.models import Game, Status
+from games.models import Game, Player, Status
 from games.queries.table import Table, load_table
 from games.services import notices
 from games.services.refusals import Stale
@@ -42,3 +42,8 @@ def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
         notices.game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             notices.lobby_changed()
+
+
+def lock_player(player: Player) -> None:
+    """Until the transaction ends, so that two tabs cannot both slip under one of the player's limits."""
+    Player.objects.filter(pk=player.pk).update(is_active=F("is_active"))

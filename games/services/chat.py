@@ -10,8 +10,10 @@ from django.utils.translation import gettext as _
 
 from games.models import Block, Game, Message, Player
 from games.models.chat import MAX_MESSAGE_LENGTH, PHRASES
+from games.models.players import Restriction
 from games.queries.table import Table
 from games.services import notices
+from games.services.permissions import require_free_to
 from games.services.refusals import Refusal
 
 BURST, BURST_SECONDS = 8, 20
@@ -46,6 +48,7 @@ def tidy_text(text: str) -> str:
 
 @transaction.atomic
 def _post(table: Table, author: Player, **words: str) -> None:
+    require_free_to(author, Restriction.MUTE)
     changed(table.game.pk)
     if table.game.barred.filter(pk=author.pk).exists():
         raise Refusal(_("The host has removed you from this table."))

@@ -1,7 +1,6 @@
 """Making a table and filling its seats, up to the first deal."""
 
 from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from games.bots import BOT_NAMES
@@ -9,9 +8,11 @@ from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
 from games.models import Block, Game, Player, Seat, Status
 from games.models.games import OPEN, Closing, Preset
+from games.models.players import Restriction
 from games.queries.table import Table, load_table
 from games.services import absence, notices, results, rounds
-from games.services.changes import changing
+from games.services.changes import changing, lock_player
+from games.services.permissions import require_free_to
 from games.services.refusals import Refusal
 
 QUICK_GAME_BOTS = 2
@@ -115,7 +116,7 @@ def remove(seen: Table, host: Player, seat_id: int) -> Table:
 def leave(seen: Table, player: Player) -> Table:
     """Before the deal this frees the seat. After it, see `absence.walk_out`."""
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
+        seat = rounds.require_seat(table, player, to_play=False)
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
@@ -146,7 +147,8 @@ def _require_waiting(table: Table) -> None:
 
 
 def _require_room_for_another(player: Player) -> None:
-    Player.objects.filter(pk=player.pk).update(is_active=F("is_active"))  # A lock, so that two tabs count in turn.
+    require_free_to(player, Restriction.BAN)
+    lock_player(player)
     if Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
         raise Refusal(reason % {"most": MAX_OPEN_TABLES})

@@ -22,6 +22,8 @@ def pause(seen: Table, player: Player) -> Table:
 def resume(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
         rounds.require_seat(table, player)
+        if table.game.status == Status.PAUSED and table.game.paused_by_id is None:
+            raise Refusal(_("A moderator paused the game, and only a moderator can resume it."))
         restart_play(table)
     return table
 

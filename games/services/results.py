@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from games.engine import Play, parse_move, places
-from games.models import Move, Outcome, Player, Result, Seat, Status
+from games.models import Game, Move, Outcome, Player, Result, Seat, Status
 from games.models.games import Closing
 from games.models.results import rules_key
 from games.queries.table import Table
@@ -28,7 +28,7 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     lock_results()
     game = table.game
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
-    game.due_at, game.ended_at = None, timezone.now()
+    game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
     if table.round is None:
         return
     moves = list(game.moves.values_list("seat", "by", "text"))
@@ -49,6 +49,15 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     results = Result.objects.bulk_create(_results(table, feet, _rated_places(table) if is_rated else None))
     sums.add_game(results)
     ratings.rate_from(results[0].pk)
+
+
+def set_void(game: Game) -> None:
+    """Bring every figure into line with `game.is_void`, inside `changing`. Later ratings rest on this game, too."""
+    lock_results()
+    game.results.update(is_void=game.is_void)
+    sums.recount(Player.objects.filter(results__game=game))
+    if first_rated := game.results.filter(rated_place__isnull=False).order_by("pk").first():
+        ratings.rate_from(first_rated.pk)
 
 
 @transaction.atomic

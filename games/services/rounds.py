@@ -8,17 +8,23 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.models import Move, Player, Round, Score, Seat, Status
 from games.models.games import LIVE
+from games.models.players import Restriction
 from games.queries.table import Table
 from games.services import pacing, results
+from games.services.permissions import require_free_to
 from games.services.refusals import Refusal, illegal
 
 
-def require_seat(table: Table, player: Player) -> Seat:
+def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
     seat = table.seat_of(player.pk)
     if seat is None:
         raise Refusal(_("You do not have a seat at this table."))
     if seat.has_left:
         raise Refusal(_("You have left this game."))
+    if to_play:
+        require_free_to(player, Restriction.BAN)
+        if seat.stand_in == Seat.StandIn.MODERATOR:
+            raise Refusal(_("A moderator has given your seat to a stand-in."))
     return seat
 
 

@@ -9,14 +9,20 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.bots import heaviest_tile
-from games.models import Game, Move, Player, Result
+from games.models import Game, Move, Player, Report, Result
 from games.models.games import Preset
 from games.queries.table import Table
-from games.services import lobby, rounds
+from games.services import chat, lobby, reports, rounds
 from games.services.changes import changing
+from games.services.moderation.players import moderators_group
 from games.services.refusals import Refusal
 
 NAMES = ("Robin", "Mamie Jo", "Émile", "Grandpa Walt", "Noor", "Tiago", "Hana", "Zoë")
+MODERATOR = "Marigold"
+_COMPLAINTS = (
+    (Report.Reason.ABUSE, "Only a birdbrain would lay that double."),
+    (Report.Reason.SPAM, "Cheap dominoes!!! Ask me how!!!"),
+)
 _PRESETS = {Preset.CLASSIC: 15, Preset.QUICK: 4, Preset.DOUBLE_NINE: 1}
 
 
@@ -25,6 +31,29 @@ def sample_players() -> list[Player]:
     if Player.objects.filter(is_sample=False).exists():
         raise Refusal(_("This site has real players, so it is no place for samples."))
     return [Player.objects.named(name).first() or Player.objects.create_user(name, is_sample=True) for name in NAMES]
+
+
+def sample_moderator() -> Player:
+    moderator = Player.objects.named(MODERATOR).first() or Player.objects.create_user(
+        MODERATOR, is_sample=True, is_staff=True
+    )
+    moderator.groups.add(moderators_group())
+    return moderator
+
+
+def file_sample_reports(players: list[Player]) -> None:
+    """A game in progress with some chat, and three complaints about it."""
+    if Report.objects.exists():
+        return
+    host, *guests = players[-3:]
+    table = lobby.open_table(host, is_public=True)
+    for guest in guests:
+        table = lobby.join(table, guest)
+    table = chat.say_phrase(lobby.start(table, host), host, "hello")
+    for guest, (reason, text) in zip(guests, _COMPLAINTS, strict=True):
+        chat.say(table, guest, text)
+        reports.report(host, reason, table=table, message=guest.messages.last())
+    reports.report(guests[0], Report.Reason.CHEATING, "Nobody has moved for ages.", table=table)
 
 
 def new_password(player: Player) -> str:

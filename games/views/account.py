@@ -33,7 +33,8 @@ def account(request: PlayerRequest) -> HttpResponse:
     elif email_form.is_valid():
         accounts.change_email(player, email_form.cleaned_data["email"])
     else:
-        return render(request, "account/account.html", {"settings_form": settings_form, "email_form": email_form})
+        context = {"settings_form": settings_form, "email_form": email_form, "letters": player.letters.reverse()[:20]}
+        return render(request, "account/account.html", context)
     messages.success(request, _("Saved."))
     return redirect("account")
 

@@ -8,10 +8,10 @@ from games.forms.actions import from_form
 from games.models.chat import PHRASES
 from games.presenters.chat import render_chat
 from games.presenters.screen import Screen
+from games.presenters.viewer import load_viewer
 from games.queries.chat import latest_messages
 from games.queries.presence import company
 from games.queries.table import Table, find_game, load_table
-from games.queries.viewer import load_viewer
 from games.services import actions, addresses
 from games.views.visitors import refusal_as_message, signed_in
 
@@ -42,7 +42,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "game": table.game,
         "screen": Screen(table, present).render(viewer),
-        "chat": render_chat(latest_messages(table.game.pk), viewer),
+        "chat": render_chat(latest_messages(table.game.pk), code, viewer),
         "phrases": PHRASES,
     }
     return render(request, "table/page.html", context)

@@ -7,7 +7,10 @@ export const live = document.getElementById("live");
 export function listen(onMessage) {
   const offline = document.getElementById("offline");
   return connect(live.dataset.socket, {
-    onMessage,
+    onMessage(message, isFirst) {
+      if (message.type === "letter") morph(document.getElementById("letter"), message.html);
+      onMessage(message, isFirst);
+    },
     onLink(isUp) {
       offline.hidden = isUp;
     },

@@ -32,15 +32,16 @@ export function connect(path, { onMessage, onLink }) {
 
   function open() {
     abandon();
-    let isFirst = true;
+    let isFirst = true; // Until this connection has brought a page.
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
     socket.onmessage = (event) => {
       failures = 0;
       heardAt = Date.now();
       after(SILENCE_MS, lost);
       onLink(true);
-      onMessage(JSON.parse(event.data), isFirst);
-      isFirst = false;
+      const message = JSON.parse(event.data);
+      onMessage(message, isFirst);
+      if (message.type === "page") isFirst = false;
     };
     socket.onclose = (event) => (event.code === SIGNED_OUT ? location.reload() : lost());
     after(SILENCE_MS, lost);

@@ -12,8 +12,7 @@ def test_chat_reaches_everyone_as_text_survives_a_reload_and_spoils_no_move(site
     speaker.send("message", "  <b>Cluck</b>\n\x00 {{ 7 }} \u202e")
     speaker.next("said")
     site.sit(table, ada).send("phrase", "good_game")
-    lines = ["Cy <b>Cluck</b> {{ 7 }}", "Ada Good game!"]
-    assert watcher.until_chat("Good game!").texts(".said a, .said span") == ["Cy", lines[0][3:], "Ada", lines[1][4:]]
+    assert watcher.until_chat("Good game!").texts(".said") == ["Cy <b>Cluck</b> {{ 7 }}", "Ada Good game!"]
     assert not Page(watcher.client.get(table.game.get_absolute_url())).has("#messages b")
     assert "Cluck" in site.sit(table, bo).until_chat("Good game!").text()
     assert fresh(table).game.version == table.game.version

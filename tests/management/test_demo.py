@@ -14,6 +14,10 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, c
     call_command("demo", games=4, stdout=output)
     name, password = re.search(r"Sign in as (.+) with the password (\S+)", output.getvalue()).groups()
     assert client.post("/accounts/login/", {"login": name, "password": password}).status_code == 302
+    name, password = re.search(r"/admin/, sign in as (.+) with the password (\S+)", output.getvalue()).groups()
+    client.logout()
+    client.post("/accounts/login/", {"login": name, "password": password})
+    assert "birdbrain" in client.get("/admin/games/report/?show=open").text
 
     finished = Game.objects.filter(status=Status.FINISHED)
     assert len(finished) == 4

@@ -24,7 +24,7 @@ def games(ada, bo, cy, time_machine):
 
 def listed(response, games):
     urls = [game.get_absolute_url() for game in games]
-    return [urls.index(url) for url in Page(response).values(".games a", "href")]
+    return [urls.index(url) for url in Page(response).values(".games .game", "href")]
 
 
 def test_my_games_are_listed_newest_first_and_open_their_score_sheets(browse, games, ada):
@@ -125,7 +125,7 @@ def test_the_public_page_lists_no_private_game(browse, games, bo):
     assert browse().get("/players/nobody/").status_code == 404
 
 
-@pytest.mark.parametrize(("url", "queries"), [("/history/", 12), ("/history.csv", 4), ("/players/bo/", 11)])
+@pytest.mark.parametrize(("url", "queries"), [("/history/", 13), ("/history.csv", 4), ("/players/bo/", 12)])
 def test_query_counts_do_not_grow(browse, ada, bo, cy, django_assert_num_queries, url, queries):
     client = browse(ada)
     for others in ((bo,), (bo, cy, BOT), (cy,)):

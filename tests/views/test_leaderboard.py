@@ -79,5 +79,5 @@ def test_the_query_count_does_not_grow(browse, ada, bo, cy, django_assert_num_qu
     client = browse(ada)
     for other in (bo, cy, bo):
         won_by(ada, other, is_rated=True), won_by(ada, BOT)
-        with django_assert_num_queries(12):
+        with django_assert_num_queries(13):
             client.get("/leaderboard/")

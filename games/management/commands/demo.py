@@ -35,4 +35,7 @@ class Command(BaseCommand):
         for to_go in tqdm(range(games - 1, -1, -1), desc="Playing", unit="game"):
             samples.play_sample_game(players, now - SPAN * to_go / games, random)
         results.rebuild()
+        samples.file_sample_reports(players)
+        moderator = samples.sample_moderator()
         self.stdout.write(f"Sign in as {players[0]} with the password {samples.new_password(players[0])}")
+        self.stdout.write(f"For /admin/, sign in as {moderator} with the password {samples.new_password(moderator)}")

@@ -1,15 +1,18 @@
-"""Tiles and rules in templates. Loaded for every template by the settings."""
+"""The presenters that templates call. Loaded for every template by the settings."""
 
 from django import template
 from django.utils.safestring import SafeString
 
 from games.engine import Tile
-from games.presenters import faces, words
+from games.presenters import faces, letters, words
+from games.services import permissions
 
 register = template.Library()
 
 register.simple_tag(faces.sprite, name="tile_sprite")
 register.filter("rule_lines", words.rules)
+register.filter("how_long", permissions.how_long)
+register.filter("unread_letter", letters.render_letter)
 
 
 @register.filter

@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.admin import remedies
+from games.admin.base import Case, shortlist
+from games.admin.site import site
+from games.models import Game, Player, Sanction
+from games.models.players import Restriction, name_key
+from games.queries import moderation
+from games.services.moderation.rulings import conflict
+
+RECENT = 20
+
+
+def record_of(player: Player) -> dict[str, Any]:
+    """What a moderator should know of someone's past."""
+    return {
+        "player": player,
+        "in_force": Sanction.objects.in_force().filter(player=player),
+        "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
+        "reports": player.reports.order_by("-pk")[:RECENT],
+    }
+
+
+@admin.register(Player, site=site)
+class PlayerAdmin(Case):
+    template = "admin/moderation/player.html"
+    list_display = ["username", "date_joined", "under_sanction", "is_staff"]
+    search_fields = ["name_key"]
+    search_help_text = _("Search by name.")
+    list_filter = [
+        shortlist(
+            _("who"),
+            today=(_("Here today"), moderation.players_today),
+            sanctioned=(
+                _("Under sanction"),
+                lambda found: found.filter(pk__in=Sanction.objects.in_force().values("player")),
+            ),
+            staff=(_("Staff"), lambda found: found.filter(Q(is_staff=True) | Q(is_superuser=True))),
+        )
+    ]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
+        return queryset.filter(name_key__contains=name_key(search_term.replace("\0", ""))), False
+
+    @admin.display(description=_("Under sanction"))
+    def under_sanction(self, player: Player) -> str:
+        return ", ".join(str(kind.label) for kind in Restriction if player.restriction(kind))
+
+    def facts(self, player: Player) -> dict[str, Any]:
+        return {
+            **record_of(player),
+            "games": Game.objects.filter(seats__player=player).order_by("-pk")[:RECENT],
+            "said": player.messages.select_related("author").order_by("-pk")[:RECENT],
+        }
+
+    def conflict(self, moderator: Player, player: Player) -> str:
+        return conflict(moderator, player)
+
+    def remedies(self, moderator: Player, player: Player) -> Iterator[remedies.Remedy]:
+        if player != moderator:
+            yield from remedies.for_player(player)
+        yield from remedies.for_account(moderator, player)

@@ -1,0 +1,89 @@
+"""The choices that a moderator is offered about a player, a game or a message, as things stand."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games.models import Message, Player, Sanction, Seat, Status
+from games.models.games import LIVE
+from games.models.players import Restriction
+from games.queries.table import Table
+from games.services.moderation import games, players
+from games.services.moderation.rulings import Ruling, conflict
+from games.services.permissions import how_long
+
+
+class Remedy(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[Ruling, dict[str, Any]], object]  # Given the ruling and the form's values.
+    asks: str = ""  # The one field that it needs besides a reason.
+
+
+def _remedy(key: str, label: str, service: Callable[..., object], *args: Any, asks: str = "", **kwargs: Any) -> Remedy:
+    def run(ruling: Ruling, values: dict[str, Any]) -> object:
+        return service(ruling, *args, *([values[asks]] if asks else []), **kwargs)
+
+    return Remedy(key, label, run, asks)
+
+
+def for_player(player: Player) -> Iterator[Remedy]:
+    if player.is_deleted:
+        return
+    labels = {
+        Restriction.WARN: _("Warn %(name)s"),
+        Restriction.MUTE: _("Mute %(name)s"),
+        Restriction.BAN: _("Ban %(name)s from play"),
+        Restriction.HIDE: _("Hide %(name)s from leaderboards"),
+        Restriction.SUSPEND: _("Suspend %(name)s’s account"),
+    }
+    for kind, label in labels.items():
+        yield _remedy(kind, label % {"name": player}, players.sanction, player, kind, asks="length")
+    yield _remedy("rename", _("Rename %(name)s") % {"name": player}, players.rename, player, asks="text")
+
+
+def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
+    if player.is_deleted:
+        return
+    for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
+        facts = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
+        yield _remedy(f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % facts, players.lift, sanction)
+    if players.needs_reset_link(player):
+        yield _remedy("reset_link", _("Make a one-time password-reset link"), players.reset_link, player)
+    if moderator.is_superuser and not player.is_superuser:
+        is_one = player.is_moderator
+        key, label = ("stand_down", _("Remove from the moderators")) if is_one else ("appoint", _("Make a moderator"))
+        yield _remedy(key, label, players.set_moderator, player, is_moderator=not is_one)
+
+
+def for_game(moderator: Player, table: Table) -> Iterator[Remedy]:
+    game = table.game
+    yield _remedy("notice", _("Post a notice to the table"), games.post_notice, game, asks="text")
+    if game.status in LIVE or game.paused_by_id:
+        yield _remedy("pause", _("Pause the game"), games.pause, game)
+    if game.status == Status.PAUSED:
+        yield _remedy("resume", _("Resume the game"), games.resume, game)
+    for seat in table.people if table.round and not game.ended_at else ():
+        if not seat.has_left and not conflict(moderator, seat.player):
+            is_out = seat.stand_in == Seat.StandIn.MODERATOR
+            key, label = (
+                ("give_back", _("Give %(name)s their seat back"))
+                if is_out
+                else ("stand_in", _("Replace %(name)s with a stand-in"))
+            )
+            label %= {"name": seat.name}
+            yield _remedy(f"{key}-{seat.index}", label, games.set_stand_in, game, seat.player, is_replaced=not is_out)
+    if not game.ended_at:
+        yield _remedy("abort", _("Abort the game (this cannot be undone)"), games.abort, game)
+    elif game.is_void:
+        yield _remedy("restore", _("Restore the result"), games.set_void, game, is_void=False)
+    elif games.can_void(game):
+        yield _remedy("void", _("Void the result"), games.set_void, game, is_void=True)
+
+
+def for_message(message: Message) -> Iterator[Remedy]:
+    if message.is_hidden:
+        yield _remedy("show_message", _("Show the message again"), games.set_hidden, message, is_hidden=False)
+    else:
+        yield _remedy("hide_message", _("Hide the message"), games.set_hidden, message, is_hidden=True)

@@ -1,0 +1,136 @@
+"""Reports, sanctions, the log of what moderators did, and the letters that tell players about it."""
+
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.models.chat import Message
+from games.models.games import Game
+from games.models.players import Player, Restriction
+
+MODERATORS = "Moderators"
+MAX_REASON_LENGTH = 300
+
+
+class Report(models.Model):
+    class Reason(models.TextChoices):
+        ABUSE = "abuse", _("Rude or hurtful")
+        SPAM = "spam", _("Spam")
+        NAME = "name", _("An offensive name")
+        CHEATING = "cheating", _("Cheating or stalling")
+        OTHER = "other", _("Something else")
+
+    reporter = models.ForeignKey(Player, models.PROTECT, related_name="reports_made", verbose_name=_("reported by"))
+    subject = models.ForeignKey(Player, models.PROTECT, null=True, related_name="reports", verbose_name=_("about"))
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="reports", verbose_name=_("game"))
+    message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
+    reason = models.CharField(_("reason"), max_length=10, choices=Reason)
+    note = models.CharField(_("note"), max_length=MAX_REASON_LENGTH, blank=True)
+    evidence = models.JSONField()  # A copy, so that it outlives a renamed player or a deleted account.
+    made_at = models.DateTimeField(_("when"), default=timezone.now)
+    closed_at = models.DateTimeField(_("dealt with"), null=True, db_index=True)
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+
+    def __str__(self) -> str:
+        return f"{self.get_reason_display()}: {self.subject or self.game}"
+
+
+class SanctionQuerySet(models.QuerySet["Sanction"]):
+    def in_force(self) -> "SanctionQuerySet":
+        return self.filter(models.Q(until=None) | models.Q(until__gt=timezone.now()), lifted_at=None)
+
+
+class Sanction(models.Model):
+    player = models.ForeignKey(Player, models.PROTECT, related_name="sanctions", verbose_name=_("player"))
+    kind = models.CharField(_("sanction"), max_length=8, choices=Restriction, db_index=True)
+    reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
+    made_at = models.DateTimeField(_("when"), default=timezone.now)
+    until = models.DateTimeField(_("until"), null=True)  # None is for good.
+    lifted_at = models.DateTimeField(_("lifted"), null=True)
+
+    objects = SanctionQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("sanction")
+        verbose_name_plural = _("sanctions")
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.player}"
+
+
+class Act(models.TextChoices):
+    WARN = "warn", _("Warned")
+    MUTE = "mute", _("Muted")
+    BAN = "ban", _("Banned from play")
+    HIDE = "hide", _("Hidden from leaderboards")
+    SUSPEND = "suspend", _("Suspended")
+    LIFT = "lift", _("Sanction lifted")
+    RENAME = "rename", _("Renamed")
+    RESET_LINK = "reset_link", _("Password-reset link made")
+    APPOINT = "appoint", _("Made a moderator")
+    STAND_DOWN = "stand_down", _("No longer a moderator")
+    HIDE_MESSAGE = "hide_message", _("Message hidden")
+    SHOW_MESSAGE = "show_message", _("Message shown again")
+    PAUSE = "pause", _("Game paused")
+    RESUME = "resume", _("Game resumed")
+    NOTICE = "notice", _("Notice posted")
+    STAND_IN = "stand_in", _("Seat given to a stand-in")
+    GIVE_BACK = "give_back", _("Seat given back")
+    ABORT = "abort", _("Game aborted")
+    VOID = "void", _("Result voided")
+    RESTORE = "restore", _("Result restored")
+    CLOSE_REPORT = "close_report", _("Report dealt with")
+    REOPEN_REPORT = "reopen_report", _("Report reopened")
+
+
+class LogEntry(models.Model):
+    moderator = models.ForeignKey(Player, models.PROTECT, related_name="+", verbose_name=_("moderator"))
+    act = models.CharField(_("what"), max_length=16, choices=Act)
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="log", verbose_name=_("player"))
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="log", verbose_name=_("game"))
+    report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="log", verbose_name=_("report"))
+    detail = models.CharField(_("detail"), max_length=MAX_REASON_LENGTH, blank=True)
+    reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
+    is_own_game = models.BooleanField(_("ruled on their own game"), default=False)
+    made_at = models.DateTimeField(_("when"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("log entry")
+        verbose_name_plural = _("log")
+        permissions = [("moderate", "Can moderate")]
+
+    def __str__(self) -> str:
+        return self.get_act_display()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("the log is only ever added to")
+        super().save(*args, **kwargs)
+
+
+class Letter(models.Model):
+    """Tells a player of something that a moderator did. It shows on every page until they have read it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="letters")
+    act = models.CharField(max_length=16, choices=Act)
+    detail = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+    until = models.DateTimeField(null=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    is_read = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def is_sanction(self) -> bool:
+        return self.act in Restriction.values
+
+    @property
+    def about(self) -> str:
+        return str(Restriction(self.detail).label) if self.act == Act.LIFT else self.detail

@@ -1,0 +1,88 @@
+"""Rulings on games and their chat, through the same services as play."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils.translation import gettext as _
+
+from games.models import Game, LogEntry, Message, Player, Seat, Status
+from games.models.games import Closing
+from games.models.moderation import Act
+from games.queries.table import Table, load_table
+from games.services import absence, chat, pausing, results, rounds
+from games.services.changes import changing
+from games.services.moderation.rulings import Ruling, ruling_on, tell
+from games.services.refusals import Refusal
+
+
+@contextmanager
+def _ruling_at(ruling: Ruling, act: Act, game: Game, player: Player | None = None) -> Iterator[tuple[Table, LogEntry]]:
+    with ruling_on(ruling, act, player, game) as entry, changing(load_table(game.pk)) as table:
+        yield table, entry
+
+
+def pause(ruling: Ruling, game: Game) -> None:
+    """Players cannot undo this pause. It also takes over one of their own."""
+    with _ruling_at(ruling, Act.PAUSE, game) as (table, _entry):
+        if table.game.paused_by_id:
+            table.game.paused_by = None
+        else:
+            pausing.stop_play(table, by=None)
+
+
+def resume(ruling: Ruling, game: Game) -> None:
+    with _ruling_at(ruling, Act.RESUME, game) as (table, _entry):
+        pausing.restart_play(table)
+
+
+def post_notice(ruling: Ruling, game: Game, text: str) -> None:
+    with ruling_on(ruling, Act.NOTICE, game=game) as entry:
+        entry.detail = chat.tidy_text(text)
+        chat.changed(game.pk)
+        Message.objects.create(game=game, text=entry.detail)
+
+
+def set_stand_in(ruling: Ruling, game: Game, player: Player, *, is_replaced: bool) -> None:
+    act = Act.STAND_IN if is_replaced else Act.GIVE_BACK
+    with _ruling_at(ruling, act, game, player) as (table, entry):
+        rounds.require_in_progress(table)
+        seat = table.seat_of(player.pk)
+        if seat is None or seat.has_left:
+            raise Refusal(_("That player is no longer at this table."))
+        # Given back as if handed over, since they may not be at the screen: one tap of theirs does the rest.
+        absence.set_stand_in(table, seat, Seat.StandIn.MODERATOR if is_replaced else Seat.StandIn.HANDED_OVER)
+        tell(player, act, entry.reason, detail=str(game))
+
+
+def abort(ruling: Ruling, game: Game) -> None:
+    with _ruling_at(ruling, Act.ABORT, game) as (table, entry):
+        if table.game.ended_at:
+            raise Refusal(_("This game is already over."))
+        table.game.ruling = entry.reason
+        results.end_game(table, Closing.MODERATOR)
+
+
+def can_void(game: Game) -> bool:
+    return game.status == Status.FINISHED or (game.closing != Closing.MODERATOR and game.results.exists())
+
+
+def set_void(ruling: Ruling, game: Game, *, is_void: bool) -> None:
+    act = Act.VOID if is_void else Act.RESTORE
+    with _ruling_at(ruling, act, game) as (table, entry):
+        if not can_void(table.game) or table.game.is_void == is_void:
+            raise Refusal(_("This game has no result to void.") if is_void else _("This result has not been voided."))
+        table.game.is_void, table.game.ruling = is_void, entry.reason if is_void else ""
+        results.set_void(table.game)
+        for seat in table.seats:
+            if seat.player:
+                tell(seat.player, act, entry.reason, detail=str(game))
+
+
+def set_hidden(ruling: Ruling, message: Message, *, is_hidden: bool) -> None:
+    act = Act.HIDE_MESSAGE if is_hidden else Act.SHOW_MESSAGE
+    with ruling_on(ruling, act, message.author, message.game) as entry:
+        entry.detail = str(message)
+        chat.changed(message.game_id)
+        Message.objects.filter(pk=message.pk).update(is_hidden=is_hidden)
+        if message.author:
+            tell(message.author, act, entry.reason, detail=entry.detail)

@@ -1,0 +1,115 @@
+"""Rulings on people."""
+
+from datetime import timedelta
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.contrib.auth.models import Group, Permission
+from django.core.exceptions import ValidationError
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.models import Game, Player, Sanction, Seat, Status
+from games.models.games import OPEN
+from games.models.moderation import MODERATORS, Act
+from games.models.players import Restriction, validate_name
+from games.queries.table import load_table
+from games.services import absence, accounts, lobby
+from games.services.changes import changing, lock_player
+from games.services.moderation.rulings import Ruling, ruling_on, tell
+from games.services.refusals import Refusal
+
+
+def sanction(ruling: Ruling, player: Player, kind: Restriction, length: timedelta | None) -> Sanction:
+    """A `length` of None is for good."""
+    with ruling_on(ruling, Act(kind), player) as entry:
+        if player == ruling.moderator:
+            raise Refusal(_("You cannot sanction yourself."))
+        if kind in (Restriction.BAN, Restriction.SUSPEND):
+            _unseat(player)
+        until = timezone.now() + length if length else None
+        made = Sanction.objects.create(player=player, kind=kind, reason=entry.reason, until=until)
+        entry.detail = f"→ {until:%Y-%m-%d %H:%M} UTC" if until else ""
+        _copy_restrictions(player)
+        tell(player, kind, entry.reason, until=until)
+    return made
+
+
+def lift(ruling: Ruling, sanction: Sanction) -> None:
+    with ruling_on(ruling, Act.LIFT, sanction.player) as entry:
+        if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted_at=timezone.now()):
+            raise Refusal(_("That sanction is already over."))
+        entry.detail = sanction.get_kind_display()
+        _copy_restrictions(sanction.player)
+        sanction.player.letters.filter(act=sanction.kind).update(is_read=True)
+        tell(sanction.player, Act.LIFT, entry.reason, detail=sanction.kind)
+
+
+def rename(ruling: Ruling, player: Player, name: str) -> None:
+    with ruling_on(ruling, Act.RENAME, player) as entry:
+        try:
+            validate_name(name)
+        except ValidationError as error:
+            raise Refusal(error.messages[0]) from None
+        if Player.objects.named(name).exclude(pk=player.pk).exists():
+            raise Refusal(_("Someone already has that name. Try adding an initial."))
+        old_name, player.username = player.username, name
+        player.save(update_fields=["username", "name_key"])
+        entry.detail = f"{old_name} → {player}"
+        accounts.show_new_name(player)
+        tell(player, Act.RENAME, entry.reason, detail=entry.detail)
+
+
+def needs_reset_link(player: Player) -> bool:
+    """A link opens the account to whoever holds it, so it is only for those who cannot be mailed one."""
+    return not (player.email and settings.EMAIL_URL)
+
+
+def reset_link(ruling: Ruling, player: Player) -> str:
+    """The path of a link that works once, for three days."""
+    with ruling_on(ruling, Act.RESET_LINK, player) as entry:
+        if not needs_reset_link(player):
+            raise Refusal(_("This player can reset their own password by e-mail."))
+        tell(player, Act.RESET_LINK, entry.reason)
+    key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
+    return reverse("account_reset_password_from_key", kwargs=key)
+
+
+def moderators_group() -> Group:
+    group, _created = Group.objects.get_or_create(name=MODERATORS)
+    group.permissions.add(*Permission.objects.filter(content_type__app_label="games", codename="moderate"))
+    return group
+
+
+def set_moderator(ruling: Ruling, player: Player, *, is_moderator: bool) -> None:
+    act = Act.APPOINT if is_moderator else Act.STAND_DOWN
+    with ruling_on(ruling, act, player) as entry:
+        if not ruling.moderator.is_superuser:
+            raise Refusal(_("Only a superuser can choose moderators."))
+        (player.groups.add if is_moderator else player.groups.remove)(moderators_group())
+        Player.objects.filter(pk=player.pk).update(is_staff=is_moderator or player.is_superuser)
+        tell(player, act, entry.reason)
+
+
+def _copy_restrictions(player: Player) -> None:
+    lock_player(player)
+    in_force = Sanction.objects.in_force().filter(player=player)
+    player.restrictions = {
+        sanction.kind: [sanction.until and sanction.until.isoformat(), sanction.reason]
+        for sanction in sorted(in_force, key=lambda sanction: (sanction.until is None, sanction.until or 0))
+    }  # Of two of a kind, the one that lasts longer comes later and wins.
+    player.save(update_fields=["restrictions"])
+
+
+def _unseat(player: Player) -> None:
+    """A stand-in minds their games and does not forfeit them, so that lifting a mistaken ban undoes it."""
+    for game_id, status in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", "status"):
+        if status == Status.WAITING:
+            lobby.leave(load_table(game_id), player)
+            continue
+        with changing(load_table(game_id)) as table:
+            seat = table.seat_of(player.pk)
+            if seat and seat.stand_in != Seat.StandIn.MODERATOR:
+                absence.set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)

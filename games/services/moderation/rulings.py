@@ -1,0 +1,64 @@
+"""Who may rule on what, and the record that every ruling leaves."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.models import Game, Letter, LogEntry, Player, Report
+from games.models.moderation import MAX_REASON_LENGTH, Act
+from games.services import notices
+from games.services.refusals import Refusal
+
+
+class Ruling(NamedTuple):
+    moderator: Player
+    reason: str
+    report: Report | None = None  # The complaint that led to it.
+
+
+def conflict(moderator: Player, player: Player | None = None, game: Game | None = None) -> str:
+    """Why this moderator may not rule here, or nothing if they may."""
+    if not moderator.is_moderator:
+        return _("Only a moderator can do that.")
+    if moderator.is_superuser:
+        return ""
+    if player and (player.is_staff or player.is_moderator):
+        return _("This is about a member of staff, so only a superuser can deal with it.")
+    if game and _played_in(moderator, game):
+        return _("You played in this game, so another moderator must deal with it.")
+    return ""
+
+
+@contextmanager
+def ruling_on(ruling: Ruling, act: Act, player: Player | None = None, game: Game | None = None) -> Iterator[LogEntry]:
+    """Yields the log entry, which is saved with whatever the body does, or not at all."""
+    game = game or (ruling.report.game if ruling.report else None)
+    if refusal := conflict(ruling.moderator, player, game):
+        raise Refusal(refusal)
+    if not ruling.reason.strip() or len(ruling.reason) > MAX_REASON_LENGTH:
+        raise Refusal(_("Give a reason, of up to %(most)d characters.") % {"most": MAX_REASON_LENGTH})
+    entry = LogEntry(
+        moderator=ruling.moderator,
+        act=act,
+        player=player,
+        game=game,
+        report=ruling.report,
+        reason=ruling.reason.strip(),
+        is_own_game=bool(game and _played_in(ruling.moderator, game)),
+    )
+    with transaction.atomic():
+        yield entry
+        entry.save()
+
+
+def tell(player: Player, act: str, reason: str = "", detail: str = "", until: datetime | None = None) -> None:
+    Letter.objects.create(player=player, act=act, reason=reason, detail=detail, until=until)
+    notices.login_changed(player.pk)
+
+
+def _played_in(player: Player, game: Game) -> bool:
+    return game.seats.filter(player=player).exists()

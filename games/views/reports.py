@@ -1,0 +1,43 @@
+"""Reporting a message, a player or a game; and reading what moderators have to say."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.forms.moderation import ReportForm
+from games.models import Player
+from games.services import accounts, reports
+from games.views.table import table_or_404
+from games.views.visitors import PlayerRequest, refusal_as_message
+
+
+@login_required
+def report(request: PlayerRequest, code: str = "", name: str = "", message_id: int | None = None) -> HttpResponse:
+    # A message is reached through its table's code, so that counting through ids reads nobody's private chat.
+    table = table_or_404(code) if code else None
+    subject = get_object_or_404(Player.objects.named(name), is_deleted=False) if name else None
+    message = None
+    if table and message_id is not None:
+        message = get_object_or_404(table.game.messages, pk=message_id, is_hidden=False, author__isnull=False)
+    origin = table.game if table else subject
+    if origin is None:
+        raise Http404
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusal_as_message(request):
+            reports.report(request.user, **form.cleaned_data, subject=subject, table=table, message=message)
+            messages.success(request, _("Thank you. A moderator will look at it, and you will be told."))
+            return redirect(origin)
+    return render(request, "report.html", {"form": form, "origin": origin, "subject": subject, "said": message})
+
+
+@login_required
+@require_POST
+def read_letter(request: PlayerRequest, letter_id: int) -> HttpResponse:
+    accounts.mark_read(request.user, letter_id)
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")
