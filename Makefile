@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run test lint bench lock
+.PHONY: run test lint bench messages lock
 
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
@@ -14,11 +14,15 @@ lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/deno lint --quiet static/js
 	$(BIN)/lint-imports
 	$(BIN)/chickenfoot makemigrations --check --dry-run --settings tests.settings --pythonpath .
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages
+
+messages: .venv/.tools
+	$(BIN)/python -m tests.support.catalogue
 
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \

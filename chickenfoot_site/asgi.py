@@ -5,6 +5,8 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from chickenfoot_site.body_limit import limit_body
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
 pages = get_asgi_application()
 
@@ -21,7 +23,7 @@ sockets = URLRouter(
         re_path("", Nowhere.as_asgi()),
     ]
 )
-router = ProtocolTypeRouter({"http": pages, "websocket": sockets, "lifespan": caretaker.lifespan})
+router = ProtocolTypeRouter({"http": limit_body(pages), "websocket": sockets, "lifespan": caretaker.lifespan})
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -8,9 +8,9 @@ from django.core.management import execute_from_command_line, load_command_class
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["replay"]:
-        # Skips the settings, so that checking a record never creates a data folder.
-        load_command_class("games", "replay").run_from_argv(sys.argv)
+    if sys.argv[1:2] in (["replay"], ["arena"]):
+        # Skips the settings, so that these two, which need no database, never create a data folder.
+        load_command_class("games", sys.argv[1]).run_from_argv(sys.argv)
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
     try:

@@ -2,12 +2,14 @@ from collections.abc import Callable
 
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 
 from games.forms import zones
 from games.models import Player
 from games.models.players import Restriction
+from games.services.guards import TooMany
 from games.services.permissions import why_not
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -48,3 +50,10 @@ def turn_away_the_suspended(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class ExplainLimits(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, TooMany):
+            return render(request, "429.html", {"reason": str(exception)}, status=429)
+        return None

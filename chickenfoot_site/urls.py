@@ -1,5 +1,6 @@
 from django.urls import include, path
 from django.views.generic import RedirectView
+from django.views.i18n import set_language
 
 from games import admin
 from games.views import account, health, history, home, leaderboard, players, replay, reports, rules, table
@@ -16,6 +17,7 @@ urlpatterns = [
     path("games/<str:code>/report/<int:message_id>/", reports.report, name="report_message"),
     path("players/<str:name>/report/", reports.report, name="report_player"),
     path("letters/<int:letter_id>/", reports.read_letter, name="read_letter"),
+    path("games/<str:code>/review/", replay.review, name="review"),
     path("history/", history.history, name="history"),
     path("history.csv", history.spreadsheet, name="history_csv"),
     path("players/<str:name>/", players.player, name="player"),
@@ -28,6 +30,7 @@ urlpatterns = [
     path("accounts/signup/", account.Signup.as_view()),
     path("accounts/password/reset/", account.reset_password),
     path("accounts/", include("allauth.account.urls")),
+    path("language/", set_language, name="set_language"),
     path("admin/", admin.site.urls),
     path("healthz", health.health),
 ]

@@ -57,6 +57,7 @@ async def _look() -> float:
             room.show(present=present)
     for game_id, version, chat_version in await in_database(current_versions, list(rooms)):
         if room := rooms.get(game_id):
+            await room.groups_heard.retry()
             await room.catch_up(version)
             await room.catch_up_chat(chat_version)
     return live.HEARTBEAT_SECONDS

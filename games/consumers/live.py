@@ -1,35 +1,34 @@
-"""What every live page's socket shares: the origin check, the login, and the heartbeat."""
+"""What every live page's socket shares: the origin check, the login, the limits and the heartbeat."""
 
 import asyncio
 import io
 import json
 import logging
-import time
 from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
+from django.db import DatabaseError
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
+from games.consumers import allowance
 from games.consumers.database import in_database
+from games.consumers.groups import Groups
+from games.consumers.login import Login
 from games.forms import zones
 from games.models import Player
-from games.models.players import Restriction
 from games.presenters.letters import render_letter
-from games.services import notices
+from games.services import guards, notices
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 5.0
 BEATS_BETWEEN_LOGIN_CHECKS = 12  # Catches what sends no notice, such as a session that runs out.
-SIGNED_OUT = 4401
-TRY_AGAIN = 1013
+TRY_AGAIN, SIGNED_OUT, TOO_MANY = 1013, 4401, 4429
 
 
 class Nowhere(AsyncWebsocketConsumer):
@@ -45,6 +44,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     player: Player | None = None
     _shown_letter = ""
+    _place = ""
+    _is_open = False
+    _showing: asyncio.Task[None] | None = None
+    _next_beat: asyncio.TimerHandle | None = None
 
     async def enter(self) -> bool:
         """Get ready to show the page, or return False to refuse the socket."""
@@ -53,6 +56,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def show(self) -> None:
         """Send the page if it differs from what was last sent."""
         raise NotImplementedError
+
+    async def hear(self, text: str | None) -> None:
+        """Act on a message from the browser."""
 
     def pulse(self) -> dict[str, Any]:
         """What the heartbeat carries."""
@@ -64,33 +70,45 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         scheme = "https" if scope.get("scheme") == "wss" else "http"
         self.request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
-        self.changed = asyncio.Event()
-        self.followed: set[str] = set()
-        self._showing: asyncio.Task[None] | None = None
+        self.login, self.allowance = Login(self.request), allowance.Allowance()
+        self.changed, self.groups_heard = asyncio.Event(), Groups()
         try:
             with translation.override(translation.get_language_from_request(self.request)):
                 await super().__call__(scope, receive, send)
         finally:
             # Here and not in disconnect(), which an exception in any handler would skip.
-            if self._showing:
-                self._showing.cancel()
-            await self.depart()
-            with suppress(Exception):  # A layer that is down has forgotten this socket anyway.
-                await self.follow(set())
+            self._stop_showing()
+            with suppress(DatabaseError):  # The caretaker mends presence later.
+                await self.depart()
+            await self.groups_heard.choose(set())
+            if self._place:
+                await asyncio.to_thread(guards.give_back_socket, self._place)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first visit the database thread, to close the connection that `in_database` keeps.
-        await getattr(self, get_handler_name(message))(message)
+        try:
+            # Channels would first visit the database thread, to close the connection that `in_database` keeps.
+            await getattr(self, get_handler_name(message))(message)
+        except DatabaseError as error:
+            # The browser reconnects, and sends its move again if the table shows that it was not made.
+            logger.warning("A socket was closed because the database did not answer: %r", error)
+            await self.hang_up(TRY_AGAIN)
 
     async def connect(self) -> None:
+        self._is_open = True
         if not self._is_same_origin():
-            await self.close()
-            return
-        self.player = await in_database(self.signed_in)
+            return await self.hang_up()
+        self.player = await in_database(self.login.read)
         timezone.activate(zones.of(self.request, self.player))  # For this socket's task alone.
-        if not await self.enter():
-            await self.close()
-            return
+        self.groups_heard.channel = self.channel_name
+        try:
+            self._place = await asyncio.to_thread(guards.take_socket, self.request, self.player and self.player.pk)
+            await self.follow(set())
+            if not await self.enter():
+                return await self.hang_up()
+        except guards.TooMany as refusal:
+            await self.accept()  # A refused handshake could not say why.
+            await self.tell("refused", action="", reason=str(refusal))
+            return await self.hang_up(TOO_MANY)
         await self.accept()
         self._showing = asyncio.create_task(self._keep_showing())
 
@@ -101,26 +119,26 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return False
         return self.request.headers.get("Origin", "").lower() in (f"http://{host}", f"https://{host}")
 
-    def signed_in(self) -> Player | None:
-        """Who this socket's cookie stands for at this moment. Call it on the database thread."""
-        self.request.session = SessionStore(self.request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-        player = auth.get_user(self.request)
-        return player if isinstance(player, Player) and not player.restriction(Restriction.SUSPEND) else None
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self._is_open:
+            return
+        if self.allowance.spend():
+            await self.hear(text_data)
+        elif self.allowance.is_ignored:
+            await self.hang_up(TOO_MANY)
+        else:
+            reason = _("Too many taps: %(rate)d a second is the limit. Please slow down.") % {
+                "rate": allowance.A_SECOND
+            }
+            await self.tell("refused", action="", reason=reason)
 
     async def follow(self, groups: set[str]) -> None:
-        """Listen to exactly these groups, and with any at all to the player's own."""
-        if groups and self.player:
-            groups = groups | {notices.player_group(self.player.pk)}
-        for group in groups - self.followed:
-            await self.channel_layer.group_add(group, self.channel_name)
-            self.followed.add(group)
-        for group in self.followed - groups:
-            await self.channel_layer.group_discard(group, self.channel_name)
-            self.followed.discard(group)
+        """Listen to exactly these groups, and the player's own."""
+        await self.groups_heard.choose(groups | {notices.player_group(self.player.pk)} if self.player else groups)
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
         if self.player:
-            player = await in_database(self.signed_in)
+            player = await in_database(self.login.read)
             if player == self.player:
                 self.player = player  # The same person, with their settings as they now are.
                 await self._show_letter()
@@ -132,32 +150,46 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._shown_letter = letter
             await self.tell("letter", html=letter)
 
-    async def hang_up(self, code: int) -> None:
-        if self._showing:
-            showing, self._showing = self._showing, None
-            await self.close(code)
-            showing.cancel()
+    async def hang_up(self, code: int | None = None) -> None:
+        if self._is_open:
+            self._is_open = False
+            with suppress(OSError):
+                await self.close(code)
+            self._stop_showing()
 
     async def tell(self, kind: str, **fields: Any) -> None:
-        if self._showing:
+        if self._is_open:
             with suppress(OSError):  # The browser has gone, and the disconnect is on its way.
-                await self.send(json.dumps({"type": kind, **fields}, ensure_ascii=False))
+                await self.send(json.dumps({"type": kind, **fields}))
+
+    def _stop_showing(self) -> None:
+        for running in (self._showing, self._next_beat):
+            if running:
+                running.cancel()
+
+    def _beat(self) -> None:
+        self._next_beat = None
+        self.changed.set()
 
     async def _keep_showing(self) -> None:
-        beats, next_beat = 0, time.monotonic() + HEARTBEAT_SECONDS
+        beats = 0
         try:
+            await self.show()
             await self._show_letter()
             while True:
+                if self._next_beat is None:
+                    self._next_beat = asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
+                await self.changed.wait()
                 self.changed.clear()
                 await self.show()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(next_beat - time.monotonic()):
-                        await self.changed.wait()
-                if time.monotonic() >= next_beat:
-                    beats, next_beat = beats + 1, time.monotonic() + HEARTBEAT_SECONDS
-                    if beats % BEATS_BETWEEN_LOGIN_CHECKS == 0:
-                        await self.login_changed({})
+                if self._next_beat is None:
+                    beats += 1
                     await self.tell("beat", **self.pulse())
+                    await self.groups_heard.retry()
+                    # Spread over the minute, or sockets that reconnected together would all check together.
+                    if (beats + hash(self.channel_name)) % BEATS_BETWEEN_LOGIN_CHECKS == 0:
+                        await self.login_changed({})
+                        await asyncio.to_thread(guards.renew_socket, self._place)
         except Exception:
             logger.exception("A live page could not be updated, so its browser was asked to reconnect")
             await self.hang_up(TRY_AGAIN)

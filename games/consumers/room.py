@@ -6,17 +6,21 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
+from channels.layers import get_channel_layer
 from django.utils import timezone
 
-from games.bots import heaviest_tile
+from games.bots import pool
 from games.consumers.database import in_database
+from games.consumers.groups import Groups
 from games.models import Message
+from games.models.games import BotLevel
 from games.presenters.screen import Screen
 from games.queries.chat import latest_messages
 from games.queries.presence import Company, company
 from games.queries.table import Table, current_version, load_table
-from games.services import absence, pacing, play, presence
+from games.services import absence, notices, pacing, play, presence
 from games.services.refusals import Stale
 
 logger = logging.getLogger(__name__)
@@ -41,13 +45,13 @@ class Room:
         self.chat = chat
         self.tabs: Counter[int] = Counter()  # By player.
         self._present = present
-        self._presence_notice = ""
         self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
         self._moved_on = asyncio.Event()
         # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
-        self._loop = asyncio.create_task(self._run(), context=contextvars.Context())
+        self.groups_heard = Groups()
+        self._tasks = [asyncio.create_task(job(), context=contextvars.Context()) for job in (self._run, self._listen)]
 
     @staticmethod
     async def find(game_id: int) -> "Room":
@@ -63,18 +67,19 @@ class Room:
         self._watchers.add(changed)
         if player_id:
             self.tabs[player_id] += 1
-        await self.check()
         if player_id and self.tabs[player_id] == 1:
             with suppress(Stale):
                 await self.change(lambda table: absence.welcome_back(table, player_id))
         if player_id:
             await in_database(presence.record, self.game_id, player_id, is_here=True)
         await self.catch_up_presence()
+        await self.check()
 
     async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)
         if not self._watchers:
-            self._loop.cancel()
+            for task in self._tasks:
+                task.cancel()
             del rooms[self.game_id]
         if player_id:
             self.tabs -= Counter([player_id])
@@ -110,11 +115,8 @@ class Room:
                 self._chat_version = chat_version
                 self._wake(*self._watchers)
 
-    async def catch_up_presence(self, notice_id: str = "") -> None:
-        """Every socket here gets the same notice, and one of them reading the news is enough."""
-        if not notice_id or notice_id != self._presence_notice:
-            self._presence_notice = notice_id
-            self.show(present=(await in_database(company, [self.game_id]))[self.game_id])
+    async def catch_up_presence(self) -> None:
+        self.show(present=(await in_database(company, [self.game_id]))[self.game_id])
 
     def show(self, table: Table | None = None, present: Company | None = None) -> None:
         if table and table.game.version > self.table.game.version:
@@ -132,27 +134,55 @@ class Room:
         for event in events:
             event.set()
 
+    async def _listen(self) -> None:
+        """One channel hears the game's notices for all of its sockets here."""
+        layer, groups = get_channel_layer(), self.groups_heard
+        try:
+            while True:
+                try:
+                    groups.channel = groups.channel or await layer.new_channel()
+                    await groups.choose({notices.game_group(self.game_id)})
+                    await self.check()  # For whatever changed before we were listening.
+                    while True:
+                        await self._hear(await layer.receive(groups.channel))
+                except Exception as error:
+                    logger.warning("Game %s missed a notice, and will catch up by heartbeat: %r", self.game_id, error)
+                    await asyncio.sleep(RETRY_SECONDS)
+        finally:
+            await groups.choose(set())
+
+    async def _hear(self, notice: dict[str, Any]) -> None:
+        if notice["type"] == "game.changed":
+            await self.catch_up(notice["version"])
+        elif notice["type"] == "chat.changed":
+            await self.catch_up_chat(notice["version"])
+        else:
+            await self.catch_up_presence()
+
     async def _run(self) -> None:
         while True:
             self._moved_on.clear()
-            due_at = self.table.game.due_at
-            wait = (due_at - timezone.now()).total_seconds() if due_at else None
-            if wait is None or wait > 0:
-                # Never one long sleep: the clock may jump, as when the host's laptop wakes.
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wait and min(wait, 1)):
-                        await self._moved_on.wait()
-                continue
             try:
-                await self._do_due(self.table)
+                await self._take_turn(self.table)
             except Exception:
                 logger.exception("The turn loop of game %s failed, and will try again", self.game_id)
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def _do_due(self, seen: Table) -> None:
-        view = pacing.bot_to_move(seen)
-        bot_move = await asyncio.to_thread(heaviest_tile, view) if view else None
-        try:
-            await self.change(lambda _newest: play.do_due(seen, bot_move))
-        except Stale:
-            await self.check()  # A player or another worker got there first.
+    async def _take_turn(self, seen: Table) -> None:
+        """Do what is due at this version, unless the game moves on first."""
+        due_at, seat, view = seen.game.due_at, seen.to_move, pacing.bot_to_move(seen)
+        if due_at is None:
+            await self._moved_on.wait()
+            return
+        # A bot thinks during its pause, so that a slow move does not show that it had a choice.
+        bot_move = await pool.choose(seat.bot_level or BotLevel.EASY, view, seen.seed) if seat and view else None
+        while not self._moved_on.is_set() and (wait := (due_at - timezone.now()).total_seconds()) > 0:
+            # Never one long sleep: the clock may jump, as when the host's laptop wakes.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(wait, 1)):
+                    await self._moved_on.wait()
+        if not self._moved_on.is_set():
+            try:
+                await self.change(lambda _newest: play.do_due(seen, bot_move))
+            except Stale:
+                await self.check()  # A player or another worker got there first.

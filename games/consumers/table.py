@@ -2,17 +2,22 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from games.bots import LEVELS, coach, pool
 from games.consumers.database import in_database
 from games.consumers.live import LiveConsumer
 from games.consumers.room import Room
 from games.forms.actions import from_message
 from games.models import Message
+from games.models.games import BotLevel
+from games.presenters import hand
 from games.presenters.chat import render_chat
 from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
-from games.queries.table import find_game
-from games.services import actions, addresses, notices
-from games.services.refusals import Refusal
+from games.queries.table import Table
+from games.services import actions, addresses, guards
+from games.services.refusals import Refusal, Stale
 
 
 class TableConsumer(LiveConsumer):
@@ -21,11 +26,10 @@ class TableConsumer(LiveConsumer):
     shown_chat: list[Message] | None = None
 
     async def enter(self) -> bool:
-        game_id = await in_database(find_game, self.scope["url_route"]["kwargs"]["code"])
+        code = self.scope["url_route"]["kwargs"]["code"]
+        game_id = await in_database(guards.look_up_code, self.request, code, self.player and self.player.pk)
         if game_id is None:
             return False
-        # Listen first and read second, so that no change falls between the two.
-        await self.follow({notices.game_group(game_id)})
         self.viewer = await in_database(load_viewer, self.player, addresses.for_invites(self.request))
         self.room = await Room.find(game_id)
         await self.room.enter(self.changed, self.viewer.player_id)
@@ -49,15 +53,6 @@ class TableConsumer(LiveConsumer):
     def pulse(self) -> dict[str, Any]:
         return {"version": self.room.table.game.version}
 
-    async def game_changed(self, notice: dict[str, Any]) -> None:
-        await self.room.catch_up(notice["version"])
-
-    async def chat_changed(self, notice: dict[str, Any]) -> None:
-        await self.room.catch_up_chat(notice["version"])
-
-    async def presence_changed(self, notice: dict[str, Any]) -> None:
-        await self.room.catch_up_presence(notice["id"])
-
     async def login_changed(self, notice: dict[str, Any]) -> None:
         await super().login_changed(notice)
         viewer = await in_database(load_viewer, self.player, self.viewer.site_url)
@@ -65,13 +60,16 @@ class TableConsumer(LiveConsumer):
             self.viewer, self.shown_screen, self.shown_chat = viewer, None, None
             self.changed.set()
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+    async def hear(self, text: str | None) -> None:
         name = ""
         try:
-            action = from_message(text_data)
+            action = from_message(text)
             name = action.name if action.name in actions.ACTIONS else ""
             # The login is read again each time, since a socket outlives a sign-out.
-            await self.room.change(lambda table: actions.perform(table, self.signed_in(), action))
+            signed_in = self.login.confirm if name in ("move", "ready") else self.login.read
+            await self.room.change(lambda table: actions.perform(table, signed_in(), action))
+            if name == "hint":
+                await self._hint(self.room.table)
         except Refusal as refusal:
             await self.tell("refused", action=name, reason=str(refusal))
             await self.login_changed({})
@@ -79,5 +77,19 @@ class TableConsumer(LiveConsumer):
             self.shown_screen = None
             self.changed.set()
         else:
-            if name in ("message", "phrase"):
-                await self.tell("said")
+            if name in ("move", "ready"):
+                self.allowance.refund()  # The game itself limits these.
+            elif name in ("message", "phrase", "setting"):  # These raise no version, so no new page answers them.
+                await self.tell("done", action=name)
+
+    async def _hint(self, table: Table) -> None:
+        seat = table.seat_of(self.viewer.player_id)
+        if seat is None or seat != table.to_move:
+            raise Stale
+        view = table.view_of(seat)
+        try:
+            move = await pool.ask(LEVELS[BotLevel.HARD].choose, view, table.seed)
+        except pool.Busy:
+            raise Refusal(_("The coach is busy. Please ask again in a moment.")) from None
+        reason = hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])
+        await self.tell("hint", position=table.game.position_version, move=str(move), reason=reason)

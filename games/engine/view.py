@@ -1,5 +1,6 @@
 """What may be known of a round. Each view is built up from what is face up, never cut down from the whole."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.engine.board import Board
@@ -36,6 +37,15 @@ class SeatView(NamedTuple):
     hand: tuple[Tile, ...]
     drawn: Tile | None  # The tile that this seat drew on its latest turn, while it still holds it.
     legal: tuple[Move, ...]
+    scores: dict[int, tuple[int, ...]]  # The earlier rounds' points by seat, under the double that opened each.
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(points[seat] for points in self.scores.values()) for seat in range(len(self.table.hand_sizes))]
+
+    @property
+    def is_last_round(self) -> bool:
+        return len(self.scores) + 1 == self.table.rules.rounds
 
 
 def table_view(round_: Round) -> TableView:
@@ -52,7 +62,7 @@ def table_view(round_: Round) -> TableView:
     )
 
 
-def seat_view(round_: Round, seat: int) -> SeatView:
+def seat_view(round_: Round, seat: int, scores: Mapping[int, tuple[int, ...]] | None = None) -> SeatView:
     hand = round_.hands[seat]
     # A pass straight after a draw leaves the drawn tile in hand.
     mine = [event.move for event in round_.events if event.seat == seat][-2:]
@@ -63,4 +73,5 @@ def seat_view(round_: Round, seat: int) -> SeatView:
         hand=hand,
         drawn=hand[-1] if holds_drawn else None,
         legal=round_.legal if round_.turn == seat else (),
+        scores=dict(scores or {}),
     )

@@ -73,5 +73,9 @@ class DeleteAccountForm(PasswordCheckForm):
     is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=zones.choices, required=False)
+
+    class Meta:
+        model = Player
+        fields = [*Player.SWITCHES, *Player.CHOICES, "time_zone"]

@@ -4,6 +4,7 @@ from games.models.moderation import Letter, LogEntry, Report, Sanction
 from games.models.players import Player
 from games.models.presence import Presence, Worker
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Tally
+from games.models.reviews import Review
 
 __all__ = [
     "Block",
@@ -18,6 +19,7 @@ __all__ = [
     "Presence",
     "Report",
     "Result",
+    "Review",
     "Rivalry",
     "Round",
     "Sanction",

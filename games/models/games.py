@@ -30,6 +30,12 @@ class Preset(models.TextChoices):
     CUSTOM = "custom", _("House rules")
 
 
+class BotLevel(models.TextChoices):
+    EASY = "easy", _("Chick (easy)")
+    MEDIUM = "medium", _("Hen (medium)")
+    HARD = "hard", _("Rooster (hard)")
+
+
 class Closing(models.TextChoices):
     """Why a game was closed before its end."""
 
@@ -48,6 +54,7 @@ class Game(models.Model):
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
     is_public = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
+    has_hints = models.BooleanField(default=False)
     clock_seconds = models.PositiveSmallIntegerField(default=0)  # 0 is no clock.
     capacity = models.PositiveSmallIntegerField()
     preset = models.CharField(max_length=16, choices=Preset)
@@ -99,6 +106,7 @@ class Seat(models.Model):
     index = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
     bot_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    bot_level = models.CharField(max_length=8, choices=BotLevel, blank=True)
     is_ready = models.BooleanField(default=False)
     has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
     stand_in = models.CharField(max_length=10, choices=StandIn, blank=True)

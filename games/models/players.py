@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots import BOT_NAMES
+from games.models.preferences import Preferences
 
 MAX_NAME_LENGTH = 24
 _NAME_PUNCTUATION = " .-_'’@+"
@@ -74,7 +75,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
 
 
-class Player(AbstractBaseUser, PermissionsMixin):
+class Player(AbstractBaseUser, PermissionsMixin, Preferences):
     username = models.CharField(_("name"), max_length=MAX_NAME_LENGTH, unique=True, validators=[validate_name])
     name_key = models.CharField(max_length=4 * MAX_NAME_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail"), blank=True)

@@ -46,6 +46,7 @@ class Result(models.Model):
     size = models.PositiveSmallIntegerField()
     with_bots = models.BooleanField()
     is_public = models.BooleanField()
+    has_hints = models.BooleanField(default=False)
     is_void = models.BooleanField(default=False)
 
     rated_place = models.PositiveSmallIntegerField(null=True)  # None unless the game can move a rating.

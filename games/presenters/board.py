@@ -55,15 +55,18 @@ def _view_box(points: list[complex], frame: complex) -> str:
     return f"{(min(xs) + max(xs) - width) / 2:.2f} {(min(ys) + max(ys) - height) / 2:.2f} {width:.2f} {height:.2f}"
 
 
+def _degrees(slab: Slab) -> float:
+    return round(math.degrees(cmath.phase(slab.along)), 1)
+
+
 def _transform(slab: Slab) -> str:
-    degrees = math.degrees(cmath.phase(slab.along))
-    return f'transform="translate({slab.centre.real:z.2f} {slab.centre.imag:z.2f}) rotate({degrees:z.1f})"'
+    return f'transform="translate({slab.centre.real:z.2f} {slab.centre.imag:z.2f}) rotate({_degrees(slab):zg})"'
 
 
 @lru_cache(maxsize=8192)
 def _piece(piece: Piece, is_last: bool) -> str:
     last = ' class="last"' if is_last else ""
-    halves = face(piece.near, piece.tile.other_end(piece.near))
+    halves = face(piece.near, piece.tile.other_end(piece.near), _degrees(piece.slab))
     return f'<g data-tile="{piece.tile}"{last} {_transform(piece.slab)}>{halves}</g>'
 
 

@@ -1,6 +1,6 @@
 """Tile faces as SVG. Each number is drawn once a page, in a sprite, and every tile points at it."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from django.utils.safestring import SafeString, mark_safe
 
@@ -37,7 +37,7 @@ def sprite() -> SafeString:
     numbers = "".join(
         f'<g id="pips-{number}">'
         + "".join(f'<circle cx="{x * 0.245:.3f}" cy="{y * 0.245:.3f}" r="{_radius(number)}"/>' for x, y in pips)
-        + "</g>"
+        + f'</g><text id="numeral-{number}" transform="scale({0.05 if number < 10 else 0.04})" y="5.7">{number}</text>'
         for number, pips in enumerate(_PIPS)
     )
     return mark_safe(
@@ -51,10 +51,17 @@ def _radius(number: int) -> float:
     return 0.1 if number <= 6 else 0.092 if number <= 9 else 0.078
 
 
-@cache
-def face(near: int, far: int) -> str:
-    """A tile lying along the x axis, centred on the origin, with `near` on the left."""
-    halves = (f'<use href="#pips-{n}" class="n{n}" x="{x}"/>' for n, x in ((near, -0.49), (far, 0.49)))
+@lru_cache(maxsize=4096)
+def face(near: int, far: int, degrees: float = 0) -> str:
+    """A tile along the x axis, centred, with `near` on the left. Its numerals stand upright once it is turned.
+
+    It holds both pips and numerals, and CSS shows one, so that all viewers share one rendering.
+    """
+    halves = (
+        f'<use href="#pips-{n}" class="n{n} pips" x="{x}"/>'
+        f'<use href="#numeral-{n}" class="n{n} numeral" transform="translate({x}) rotate({-degrees:zg})"/>'
+        for n, x in ((near, -0.49), (far, 0.49))
+    )
     return f'<use href="#slab" class="slab"/>{"".join(halves)}'
 
 
@@ -64,5 +71,5 @@ def lone_tile(tile: Tile, upright: bool) -> SafeString:
     box, turn = ("-.5 -1 1 2", ' transform="rotate(90)"') if upright else ("-1 -.5 2 1", "")
     return mark_safe(
         f'<svg class="tile {"upright" if upright else "flat"}" viewBox="{box}" role="img" aria-label="{tile}">'
-        f"<g{turn}>{face(*tile)}</g></svg>"
+        f"<g{turn}>{face(*tile, 90 if upright else 0)}</g></svg>"
     )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import engine
-from games.models import Round
+from games.models import Review, Round
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
@@ -14,8 +15,13 @@ from games.queries.records import positions
 from games.queries.table import Table
 
 
-def replay_step(table: Table, rounds: Sequence[Round], number: int, move: int) -> dict[str, Any]:
-    """The position after `move` moves of round `number`. A move past the end gives the end."""
+def replay_step(
+    table: Table, rounds: Sequence[Round], number: int, move: int, slip: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """The position after `move` moves of round `number`. A move past the end gives the end.
+
+    With a review's `slip`, the board also shows the better move, and the hands stay as they were before it.
+    """
     round_ = rounds[number - 1]
     steps = positions(table, rounds, number)
     last = len(steps) - 1
@@ -23,6 +29,8 @@ def replay_step(table: Table, rounds: Sequence[Round], number: int, move: int) -
     position = steps[move]
     view = engine.table_view(position)
     names = [seat.name for seat in table.seats]
+
+    board = position.board.lay(_play(slip["better"])) if slip else position.board
 
     def link(number: int, move: int | str) -> str:
         return f"?round={number}&move={move}"
@@ -38,9 +46,10 @@ def replay_step(table: Table, rounds: Sequence[Round], number: int, move: int) -
         "end": link(number, last),
         "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
-        "board": board_svg(position.board, position.rules, _("The board"), frame=LIVE_FRAME),
-        "caption": words.log(view, names)[0],
-        "note": words.ending(view, names) if view.ending else words.call(view),
+        "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
+        "caption": _better(slip) if slip else words.log(view, names)[0],
+        "note": _played(slip) if slip else words.ending(view, names) if view.ending else words.call(view),
+        "is_better": bool(slip),
         "hands": [
             {"seat": seat, "tiles": hand, "points": points, "is_to_move": seat.index == position.turn}
             for seat, hand, points in zip(table.seats, position.hands, position.points, strict=True)
@@ -50,3 +59,25 @@ def replay_step(table: Table, rounds: Sequence[Round], number: int, move: int) -
         "fingerprint": round_.fingerprint,
         "salt": round_.salt,
     }
+
+
+def slips(review: Review) -> list[dict[str, Any]]:
+    return [{**slip, "better": _better(slip), "played": _played(slip)} for slip in review.costliest]
+
+
+def _play(written: str) -> engine.Play:
+    return engine.Play(*map(engine.Tile.parse, written.split("@")))
+
+
+def _better(slip: dict[str, Any]) -> str:
+    points = round(slip["points"])
+    sentence = ngettext(
+        "%(tile)s on %(target)s was better, by about %(points)d point.",
+        "%(tile)s on %(target)s was better, by about %(points)d points.",
+        points,
+    )
+    return sentence % {**_play(slip["better"])._asdict(), "points": points}
+
+
+def _played(slip: dict[str, Any]) -> str:
+    return _("You played %(tile)s on %(target)s.") % _play(slip["played"])._asdict()

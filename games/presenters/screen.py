@@ -8,12 +8,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
-from games.engine import DRAW, PASS, Play, SeatView, TableView, hand_points, preset, seat_view, table_view, tile_points
+from games.engine import TableView, hand_points, preset, table_view, tile_points
 from games.engine.rules import MIN_PLAYERS
 from games.models import Status
-from games.models.games import Preset
+from games.models.games import BotLevel, Preset
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
+from games.presenters.hand import hand
+from games.presenters.invites import qr_code
 from games.presenters.sheet import score_sheet
 from games.presenters.viewer import Viewer
 from games.queries.presence import Company
@@ -44,8 +46,8 @@ class Screen:
         if language not in self._shared:
             self._shared[language] = _shared(table, table_view(table.position), self.here)
         if me and table.game.status == Status.PLAYING:
-            view = seat_view(table.position, me.index)
-            context |= _hand(view._replace(legal=()) if me.stand_in else view)
+            view = table.view_of(me)
+            context |= hand(view._replace(legal=()) if me.stand_in else view, viewer.hand_order)
         if runs_out := pacing.clock_runs_out(table):
             context["seconds_left"] = str(max(0, round((runs_out - timezone.now()).total_seconds())))
         context |= {"my_seat": seat, "can_hand_over": self.can_hand_over and me and me != table.to_move}
@@ -63,6 +65,8 @@ def _waiting_room(table: Table, viewer: Viewer) -> dict[str, Any]:
         "is_host": viewer.player_id == game.host_id,
         "is_barred": viewer.player_id in table.barred,
         "invite_url": viewer.site_url + game.get_absolute_url(),
+        "qr_code": qr_code(viewer.site_url + game.get_absolute_url()),
+        "levels": BotLevel.choices,
         "rules": words.rules(rules),
     }
 
@@ -71,7 +75,7 @@ def _shared(table: Table, view: TableView, here: frozenset[int]) -> dict[str, An
     names = [seat.name for seat in table.seats]
     laid = len(view.board.plays) + 1
     label = ngettext("The board, with %(count)d tile", "The board, with %(count)d tiles", laid) % {"count": laid}
-    context = {
+    context: dict[str, Any] = {
         "game": table.game,
         "round_number": table.round.number if table.round else 0,
         "view": view,
@@ -94,6 +98,10 @@ def _shared(table: Table, view: TableView, here: frozenset[int]) -> dict[str, An
         "round_number": context["round_number"],
         "to_move": table.to_move,
         "about": render_to_string("table/about.html", {**context, "rules": words.rules(view.rules)}),
+        "open_numbers": [str(number) for number in sorted(view.board.wanted, reverse=True)],
+        "can_hint": len(table.people) == 1,
+        "last_turn": context["log"][0],
+        "result": context["result"],
         "call": words.call(view),
         "not_ready": words.listed([seat.name for seat in table.at_hand if not seat.is_ready]),
     }
@@ -103,10 +111,10 @@ def _result(table: Table, view: TableView, names: list[str]) -> dict[str, Any]:
     hands = [
         {
             "seat": seat,
-            "tiles": [{"tile": tile, "points": tile_points(tile, view.rules)} for tile in sorted(hand, reverse=True)],
-            "points": hand_points(hand, view.rules),
+            "tiles": [{"tile": tile, "points": tile_points(tile, view.rules)} for tile in sorted(held, reverse=True)],
+            "points": hand_points(held, view.rules),
         }
-        for seat, hand in zip(table.seats, view.shown_hands, strict=True)
+        for seat, held in zip(table.seats, view.shown_hands, strict=True)
     ]
     result: dict[str, Any] = {"why": words.ending(view, names), "hands": hands}
     if table.game.status == Status.FINISHED:
@@ -115,15 +123,3 @@ def _result(table: Table, view: TableView, names: list[str]) -> dict[str, Any]:
         result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
         result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
     return result
-
-
-def _hand(view: SeatView) -> dict[str, Any]:
-    plays = [move for move in view.legal if isinstance(move, Play)]
-    playable = {play.tile for play in plays}
-    return {
-        "hand": [{"tile": tile, "fits": tile in playable, "is_drawn": tile == view.drawn} for tile in view.hand],
-        "is_my_turn": bool(view.legal),
-        "plays": plays,
-        "must_draw": DRAW in view.legal,
-        "must_pass": PASS in view.legal,
-    }

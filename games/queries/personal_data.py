@@ -13,6 +13,8 @@ def everything_about(player: Player) -> dict[str, Any]:
     games = Game.objects.filter(seats__player=player)
     return {
         "account": {field: getattr(player, field) for field in _ACCOUNT},
+        "preferences": player.preferences,
+        "reviews": list(player.reviews.values("game__code", "slips")),
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
         "results": list(player.results.order_by("pk").values(*_RESULT)),
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),

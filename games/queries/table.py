@@ -26,6 +26,15 @@ class Table:
     def seat_of(self, player_id: int | None) -> Seat | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)
 
+    def view_of(self, seat: Seat) -> engine.SeatView:
+        assert self.position, "there is no view before the deal"
+        return engine.seat_view(self.position, seat.index, self.scores)
+
+    @property
+    def seed(self) -> str:
+        """For a bot's choice in this position. It owes nothing to the deck."""
+        return f"{self.game.pk}:{self.game.position_version}"
+
     @property
     def people(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.is_bot]

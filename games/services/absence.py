@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
-from games.engine import seat_view
 from games.models import Move, Player, Seat
 from games.models.games import Closing
 from games.queries.presence import Company, company, this_worker
@@ -81,8 +80,8 @@ def time_out(table: Table, seat: Seat) -> None:
     """Play the seat's whole turn, so that a draw and what follows it count as one timeout."""
     timeouts = seat.timeouts + 1
     rounds.update_seat(seat, timeouts=timeouts)
-    while table.position:
-        rounds.apply_move(table, heaviest_tile(seat_view(table.position, seat.index)), Move.By.TIMEOUT)
+    while True:
+        rounds.apply_move(table, heaviest_tile(table.view_of(seat)), Move.By.TIMEOUT)
         if table.to_move != seat:
             break
         table.game.version += 1  # Each move has a version of its own.

@@ -7,12 +7,14 @@ from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.models import Block, Game, Player, Presence
 from games.models.games import OPEN
-from games.queries.table import load_table
-from games.services import chat, lobby, notices
+from games.queries.table import Table, load_table
+from games.services import chat, lobby, notices, pacing
 from games.services.changes import changing
+from games.services.refusals import Refusal
 
 
 @transaction.atomic
@@ -23,9 +25,27 @@ def change_email(player: Player, email: str) -> None:
     EmailAddress.objects.filter(user=player).delete()
 
 
+@transaction.atomic
 def change_settings(player: Player, **values: Any) -> None:
     Player.objects.filter(pk=player.pk).update(**values)
+    if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in ("auto_draw", "auto_play")):
+        for game_id in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", flat=True):
+            with changing(load_table(game_id)) as table:
+                if table.to_move and table.to_move.player_id == player.pk:
+                    pacing.schedule(table)
     notices.login_changed(player.pk)
+
+
+def change_setting(table: Table, player: Player, written: str) -> Table:
+    """One setting, from the table's menu: `numerals=on`, or `tile_size=large`."""
+    name, _equals, value = written.partition("=")
+    if name in Player.SWITCHES and value in ("on", "off"):
+        change_settings(player, **{name: value == "on"})
+    elif value in dict(Player.CHOICES.get(name, ())):
+        change_settings(player, **{name: value})
+    else:
+        raise Refusal(_("There is no such setting."))
+    return table
 
 
 @transaction.atomic
@@ -46,6 +66,7 @@ def delete_account(player: Player) -> None:
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
     Presence.objects.filter(player=player).delete()
     player.letters.all().delete()
+    player.reviews.all().delete()
     chat.erase_messages(player)
     show_new_name(player)
     notices.login_changed(player.pk)

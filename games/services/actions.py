@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.models import Player
+from games.models.games import BotLevel
 from games.queries.table import Table
-from games.services import absence, chat, lobby, pausing, play, rematch
+from games.services import absence, accounts, chat, coaching, lobby, pausing, play, rematch
 from games.services.refusals import Refusal
 
 
@@ -30,7 +31,7 @@ def _whole_number(text: str, field: str) -> int:
 ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "join": lambda table, player, action: lobby.join(table, player),
     "leave": lambda table, player, action: lobby.leave(table, player),
-    "add_bot": lambda table, player, action: lobby.add_bot(table, player),
+    "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
     "start": lambda table, player, action: lobby.start(table, player),
     "ready": lambda table, player, action: play.ready(table, player, action.number),
@@ -39,6 +40,8 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "pause": lambda table, player, action: pausing.pause(table, player),
     "resume": lambda table, player, action: pausing.resume(table, player),
     "rematch": lambda table, player, action: rematch.accept(table, player),
+    "hint": lambda table, player, action: coaching.allow_hint(table, player),
+    "setting": lambda table, player, action: accounts.change_setting(table, player, action.value),
     "phrase": lambda table, player, action: chat.say_phrase(table, player, action.value),
     "message": lambda table, player, action: chat.say(table, player, action.value),
     "move": lambda table, player, action: play.make_move(

@@ -3,11 +3,11 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.bots import BOT_NAMES
+from games.bots import LEVELS
 from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
 from games.models import Block, Game, Player, Seat, Status
-from games.models.games import OPEN, Closing, Preset
+from games.models.games import OPEN, BotLevel, Closing, Preset
 from games.models.players import Restriction
 from games.queries.table import Table, load_table
 from games.services import absence, notices, results, rounds
@@ -65,11 +65,11 @@ def open_table(
         return load_table(game.pk)
 
 
-def quick_game(player: Player) -> Table:
+def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
     with transaction.atomic():
         table = open_table(player)
         for _bot in range(QUICK_GAME_BOTS):
-            table = add_bot(table, player)
+            table = add_bot(table, player, level)
         return start(table, player)
 
 
@@ -87,13 +87,16 @@ def join(seen: Table, player: Player) -> Table:
     return table
 
 
-def add_bot(seen: Table, host: Player, name: str = "") -> Table:
+def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "") -> Table:
     with changing(seen) as table:
         _require_host(table, host)
         if table.game.is_rated:
             raise Refusal(_("Rated games are for people only."))
+        if level not in LEVELS:
+            raise Refusal(_("A bot can be easy, medium or hard."))
         seated = {seat.bot_name for seat in table.seats}
-        _add_seat(table, bot_name=name or next((hen for hen in BOT_NAMES if hen not in seated), ""))
+        name = name or next((free for free in LEVELS[level].names if free not in seated), "")
+        _add_seat(table, bot_name=name, bot_level=level)
     return table
 
 
@@ -160,10 +163,10 @@ def _require_host(table: Table, player: Player) -> None:
     _require_waiting(table)
 
 
-def _add_seat(table: Table, player: Player | None = None, bot_name: str = "") -> None:
+def _add_seat(table: Table, **sitter: Player | str) -> None:
     if len(table.seats) >= table.game.capacity:
         raise Refusal(_("Sorry, the last seat has just been taken."))
-    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), player=player, bot_name=bot_name))
+    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), **sitter))
 
 
 def _remove_seat(table: Table, seat: Seat) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import threading
 from typing import Any
 
@@ -40,7 +39,7 @@ def chat_changed(game_id: int, chat_version: int) -> None:
 
 
 def presence_changed(game_id: int) -> None:
-    _after_commit(game_group(game_id), {"type": "presence.changed", "id": secrets.token_hex(4)})
+    _after_commit(game_group(game_id), {"type": "presence.changed"})
 
 
 def lobby_changed() -> None:

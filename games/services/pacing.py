@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from games.engine import DRAW, PASS, Move, Play, SeatView, seat_view
+from games.engine import DRAW, PASS, Move, Play, SeatView
 from games.queries.table import Table
 
 # Seconds. A bot's pause never depends on its hand, or the pause would give the hand away.
 BOT_TURN = 1.5
 BOT_AFTER_DRAW = 1.0
 FORCED_PASS = 1.8
+ASKED_FOR = 1.2  # "Draw for me" and "play my only move".
 RUN_OFF_STEP = 0.45
 TIME_TO_READ = 1.5  # Added after a deal, a "Chickie!", or the news that nothing can fit.
 WAIT_FOR_READY = timedelta(seconds=30)  # A time limit, not a pause, so the pace leaves it alone.
@@ -19,17 +20,23 @@ OUTAGE = timedelta(seconds=5)  # A clock found this far overdue had no server, o
 
 
 def forced_move(table: Table) -> Move | None:
-    """The move that the server makes for the seat in turn, when there is nothing for anyone to choose or see."""
-    position = table.position
-    if position and table.to_move and (position.legal == (PASS,) or position.board.is_dead(position.rules.set)):
-        return position.legal[0]
-    return None
+    """The move that the server makes for the person in turn: one with nothing to see, or one they asked it to make."""
+    position, seat = table.position, table.to_move
+    if position is None or seat is None or seat.player is None:
+        return None
+    legal, numbers = position.legal, dict(position.board.targets)
+    if legal == (PASS,) or position.board.is_dead(position.rules.set):
+        return legal[0]
+    choices = {(move.tile, numbers[move.target]) for move in legal if isinstance(move, Play)}
+    return (
+        legal[0] if (seat.player.auto_play and len(choices) == 1) or (seat.player.auto_draw and not choices) else None
+    )
 
 
 def bot_to_move(table: Table) -> SeatView | None:
     """All that the bot in turn may know, if a bot or a stand-in is to move."""
     seat = table.to_move
-    return seat_view(table.position, seat.index) if table.position and seat and seat.is_automatic else None
+    return table.view_of(seat) if seat and seat.is_automatic else None
 
 
 def clock_runs_out(table: Table) -> datetime | None:
@@ -42,9 +49,16 @@ def clock_runs_out(table: Table) -> datetime | None:
 
 def begin_turn(table: Table) -> None:
     """Give the seat in turn its full time, and note when the server must next act."""
-    table.game.turn_began_at = now = timezone.now()
+    table.game.turn_began_at = timezone.now()
+    schedule(table)
+
+
+def schedule(table: Table) -> None:
     pause = _pause(table)
-    table.game.due_at = clock_runs_out(table) if pause is None else now + timedelta(seconds=pause * settings.PACE)
+    if pause is None:
+        table.game.due_at = clock_runs_out(table)
+    else:
+        table.game.due_at = table.game.turn_began_at + timedelta(seconds=pause * settings.PACE)
 
 
 def _pause(table: Table) -> float | None:
@@ -57,8 +71,8 @@ def _pause(table: Table) -> float | None:
         pause = RUN_OFF_STEP
     elif seat.is_automatic:
         pause = BOT_AFTER_DRAW if last == DRAW else BOT_TURN
-    elif position.legal == (PASS,):
-        pause = FORCED_PASS
+    elif forced := forced_move(table):
+        pause = FORCED_PASS if forced == PASS else ASKED_FOR
     else:
         return None
     is_news = last is None or (isinstance(last, Play) and (last.tile.is_double or is_dead))

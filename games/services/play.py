@@ -60,7 +60,7 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
             rounds.apply_move(table, bot_move, Move.By.BOT if seat.is_bot else Move.By.STAND_IN)
         elif forced := pacing.forced_move(table):
             rounds.apply_move(table, forced, Move.By.SERVER)
-        elif now - due_at > pacing.OUTAGE:
+        elif not table.game.clock_seconds or now - due_at > pacing.OUTAGE:
             pacing.begin_turn(table)
         else:
             absence.time_out(table, seat)

@@ -42,5 +42,5 @@ def _like(old: Table, host: Player) -> Table:
     )
     for seat in old.seats:
         if seat.is_bot:
-            new = lobby.add_bot(new, host, seat.bot_name)
+            new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
     return new

@@ -1,5 +1,6 @@
 """The end of a game."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,6 +13,8 @@ from games.models.games import Closing
 from games.models.results import rules_key
 from games.queries.table import Table
 from games.services import ratings, sums
+
+logger = logging.getLogger(__name__)
 
 _RESULTS_LOCK = 0xC41C
 
@@ -29,6 +32,7 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     game = table.game
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
+    logger.info("Game %s ended: %s", game.pk, closing or "played out")
     if table.round is None:
         return
     moves = list(game.moves.values_list("seat", "by", "text"))
@@ -94,6 +98,7 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | Non
             size=len(table.seats),
             with_bots=len(table.people) < len(table.seats),
             is_public=game.is_public,
+            has_hints=game.has_hints,
             rated_place=rated_places[seat.index] if rated_places else None,
         )
         for seat in table.seats

@@ -7,7 +7,6 @@ from random import Random
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games import engine
 from games.bots import heaviest_tile
 from games.models import Game, Move, Player, Report, Result
 from games.models.games import Preset
@@ -91,7 +90,7 @@ def _play_out(table: Table, random: Random) -> None:
     while table.position and not table.game.ended_at:
         table.game.version += 1  # One transaction for speed, but each move has its own version, as it would live.
         if seat := table.to_move:
-            view = engine.seat_view(table.position, seat.index)
+            view = table.view_of(seat)
             move = heaviest_tile(view) if seat.is_bot or random.random() < 0.7 else random.choice(view.legal)
             rounds.apply_move(table, move, Move.By.BOT if seat.is_bot else Move.By.PLAYER)
         else:

@@ -76,7 +76,8 @@ class _Ledger:
         career.feet += result.feet
         career.streak = career.streak + 1 if won else 0
         career.best_streak = max(career.best_streak, career.streak)
-        self._add_standings(result, won)
+        if not result.has_hints:
+            self._add_standings(result, won)
         if result.place is None:
             return
 

@@ -1,13 +1,39 @@
-from django.db import DatabaseError, connection
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from asgiref.sync import sync_to_async
+from channels.layers import get_channel_layer
+from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
+logger = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 3
+
 
 @never_cache
-def health(request: HttpRequest) -> JsonResponse:
+async def health(request: HttpRequest) -> JsonResponse:
+    report = {"database": await _state(_database), "channel_layer": await _state(_channel_layer)}
+    return JsonResponse(report, status=200 if set(report.values()) == {"ok"} else 503)
+
+
+async def _state(probe: Callable[[], Awaitable[None]]) -> str:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"database": "down"}, status=503)
-    return JsonResponse({"database": "ok"})
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await probe()
+    except Exception as error:
+        logger.warning("A health check failed: %r", error)
+        return "down"
+    return "ok"
+
+
+@sync_to_async
+def _database() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+async def _channel_layer() -> None:
+    await get_channel_layer().group_send("health", {"type": "health.probe"})

@@ -10,10 +10,10 @@ from django.views.decorators.cache import never_cache
 
 from games.forms.tables import NewTableForm
 from games.models.codes import tidy_code
+from games.models.games import BotLevel
 from games.presenters import diagrams
 from games.presenters.lobby import render_lobby
-from games.queries.table import find_game
-from games.services import lobby
+from games.services import guards, lobby
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 
 
@@ -24,11 +24,11 @@ def home(request: HttpRequest) -> HttpResponse:
         if player is None:
             return redirect_to_login("/")
         with refusal_as_message(request):
-            return redirect(lobby.quick_game(player).game)
+            return redirect(lobby.quick_game(player, request.POST.get("level", BotLevel.EASY)).game)
     context = {"lobby": render_lobby(player).html}
     if player is None:
         return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
-    return render(request, "home/home.html", context)
+    return render(request, "home/home.html", {**context, "levels": BotLevel.choices})
 
 
 @login_required
@@ -51,7 +51,7 @@ def new_table(request: PlayerRequest) -> HttpResponse:
 
 def find_table(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")[:200]
-    if find_game(typed) is None:
+    if guards.look_up_code(request, typed, request.user.pk) is None:
         reason = _("No table has the code “%(code)s”. A code is nine letters and digits.")
         messages.error(request, reason % {"code": typed.strip()[:30]})
         return redirect("home")

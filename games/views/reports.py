@@ -18,7 +18,7 @@ from games.views.visitors import PlayerRequest, refusal_as_message
 @login_required
 def report(request: PlayerRequest, code: str = "", name: str = "", message_id: int | None = None) -> HttpResponse:
     # A message is reached through its table's code, so that counting through ids reads nobody's private chat.
-    table = table_or_404(code) if code else None
+    table = table_or_404(request, code) if code else None
     subject = get_object_or_404(Player.objects.named(name), is_deleted=False) if name else None
     message = None
     if table and message_id is not None:

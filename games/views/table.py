@@ -11,21 +11,25 @@ from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
 from games.queries.chat import latest_messages
 from games.queries.presence import company
-from games.queries.table import Table, find_game, load_table
-from games.services import actions, addresses
+from games.queries.table import Table, load_table
+from games.services import actions, addresses, guards
 from games.views.visitors import refusal_as_message, signed_in
 
 
-def table_or_404(code: str) -> Table:
-    game_id = find_game(code)
+def game_or_404(request: HttpRequest, code: str) -> int:
+    game_id = guards.look_up_code(request, code, request.user.pk)
     if game_id is None:
         raise Http404
-    return load_table(game_id)
+    return game_id
+
+
+def table_or_404(request: HttpRequest, code: str) -> Table:
+    return load_table(game_or_404(request, code))
 
 
 @never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
-    table = table_or_404(code)
+    table = table_or_404(request, code)
     if request.method == "POST":
         action = from_form(request.POST)
         with refusal_as_message(request):

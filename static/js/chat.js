@@ -31,8 +31,8 @@ function show(html) {
 
 export function hearChat(message, isFirst) {
   if (message.type === "chat") show(message.html);
-  if (message.type === "said" && pending?.action === "message" && form.elements.message.value === pending.value) form.reset();
-  if (isFirst || message.type === "said" || isChat(message.action)) pending = null;
+  if (message.type === "done" && message.action === "message" && pending && form.elements.message.value === pending.value) form.reset();
+  if (isFirst || message.type === "refused" || isChat(message.action)) pending = null;
 }
 
 export function startChat(socket) {

@@ -1,23 +1,46 @@
 // Picking a tile, then its place. What is legal is read from the server's buttons, never worked out here.
 
 import { live } from "./live.js";
+import { toast } from "./toast.js";
 
 const DOUBLE_TAP_MS = 400;
 let picked = null;
+let hint = null;
 let lastTap = { time: -Infinity, x: 0, y: 0 };
 let byTouch = false;
 
-const plays = () => [...live.querySelectorAll('button[name="move"][value*="@"]')];
-const tileOf = (button) => button.value.split("@")[0];
-const playOn = (place) => plays().find((button) => button.value === `${picked}@${place.dataset.place}`);
+const all = (selector) => [...live.querySelectorAll(selector)];
+const plays = () => all('button[name="move"][value*="@"]');
+const tileOf = (move) => move.split("@")[0];
+export const playOn = (place) => plays().find((button) => button.value === `${picked}@${place.dataset.place}`);
+
+export function pick(tile) {
+  picked = tile;
+  showPick();
+}
 
 export function showPick() {
-  const playable = new Set(plays().map(tileOf));
+  const playable = new Set(plays().map((button) => tileOf(button.value)));
   if (!playable.has(picked)) picked = playable.size === 1 ? [...playable][0] : null;
-  for (const button of plays()) button.hidden = tileOf(button) !== picked;
-  for (const held of live.querySelectorAll("[data-pick]")) held.setAttribute("aria-pressed", held.dataset.pick === picked);
-  for (const place of live.querySelectorAll("[data-place]")) place.classList.toggle("lit", Boolean(playOn(place)));
-  for (const prompt of live.querySelectorAll(".prompt")) prompt.hidden = picked !== null;
+  if (hint?.position !== Number(document.getElementById("table").dataset.position)) hint = null;
+  for (const button of plays()) {
+    button.hidden = tileOf(button.value) !== picked;
+    button.classList.toggle("is-hinted", button.value === hint?.move);
+  }
+  for (const held of all("[data-pick]")) held.setAttribute("aria-pressed", held.dataset.pick === picked);
+  for (const place of all("[data-place]")) {
+    place.classList.toggle("lit", Boolean(playOn(place)));
+    place.classList.toggle("is-near", Boolean(hint) && playOn(place)?.value === hint.move);
+  }
+  for (const part of all(".if-picked")) part.hidden = picked === null;
+  for (const part of all(".unless-picked")) part.classList.toggle("unseen", picked !== null);
+  for (const hand of all(".hand")) hand.classList.toggle("overflows", hand.scrollHeight > hand.clientHeight + 12);
+}
+
+export function showHint(given) {
+  hint = given;
+  pick(tileOf(given.move));
+  toast(given.reason);
 }
 
 // On a fast link the answer arrives between the two taps of a double tap, and puts a new move under the finger.
@@ -35,9 +58,11 @@ live.addEventListener("pointerdown", (event) => {
 live.addEventListener("click", (event) => {
   const held = event.target.closest("[data-pick]");
   const place = event.target.closest("[data-place]");
-  if (held) {
-    picked = held.dataset.pick;
-    showPick();
+  if (held?.dataset.why) {
+    toast(held.dataset.why);
+  } else if (held) {
+    pick(held.dataset.pick);
+    if (event.detail === 0) plays().find((button) => !button.hidden)?.focus(); // From the keyboard.
   } else if (place || event.target.closest('button[name="move"]')) {
     if (event.detail && isSecondTap(event)) event.preventDefault();
     else if (place) playOn(place)?.click();

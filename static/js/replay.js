@@ -1,5 +1,8 @@
 // Steps through a replay without reloading the page. The address always names the move on show.
 
+import { showBoard } from "./camera.js";
+import "./gestures.js";
+import "./review.js";
 import { live, morph } from "./live.js";
 
 const KEYS = { ArrowLeft: "back", ArrowRight: "onward", Home: "start", End: "end" };
@@ -15,7 +18,8 @@ function go(where) {
     try {
       const response = await fetch(query, { headers: { "X-Step": "1" }, signal: AbortSignal.timeout?.(10000) });
       if (!response.ok) throw new Error(response.statusText);
-      await morph(live, await response.text());
+      morph(live, await response.text());
+      showBoard();
       if (dragged !== null) byId("slider").value = dragged;
       history.replaceState(null, "", byId("felt").dataset.here);
       byId("offline").hidden = true;
@@ -46,3 +50,5 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   go(() => byId(KEYS[event.key]).getAttribute("href"));
 });
+
+showBoard();

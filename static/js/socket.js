@@ -35,13 +35,12 @@ export function connect(path, { onMessage, onLink }) {
     let isFirst = true; // Until this connection has brought a page.
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
     socket.onmessage = (event) => {
-      failures = 0;
       heardAt = Date.now();
       after(SILENCE_MS, lost);
       onLink(true);
       const message = JSON.parse(event.data);
       onMessage(message, isFirst);
-      if (message.type === "page") isFirst = false;
+      if (message.type === "page") [isFirst, failures] = [false, 0];
     };
     socket.onclose = (event) => (event.code === SIGNED_OUT ? location.reload() : lost());
     after(SILENCE_MS, lost);

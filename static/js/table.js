@@ -1,11 +1,17 @@
 // The table page: sends what the player does, and shows what the server answers.
 
-import "./copy.js";
+import "./drag.js";
+import "./gestures.js";
+import "./invite.js";
+import { announce } from "./announce.js";
+import { showBoard } from "./camera.js";
 import { hearChat, isChat, startChat } from "./chat.js";
 import { showClock } from "./clock.js";
+import { noteBoard, showChanges } from "./effects.js";
+import { keepFocus } from "./keyboard.js";
 import { listen, live, morph } from "./live.js";
 import { openPanel } from "./panels.js";
-import { showPick } from "./pick.js";
+import { showHint, showPick } from "./pick.js";
 import { toast } from "./toast.js";
 
 const form = document.getElementById("actions");
@@ -22,17 +28,24 @@ function isAnswered(page, isFirst) {
   return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
 }
 
+function decorate() {
+  for (const step of [showPick, showBoard, showClock, announce, keepFocus]) step();
+}
+
 const socket = listen((message, isFirst) => {
   hearChat(message, isFirst);
-  if (message.type === "refused") {
+  if (message.type === "refused" || message.type === "done") {
     if (!isChat(message.action)) setPending(null);
-    toast(message.reason);
+    if (message.reason) toast(message.reason);
+  } else if (message.type === "hint") {
+    showHint(message);
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {
     socket.reopen();
   } else if (message.type === "page" && (isFirst || message.version >= shownVersion())) {
+    const before = noteBoard();
     morph(live, message.html);
-    showPick();
-    showClock();
+    decorate();
+    showChanges(before);
     if (pending && isAnswered(message, isFirst)) setPending(null);
     else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
   }
@@ -46,7 +59,7 @@ form.addEventListener("submit", (event) => {
   if (!button || isCancelled || pending) return;
   setPending({ action: button.name, value: button.value, version: shownVersion() });
   socket.send(pending);
-  if (button.closest(".menu")) openPanel("");
+  if (button.name === "pause") openPanel("");
 });
 
 // Enter in a text box would otherwise press the form's first button, whatever that is.
@@ -55,5 +68,4 @@ form.addEventListener("keydown", (event) => {
 });
 
 startChat(socket);
-showPick();
-showClock();
+decorate();

@@ -45,7 +45,7 @@ def _add_game(rows, people, ended_at, random):
     totals = [sum(filter(None, row)) for row in points]
     for index, (player, place) in enumerate(zip(sitters, places(totals), strict=True)):
         mine = {"game": game, "player": player, "total": totals[index], "place": place}
-        rows[Seat].append(Seat(index=index, bot_name="" if player else "Henrietta", **mine))
+        rows[Seat].append(Seat(index=index, bot_name="" if player else "Nugget", **mine))
         if player:
             rows[Result].append(
                 Result(

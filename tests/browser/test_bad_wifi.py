@@ -27,7 +27,7 @@ def test_a_tablet_that_loses_the_network_catches_up_by_itself(site, visitors, ta
     expect(page.get_by_text("You are offline")).to_be_visible()
     moves(table, "6-2@6-6")
     page.context.set_offline(False)
-    expect(page.get_by_text("Your turn")).to_be_visible()
+    expect(page.get_by_text("Your turn", exact=True)).to_be_visible()
 
 
 def test_a_link_that_goes_silent_is_noticed_and_replaced(site, visitors, table, ada):
@@ -45,7 +45,7 @@ def test_a_link_that_goes_silent_is_noticed_and_replaced(site, visitors, table, 
 def test_a_double_tap_on_draw_does_not_also_play_the_tile(site, visitors, ada, bo):
     table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="6-5")
     page = visitors.open(site, table.game.get_absolute_url(), bo, PHONE)
-    page.get_by_role("button", name="draw a tile").dblclick(delay=100)
+    page.get_by_role("button", name="Draw a tile").dblclick(delay=100)
     expect(page.get_by_role("button", name="Play 6-5 on 6-6")).to_be_visible()
     page.reload()
     assert [move.text for move in Move.objects.all()] == ["draw"]

@@ -24,7 +24,7 @@ def test_a_player_drops_out_a_stand_in_covers_and_they_come_back(quick_beats, si
     tablet.get_by_role("button", name="I’m back").tap()
     expect(desktop.locator(".seats")).not_to_contain_text("stand-in")
     lay(desktop, "6-1@6-6")
-    expect(tablet.get_by_text("Your turn")).to_be_visible()
+    expect(tablet.get_by_text("Your turn", exact=True)).to_be_visible()
     lay(tablet, "6-2@6-6")
     expect(desktop.locator("[data-tile='6-2']")).to_be_visible()
     assert [move.by for move in Move.objects.all()] == ["stand_in", "player", "player"]
@@ -36,7 +36,7 @@ def test_half_typed_chat_survives_a_move_and_reaches_a_phone(site, visitors, tab
     box = desktop.locator("input[name=message]")
     box.fill("Nice <b>")
     moves(table, "6-2@6-6")
-    expect(desktop.get_by_text("Your turn")).to_be_visible()
+    expect(desktop.get_by_text("Your turn", exact=True)).to_be_visible()
     desktop.keyboard.type("one\n")
     expect(box).to_have_value("")
     expect(phone.get_by_role("alert")).to_have_text("Ada: Nice <b>one")

@@ -30,6 +30,6 @@ def test_a_report_leads_to_a_mute_and_an_abort_that_open_tables_show_at_once(ser
     panel.get_by_role("button", name="Do it").tap()
     for page in (victim, culprit):
         expect_status(page, "aborted")
-        expect(page.get_by_text("Time to cool off")).to_be_visible()
+        expect(page.locator("#tray")).to_contain_text("Time to cool off")
     victim.get_by_role("button", name="OK").click()
     expect(victim.locator("#letter")).to_be_empty()

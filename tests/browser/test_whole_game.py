@@ -35,8 +35,8 @@ def test_two_people_sign_up_invite_add_a_bot_and_play_seven_rounds(served, visit
     sign_up(guest, "Mamie Jo")
     guest.get_by_role("button", name="Take a seat").tap()
     expect(host.locator(".sitters")).to_contain_text("Mamie Jo")
-    host.get_by_role("button", name="Add a bot").click()
-    expect(host.locator(".sitters")).to_contain_text("Henrietta")
+    host.get_by_role("button", name="Add a bot Chick").click()
+    expect(host.locator(".sitters")).to_contain_text("Nugget")
     host.get_by_role("button", name="Start the game").click()
     expect_status(guest, "playing")
 

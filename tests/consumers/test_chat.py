@@ -10,7 +10,7 @@ from tests.support.tables import fresh, seat_players, won_by
 def test_chat_reaches_everyone_as_text_survives_a_reload_and_spoils_no_move(site, table, ada, bo, cy):
     speaker, watcher = site.sit(table, cy), site.sit(table)
     speaker.send("message", "  <b>Cluck</b>\n\x00 {{ 7 }} \u202e")
-    speaker.next("said")
+    speaker.next("done")
     site.sit(table, ada).send("phrase", "good_game")
     assert watcher.until_chat("Good game!").texts(".said") == ["Cy <b>Cluck</b> {{ 7 }}", "Ada Good game!"]
     assert not Page(watcher.client.get(table.game.get_absolute_url())).has("#messages b")

@@ -56,7 +56,7 @@ def test_anyone_can_watch_a_public_game_from_the_lobby_and_sees_no_hand(site, br
     public = start_game(ada, bo, is_public=True)
     assert Page(browse().get("/")).values("#watch a", "href") == [public.game.get_absolute_url()]
     page = site.sit(public).page
-    assert (page.has(".hand, button"), "You are watching" in page.text()) == (False, True)
+    assert (page.has(".hand, button[name]:not([name=language])"), "You are watching" in page.text()) == (False, True)
 
 
 def test_the_offer_of_a_stand_in_appears_after_a_minute_to_the_others(quick_beats, site, table, ada, bo, time_machine):

@@ -6,10 +6,9 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.bots import heaviest_tile
-from games.engine import Play, deal, full_set, seat_view, table_view
+from games.engine import deal, full_set, seat_view, table_view
 from games.engine.record import replay, write_record, write_round
-from tests.support.positions import dealt, playout, rules_and_players, shuffled
+from tests.support.positions import playout, rules_and_players, shuffled
 
 seeds = st.integers(0, 2**32)
 
@@ -61,11 +60,3 @@ def test_a_seat_sees_the_same_wherever_the_hidden_tiles_are(table, seed):
 
     view = seat_view(round_._replace(hands=tuple(hands), yard=tuple(hidden)), seat)
     assert view == seat_view(round_, seat)
-    assert heaviest_tile(view) in round_.legal
-
-
-def test_the_bot_lays_its_heaviest_tile_as_the_table_weighs_it():
-    for blanks, heaviest in (("pips", "6-5"), ("each_25", "6-0")):
-        move = heaviest_tile(seat_view(dealt("6-6 1-0 2-0 | 6-1 6-5 6-0", blanks=blanks), 1))
-        assert isinstance(move, Play)
-        assert str(move.tile) == heaviest

@@ -21,7 +21,7 @@ def test_a_new_table_is_private_and_keeps_every_rule(ada):
 def test_the_host_adds_and_removes_bots(ada, bo):
     table = seat_players(ada, BOT, bo, BOT)
     table = lobby.remove(table, ada, table.seats[1].pk)
-    assert sitters(lobby.add_bot(table, ada)) == ["Ada", "Bo", "Nugget", "Henrietta"]
+    assert sitters(lobby.add_bot(table, ada)) == ["Ada", "Bo", "Peep", "Nugget"]
 
 
 def test_a_second_tap_on_remove_takes_nobody_else(ada, bo):
@@ -49,7 +49,7 @@ def test_only_the_host_runs_the_table(ada, bo):
 
 def test_the_hosts_role_passes_to_the_next_person(ada, bo):
     table = lobby.leave(seat_players(ada, BOT, bo), ada)
-    assert (Game.objects.get().host, sitters(table)) == (bo, ["Henrietta", "Bo"])
+    assert (Game.objects.get().host, sitters(table)) == (bo, ["Nugget", "Bo"])
     assert lobby.start(table, bo).game.status == Status.PLAYING
 
 

@@ -18,7 +18,7 @@ def test_it_has_the_same_rules_and_bots_and_starts_when_all_accept(browse, ada, 
 
     assert browse(ada).post(old.game.get_absolute_url(), {"rematch": ""}).url == url
     table = load_table(new.pk)
-    assert (table.game.status, {seat.name for seat in table.seats}) == (Status.PLAYING, {"Ada", "Bo", "Henrietta"})
+    assert (table.game.status, {seat.name for seat in table.seats}) == (Status.PLAYING, {"Ada", "Bo", "Nugget"})
 
 
 def test_a_second_tap_leads_to_the_same_table_unless_it_has_closed(ada, bo):

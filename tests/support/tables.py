@@ -27,6 +27,12 @@ def stacking(hands, yard="", highest=6):
     return mock.patch.object(rounds, "shuffled", return_value=stacked_deck(hands, yard, highest))
 
 
+def with_bot(host, level, hands):
+    table = lobby.add_bot(seat_players(host, rules={"hand": len(hands.split("|")[0].split())}), host, level)
+    with stacking(hands):
+        return lobby.start(table, host)
+
+
 def start_game(host, *others, hands=None, yard="", rules=None, **options):
     if hands:
         rules = {"hand": len(hands.split("|")[0].split()), **(rules or {})}

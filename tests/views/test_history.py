@@ -40,7 +40,7 @@ def test_dates_and_date_filters_are_in_my_time_zone(browse, games, ada):
     client.cookies["zone"] = "Europe%2FParis"
     assert Page(client.get("/history/")).texts("time")[2] == "2 Mar 2030, 00:30"
     assert listed(client.get("/history/?until=2030-03-02"), games) == [0]
-    client.post("/accounts/", {"settings": "", "time_zone": "America/Chicago"})
+    client.post("/accounts/", {"settings": "", **ada.preferences, "time_zone": "America/Chicago"})
     assert Page(client.get("/history/")).texts("time")[2] == "1 Mar 2030, 17:30"
 
 
@@ -48,7 +48,7 @@ def test_dates_and_date_filters_are_in_my_time_zone(browse, games, ada):
     ("query", "expected"),
     [
         ("opponent=+BO", [0]),
-        ("opponent=henrietta", [2]),
+        ("opponent=nugget", [2]),
         ("rules=Quick", [2]),
         ("result=lost&rules=custom", [1]),
         ("since=2030-03-02", [2, 1]),

@@ -17,10 +17,10 @@ def test_my_games_are_listed_and_marked_when_it_is_my_turn(browse, table, ada, b
 
 
 def test_one_button_starts_a_classic_game_against_bots(browse, ada):
-    response = browse(ada).post("/", {"quick": ""})
+    response = browse(ada).post("/", {"quick": "", "level": "hard"})
     game = Game.objects.get()
     assert (response.url, game.status, game.preset) == (game.get_absolute_url(), Status.PLAYING, "classic")
-    assert [seat.is_bot for seat in game.seats.all()] == [False, True, True]
+    assert [seat.bot_level for seat in game.seats.all()] == ["", "hard", "hard"]
 
 
 def test_a_visitor_must_sign_in_to_make_a_table(browse):

@@ -11,7 +11,7 @@ def test_the_record_replays_to_the_stored_scores_and_proves_its_decks(browse, ad
     table = finish_game(lobby.leave(start_game(ada, bo, BOT), bo))
     record = browse().get(f"/games/{table.game.code}/record.json").json()
     game = replay(record)
-    assert (game.totals, game.players, game.left) == (table.totals, ("Ada", "Bo", "Henrietta"), {1})
+    assert (game.totals, game.players, game.left) == (table.totals, ("Ada", "Bo", "Nugget"), {1})
     assert (len(record["rules"]), game.fingerprints_checked) == (7, 7)
 
     deck = record["rounds"][2]["deck"]
@@ -61,7 +61,7 @@ def test_a_table_that_has_not_begun_has_no_record(browse, ada):
     assert browse().get(f"/games/{seat_players(ada).game.code}/record.json").status_code == 404
 
 
-@pytest.mark.parametrize(("page", "queries"), [("replay/", 9), ("record.json", 4)])
+@pytest.mark.parametrize(("page", "queries"), [("replay/", 9), ("record.json", 5)])
 def test_query_counts_do_not_grow(browse, ada, bo, django_assert_num_queries, page, queries):
     for table in (won_by(ada, bo), finish_game(start_game(ada, bo, BOT))):
         with django_assert_num_queries(queries):

@@ -1,9 +1,10 @@
 import pytest
 
-from games.models import Move
-from tests.engine.test_round import CHICKIE_FOUR, DEAD_FOOT, HANDS
+from games.models import Move, Player
+from games.services import accounts
+from tests.engine.test_round import CHICKIE_FOUR, DEAD_FOOT, HANDS, SIDES_FILLED
 from tests.support.pages import Page
-from tests.support.tables import finish_round, moves, seat_players, start_game
+from tests.support.tables import finish_round, fresh, moves, seat_players, start_game, when_due
 
 GOES_OUT = {"hands": "6-6 6-1 6-2 | 1-0 2-0 3-0", "yard": "4-0 5-0"}
 TO_THE_END = "draw pass 6-1@6-6 draw pass 6-2@6-6"
@@ -87,3 +88,32 @@ def test_an_invite_carries_an_address_that_others_can_reach(look, settings, ada,
     settings.LISTENING_URL, settings.PUBLIC_URL = listening, public
     table = seat_players(ada)
     assert look(table, ada, HTTP_HOST=host).values("#invite-link") == [f"{invite}/games/{table.game.code}/"]
+
+
+def test_a_tile_that_cannot_be_played_carries_the_reason(look, ada, bo):
+    table = moves(start_game(ada, bo, hands=HANDS), SIDES_FILLED)
+    assert look(table, bo).values("[data-why]", "data-why") == ["No open end shows a 5 or a 0."]
+    assert set(look(table, ada).values("[data-why]", "data-why")) == {"It is not your turn."}
+    assert look(table, bo).texts(".open li") == ["4", "3", "2", "1"]
+    table = moves(table, "2-1@6-2 4-4@6-4")
+    assert look(table, bo).values("[data-why]", "data-why") == ["The 4-4 must be filled first, and only a 4 fits it."]
+
+
+def test_the_server_draws_and_plays_an_only_move_for_those_who_ask(ada, bo):
+    table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="6-5")
+    accounts.change_setting(table, bo, "auto_draw=on")
+    table = when_due(fresh(table))
+    assert (len(table.position.hands[1]), table.game.due_at) == (4, None)
+    for player in (ada, bo):
+        accounts.change_setting(table, player, "auto_play=on")
+    table = when_due(fresh(table))
+    assert (len(table.position.board.plays), table.game.due_at) == (1, None), "Ada has a real choice"
+
+
+def test_settings_are_kept_with_the_account(look, browse, table, bo):
+    for setting in ("numerals=on", "colours=off", "tile_size=large", "hand_order=points", "is_superuser=on"):
+        browse(bo).post(table.game.get_absolute_url(), {"setting": setting})
+    page = look(table, bo)
+    assert page.values("#table", "class") == ["tiles-large numerals plain"]
+    assert page.values("[data-pick]", "data-pick") == ["6-3", "6-2", "5-0", "4-1", "1-1"]
+    assert not Player.objects.get(pk=bo.pk).is_superuser

@@ -1,3 +1,4 @@
+import logging
 from argparse import ArgumentParser
 from datetime import timedelta
 from random import Random
@@ -31,6 +32,7 @@ class Command(BaseCommand):
         except Refusal as refusal:
             raise CommandError(f"{refusal} Point CHICKENFOOT_DATA_DIR at an empty folder.") from None
 
+        logging.getLogger("games").setLevel(logging.WARNING)  # A line for each game would break up the progress bar.
         now, random = timezone.now(), Random()
         for to_go in tqdm(range(games - 1, -1, -1), desc="Playing", unit="game"):
             samples.play_sample_game(players, now - SPAN * to_go / games, random)

@@ -50,6 +50,7 @@ class Command(BaseCommand):
             host=host,
             port=port,
             workers=workers,
+            log_config=None,  # Ours, which keeps secrets out.
             log_level="warning",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_ping_interval=10,  # A tablet that has lost its Wi-Fi shows as away within 25 s.

@@ -1,4 +1,4 @@
-// "Copy link".
+// Passing an invite on: "Copy link", and the device's share sheet where it has one.
 
 import { toast } from "./toast.js";
 
@@ -14,4 +14,11 @@ document.addEventListener("click", async (event) => {
     if (!document.execCommand("copy")) return;
   }
   toast(button.dataset.done);
+});
+
+document.body.classList.toggle("can-share", "share" in navigator);
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-share]");
+  // Closing the sheet counts as a rejection, and needs no answer.
+  if (button) navigator.share({ url: document.getElementById(button.dataset.share).value }).catch(() => {});
 });

@@ -1,0 +1,11 @@
+import logging
+import re
+
+# What lets its holder in: a table's code, a password-reset key, the password in a URL.
+_SECRET = re.compile(r"(?<=/games/)[^/\s]{9,}|(?<=/reset/key/)[^/\s]+|(?<=://)[^/@\s]*:[^/@\s]+(?=@)")
+
+
+class NoSecrets(logging.Filter):
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = _SECRET.sub("***", record.getMessage()), None
+        return True

@@ -1,0 +1,129 @@
+"""What must hold of every page that a player sees."""
+
+from random import Random
+from unittest import mock
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from games.engine import Rules
+from games.models.players import Restriction
+from games.services import chat, pausing, rounds
+from games.services.moderation import players
+from games.services.moderation.rulings import Ruling
+from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
+from tests.support.positions import shuffled
+from tests.support.tables import BOT, finish_round, seat_players, start_game, step, won_by
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+# Links within a sentence are exempt, and a checkbox's target is its label.
+TOO_SMALL = """() => [...document.querySelectorAll("a, button, select, summary, input")]
+    .filter((e) => e.checkVisibility() && getComputedStyle(e).display !== "inline")
+    .filter((e) => ["width", "height"].some((way) => (e.closest("label") ?? e).getBoundingClientRect()[way] < 43.9))
+    .map((e) => e.outerHTML.slice(0, 90))"""
+OFF_SCREEN = """(selectors) => selectors.filter((selector) => {
+    const box = document.querySelector(selector).getBoundingClientRect();
+    return box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth || box.height < 20; })"""
+
+
+@pytest.fixture
+def still(settings):
+    """Bots wait, so that the page holds still. Ask for it after `site`."""
+    settings.PACE = 100
+
+
+def seeded(seed):
+    random = Random(seed)
+    return mock.patch.object(rounds, "shuffled", lambda highest: shuffled(Rules(highest, rounds=1), random))
+
+
+def long_hand(ada, bo):
+    """Ada draws for 12-12, the last tile in the yard, and ends up holding 45."""
+    low = " ".join(f"{n}-0" for n in range(1, 7))
+    rules = {"set": 12, "opener": "in_order"}
+    return start_game(ada, bo, hands=f"{low[:11]} | {low[12:]}", rules=rules)
+
+
+@pytest.mark.parametrize(("scheme", "size"), [("light", PHONE), ("dark", DESKTOP)])
+def test_axe_finds_nothing_targets_are_big_and_nothing_spills(site, still, visitors, table, ada, bo, mod, scheme, size):
+    won_by(bo, ada, is_rated=True, is_public=True)
+    done = won_by(ada, bo, is_rated=True).game.get_absolute_url()
+    chat.say(chat.say(table, ada, "Mine"), bo, "Theirs")
+    players.sanction(Ruling(mod, "Shh"), bo, Restriction.MUTE, None)
+    waiting = seat_players(ada, BOT, is_public=True).game.get_absolute_url()
+    between, paused = finish_round(start_game(ada, bo)), pausing.pause(start_game(ada, bo), ada)
+    playing = table.game.get_absolute_url()
+    urls = {
+        None: ["/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", waiting],
+        ada: [
+            *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
+            *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
+            *(
+                waiting,
+                playing,
+                done,
+                f"{done}replay/",
+                between.game.get_absolute_url(),
+                paused.game.get_absolute_url(),
+            ),
+        ],
+        bo: [playing],
+    }
+    faults = {}
+    for player, paths in urls.items():
+        page = visitors.open(site, "/rules/", player, size, color_scheme=scheme, reduced_motion="reduce")
+        for path in paths:
+            page.goto(path)
+            panels = page.locator("[data-panel]:visible").all() if path == playing and player == ada else []
+            for panel in [None, *panels]:
+                if panel:
+                    panel.click()
+                violations = Axe().run(page, options=WCAG).response["violations"]
+                found = [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in violations]
+                found += page.evaluate(TOO_SMALL)
+                found += ["spills sideways"] * page.evaluate(
+                    "Number(document.documentElement.scrollWidth > innerWidth)"
+                )
+                if found:
+                    faults[path, panel and panel.inner_text()] = found
+    visitors.errors.remove("Failed to load resource: the server responded with a status of 404 (Not Found)")
+    assert faults == {}
+
+
+def test_the_board_hand_and_turn_share_the_screen_even_at_the_extremes(site, still, visitors, ada, bo):
+    with seeded(5):
+        crowded = start_game(ada, *[BOT] * 7, preset_name="double_twelve")
+        while len(crowded.position.board.plays) < 45 or not crowded.to_move:
+            crowded = step(crowded)
+    drawn_out = long_hand(ada, bo)
+    assert len(drawn_out.position.hands[0]) == 45
+    for size in (PHONE, SIDEWAYS, TABLET, DESKTOP):
+        for table in (crowded, drawn_out):
+            page = visitors.open(site, table.game.get_absolute_url(), ada, size)
+            assert page.evaluate(OFF_SCREEN, [".board", ".hand", ".turn", ".moves", ".seats", ".log"]) == []
+            assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+            page.context.close()
+
+
+def test_on_a_phone_the_tiles_of_nine_finished_rounds_in_ten_are_36_px_long(site, still, visitors, ada):
+    page, lengths = visitors.open(site, "/rules/", ada, PHONE), []
+    with seeded(1):
+        for players_ in (2, 3, 4, 5, 3):
+            table = start_game(ada, *[BOT] * (players_ - 1))
+            for _ in range(6):
+                table = finish_round(table)
+                page.goto(table.game.get_absolute_url())
+                lengths.append(page.evaluate("2 * document.querySelector('.board').getScreenCTM().a"))
+                table = step(table)
+    assert sum(length >= 36 for length in lengths) >= 0.9 * len(lengths), sorted(lengths)
+
+
+def test_the_table_loads_under_150_kb_and_nothing_from_elsewhere(served, visitors, table, ada):
+    page = visitors.open(served, table.game.get_absolute_url(), ada)
+    page.evaluate("document.fonts.ready")
+    loaded = page.evaluate(
+        "performance.getEntries().filter((e) => e.transferSize).map((e) => [e.name, e.transferSize])"
+    )
+    assert len(loaded) > 10
+    assert all(name.startswith("http://tablet.test") for name, _ in loaded)
+    assert sum(size for _, size in loaded) < 150_000

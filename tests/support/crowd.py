@@ -1,0 +1,149 @@
+"""Many signed-in clients playing four-person games over the browser's own protocol."""
+
+import asyncio
+import json
+import re
+import time
+from contextlib import suppress
+from random import Random
+
+from django.db import connection, transaction
+from django.test import Client
+from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
+
+from games.models import Game, Player
+from tests.support.tables import start_game
+
+BUTTON = re.compile(r'name="(move|ready|rematch)"(?: value="([^"]+)")?')
+TILE = re.compile(r'data-tile="([^"]+)"')
+
+
+@transaction.atomic
+def seat_parties(tables, **options):
+    """A started game for each table, as (code, the four players' session keys)."""
+    parties = []
+    for _ in range(tables):
+        first = Player.objects.count()
+        players = [Player.objects.create_user(f"Player {first + seat}") for seat in range(4)]
+        clients = [Client() for _ in players]
+        for client, player in zip(clients, players, strict=True):
+            client.force_login(player)
+        parties.append((start_game(*players, **options).game.code, [client.session.session_key for client in clients]))
+    return parties
+
+
+def rematch_of(code):
+    try:
+        return Game.objects.filter(rematch_of__code=code, status="playing").values_list("code", flat=True).first()
+    finally:
+        connection.close()
+
+
+class Crowd:
+    def __init__(self, port, parties, think_seconds=0, plays_on=False, remembers=False):
+        self.port, self.think_seconds, self.plays_on, self.remembers = port, think_seconds, plays_on, remembers
+        self.tables = [Party(self, *party) for party in parties]
+        self.random = Random(1)
+        self.go = asyncio.Event()
+        self.connecting = asyncio.Semaphore(16)
+        self.connected = self.reconnects = 0
+        self.shown = set()  # (code, position, tiles on the board)
+        self.reset()
+
+    def reset(self):
+        self.delays, self.updates, self.html_bytes, self.wire_bytes = [], 0, 0, 0
+
+    def open(self, code, session):
+        return connect(
+            f"ws://127.0.0.1:{self.port}/ws/games/{code}/",
+            origin=f"http://127.0.0.1:{self.port}",
+            additional_headers={"Cookie": f"sessionid={session}"},
+            proxy=None,
+            ping_interval=None,
+            open_timeout=30,
+            close_timeout=1,
+        )
+
+    async def play(self):
+        await asyncio.gather(*(table.play() for table in self.tables))
+
+
+class Party:
+    def __init__(self, crowd, code, sessions):
+        self.crowd, self.code, self.sessions = crowd, code, sessions
+
+    async def play(self):
+        while True:
+            self.positions, self.in_flight = [0] * 4, []
+            await asyncio.gather(*map(self.sit, range(4)))
+            if not self.crowd.plays_on:
+                return
+            while not (code := await asyncio.to_thread(rematch_of, self.code)):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            self.code = code
+
+    async def sit(self, seat):
+        while True:
+            with suppress(OSError, WebSocketException, TimeoutError):
+                async with self.crowd.connecting:
+                    socket = await self.crowd.open(self.code, self.sessions[seat])
+                self.count_bytes(socket)
+                self.crowd.connected += 1
+                try:
+                    return await self.follow(seat, socket)
+                finally:
+                    self.crowd.connected -= 1
+                    await socket.close()
+            self.crowd.reconnects += 1
+            await asyncio.sleep(0.3)
+
+    def count_bytes(self, socket):
+        feed = socket.protocol.receive_data
+
+        def counting(data):
+            self.crowd.wire_bytes += len(data)
+            feed(data)
+
+        socket.protocol.receive_data = counting
+
+    async def follow(self, seat, socket):
+        crowd, acted_on, acting = self.crowd, None, None
+        try:
+            while True:
+                message = json.loads(await socket.recv())
+                if message["type"] != "page":
+                    continue
+                html, position = message["html"], message["position"]
+                self.note(seat, position, html)
+                name, value = found.groups() if (found := BUTTON.search(html)) else (None, None)
+                if name == "rematch":
+                    if crowd.plays_on:
+                        await socket.send(json.dumps({"action": name}))
+                    return
+                # The server passes, and runs off the draws, by itself.
+                if name and position != acted_on and value != "pass" and "drawn out" not in html:
+                    acted_on = position
+                    acting = asyncio.create_task(self.act(socket, name, value, message["version"]))
+        finally:
+            if acting:
+                acting.cancel()
+
+    async def act(self, socket, name, value, version):
+        await self.crowd.go.wait()
+        if name == "move":
+            if self.crowd.think_seconds:
+                await asyncio.sleep(self.crowd.random.expovariate(1 / self.crowd.think_seconds))
+            self.in_flight.append((version, time.perf_counter()))
+        with suppress(WebSocketException):
+            await socket.send(json.dumps({"action": name, "value": value, "version": version}))
+
+    def note(self, seat, position, html):
+        crowd = self.crowd
+        crowd.updates += 1
+        crowd.html_bytes += len(html)
+        self.positions[seat] = position
+        while self.in_flight and self.in_flight[0][0] < min(self.positions):
+            crowd.delays.append(time.perf_counter() - self.in_flight.pop(0)[1])
+        if crowd.remembers:
+            crowd.shown.add((self.code, position, tuple(TILE.findall(html))))
