@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run test lint bench messages lock
+.PHONY: run test test-postgres lint bench messages lock
 
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
 
 test: .venv/.tools
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+test-postgres: .venv/.tools
+	$(BIN)/python -m tests.support.on_postgres --numprocesses 2 $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check
@@ -20,6 +23,9 @@ lint: .venv/.tools
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages
+	$(BIN)/python -m tests.benchmarks.bots
+	$(BIN)/python -m tests.benchmarks.faults
+	$(BIN)/python -m tests.benchmarks.moves $(ARGS)
 
 messages: .venv/.tools
 	$(BIN)/python -m tests.support.catalogue

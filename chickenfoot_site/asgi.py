@@ -1,3 +1,4 @@
+import gc
 import os
 from typing import Any
 
@@ -24,6 +25,10 @@ sockets = URLRouter(
     ]
 )
 router = ProtocolTypeRouter({"http": limit_body(pages), "websocket": sockets, "lifespan": caretaker.lifespan})
+
+# Thousands of sockets are millions of objects, and each full collection would stop every table while it walked them.
+gc.freeze()
+gc.set_threshold(20_000, 20, 100)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -18,6 +18,7 @@ from games.services import notices, presence, tidying
 logger = logging.getLogger(__name__)
 
 TIDY_SECONDS = 3600.0
+BATCH = 25
 
 _chores: list[asyncio.Task[None]] = []
 
@@ -50,17 +51,21 @@ async def _repeat(chore: Callable[[], Awaitable[float]]) -> None:
 
 
 async def _look() -> float:
-    """A few queries for all open tables together, however many there are."""
+    """Two queries for each batch of open tables. Batches are spread out, so that no move waits behind them all."""
     await in_database(presence.renew, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
-    for game_id, present in (await in_database(company, list(rooms))).items():
-        if room := rooms.get(game_id):
-            room.show(present=present)
-    for game_id, version, chat_version in await in_database(current_versions, list(rooms)):
-        if room := rooms.get(game_id):
-            await room.groups_heard.retry()
-            await room.catch_up(version)
-            await room.catch_up_chat(chat_version)
-    return live.HEARTBEAT_SECONDS
+    game_ids = list(rooms)
+    batches = [game_ids[start : start + BATCH] for start in range(0, len(game_ids), BATCH)] or [[]]
+    for batch in batches:
+        for game_id, present in (await in_database(company, batch)).items():
+            if room := rooms.get(game_id):
+                room.show(present=present)
+        for game_id, version, chat_version in await in_database(current_versions, batch):
+            if room := rooms.get(game_id):
+                await room.groups_heard.retry()
+                await room.catch_up(version)
+                await room.catch_up_chat(chat_version)
+        await asyncio.sleep(live.HEARTBEAT_SECONDS / len(batches))
+    return 0
 
 
 async def _tidy() -> float:

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +20,7 @@ from games.consumers import allowance
 from games.consumers.database import in_database
 from games.consumers.groups import Groups
 from games.consumers.login import Login
+from games.consumers.patches import patch
 from games.forms import zones
 from games.models import Player
 from games.presenters.letters import render_letter
@@ -49,6 +51,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
     _showing: asyncio.Task[None] | None = None
     _next_beat: asyncio.TimerHandle | None = None
 
+    @property
+    def player_id(self) -> int | None:
+        return self.player.pk if self.player else None
+
     async def enter(self) -> bool:
         """Get ready to show the page, or return False to refuse the socket."""
         raise NotImplementedError
@@ -71,6 +77,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         scheme = "https" if scope.get("scheme") == "wss" else "http"
         self.request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
         self.login, self.allowance = Login(self.request), allowance.Allowance()
+        self._sent: dict[str, Sequence[str]] = {}
         self.changed, self.groups_heard = asyncio.Event(), Groups()
         try:
             with translation.override(translation.get_language_from_request(self.request)):
@@ -96,21 +103,25 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self._is_open = True
         if not self._is_same_origin():
-            return await self.hang_up()
+            await self.hang_up()
+            return
         self.player = await in_database(self.login.read)
         timezone.activate(zones.of(self.request, self.player))  # For this socket's task alone.
         self.groups_heard.channel = self.channel_name
         try:
-            self._place = await asyncio.to_thread(guards.take_socket, self.request, self.player and self.player.pk)
+            self._place = await asyncio.to_thread(guards.take_socket, self.request, self.player_id)
             await self.follow(set())
-            if not await self.enter():
-                return await self.hang_up()
+            is_in = await self.enter()
         except guards.TooMany as refusal:
             await self.accept()  # A refused handshake could not say why.
             await self.tell("refused", action="", reason=str(refusal))
-            return await self.hang_up(TOO_MANY)
-        await self.accept()
-        self._showing = asyncio.create_task(self._keep_showing())
+            await self.hang_up(TOO_MANY)
+            return
+        if is_in:
+            await self.accept()
+            self._showing = asyncio.create_task(self._keep_showing())
+        else:
+            await self.hang_up()
 
     def _is_same_origin(self) -> bool:
         try:
@@ -148,7 +159,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def _show_letter(self) -> None:
         if self.player and (letter := await in_database(render_letter, self.player)) != self._shown_letter:
             self._shown_letter = letter
-            await self.tell("letter", html=letter)
+            await self.tell_html("letter", letter)
 
     async def hang_up(self, code: int | None = None) -> None:
         if self._is_open:
@@ -161,6 +172,17 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if self._is_open:
             with suppress(OSError):  # The browser has gone, and the disconnect is on its way.
                 await self.send(json.dumps({"type": kind, **fields}))
+
+    async def tell_html(self, kind: str, *parts: str, **fields: Any) -> None:
+        """A socket loses and reorders nothing, so each part goes as a patch of the last one sent."""
+        sent, self._sent[kind] = self._sent.get(kind, [""] * len(parts)), parts
+        await self.tell(kind, **fields, parts=list(map(patch, sent, parts)))
+
+    async def _check_up(self) -> None:
+        await asyncio.to_thread(guards.renew_socket, self._place)
+        # A sanction may have run out, which sends no notice.
+        if self.player and (await in_database(self.login.confirm) is not self.player or self.player.restrictions):
+            await self.login_changed({})
 
     def _stop_showing(self) -> None:
         for running in (self._showing, self._next_beat):
@@ -188,8 +210,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                     await self.groups_heard.retry()
                     # Spread over the minute, or sockets that reconnected together would all check together.
                     if (beats + hash(self.channel_name)) % BEATS_BETWEEN_LOGIN_CHECKS == 0:
-                        await self.login_changed({})
-                        await asyncio.to_thread(guards.renew_socket, self._place)
+                        await self._check_up()
         except Exception:
             logger.exception("A live page could not be updated, so its browser was asked to reconnect")
             await self.hang_up(TRY_AGAIN)

@@ -23,7 +23,7 @@ class LobbyConsumer(LiveConsumer):
         await self.follow({notices.LOBBY, *map(notices.game_group, lobby.my_game_ids)})
         if lobby.html != self.shown:
             self.shown = lobby.html
-            await self.tell("page", html=lobby.html)
+            await self.tell_html("page", lobby.html)
         await asyncio.sleep(GATHER_SECONDS)
 
     async def lobby_changed(self, notice: dict[str, Any]) -> None:

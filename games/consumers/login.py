@@ -20,7 +20,9 @@ class Login:
         self.player: Player | None = None
 
     def read(self) -> Player | None:
-        self._request.session = SessionStore(self._key)
+        self._request.session = session = SessionStore(self._key)
+        # The state first: if the player changes between the two reads, the next `confirm` reads again.
+        self._state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
         player = auth.get_user(self._request)
         del self._request.session
         self.player = player if isinstance(player, Player) and not player.restriction(Restriction.SUSPEND) else None
@@ -28,8 +30,6 @@ class Login:
 
     def confirm(self) -> Player | None:
         """As `read`, for the price of one small query while nothing that bears on permission has changed."""
-        state = login_state(self.player.pk, self._key) if self.player and self._key else None
-        if state is None or state != self._state:
-            self._state = state
-            return self.read()
-        return self.player
+        if self.player and self._key and self._state and login_state(self.player.pk, self._key) == self._state:
+            return self.player
+        return self.read()

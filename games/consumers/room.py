@@ -124,7 +124,7 @@ class Room:
         else:
             table = self.table
         self._present = present or self._present
-        screen = Screen(table, self._present)
+        screen = Screen(table, self._present, self.screen)
         if not screen.looks_like(self.screen):
             self.screen = screen
             self._wake(*self._watchers)
@@ -161,6 +161,7 @@ class Room:
 
     async def _run(self) -> None:
         while True:
+            await asyncio.sleep(0)  # A run of bots with no pauses would otherwise keep the event loop to itself.
             self._moved_on.clear()
             try:
                 await self._take_turn(self.table)

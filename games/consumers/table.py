@@ -23,11 +23,12 @@ from games.services.refusals import Refusal, Stale
 class TableConsumer(LiveConsumer):
     room: Room
     shown_screen: Screen | None = None
+    shown_aside: object = None
     shown_chat: list[Message] | None = None
 
     async def enter(self) -> bool:
         code = self.scope["url_route"]["kwargs"]["code"]
-        game_id = await in_database(guards.look_up_code, self.request, code, self.player and self.player.pk)
+        game_id = await in_database(guards.look_up_code, self.request, code, self.player_id)
         if game_id is None:
             return False
         self.viewer = await in_database(load_viewer, self.player, addresses.for_invites(self.request))
@@ -43,12 +44,15 @@ class TableConsumer(LiveConsumer):
         if self.shown_screen is not self.room.screen:
             screen = self.shown_screen = self.room.screen
             game = screen.table.game
-            await self.tell(
-                "page", version=game.version, position=game.position_version, html=screen.render(self.viewer)
+            await self.tell_html(
+                "page", *screen.parts(self.viewer), version=game.version, position=game.position_version
             )
+            if self.shown_aside != (screen.chapter, self.viewer):
+                self.shown_aside = screen.chapter, self.viewer
+                await self.tell_html("aside", screen.render_aside(self.viewer))
         if self.shown_chat is not self.room.chat:
             self.shown_chat = self.room.chat
-            await self.tell("chat", html=render_chat(self.room.chat, self.room.table.game.code, self.viewer))
+            await self.tell_html("chat", render_chat(self.room.chat, self.room.table.game.code, self.viewer))
 
     def pulse(self) -> dict[str, Any]:
         return {"version": self.room.table.game.version}

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from games.engine.moves import Play
-from games.engine.tiles import Tile, full_set
+from games.engine.tiles import Tile
 
 TOES = 3
 
@@ -52,6 +52,5 @@ class Board(NamedTuple):
 
     def is_dead(self, highest: int) -> bool:
         """Whether every tile that could fit is already on the table, as anyone looking at it can tell."""
-        laid = {self.opener, *(play.tile for play in self.plays)}
-        wanted = self.wanted
-        return all(tile in laid or wanted.isdisjoint(tile) for tile in full_set(highest))
+        laid = [self.opener, *[play.tile for play in self.plays]]
+        return all(sum([number in tile for tile in laid]) > highest for number in self.wanted)

@@ -27,9 +27,8 @@ class Layout(NamedTuple):
     @property
     def bounds(self) -> tuple[complex, complex]:
         """The top left and bottom right of every tile and owed toe."""
-        corners = [corner for piece in self.pieces for slab in piece.floor for corner in slab.corners]
-        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
-        return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+        lefts, tops, rights, bottoms = zip(*[slab.box for piece in self.pieces for slab in piece.floor], strict=True)
+        return complex(min(lefts), min(tops)), complex(max(rights), max(bottoms))
 
 
 def lay_out(board: Board, rules: Rules) -> Layout:

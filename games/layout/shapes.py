@@ -23,8 +23,10 @@ class Slab(NamedTuple):
     along: complex
 
     @property
-    def corners(self) -> list[complex]:
-        return [self.centre + self.along * corner for corner in (1 + 0.5j, -1 + 0.5j, -1 - 0.5j, 1 - 0.5j)]
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        (x, y), (cos, sin) = (self.centre.real, self.centre.imag), (abs(self.along.real), abs(self.along.imag))
+        return x - cos - sin / 2, y - sin - cos / 2, x + cos + sin / 2, y + sin + cos / 2
 
     def overlaps(self, other: "Slab") -> bool:
         """By separating axes. Touching is not overlapping."""

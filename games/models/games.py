@@ -1,6 +1,7 @@
 """A game as it is stored. The position is never saved: it is the deck with the moves replayed."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -48,6 +49,11 @@ LIVE = (Status.PLAYING, Status.BETWEEN)
 OPEN = (Status.WAITING, *LIVE, Status.PAUSED)
 
 
+@lru_cache(maxsize=256)
+def _rules(*values: tuple[str, Any]) -> Rules:
+    return Rules(**dict(values))
+
+
 class Game(models.Model):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games")
@@ -91,7 +97,7 @@ class Game(models.Model):
 
     @property
     def rules(self) -> Rules:
-        return Rules(**self.rule_values)
+        return _rules(*self.rule_values.items())
 
 
 class Seat(models.Model):

@@ -4,11 +4,11 @@ Built as text, not by a template, which would write 12.5 as 12,5 in French and t
 """
 
 import cmath
+import html
 import math
 from functools import lru_cache
 
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from games.engine import Board, End, Rules
 from games.layout import Piece, Slab, lay_out
@@ -37,12 +37,8 @@ def board_svg(board: Board, rules: Rules, label: str, *, in_play: bool = False, 
             points += [spot - _PLACE_RADIUS * (1 + 1j), spot + _PLACE_RADIUS * (1 + 1j)]
             if not board.owed:
                 parts.append(_place(end, spot))
-    return format_html(
-        '<svg class="board" viewBox="{}" role="img" aria-label="{}">{}</svg>',
-        _view_box(points, frame),
-        label,
-        mark_safe("".join(parts)),
-    )
+    attributes = f'viewBox="{_view_box(points, frame)}" role="img" aria-label="{html.escape(label)}"'
+    return SafeString("\n".join([f'<svg class="board" {attributes}>', *parts, "</svg>"]))
 
 
 _TOE = '<rect x="-.92" y="-.42" width="1.84" height=".84" rx=".13"/>'
@@ -67,7 +63,7 @@ def _transform(slab: Slab) -> str:
 def _piece(piece: Piece, is_last: bool) -> str:
     last = ' class="last"' if is_last else ""
     halves = face(piece.near, piece.tile.other_end(piece.near), _degrees(piece.slab))
-    return f'<g data-tile="{piece.tile}"{last} {_transform(piece.slab)}>{halves}</g>'
+    return f'<g data-tile="{piece.tile}"{last} {_transform(piece.slab)}>\n{halves}</g>'
 
 
 def _connector(start: complex, end: complex) -> str:

@@ -1,46 +1,49 @@
 """One player's own part of the table: their tiles and their moves."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.bots.coach import Reason
-from games.engine import DRAW, PASS, Play, SeatView, Tile, tile_points
+from games.engine import Play, tile_points
+from games.models import Seat
+from games.presenters.stencils import Stencils, joined
+from games.queries.table import Table
 
 
-def hand(view: SeatView, order: str) -> dict[str, Any]:
-    table = view.table
-    numbers = dict(table.board.targets)
-    plays = sorted((move for move in view.legal if isinstance(move, Play)), key=lambda play: -numbers[play.target])
+def hand(stencil: Stencils, table: Table, seat: Seat, order: str, *, can_hand_over: bool) -> SafeString:
+    view, mover = table.view_of(seat), table.to_move or seat
+    board, legal = view.table.board, () if seat.stand_in else view.legal
+    numbers = dict(board.targets)
+    plays = sorted((move for move in legal if isinstance(move, Play)), key=lambda play: -numbers[play.target])
     playable = {play.tile for play in plays}
     tiles = list(view.hand)
     if order == "number":
         tiles.sort(reverse=True)
     elif order == "points":
-        tiles.sort(key=lambda tile: (tile_points(tile, table.rules), tile), reverse=True)
-    return {
-        "hand": [(tile, "" if tile in playable else _why_not(view, tile), tile == view.drawn) for tile in tiles],
-        "is_my_turn": bool(view.legal),
-        "plays": [(play, str(numbers[play.target])) for play in plays],
-        "must_draw": DRAW in view.legal,
-        "must_pass": PASS in view.legal,
+        tiles.sort(key=lambda tile: (tile_points(tile, view.table.rules), tile), reverse=True)
+    turn = {"is_my_turn": bool(legal), "foot": board.foot if legal and board.owed else None}
+    blanks = {
+        "size": "huge" if len(tiles) > 24 else "large" if len(tiles) > 7 else "",
+        "tiles": joined([stencil("held", tile=t, fits=t in playable, is_drawn=t == view.drawn, **turn) for t in tiles]),
+        "plays": joined([stencil("play", {**play._asdict(), "number": numbers[play.target]}) for play in plays]),
+        "open_numbers": SafeString("".join([f"<li>{number}</li>" for number in sorted(board.wanted, reverse=True)])),
+        "mover": mover.index,
+        "name": mover.name,
     }
-
-
-def _why_not(view: SeatView, tile: Tile) -> str:
-    board = view.table.board
-    if not view.legal:
-        return _("It is not your turn.")
-    if board.owed:
-        return _("The %(double)s must be filled first, and only a %(number)d fits it.") % {
-            "double": board.foot,
-            "number": board.foot.high,
-        }
-    if tile.is_double:
-        return _("No open end shows a %(number)d.") % {"number": tile.high}
-    return _("No open end shows a %(high)d or a %(low)d.") % tile._asdict()
+    return stencil(
+        "hand",
+        blanks,
+        order=order,
+        can_play=bool(plays),
+        forced=legal[0] if legal and not plays else None,
+        stand_in=seat.stand_in,
+        can_hand_over=can_hand_over,
+        can_hint=len(table.people) == 1,
+        has_hints=table.game.has_hints,
+    )
 
 
 def hint(reason: Reason, names: Sequence[str]) -> str:

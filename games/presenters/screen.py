@@ -1,125 +1,160 @@
 """The table as each viewer sees it. Templates get views of the round, and never the round itself."""
 
-from typing import Any
+from collections.abc import Hashable
+from functools import cached_property
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, ngettext
-from django.utils.translation import gettext as _
 
-from games.engine import TableView, hand_points, preset, table_view, tile_points
-from games.engine.rules import MIN_PLAYERS
-from games.models import Status
-from games.models.games import BotLevel, Preset
+from games.engine import TableView, table_view
+from games.models import Seat, Status
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
+from games.presenters.chapter import Chapter, chapter_of
 from games.presenters.hand import hand
-from games.presenters.invites import qr_code
-from games.presenters.sheet import score_sheet
+from games.presenters.stencils import Stencils, joined
 from games.presenters.viewer import Viewer
+from games.presenters.waiting import waiting_room
 from games.queries.presence import Company
 from games.queries.table import Table
 from games.services import absence, pacing
+
+_NOTHING = SafeString()
+
+
+class _Shared(NamedTuple):
+    html: SafeString
+    call: str
 
 
 class Screen:
     """One version of one table, with those who are at it. What all viewers share is rendered once for each language."""
 
-    def __init__(self, table: Table, company: Company) -> None:
+    def __init__(self, table: Table, company: Company, previous: "Screen | None" = None) -> None:
         self.table = table
         self.here = frozenset(seat.index for seat in table.seats if company.has(seat.player_id))
         self.can_hand_over = absence.can_hand_over(table, company)
-        self._shared: dict[str | None, dict[str, Any]] = {}
+        self.chapter: Hashable = chapter_of(table)
+        self._shared: dict[str | None, _Shared] = {}
+        self._chapters: dict[str | None, Chapter] = (
+            previous._chapters if previous and previous.chapter == self.chapter else {}
+        )
 
     def looks_like(self, other: "Screen") -> bool:
         return self.table is other.table and (self.here, self.can_hand_over) == (other.here, other.can_hand_over)
 
     def render(self, viewer: Viewer) -> SafeString:
-        table = self.table
+        return joined(self.parts(viewer))
+
+    def parts(self, viewer: Viewer) -> list[SafeString]:
+        """The table in three: its opening tag, what all viewers share, and this viewer's own tray."""
+        table, game, stencil = self.table, self.table.game, Stencils()
         seat = table.seat_of(viewer.player_id)
         me = None if seat is None or seat.has_left else seat
-        context: dict[str, Any] = {"game": table.game, "me": me, "viewer": viewer, "here": self.here}
+        to_move = table.to_move
+        blanks = {"version": game.version, "position": game.position_version, "look": viewer.look}
+        is_my_turn = me is not None and me is to_move and not me.stand_in
+        head = stencil("head", blanks, status=game.status, seat=me and str(me.index), is_my_turn=is_my_turn)
         if table.position is None:
-            return render_to_string("table/waiting.html", context | _waiting_room(table, viewer))
-        language = get_language()
-        if language not in self._shared:
-            self._shared[language] = _shared(table, table_view(table.position), self.here)
-        if me and table.game.status == Status.PLAYING:
-            view = table.view_of(me)
-            context |= hand(view._replace(legal=()) if me.stand_in else view, viewer.hand_order)
-        if runs_out := pacing.clock_runs_out(table):
-            context["seconds_left"] = str(max(0, round((runs_out - timezone.now()).total_seconds())))
-        context |= {"my_seat": seat, "can_hand_over": self.can_hand_over and me and me != table.to_move}
-        return render_to_string("table/game.html", context | self._shared[language])
+            return [head, waiting_room(table, viewer, self.here), stencil("tail", has_tray=False)]
+        shared = self._shared.get(stencil.language) or self._share(stencil)
+        tray = self._turn(stencil, viewer, seat, shared.call) if to_move else self._next(stencil, seat)
+        return [head, shared.html, stencil("tail", {"tray": tray}, has_tray=True)]
 
+    def render_aside(self, viewer: Viewer) -> SafeString:
+        """The score sheet and the menu, which stay the same for as long as `chapter` does."""
+        game, stencil = self.table.game, Stencils()
+        if self.table.position is None:
+            return _NOTHING
+        seat, chapter = self.table.seat_of(viewer.player_id), self._chapter(stencil)
+        return stencil(
+            "aside",
+            {
+                "sheet": chapter.sheet,
+                "about": chapter.about,
+                "settings": viewer.settings,
+                "report_url": chapter.report_url,
+            },
+            has_notes=not chapter.result,
+            can_leave=bool(seat and not seat.has_left and not game.ended_at),
+            can_pause=not game.is_rated and game.status != Status.PAUSED,
+            is_signed_in=bool(viewer.player_id),
+        )
 
-def _waiting_room(table: Table, viewer: Viewer) -> dict[str, Any]:
-    game, taken = table.game, len(table.seats)
-    rules = game.rules if game.preset == Preset.CUSTOM else preset(game.preset, max(taken, MIN_PLAYERS))
-    return {
-        "seats": table.seats,
-        "free_seats": game.capacity - taken,
-        "can_start": taken >= MIN_PLAYERS,
-        "host": table.seat_of(game.host_id),
-        "is_host": viewer.player_id == game.host_id,
-        "is_barred": viewer.player_id in table.barred,
-        "invite_url": viewer.site_url + game.get_absolute_url(),
-        "qr_code": qr_code(viewer.site_url + game.get_absolute_url()),
-        "levels": BotLevel.choices,
-        "rules": words.rules(rules),
-    }
+    @cached_property
+    def _view(self) -> TableView:
+        assert self.table.position
+        return table_view(self.table.position)
 
+    def _chapter(self, stencil: Stencils) -> Chapter:
+        if stencil.language not in self._chapters:
+            self._chapters[stencil.language] = Chapter(self.table, self._view)
+        return self._chapters[stencil.language]
 
-def _shared(table: Table, view: TableView, here: frozenset[int]) -> dict[str, Any]:
-    names = [seat.name for seat in table.seats]
-    laid = len(view.board.plays) + 1
-    label = ngettext("The board, with %(count)d tile", "The board, with %(count)d tiles", laid) % {"count": laid}
-    context: dict[str, Any] = {
-        "game": table.game,
-        "round_number": table.round.number if table.round else 0,
-        "view": view,
-        "here": here,
-        "fingerprint": table.round.fingerprint if table.round else "",
-        "salt": table.round.salt if table.round and view.ending else "",
-        "to_move": table.to_move,
-        "seats": [
-            {"seat": seat, "tiles": tiles, "total": total}
-            for seat, tiles, total in zip(table.seats, view.hand_sizes, table.totals, strict=True)
-        ],
-        "board": board_svg(view.board, view.rules, label, in_play=table.to_move is not None, frame=LIVE_FRAME),
-        "log": words.log(view, names),
-        "opening": words.opening(view, names),
-        "sheet": score_sheet(table, view.board.opener.high),
-        "result": _result(table, view, names) if view.ending else None,
-    }
-    return {
-        "common": render_to_string("table/common.html", context),
-        "round_number": context["round_number"],
-        "to_move": table.to_move,
-        "about": render_to_string("table/about.html", {**context, "rules": words.rules(view.rules)}),
-        "open_numbers": [str(number) for number in sorted(view.board.wanted, reverse=True)],
-        "can_hint": len(table.people) == 1,
-        "last_turn": context["log"][0],
-        "result": context["result"],
-        "call": words.call(view),
-        "not_ready": words.listed([seat.name for seat in table.at_hand if not seat.is_ready]),
-    }
-
-
-def _result(table: Table, view: TableView, names: list[str]) -> dict[str, Any]:
-    hands = [
-        {
-            "seat": seat,
-            "tiles": [{"tile": tile, "points": tile_points(tile, view.rules)} for tile in sorted(held, reverse=True)],
-            "points": hand_points(held, view.rules),
+    def _share(self, stencil: Stencils) -> _Shared:
+        table, view, chapter = self.table, self._view, self._chapter(stencil)
+        log = words.log(view, chapter.names)
+        seats = [
+            stencil(
+                "seat",
+                {"name": name, "avatar": avatar, "points": points},
+                tiles=None if seat.is_ready else tiles,
+                is_to_move=seat is table.to_move,
+                is_here=None if seat.is_bot else seat.index in self.here,
+                has_left=seat.has_left,
+                has_stand_in=bool(seat.stand_in),
+            )
+            for seat, name, avatar, points, tiles in zip(
+                table.seats, chapter.names, chapter.avatars, chapter.points, view.hand_sizes, strict=True
+            )
+        ]
+        blanks: dict[str, object] = {
+            "news": f"{log[0]} {chapter.news}",
+            "seats": joined(seats),
+            "round_number": chapter.round_number,
+            "rounds": view.rules.rounds,
+            "tiles": view.yard_size,
+            "board": board_svg(
+                view.board, view.rules, chapter.board_label, in_play=bool(table.to_move), frame=LIVE_FRAME
+            ),
+            "result": chapter.result,
+            "log": joined([stencil("log_line", {"line": line}) for line in log]),
         }
-        for seat, held in zip(table.seats, view.shown_hands, strict=True)
-    ]
-    result: dict[str, Any] = {"why": words.ending(view, names), "hands": hands}
-    if table.game.status == Status.FINISHED:
-        winners = [seat.name for seat in table.seats if seat.place == 1 and not seat.has_left]
-        headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
-        result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
-        result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
-    return result
+        shared = _Shared(stencil("shared", blanks, is_over=bool(chapter.result)), words.call(view))
+        return self._shared.setdefault(stencil.language, shared)
+
+    def _turn(self, stencil: Stencils, viewer: Viewer, seat: Seat | None, call: str) -> SafeString:
+        table, to_move = self.table, self.table.to_move
+        assert to_move
+        runs_out = pacing.clock_runs_out(table)
+        seconds = max(0, round((runs_out - timezone.now()).total_seconds())) if runs_out else 0
+        if to_move.is_automatic:
+            whose = "theirs" if to_move.is_bot else "stand_in"
+        else:
+            whose = "mine" if to_move is seat else "theirs" if to_move.index in self.here else "away"
+        if seat and not seat.has_left:
+            mine = hand(
+                stencil, table, seat, viewer.hand_order, can_hand_over=self.can_hand_over and seat is not to_move
+            )
+        else:
+            mine = stencil("watching", has_left=seat is not None)
+        blanks = {"name": to_move.name, "seconds": seconds, "call": call, "hand": mine}
+        return stencil("turn", blanks, whose=whose, has_clock=bool(runs_out), has_call=bool(call))
+
+    def _next(self, stencil: Stencils, seat: Seat | None) -> SafeString:
+        table, game = self.table, self.table.game
+        is_seated = bool(seat and not seat.has_left)
+        if game.status != Status.BETWEEN:
+            return render_to_string(
+                "table/stopped.html", {"game": game, "is_seated": is_seated, "has_played": bool(seat)}
+            )
+        names = words.listed([seat.name for seat in table.at_hand if not seat.is_ready])
+        return stencil(
+            "between",
+            {"round_number": len(table.scores), "names": names},
+            is_seated=is_seated,
+            is_ready=bool(seat and seat.is_ready),
+            is_counting=bool(game.due_at),
+        )

@@ -20,11 +20,7 @@ def as_text(cell: str) -> str:
 
 
 def history_csv(player: Player) -> str:
-    opponents = defaultdict(list)
-    seats = Seat.objects.filter(game__in=player.results.values("game")).exclude(player=player)
-    former = _("Former player")
-    for game, bot, name, is_deleted in seats.values_list("game", "bot_name", "player__username", "player__is_deleted"):
-        opponents[game].append(former if is_deleted else name or bot)
+    opponents = _opponents(player)
     presets, outcomes = ({value: str(label) for value, label in kind.choices} for kind in (Preset, Outcome))
     void, zone = _("Voided"), timezone.get_current_timezone()
 
@@ -49,3 +45,13 @@ def history_csv(player: Player) -> str:
             ]
         )
     return file.getvalue()
+
+
+def _opponents(player: Player) -> dict[int, list[str]]:
+    seats = Seat.objects.filter(game__in=player.results.values("game")).order_by("game", "index")
+    rows = [row for row in seats.values_list("game", "player", "bot_name") if row[1] != player.pk]
+    people = Player.objects.filter(pk__in={person for _game, person, _bot in rows}).only("username", "is_deleted")
+    names, opponents = {person.pk: str(person) for person in people}, defaultdict(list)
+    for game, person, bot in rows:
+        opponents[game].append(bot or names[person])
+    return opponents

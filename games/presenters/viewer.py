@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from games.models import Player
 from games.models.players import Restriction
@@ -16,7 +17,7 @@ class Viewer(NamedTuple):
     muted: str = ""  # The explanation, for someone who is.
     look: str = ""
     hand_order: str = ""
-    settings: str = ""  # The menu's buttons for changing them.
+    settings: SafeString = SafeString()  # The menu's buttons for changing them.
 
 
 def load_viewer(player: Player | None, site_url: str) -> Viewer:

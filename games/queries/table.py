@@ -1,12 +1,12 @@
 """The snapshot of one game at one version."""
 
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import dataclass, replace
 
 from games import engine
 from games.models import Game, Round, Score, Seat, Status
 from games.models.codes import tidy_code
+from games.models.rows import twin
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Table:
     scores: dict[int, tuple[int, ...]]  # Points by seat, under the double that opened each finished round.
 
     def copy(self) -> "Table":
-        return replace(self, game=copy(self.game), seats=[copy(seat) for seat in self.seats], scores=dict(self.scores))
+        return replace(self, game=twin(self.game), seats=[twin(seat) for seat in self.seats], scores=dict(self.scores))
 
     def seat_of(self, player_id: int | None) -> Seat | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)

@@ -7,10 +7,12 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.models import Game, Player, Status
+from games.models import Game, Player, Status, rows
 from games.queries.table import Table, load_table
 from games.services import notices
 from games.services.refusals import Stale
+
+_COLUMNS = [field.attname for field in Game._meta.concrete_fields]
 
 
 @contextmanager
@@ -20,16 +22,16 @@ def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
     The game's own row is saved here. Any exception undoes everything. If the game has moved on from `seen`,
     the change applies to the game as it now is, or with `only_as_seen` raises Stale.
     """
-    row = Game.objects.filter(pk=seen.game.pk)
+    row = {"id": seen.game.pk}
     with transaction.atomic():
         # The UPDATE is the lock, since SQLite ignores SELECT FOR UPDATE. Of two racers, it matches for one.
-        if row.filter(version=seen.game.version).update(version=seen.game.version + 1):
+        if rows.update(Game, {**row, "version": seen.game.version}, version=seen.game.version + 1):
             table = seen.copy()
             table.game.version += 1
         elif only_as_seen:
             raise Stale
         else:
-            row.update(version=F("version") + 1)
+            Game.objects.filter(**row).update(version=F("version") + 1)
             table = load_table(seen.game.pk)
         game = table.game
         before = dict(vars(game))
@@ -37,8 +39,8 @@ def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
 
         game.turn = table.to_move.index if table.to_move else None
         game.touched_at = timezone.now()
-        changed = [f.attname for f in Game._meta.concrete_fields if vars(game)[f.attname] != before[f.attname]]
-        game.save(update_fields=changed)
+        now = vars(game)
+        rows.update(Game, row, **{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
         notices.game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             notices.lobby_changed()

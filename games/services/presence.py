@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from games.models import Presence, Worker
@@ -23,11 +24,14 @@ def record(game_id: int, player_id: int, *, is_here: bool) -> None:
 
 def renew(connected: Set[tuple[int, int]]) -> None:
     """Renew this worker's lease, and mend any arrival or departure that the database missed."""
-    stored = set(Presence.objects.filter(worker=this_worker.id, gone_at=None).values_list("game", "player"))
     if connected:  # An idle site has nothing to vouch for, and lets its disk sleep.
         _sign_worker()
-    for pair in stored ^ connected:
-        record(*pair, is_here=pair in connected)
+    stored = Presence.objects.filter(worker=this_worker.id, gone_at=None)
+    # Sums first, since reading thousands of rows every few seconds would hold up moves.
+    sums = stored.aggregate(games=Sum("game", default=0), players=Sum("player", default=0))
+    if sums != {"games": sum(game for game, _ in connected), "players": sum(player for _, player in connected)}:
+        for pair in set(stored.values_list("game", "player")) ^ connected:
+            record(*pair, is_here=pair in connected)
 
 
 def _sign_worker() -> None:

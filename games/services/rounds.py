@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.models import Move, Player, Round, Score, Seat, Status
+from games.models import Move, Player, Round, Score, Seat, Status, rows
 from games.models.games import LIVE
 from games.models.players import Restriction
 from games.queries.table import Table
@@ -35,8 +35,9 @@ def require_in_progress(table: Table) -> None:
 
 def update_seat(seat: Seat, **values: object) -> None:
     changed = {name: value for name, value in values.items() if getattr(seat, name) != value}
-    vars(seat).update(changed)
-    seat.save(update_fields=changed)
+    if changed:
+        vars(seat).update(changed)
+        rows.update(Seat, {"id": seat.pk}, **changed)
 
 
 def shuffled(highest: int) -> list[engine.Tile]:
@@ -56,7 +57,7 @@ def deal_next(table: Table) -> None:
         deck=",".join(map(str, deck)),
         double=table.position.board.opener.high,
     )
-    game.seats.update(is_ready=False)
+    rows.update(Seat, {"game_id": game.pk}, is_ready=False)
     for seat in table.seats:
         seat.is_ready = False
     game.status = Status.PLAYING
@@ -85,7 +86,8 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
     except engine.IllegalMove as error:
         raise illegal(error.fault) from None
     game = table.game
-    Move.objects.create(game=game, version=game.version, round=table.round, seat=seat.index, text=str(move), by=by)
+    made = {"seat": seat.index, "text": str(move), "by": by, "made_at": timezone.now()}
+    rows.insert(Move, game_id=game.pk, version=game.version, round_id=table.round.pk, **made)
     game.position_version = game.version
     pacing.begin_turn(table)
     if table.position.ending:
@@ -95,8 +97,9 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
 def _score(table: Table, round_: Round, position: engine.Round) -> None:
     points = position.points
     if position.ending == engine.Ending.WENT_OUT:
-        Round.objects.filter(pk=round_.pk).update(went_out=position.hands.index(()))
-    Score.objects.bulk_create(Score(round=round_, seat=seat, points=points[seat.index]) for seat in table.seats)
+        rows.update(Round, {"id": round_.pk}, went_out=position.hands.index(()))
+    for seat in table.seats:
+        rows.insert(Score, round_id=round_.pk, seat_id=seat.pk, points=points[seat.index])
     table.scores[round_.double] = points
     if len(table.scores) == table.game.rules.rounds:
         results.end_game(table)

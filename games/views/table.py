@@ -43,9 +43,11 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     present = company([table.game.pk])[table.game.pk]
     if viewer.player_id:
         present.here.add(viewer.player_id)  # Their socket is about to open.
+    screen = Screen(table, present)
     context = {
         "game": table.game,
-        "screen": Screen(table, present).render(viewer),
+        "screen": screen.render(viewer),
+        "aside": screen.render_aside(viewer),
         "chat": render_chat(latest_messages(table.game.pk), code, viewer),
         "phrases": PHRASES,
     }

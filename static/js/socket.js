@@ -4,6 +4,9 @@ const SILENCE_MS = 12000; // Two missed heartbeats, and a margin.
 const LONGEST_WAIT_MS = 5000;
 const SIGNED_OUT = 4401;
 
+// Each step of a patch is new text, or a [start, end] run of the old lines.
+const patched = (old, patch) => patch.flatMap((step) => (Array.isArray(step) ? old.slice(...step) : step.split("\n")));
+
 export function connect(path, { onMessage, onLink }) {
   let socket = null;
   let timer;
@@ -33,12 +36,17 @@ export function connect(path, { onMessage, onLink }) {
   function open() {
     abandon();
     let isFirst = true; // Until this connection has brought a page.
+    const lines = {}; // The latest HTML of each kind, which the next message of that kind patches.
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
     socket.onmessage = (event) => {
       heardAt = Date.now();
       after(SILENCE_MS, lost);
       onLink(true);
       const message = JSON.parse(event.data);
+      if (message.parts) {
+        lines[message.type] = message.parts.map((patch, part) => patched(lines[message.type]?.[part], patch));
+        message.html = lines[message.type].flat().join("\n");
+      }
       onMessage(message, isFirst);
       if (message.type === "page") [isFirst, failures] = [false, 0];
     };

@@ -37,6 +37,8 @@ const socket = listen((message, isFirst) => {
   if (message.type === "refused" || message.type === "done") {
     if (!isChat(message.action)) setPending(null);
     if (message.reason) toast(message.reason);
+  } else if (message.type === "aside") {
+    morph(document.getElementById("aside"), message.html);
   } else if (message.type === "hint") {
     showHint(message);
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {

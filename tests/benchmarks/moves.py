@@ -64,7 +64,6 @@ async def measure(server, parties, seconds, client_rate):
         "p50_ms": round(1000 * delays[len(delays) // 2], 1),
         "p99_ms": round(1000 * delays[len(delays) * 99 // 100], 1),
         "wire_bytes_an_update": crowd.wire_bytes // crowd.updates,
-        "html_bytes_an_update": crowd.html_bytes // crowd.updates,
         "kb_a_socket": round(1024 * (memory[-1] - idle) / (4 * len(parties))),
         "megabytes": memory,
         "reconnects": crowd.reconnects,

@@ -65,6 +65,7 @@ def test_a_wheel_serves_the_whole_site_from_the_users_data_folder(tmp_path):
         wait_for(lambda: is_listening(port))
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client:
             files = [client.get(url) for url in re.findall(r'"(/static/[^"]+)"', client.get("/").text)]
+            assert "Comment jouer" in client.get("/rules/", headers={"Accept-Language": "fr"}).text
             assert "DEBUG" not in client.get("/nowhere/").text
     finally:
         server.terminate()

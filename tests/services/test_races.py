@@ -1,4 +1,4 @@
-"""Real threads on real connections. tests/test_postgres.py runs these on PostgreSQL too."""
+"""Real threads on real connections. `make test-postgres` runs these on PostgreSQL too."""
 
 import pytest
 

@@ -13,6 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from games.models import Game, Player
+from tests.support.servers import Reader
 from tests.support.tables import start_game
 
 BUTTON = re.compile(r'name="(move|ready|rematch)"(?: value="([^"]+)")?')
@@ -52,7 +53,7 @@ class Crowd:
         self.reset()
 
     def reset(self):
-        self.delays, self.updates, self.html_bytes, self.wire_bytes = [], 0, 0, 0
+        self.delays, self.updates, self.wire_bytes = [], 0, 0
 
     def open(self, code, session):
         return connect(
@@ -108,17 +109,17 @@ class Party:
         socket.protocol.receive_data = counting
 
     async def follow(self, seat, socket):
-        crowd, acted_on, acting = self.crowd, None, None
+        reader, acted_on, acting = Reader(), None, None
         try:
             while True:
-                message = json.loads(await socket.recv())
+                message = reader.read(await socket.recv())
                 if message["type"] != "page":
                     continue
                 html, position = message["html"], message["position"]
                 self.note(seat, position, html)
                 name, value = found.groups() if (found := BUTTON.search(html)) else (None, None)
                 if name == "rematch":
-                    if crowd.plays_on:
+                    if self.crowd.plays_on:
                         await socket.send(json.dumps({"action": name}))
                     return
                 # The server passes, and runs off the draws, by itself.
@@ -141,7 +142,6 @@ class Party:
     def note(self, seat, position, html):
         crowd = self.crowd
         crowd.updates += 1
-        crowd.html_bytes += len(html)
         self.positions[seat] = position
         while self.in_flight and self.in_flight[0][0] < min(self.positions):
             crowd.delays.append(time.perf_counter() - self.in_flight.pop(0)[1])

@@ -76,15 +76,18 @@ def redis():
     return _running(Daemon(command, lambda: is_listening(port)), f"redis://127.0.0.1:{port}/0")
 
 
+def initdb():
+    return need("PostgreSQL", "initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+
+
 @contextmanager
 def postgres():
-    initdb = need("PostgreSQL", "initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
-    tools, port = Path(initdb).resolve().parent, str(free_port())
+    tools, port = Path(initdb()).resolve().parent, str(free_port())
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
-        setup = [initdb, "-D", folder, "-U", "hen", "-A", "trust", "-E", "UTF8", "--locale", "C", "--no-sync"]
+        setup = [tools / "initdb", "-D", folder, "-U", "hen", "-A", "trust", "-E", "UTF8", "--locale", "C", "--no-sync"]
         subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
         daemon = Daemon(
             [tools / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", ""],

@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import ExitStack, suppress
 
+import httpx
 import uvicorn
 from django.conf import settings
 from django.db import connection
@@ -21,15 +22,35 @@ from tests.support.pages import Page
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
 
+class Reader:
+    """Reads a socket's messages as the browser does, applying their patches."""
+
+    def __init__(self):
+        self.lines = {}
+
+    def read(self, text):
+        message = json.loads(text)
+        if "parts" in message:
+            parts = []
+            for place, patch in enumerate(message["parts"]):
+                old, new = self.lines.get((message["type"], place)), []
+                for step in patch:
+                    new += step.split("\n") if isinstance(step, str) else old[slice(*step)]
+                self.lines[message["type"], place] = new
+                parts += new
+            message["html"] = "\n".join(parts)
+        return message
+
+
 class Socket:
     def __init__(self, websocket, client):
         self.websocket, self.client = websocket, client
-        self.received = []
+        self.received, self.reader = [], Reader()
         self.page = self.chat = None
 
     def receive(self):
         self.received.append(self.websocket.recv(timeout=20))
-        message = json.loads(self.received[-1])
+        message = self.reader.read(self.received[-1])
         if message["type"] == "page":
             self.page = Page(message["html"])
         elif message["type"] == "chat":
@@ -150,6 +171,9 @@ class ServerProcess(Server):
         )
         wait_for(lambda: self.process.poll() is not None or is_listening(self.port), 60)
         assert self.process.poll() is None, self.log.read_text()
+
+    def wait_until_healthy(self):
+        wait_for(lambda: httpx.get(f"{self.url}/healthz", trust_env=False, timeout=30).is_success)
 
     def kill(self):
         with suppress(ProcessLookupError):

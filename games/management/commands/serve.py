@@ -53,6 +53,7 @@ class Command(BaseCommand):
             log_config=None,  # Ours, which keeps secrets out.
             log_level="warning",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # Updates are small patches, and zlib would cost 50 KB a socket.
             ws_ping_interval=10,  # A tablet that has lost its Wi-Fi shows as away within 25 s.
             ws_ping_timeout=15,
             timeout_graceful_shutdown=3,

@@ -1,0 +1,82 @@
+"""The parts of a table that hold still from one move to the next, and are rendered again only when they change."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.engine import TableView, hand_points, tile_points
+from games.models import Status
+from games.presenters import words
+from games.presenters.sheet import score_sheet
+from games.presenters.stencils import Stencils
+from games.queries.table import Table
+
+
+def chapter_of(table: Table) -> Hashable:
+    """Changes whenever anything in a Chapter, or in the menu, would."""
+    seats = [(seat.has_left, seat.player and seat.player.username) for seat in table.seats]
+    return table.game.status, table.game.has_hints, len(table.scores), table.round and table.round.pk, *seats
+
+
+class Chapter:
+    def __init__(self, table: Table, view: TableView) -> None:
+        assert table.round
+        game, stencil = table.game, Stencils()
+        self.names = [seat.name for seat in table.seats]
+        self.avatars = [
+            stencil(
+                "avatar", {"initial": name[0].upper()}, index=str(seat.index), level=seat.bot_level, is_bot=seat.is_bot
+            )
+            for seat, name in zip(table.seats, self.names, strict=True)
+        ]
+        self.points = [ngettext("%(points)d pt", "%(points)d pts", total) % {"points": total} for total in table.totals]
+        self.round_number = table.round.number
+        self.board_label = _("The board")
+        self.report_url = reverse("report_game", args=[game.code])
+        self.sheet = render_to_string("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
+        self.about = stencil(
+            "about",
+            {
+                "opening": words.opening(view, self.names),
+                "game": game,
+                "fingerprint": table.round.fingerprint,
+                **({"salt": table.round.salt} if view.ending else {}),
+            },
+            rules=view.rules,
+            title=game.get_preset_display(),
+            is_rated=game.is_rated,
+            has_hints=game.has_hints,
+            seconds=game.clock_seconds,
+        )
+        self.result, self.news = SafeString(), ""
+        if view.ending:
+            result = self._result(table, view)
+            self.result = render_to_string("table/result.html", result)
+            self.news = f"{result['why']} {result.get('headline', '')}"
+
+    def _result(self, table: Table, view: TableView) -> dict[str, Any]:
+        result: dict[str, Any] = {
+            "round_number": self.round_number,
+            "why": words.ending(view, self.names),
+            "last_turn": words.log(view, self.names)[0],
+            "sheet": self.sheet,
+            "hands": [
+                (
+                    name,
+                    [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
+                    str(hand_points(held, view.rules)),
+                )
+                for name, held in zip(self.names, view.shown_hands, strict=True)
+            ],
+        }
+        if table.game.status == Status.FINISHED:
+            winners = [seat.name for seat in table.seats if seat.place == 1 and not seat.has_left]
+            headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
+            result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
+            result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
+        return result

@@ -1,0 +1,41 @@
+"""A table before its first deal."""
+
+from functools import lru_cache
+
+import segno
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from games.engine import preset
+from games.engine.rules import MIN_PLAYERS
+from games.models.games import BotLevel, Preset
+from games.presenters.viewer import Viewer
+from games.queries.table import Table
+
+
+def waiting_room(table: Table, viewer: Viewer, here: frozenset[int]) -> SafeString:
+    game, taken = table.game, len(table.seats)
+    invite_url = viewer.site_url + game.get_absolute_url()
+    context = {
+        "game": game,
+        "viewer": viewer,
+        "me": table.seat_of(viewer.player_id),
+        "seats": [(seat, None if seat.is_bot else seat.index in here) for seat in table.seats],
+        "free_seats": game.capacity - taken,
+        "can_start": taken >= MIN_PLAYERS,
+        "host": table.seat_of(game.host_id),
+        "is_host": viewer.player_id == game.host_id,
+        "is_barred": viewer.player_id in table.barred,
+        "invite_url": invite_url,
+        "qr_code": qr_code(invite_url),
+        "levels": BotLevel.choices,
+        "rules": game.rules if game.preset == Preset.CUSTOM else preset(game.preset, max(taken, MIN_PLAYERS)),
+        "seconds": game.clock_seconds,
+    }
+    return render_to_string("table/waiting.html", context)
+
+
+@lru_cache(maxsize=256)
+def qr_code(url: str) -> SafeString:
+    """Black on white in either theme, since some cameras read nothing else."""
+    return mark_safe(segno.make(url, micro=False).svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr"))

@@ -1,0 +1,15 @@
+"""A channel layer that drops one notice in ten and doubles another."""
+
+import random
+
+from channels_redis.pubsub import RedisPubSubChannelLayer
+
+from games.consumers import live
+
+live.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
+
+
+class LossyLayer(RedisPubSubChannelLayer):
+    async def group_send(self, group, message):
+        for _ in range(random.choices((0, 1, 2), (1, 8, 1))[0]):
+            await self._get_layer().group_send(group, message)

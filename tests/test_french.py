@@ -1,0 +1,57 @@
+import re
+
+import polib
+
+from games.services import chat
+from tests.support import catalogue
+from tests.support.pages import Page
+from tests.support.tables import finish_round, won_by
+
+FRENCH = {"Accept-Language": "fr-CA,fr;q=0.9,en;q=0.5"}
+
+
+def test_every_text_has_a_translation_that_is_not_fuzzy_and_keeps_its_blanks():
+    entries = {entry.msgid: entry for entry in polib.pofile(catalogue.PO)}
+    assert entries.keys() == catalogue.messages().keys(), "run `make messages`"
+    for english, entry in entries.items():
+        assert entry.translated(), english
+        for french in entry.msgstr_plural.values() or [entry.msgstr]:
+            assert set(re.findall(r"%\(\w+\)\w|\{\}", french)) == set(re.findall(r"%\(\w+\)\w|\{\}", english)), english
+
+
+def test_the_compiled_catalogue_is_up_to_date():
+    assert catalogue.MO.read_bytes() == polib.pofile(catalogue.PO).to_binary(), "run `make messages`"
+
+
+def test_the_browser_chooses_and_the_switch_overrides_it(client, db):
+    assert Page(client.get("/rules/", headers=FRENCH)).text("h1") == "Comment jouer au Pied de poulet"
+    client.post("/language/", {"language": "en"})
+    assert Page(client.get("/rules/", headers=FRENCH)).text("h1") == "How to play Chicken Foot"
+
+
+def test_two_people_at_one_table_each_get_their_own_language_live(site, table, ada, bo):
+    english, french = site.sit(table, ada), site.sit(table, bo, headers=FRENCH)
+    french.send("move", "4-1@6-6")
+    assert french.refusal() == "Seuls deux nombres égaux peuvent se toucher."
+    french.send("move", "6-2@6-6")
+    logs = [socket.at_version(table.game.version + 1).texts(".log li")[0] for socket in (english, french)]
+    assert logs == ["Bo played 6-2 on 6-6.", "Bo a posé 6-2 contre 6-6."]
+    chat.say_phrase(table, ada, "good_game")
+    assert (english.until_chat("Good game").has(".said"), french.until_chat("Belle partie").has(".said")) == (
+        True,
+        True,
+    )
+
+
+def test_no_drawing_gets_a_decimal_comma(browse, table, ada, bo):
+    won_by(ada, bo, is_rated=True), won_by(bo, ada, is_rated=True)
+    for url in (finish_round(table).game.get_absolute_url(), "/history/", "/rules/"):
+        page = Page(browse(ada).get(url, headers=FRENCH))
+        drawn = [
+            value
+            for node in page.tree.css("svg, svg *")
+            for name, value in node.attributes.items()
+            if name != "aria-label"
+        ]
+        assert drawn
+        assert not any("," in (value or "") for value in drawn)
