@@ -17,3 +17,4 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file and not memory, so that threads and server processes share it as they do in real life.
     DATABASES["default"]["TEST"] = {"NAME": f"{_data}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *PASSWORD_HASHERS]
+SERVESTATIC_AUTOREFRESH = True  # Or every test client would first index all the static files.

@@ -10,6 +10,7 @@ import sys
 
 import httpx
 import pytest
+from django.contrib.auth.hashers import make_password
 from websockets.sync.client import connect
 
 from chickenfoot_site.logs import NoSecrets
@@ -53,8 +54,10 @@ def https(transactional_db, tmp_path):
         proxy.stop()
 
 
-def test_behind_nginx_sign_in_sockets_and_client_addresses_all_work(https, table):
+def test_behind_nginx_sign_in_sockets_and_client_addresses_all_work(https, table, bo):
     url, trust = https
+    bo.password = make_password(PASSWORD, hasher="argon2")  # The real server knows no other.
+    bo.save()
 
     def sign_in(address, password, **headers):
         transport = httpx.HTTPTransport(verify=trust, local_address=address)

@@ -61,7 +61,7 @@ async def _look() -> float:
                 room.show(present=present)
         for game_id, version, chat_version in await in_database(current_versions, batch):
             if room := rooms.get(game_id):
-                await room.groups_heard.retry()
+                await room.listener.retry()
                 await room.catch_up(version)
                 await room.catch_up_chat(chat_version)
         await asyncio.sleep(live.HEARTBEAT_SECONDS / len(batches))

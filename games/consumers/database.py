@@ -35,7 +35,8 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
                 connection.close()
 
     was_idle = _latest is None or _latest.done()
-    job = _latest = _thread.submit(hop)
+    job = _thread.submit(hop)
+    _latest = job
     if _is_sqlite and was_idle:
         # SQLite's work is all on this CPU, and two threads trading the GIL at every statement took half as long
         # again as taking turns. So the loop stands still for a quick hop, and goes on without a slow one.

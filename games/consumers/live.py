@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import logging
+import random
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from games.consumers import allowance
 from games.consumers.database import in_database
-from games.consumers.groups import Groups
+from games.consumers.listener import Listener
 from games.consumers.login import Login
 from games.consumers.patches import patch
 from games.forms import zones
@@ -44,6 +45,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     Only the newest state is ever sent, from a task of this socket's own, so a slow reader holds up nobody else.
     """
 
+    channel_layer_alias = ""  # Channels would refuse the socket while the layer is down. `listener` does not.
     player: Player | None = None
     _shown_letter = ""
     _place = ""
@@ -78,7 +80,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
         self.login, self.allowance = Login(self.request), allowance.Allowance()
         self._sent: dict[str, Sequence[str]] = {}
-        self.changed, self.groups_heard = asyncio.Event(), Groups()
+        self.changed, self.listener = asyncio.Event(), Listener(self.dispatch)
         try:
             with translation.override(translation.get_language_from_request(self.request)):
                 await super().__call__(scope, receive, send)
@@ -87,7 +89,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._stop_showing()
             with suppress(DatabaseError):  # The caretaker mends presence later.
                 await self.depart()
-            await self.groups_heard.choose(set())
+            await self.listener.close()
             if self._place:
                 await asyncio.to_thread(guards.give_back_socket, self._place)
 
@@ -107,7 +109,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         self.player = await in_database(self.login.read)
         timezone.activate(zones.of(self.request, self.player))  # For this socket's task alone.
-        self.groups_heard.channel = self.channel_name
         try:
             self._place = await asyncio.to_thread(guards.take_socket, self.request, self.player_id)
             await self.follow(set())
@@ -145,7 +146,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def follow(self, groups: set[str]) -> None:
         """Listen to exactly these groups, and the player's own."""
-        await self.groups_heard.choose(groups | {notices.player_group(self.player.pk)} if self.player else groups)
+        await self.listener.follow(groups | {notices.player_group(self.player.pk)} if self.player else groups)
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
         if self.player:
@@ -194,7 +195,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.changed.set()
 
     async def _keep_showing(self) -> None:
-        beats = 0
+        beats, offset = 0, random.randrange(BEATS_BETWEEN_LOGIN_CHECKS)
         try:
             await self.show()
             await self._show_letter()
@@ -207,9 +208,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 if self._next_beat is None:
                     beats += 1
                     await self.tell("beat", **self.pulse())
-                    await self.groups_heard.retry()
+                    await self.listener.retry()
                     # Spread over the minute, or sockets that reconnected together would all check together.
-                    if (beats + hash(self.channel_name)) % BEATS_BETWEEN_LOGIN_CHECKS == 0:
+                    if (beats + offset) % BEATS_BETWEEN_LOGIN_CHECKS == 0:
                         await self._check_up()
         except Exception:
             logger.exception("A live page could not be updated, so its browser was asked to reconnect")

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from channels.layers import get_channel_layer
 from django.utils import timezone
 
 from games.bots import pool
 from games.consumers.database import in_database
-from games.consumers.groups import Groups
+from games.consumers.listener import Listener
 from games.models import Message
 from games.models.games import BotLevel
 from games.presenters.screen import Screen
@@ -50,8 +49,8 @@ class Room:
         self._moved_on = asyncio.Event()
         # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
-        self.groups_heard = Groups()
-        self._tasks = [asyncio.create_task(job(), context=contextvars.Context()) for job in (self._run, self._listen)]
+        self.listener = Listener(self._hear)  # One for all of the game's sockets here.
+        self._loop = asyncio.create_task(self._run(), context=contextvars.Context())
 
     @staticmethod
     async def find(game_id: int) -> "Room":
@@ -67,24 +66,28 @@ class Room:
         self._watchers.add(changed)
         if player_id:
             self.tabs[player_id] += 1
+        # Listen first and read last, so that no change falls between the two.
+        await self.listener.follow({notices.game_group(self.game_id)})
+        await self.check()
         if player_id and self.tabs[player_id] == 1:
             with suppress(Stale):
                 await self.change(lambda table: absence.welcome_back(table, player_id))
         if player_id:
             await in_database(presence.record, self.game_id, player_id, is_here=True)
         await self.catch_up_presence()
-        await self.check()
 
     async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)
         if not self._watchers:
-            for task in self._tasks:
-                task.cancel()
+            self._loop.cancel()
             del rooms[self.game_id]
-        if player_id:
-            self.tabs -= Counter([player_id])
-            if player_id not in self.tabs:
+        self.tabs -= Counter([player_id] if player_id else [])
+        try:
+            if player_id and player_id not in self.tabs:
                 await in_database(presence.record, self.game_id, player_id, is_here=False)
+        finally:
+            if not self._watchers:
+                await self.listener.close()
 
     @property
     def table(self) -> Table:
@@ -133,23 +136,6 @@ class Room:
     def _wake(*events: asyncio.Event) -> None:
         for event in events:
             event.set()
-
-    async def _listen(self) -> None:
-        """One channel hears the game's notices for all of its sockets here."""
-        layer, groups = get_channel_layer(), self.groups_heard
-        try:
-            while True:
-                try:
-                    groups.channel = groups.channel or await layer.new_channel()
-                    await groups.choose({notices.game_group(self.game_id)})
-                    await self.check()  # For whatever changed before we were listening.
-                    while True:
-                        await self._hear(await layer.receive(groups.channel))
-                except Exception as error:
-                    logger.warning("Game %s missed a notice, and will catch up by heartbeat: %r", self.game_id, error)
-                    await asyncio.sleep(RETRY_SECONDS)
-        finally:
-            await groups.choose(set())
 
     async def _hear(self, notice: dict[str, Any]) -> None:
         if notice["type"] == "game.changed":

@@ -50,14 +50,15 @@ def test_a_tile_is_dragged_by_finger_or_mouse(site, visitors, table, ada, bo):
 def test_the_board_zooms_and_pans_keeps_my_view_and_fits_again(site, visitors, table, ada):
     page = visitors.open(site, table.game.get_absolute_url(), ada, TABLET, reduced_motion="reduce")
     fitted, (x, y) = view(page), middle(page.locator(".lens"))
-    touch(page, ((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
-    assert view(page)[2] == fitted[2] / 2
-    before = view(page)
-    touch(page, ((x, y), (x + 100, y)))
-    assert view(page)[0] < before[0]
     page.mouse.move(x, y)
     page.mouse.wheel(0, -200)
-    mine = wait_for(lambda: view(page)[2] < before[2] and view(page))
+    wait_for(lambda: view(page)[2] < fitted[2])
+    page.get_by_role("button", name="Fit the board").click()
+    touch(page, ((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
+    pinched = wait_for(lambda: view(page)[2] == fitted[2] / 2 and view(page))
+    touch(page, ((x, y), (x + 100, y)))
+    mine = view(page)
+    assert mine[0] < pinched[0]
 
     moves(table, "6-2@6-6")
     expect(page.locator("[data-tile]")).to_have_count(2)

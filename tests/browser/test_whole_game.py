@@ -27,6 +27,8 @@ def test_two_people_sign_up_invite_add_a_bot_and_play_seven_rounds(served, visit
     sign_up(host, "Émile")
     host.get_by_role("link", name="New table").click()
     host.get_by_role("button", name="Make the table").click()
+    expect(host.get_by_role("img", name="connected")).to_be_visible()
+    host.wait_for_load_state()
     host.get_by_role("button", name="Copy link").click()
     expect(host.get_by_text("Copied!")).to_be_visible()
 

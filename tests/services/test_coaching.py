@@ -8,7 +8,7 @@ from games.services import coaching
 from games.services.refusals import Refusal
 from tests.engine.test_round import SIDES_FILLED
 from tests.support.pages import Page
-from tests.support.tables import BOT, finish_game, fresh, moves, start_game, with_bot, won_by
+from tests.support.tables import BOT, finish_game, fresh, moves, stacking, start_game, with_bot, won_by
 
 HANDS = "6-1 6-5 6-0 5-5 1-1 | 6-6 1-0 2-0 4-1 3-2"
 
@@ -22,7 +22,8 @@ def patient(monkeypatch):
 def blundered(ada, bo):
     """Bo keeps a blank worth 25 when he could have shed it."""
     table = start_game(ada, bo, hands="6-6 6-1 6-3 4-2 | 6-2 6-4 2-0 2-1", rules={"rounds": 2, "blanks": "each_25"})
-    return finish_game(moves(table, f"{SIDES_FILLED} 2-1@6-1"))
+    with stacking("5-5 5-1 5-2 5-3 | 1-0 2-0 3-0 4-0", "1-1 2-1 2-2"):  # A second round with no choice for Bo.
+        return finish_game(moves(table, f"{SIDES_FILLED} 2-1@6-1"))
 
 
 def test_a_hard_bot_takes_its_turn_at_a_live_table(site, ada):

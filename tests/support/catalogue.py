@@ -38,9 +38,7 @@ def update():
     ]
     catalogue.save()
     catalogue.save_as_mofile(MO)
-    print(
-        f"{len(catalogue.untranslated_entries())} of {len(catalogue)} texts are left to translate in {PO.relative_to(ROOT)}"
-    )
+    print(f"{len(catalogue.untranslated_entries())} texts are left to translate in {PO.relative_to(ROOT)}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,59 @@
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.layers import get_channel_layer
+
+logger = logging.getLogger(__name__)
+
+_PATIENCE_SECONDS = 2
+
+
+class Listener:
+    """Hands the notices of some groups to `hear`. They are only a shortcut, so a layer that is down stops nothing."""
+
+    def __init__(self, hear: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self._hear = hear
+        self._channel = ""
+        self._wanted: set[str] = set()
+        self._joined: set[str] = set()
+        self._task: asyncio.Task[None] | None = None
+        self._lock = asyncio.Lock()
+
+    async def follow(self, groups: set[str]) -> None:
+        """Listen to exactly these."""
+        self._wanted = groups
+        await self.retry()
+
+    async def close(self) -> None:
+        await self.follow(set())
+        if self._task:
+            self._task.cancel()
+
+    async def retry(self) -> None:
+        """Make good any joining that failed."""
+        if self._wanted == self._joined and not self._lock.locked():
+            return
+        layer = get_channel_layer()
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS), self._lock:
+                if not self._channel:
+                    self._channel = await layer.new_channel()
+                    self._task = asyncio.create_task(self._listen())
+                for group in self._wanted - self._joined:
+                    await layer.group_add(group, self._channel)
+                    self._joined.add(group)
+                for group in self._joined - self._wanted:
+                    self._joined.discard(group)
+                    await layer.group_discard(group, self._channel)
+        except Exception as error:
+            logger.warning("The channel layer did not answer, so news will come by heartbeat: %r", error)
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                await self._hear(await get_channel_layer().receive(self._channel))
+            except Exception as error:
+                logger.warning("A notice was missed, and the heartbeat will make it good: %r", error)
+                await asyncio.sleep(_PATIENCE_SECONDS)
