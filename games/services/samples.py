@@ -81,7 +81,7 @@ def play_sample_game(players: list[Player], ended_at: datetime, random: Random) 
         table = lobby.add_bot(table, people[0])
     with changing(lobby.start(table, people[0])) as table:
         _play_out(table, random)
-    Game.objects.filter(pk=table.game.pk).update(created_at=ended_at, ended_at=ended_at)
+    Game.objects.filter(pk=table.game.pk).update(created_at=ended_at, touched_at=ended_at, ended_at=ended_at)
     Result.objects.filter(game=table.game).update(ended_at=ended_at)
     return table
 

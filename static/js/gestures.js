@@ -27,7 +27,8 @@ addEventListener("pointermove", (event) => {
 
 for (const end of ["pointerup", "pointercancel"]) addEventListener(end, (event) => fingers.delete(event.pointerId));
 
-live.addEventListener("wheel", (event) => {
+// Not on `live`, which has no box of its own and so is never sent wheel events.
+live.closest("main").addEventListener("wheel", (event) => {
   if (!event.target.closest(".lens")) return;
   event.preventDefault();
   steer({ factor: Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), at: [event.clientX, event.clientY] });

@@ -30,12 +30,20 @@ def megabytes(server):
     return sum(process.memory_info().rss for process in family(server)) / 2**20
 
 
-async def measure(server, parties, seconds, client_rate):
+async def drain(socket):
+    async for _ in socket:
+        pass
+
+
+async def measure(server, parties, seconds, client_rate, watched):
     from games.models import Move
     from tests.support.crowd import Crowd
 
     idle = megabytes(server)
     crowd = Crowd(server.port, parties, client_rate and len(parties) / client_rate, plays_on=True)
+    sessions = [session for _, party in watched for session in party]
+    spectators = [await crowd.open(watched[0][0], session) for session in sessions for _ in range(10)]
+    reading = [asyncio.create_task(drain(socket)) for socket in spectators]
     playing = asyncio.create_task(crowd.play())
     async with asyncio.timeout(300):
         while crowd.connected < 4 * len(parties):  # noqa: ASYNC110
@@ -56,7 +64,8 @@ async def measure(server, parties, seconds, client_rate):
     moves = await asyncio.to_thread(moves_made) - first
     took, cpu, delays = time.perf_counter() - began, cpu_seconds(server) - cpu, sorted(crowd.delays)
     assert not playing.done(), playing.exception()
-    playing.cancel()
+    for task in (playing, *reading):
+        task.cancel()
     return {
         "moves_per_s": round(moves / took),
         "client_moves_per_s": round(len(delays) / took),
@@ -64,13 +73,13 @@ async def measure(server, parties, seconds, client_rate):
         "p50_ms": round(1000 * delays[len(delays) // 2], 1),
         "p99_ms": round(1000 * delays[len(delays) * 99 // 100], 1),
         "wire_bytes_an_update": crowd.wire_bytes // crowd.updates,
-        "kb_a_socket": round(1024 * (memory[-1] - idle) / (4 * len(parties))),
+        "kb_a_socket": round(1024 * (memory[-1] - idle) / (4 * len(parties) + len(spectators))),
         "megabytes": memory,
         "reconnects": crowd.reconnects,
     }
 
 
-def run_one(tables, seconds, client_rate, workers, stored):
+def run_one(tables, seconds, client_rate, workers, stored, spectators):
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     import django
 
@@ -86,15 +95,15 @@ def run_one(tables, seconds, client_rate, workers, stored):
     call_command("migrate", verbosity=0)
     if stored:
         fill(stored)
-    parties = seat_parties(tables)
+    parties, watched = seat_parties(tables), seat_parties(spectators // 40)
     with tempfile.TemporaryDirectory() as folder, ServerProcess(Path(folder), "--workers", str(workers)) as server:
         httpx.get(f"{server.url}/games/{parties[0][0]}/", trust_env=False, timeout=60)
-        print(json.dumps(uvloop.run(measure(server, parties, seconds, client_rate))))
+        print(json.dumps(uvloop.run(measure(server, parties, seconds, client_rate, watched))))
 
 
-def run(title, tables, seconds, client_rate=0, workers=1, stored=0, **environment):
+def run(title, tables, seconds, client_rate=0, workers=1, stored=0, spectators=0, **environment):
     """In a fresh process, since Django's settings are fixed once loaded."""
-    call = f"from tests.benchmarks.moves import run_one; run_one{tables, seconds, client_rate, workers, stored}"
+    call = f"from tests.benchmarks.moves import run_one; run_one{tables, seconds, client_rate, workers, stored, spectators}"
     output = subprocess.run(
         [sys.executable, "-c", call], env=os.environ | environment, stdout=subprocess.PIPE, check=True
     )
@@ -113,6 +122,7 @@ def main():
     if not options.short:
         run("SQLite, 500 tables flat out", 500, 15)
         run("SQLite, 50 tables flat out, 20,000 games stored", 50, 15, stored=20_000)
+        run("SQLite, 50 tables flat out, 1,000 spectators elsewhere", 50, 15, spectators=1000)
         for workers in (1, 2):
             with postgres() as database, redis() as layer:
                 services = {"TEST_DATABASE_URL": database.url, "TEST_REDIS_URL": layer.url}

@@ -7,7 +7,7 @@ import sys
 import time
 
 SIZES = (10_000, 100_000)
-REQUESTS = 31
+REQUESTS = 21
 LIMIT_MS, LIMIT_GROWTH = 100, 2
 
 

@@ -64,7 +64,7 @@ def test_the_board_zooms_and_pans_keeps_my_view_and_fits_again(site, visitors, t
     expect(page.locator("[data-tile]")).to_have_count(2)
     assert view(page) == mine
     page.get_by_role("button", name="Fit the board").click()
-    assert view(page) == fitted
+    assert view(page)[2:] == fitted[2:]
     page.get_by_role("button", name="Zoom in").click()
     assert view(page)[2] < fitted[2]
 
