@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from django.db import DatabaseError
 from django.utils import timezone
 
 from games.consumers import live
@@ -44,7 +45,9 @@ async def _repeat(chore: Callable[[], Awaitable[float]]) -> None:
     while True:
         try:
             wait = await chore()
-        except Exception:
+        except Exception as error:
+            if isinstance(error, DatabaseError):
+                this_worker.awake_since = timezone.now()  # Nobody could move, so no clock that ran is enforced.
             logger.exception("A chore failed, and will be tried again")
             wait = live.HEARTBEAT_SECONDS
         await asyncio.sleep(wait)

@@ -117,6 +117,8 @@ class Seat(models.Model):
     has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
     stand_in = models.CharField(max_length=10, choices=StandIn, blank=True)
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
+
+    TIMEOUTS_FOR_STAND_IN = 2
     total = models.PositiveIntegerField(null=True)
     place = models.PositiveSmallIntegerField(null=True)
 
@@ -175,6 +177,7 @@ class Move(models.Model):
         SERVER = "server"  # A forced pass, or a draw run off.
         TIMEOUT = "timeout"
         STAND_IN = "stand_in"
+        IMPOSED = "imposed"  # By a stand-in that a ruling put there, which is not the player's absence.
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     version = models.PositiveIntegerField()

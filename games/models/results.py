@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
+from games.models.codes import LENGTH
 from games.models.games import Game, Preset
 from games.models.players import Player
 from games.rating import PROVISIONAL_GAMES
@@ -39,7 +40,9 @@ class Result(models.Model):
     times_out = models.PositiveSmallIntegerField()
     feet = models.PositiveSmallIntegerField()
 
-    # Copied from the game, so that one table answers every filter.
+    # Copied from the game, so that one table answers every filter and the spreadsheet.
+    code = models.CharField(max_length=LENGTH)
+    opponents = models.CharField(max_length=200)  # Players' ids and bots' names, with commas between.
     ended_at = models.DateTimeField()
     preset = models.CharField(max_length=16, choices=Preset)
     rules_key = models.CharField(max_length=64)

@@ -27,8 +27,10 @@ def insert(model: type[models.Model], **values: Any) -> None:
 
 
 def update(model: type[models.Model], where: dict[str, Any], **values: Any) -> bool:
-    """Whether any row matched. Names are columns, such as `game_id`."""
-    return _run(_update_sql(model, tuple(values), tuple(where)), model, values, list(where.values())) > 0
+    """Whether any row changed. Names are columns, such as `game_id`."""
+    return (
+        bool(values) and _run(_update_sql(model, tuple(values), tuple(where)), model, values, list(where.values())) > 0
+    )
 
 
 @cache

@@ -2,16 +2,15 @@
 
 import csv
 import io
-from collections import defaultdict
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Outcome, Player, Seat
+from games.models import Outcome, Player
 from games.models.games import Preset
 
 _DOUBLES = range(13)
-_FIELDS = ("game", "game__code", "ended_at", "preset", "size", "outcome", "is_void", "place", "total", "rating_change")
+_FIELDS = ("opponents", "code", "ended_at", "preset", "size", "outcome", "is_void", "place", "total", "rating_change")
 
 
 def as_text(cell: str) -> str:
@@ -20,7 +19,11 @@ def as_text(cell: str) -> str:
 
 
 def history_csv(player: Player) -> str:
-    opponents = _opponents(player)
+    rows = list(player.results.order_by("-pk").values_list(*_FIELDS, "points"))
+    people = {who for row in rows for who in row[0].split(",") if who.isdigit()}
+    names = {
+        str(person.pk): str(person) for person in Player.objects.filter(pk__in=people).only("username", "is_deleted")
+    }
     presets, outcomes = ({value: str(label) for value, label in kind.choices} for kind in (Preset, Outcome))
     void, zone = _("Voided"), timezone.get_current_timezone()
 
@@ -29,15 +32,14 @@ def history_csv(player: Player) -> str:
     writer = csv.writer(file)
     headings = [_("Code"), _("Date"), _("Rules"), _("Players"), _("Opponents"), _("Result"), _("Place"), _("Total")]
     writer.writerow([*headings, _("Rating change"), *(_("Double %(number)d") % {"number": n} for n in _DOUBLES)])
-    for row in player.results.order_by("-pk").values_list(*_FIELDS, "points"):
-        game, code, ended_at, preset, size, outcome, is_void, *figures, points = row
+    for opponents, code, ended_at, preset, size, outcome, is_void, *figures, points in rows:
         writer.writerow(
             [
                 code,
                 ended_at.astimezone(zone).isoformat(" ")[:16],
                 presets[preset],
                 size,
-                as_text(", ".join(opponents[game])),
+                as_text(", ".join([names.get(who, who) for who in opponents.split(",")])),
                 void if is_void else outcomes[outcome],
                 *figures,
                 *points,
@@ -45,13 +47,3 @@ def history_csv(player: Player) -> str:
             ]
         )
     return file.getvalue()
-
-
-def _opponents(player: Player) -> dict[int, list[str]]:
-    seats = Seat.objects.filter(game__in=player.results.values("game")).order_by("game", "index")
-    rows = [row for row in seats.values_list("game", "player", "bot_name") if row[1] != player.pk]
-    people = Player.objects.filter(pk__in={person for _game, person, _bot in rows}).only("username", "is_deleted")
-    names, opponents = {person.pk: str(person) for person in people}, defaultdict(list)
-    for game, person, bot in rows:
-        opponents[game].append(bot or names[person])
-    return opponents

@@ -15,7 +15,6 @@ from games.services.changes import changing
 from games.services.refusals import Refusal, Stale
 
 PATIENCE = timedelta(minutes=1)
-TIMEOUTS_FOR_STAND_IN = 2
 
 
 def can_hand_over(table: Table, present: Company) -> bool:
@@ -63,7 +62,7 @@ def restart_clock_after_outage(seen: Table) -> Table:
     """A clock that began before this worker did may have run while the site was down."""
     if pacing.clock_runs_out(seen) is None or seen.game.turn_began_at >= this_worker.awake_since:
         return seen
-    with changing(seen, only_as_seen=True) as table:
+    with changing(seen, only_as_seen=True, is_activity=False) as table:
         pacing.begin_turn(table)
     return table
 
@@ -85,7 +84,7 @@ def time_out(table: Table, seat: Seat) -> None:
         if table.to_move != seat:
             break
         table.game.version += 1  # Each move has a version of its own.
-    if timeouts >= TIMEOUTS_FOR_STAND_IN:
+    if timeouts >= Seat.TIMEOUTS_FOR_STAND_IN:
         set_stand_in(table, seat, Seat.StandIn.TIMED_OUT)
 
 

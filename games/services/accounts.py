@@ -30,7 +30,7 @@ def change_settings(player: Player, **values: Any) -> None:
     Player.objects.filter(pk=player.pk).update(**values)
     if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in ("auto_draw", "auto_play")):
         for game_id in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", flat=True):
-            with changing(load_table(game_id)) as table:
+            with changing(load_table(game_id), is_activity=False) as table:
                 if table.to_move and table.to_move.player_id == player.pk:
                     pacing.schedule(table)
     notices.login_changed(player.pk)
@@ -77,7 +77,7 @@ def show_new_name(player: Player) -> None:
     lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
     theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
     for game_id in Game.objects.filter(lately, theirs).values_list("pk", flat=True):
-        with changing(load_table(game_id)):
+        with changing(load_table(game_id), is_activity=False):
             chat.changed(game_id)
 
 

@@ -16,7 +16,7 @@ _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
 
 
 @contextmanager
-def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
+def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = True) -> Iterator[Table]:
     """Lock the game and yield its next version, for the caller to bring into line with what it writes.
 
     The game's own row is saved here. Any exception undoes everything. If the game has moved on from `seen`,
@@ -38,7 +38,8 @@ def changing(seen: Table, *, only_as_seen: bool = False) -> Iterator[Table]:
         yield table
 
         game.turn = table.to_move.index if table.to_move else None
-        game.touched_at = timezone.now()
+        if is_activity:
+            game.touched_at = timezone.now()
         now = vars(game)
         rows.update(Game, row, **{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
         notices.game_changed(game.pk, game.version)

@@ -1,6 +1,7 @@
 """Making a table and filling its seats, up to the first deal."""
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import LEVELS
@@ -9,6 +10,7 @@ from games.engine.rules import MIN_PLAYERS
 from games.models import Block, Game, Player, Seat, Status
 from games.models.games import OPEN, BotLevel, Closing, Preset
 from games.models.players import Restriction
+from games.queries.presence import company
 from games.queries.table import Table, load_table
 from games.services import absence, notices, results, rounds
 from games.services.changes import changing, lock_player
@@ -116,10 +118,12 @@ def remove(seen: Table, host: Player, seat_id: int) -> Table:
     return table
 
 
-def leave(seen: Table, player: Player) -> Table:
+def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
     """Before the deal this frees the seat. After it, see `absence.walk_out`."""
     with changing(seen) as table:
         seat = rounds.require_seat(table, player, to_play=False)
+        if only_if_waiting:
+            _require_waiting(table)
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
@@ -136,10 +140,21 @@ def start(seen: Table, host: Player) -> Table:
         _require_host(table, host)
         if len(table.seats) < MIN_PLAYERS:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
+        if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
+            raise Refusal(_("A rated game needs everyone here, and %(name)s is away.") % {"name": missing[0]})
         if table.game.preset != Preset.CUSTOM:
             table.game.rule_values = preset(table.game.preset, len(table.seats)).to_dict()
         rounds.deal_next(table)
     return table
+
+
+def missing_from_rated(table: Table) -> list[Seat]:
+    """Those who took a seat and went away. They must not lose a rated game that they never saw."""
+    if not table.game.is_rated:
+        return []
+    present, long_ago = company([table.game.pk])[table.game.pk], timezone.now() - absence.PATIENCE
+    away = [seat for seat in table.people if not present.has(seat.player_id)]
+    return [seat for seat in away if (present.away_since(seat.player_id) or table.game.touched_at) < long_ago]
 
 
 def _require_waiting(table: Table) -> None:

@@ -4,7 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.models import Move, Player, Status
+from games.models import Move, Player, Seat, Status
+from games.queries.presence import this_worker
 from games.queries.table import Table
 from games.services import absence, pacing, rounds
 from games.services.changes import changing
@@ -57,11 +58,19 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
         elif seat.is_automatic:
             if bot_move is None:
                 raise ValueError("a bot is to move, and its move was not given")
-            rounds.apply_move(table, bot_move, Move.By.BOT if seat.is_bot else Move.By.STAND_IN)
+            rounds.apply_move(table, bot_move, _automatic_mover(table, seat))
         elif forced := pacing.forced_move(table):
             rounds.apply_move(table, forced, Move.By.SERVER)
-        elif not table.game.clock_seconds or now - due_at > pacing.OUTAGE:
+        elif now - due_at > pacing.OUTAGE or table.game.turn_began_at < this_worker.awake_since:
             pacing.begin_turn(table)
         else:
             absence.time_out(table, seat)
     return table
+
+
+def _automatic_mover(table: Table, seat: Seat) -> Move.By:
+    if seat.is_bot:
+        return Move.By.BOT
+    # Players cannot hand a seat over in a rated game, so there any stand-in but the clock's came from a ruling.
+    is_imposed = table.game.is_rated and seat.stand_in not in ("", Seat.StandIn.TIMED_OUT)
+    return Move.By.IMPOSED if is_imposed else Move.By.STAND_IN

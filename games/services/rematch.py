@@ -23,7 +23,7 @@ def accept(seen: Table, player: Player) -> Table:
             new = _like(old, player)
         elif new.seat_of(player.pk) is None:
             new = lobby.join(new, player)
-        if new.game.status == Status.WAITING and len(new.seats) == len(old.seats):
+        if new.game.status == Status.WAITING and len(new.seats) == len(old.seats) and not lobby.missing_from_rated(new):
             new = lobby.start(new, new.game.host)
         old.game.rematch = new.game
     return old

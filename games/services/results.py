@@ -38,10 +38,7 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     moves = list(game.moves.values_list("seat", "by", "text"))
     is_rated = game.is_rated and closing != Closing.MODERATOR
     if is_rated:
-        made = Counter((seat, by) for seat, by, _ in moves)
-        for seat in table.people:
-            missed = made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN]
-            seat.has_left |= missed > made[seat.index, Move.By.PLAYER] or bool(closing and seat.stand_in)
+        _mark_absentees(table, Counter((seat, by) for seat, by, _ in moves))
     if not closing:
         for seat, total, place in zip(table.seats, table.totals, places(table.totals, table.left), strict=True):
             seat.total, seat.place = total, place
@@ -72,6 +69,20 @@ def rebuild() -> None:
     ratings.rate_from(0)
 
 
+def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
+    """In a rated game, missing most of it is leaving it. So is being gone when it is closed unfinished."""
+    absent = [
+        seat
+        for seat in table.people
+        if made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN] > made[seat.index, Move.By.PLAYER]
+        or (table.game.closing and seat.timeouts >= Seat.TIMEOUTS_FOR_STAND_IN)
+    ]
+    # If everyone is gone, those who walked out must still rank below those who only drifted off after them.
+    if not table.left or any(seat not in absent and not seat.has_left for seat in table.people):
+        for seat in absent:
+            seat.has_left = True
+
+
 def _rated_places(table: Table) -> Sequence[int] | None:
     """Walking away never protects a rating: even if nobody finishes, those who left rank below those who had not."""
     if table.game.status == Status.FINISHED:
@@ -92,6 +103,8 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | Non
             points=[table.scores[n][seat.index] if n in table.scores else None for n in range(rules.set + 1)],
             times_out=times_out[seat.index],
             feet=feet[seat.index],
+            code=game.code,
+            opponents=",".join(str(other.player_id or other.bot_name) for other in table.seats if other != seat),
             ended_at=game.ended_at or timezone.now(),
             preset=game.preset,
             rules_key=rules_key(rules),

@@ -16,7 +16,7 @@ from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
 from tests.admin.test_access import url
 from tests.support.pages import Page
-from tests.support.tables import BOT, PASSWORD, derived, fresh, moves, seat_players, start_game, won_by
+from tests.support.tables import BOT, PASSWORD, derived, finish_game, fresh, moves, seat_players, start_game, won_by
 
 DAY = timedelta(days=1)
 
@@ -226,3 +226,16 @@ def test_a_taken_or_bad_name_is_refused(ada, bo, ruling):
     for name, why in (("ADA", "already has"), ("a/b", "can have letters"), ("", "at least one")):
         with pytest.raises(Refusal, match=why):
             players.rename(ruling, bo, name)
+
+
+def test_a_moderator_cannot_rule_on_someone_they_are_playing(mod, bo, ruling):
+    start_game(mod, bo)
+    for attempt in (lambda: players.sanction(ruling, bo, Restriction.BAN, DAY), lambda: players.reset_link(ruling, bo)):
+        with pytest.raises(Refusal, match="You played in this game"):
+            attempt()
+
+
+def test_a_ban_does_not_forfeit_a_rated_game(ada, bo, ruling):
+    table = start_game(ada, bo, is_rated=True, rules={"rounds": 2})
+    players.sanction(ruling, bo, Restriction.BAN, DAY)
+    assert finish_game(fresh(table)).left == set()

@@ -51,6 +51,8 @@ def _add_game(rows, people, ended_at, random):
                 Result(
                     outcome="won" if place == 1 else "lost",
                     points=points[index],
+                    code=game.code,
+                    opponents=",".join(str(other.pk) if other else "Nugget" for other in sitters if other != player),
                     times_out=1,
                     feet=3,
                     rules_key=rules_key(rules),

@@ -103,7 +103,8 @@ def run_one(tables, seconds, client_rate, workers, stored, spectators):
 
 def run(title, tables, seconds, client_rate=0, workers=1, stored=0, spectators=0, **environment):
     """In a fresh process, since Django's settings are fixed once loaded."""
-    call = f"from tests.benchmarks.moves import run_one; run_one{tables, seconds, client_rate, workers, stored, spectators}"
+    arguments = (tables, seconds, client_rate, workers, stored, spectators)
+    call = f"from tests.benchmarks.moves import run_one; run_one{arguments}"
     output = subprocess.run(
         [sys.executable, "-c", call], env=os.environ | environment, stdout=subprocess.PIPE, check=True
     )

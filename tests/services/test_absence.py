@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.models import Career, Move, Result, Status
+from games.models import Career, Move, Result, Seat, Status
 from games.queries.presence import this_worker
-from games.services import absence, lobby, pausing, play, presence, tidying
+from games.services import absence, accounts, lobby, pausing, play, presence, tidying
 from games.services.refusals import Refusal
 from tests.support.tables import BOT, finish_game, finish_round, fresh, moves, seat_players, start_game, step, when_due
 
@@ -192,3 +192,44 @@ def test_one_account_has_only_so_many_open_tables(ada, bo):
             one_more()
     lobby.leave(tables[0], ada)
     assert lobby.quick_game(ada).game.status == Status.PLAYING
+
+
+def test_a_leaver_still_loses_if_the_other_player_then_drifts_off(ada, bo, clock):
+    table = lobby.leave(start_game(ada, bo, hands=HANDS, is_rated=True), ada)
+    while table.game.due_at:
+        table = when_due(table)
+    clock.shift(timedelta(days=31))
+    tidying.tidy()
+    assert (outcomes(), rating_signs()) == ([("left", None), ("unfinished", None)], [-1, 1])
+
+
+def test_looking_in_for_a_moment_does_not_undo_walking_away(ada, bo, clock):
+    table = moves(start_game(ada, bo, is_rated=True, hands=HANDS), "6-2@6-6")
+    Seat.objects.filter(player=bo).update(timeouts=2, stand_in="clock")
+    absence.welcome_back(fresh(table), bo.pk)
+    clock.shift(timedelta(days=29))
+    accounts.change_settings(bo, auto_draw=True)  # Nor does this put off the day.
+    clock.shift(timedelta(days=2))
+    tidying.tidy()
+    assert rating_signs() == [1, -1]
+
+
+def test_leaving_a_waiting_room_just_as_the_game_starts_forfeits_nothing(browse, table, bo):
+    browse(bo).post(table.game.get_absolute_url(), {"leave": "waiting"})
+    assert fresh(table).left == set()
+
+
+def test_a_rated_game_does_not_start_without_someone_who_went_away(ada, bo, clock):
+    table = seat_players(ada, bo, is_rated=True)
+    presence.record(table.game.pk, bo.pk, is_here=False)
+    clock.shift(61)
+    with pytest.raises(Refusal, match="Bo is away"):
+        lobby.start(table, ada)
+    presence.record(table.game.pk, bo.pk, is_here=True)
+    assert lobby.start(table, ada).game.status == Status.PLAYING
+
+
+def test_a_clock_that_ran_while_the_database_was_down_is_not_enforced(clocked, clock):
+    clock.shift(30)
+    this_worker.awake_since = timezone.now() - timedelta(seconds=3)
+    assert play.do_due(clocked).game.due_at == timezone.now() + timedelta(seconds=30)

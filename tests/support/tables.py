@@ -60,7 +60,7 @@ def when_due(table):
 def step(table):
     """Whatever comes next: a move by the seat in turn, or one player's "ready"."""
     if table.game.status == Status.BETWEEN:
-        waiting = next(seat for seat in table.people if not seat.is_ready)
+        waiting = next(seat for seat in table.at_hand if not seat.is_ready)
         return play.ready(table, waiting.player, len(table.scores))
     if pacing.bot_to_move(table):
         return when_due(table)

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.models import Game, Letter, LogEntry, Player, Report
+from games.models.games import OPEN
 from games.models.moderation import MAX_REASON_LENGTH, Act
 from games.services import notices
 from games.services.refusals import Refusal
@@ -28,7 +29,7 @@ def conflict(moderator: Player, player: Player | None = None, game: Game | None 
         return ""
     if player and (player.is_staff or player.is_moderator):
         return _("This is about a member of staff, so only a superuser can deal with it.")
-    if game and _played_in(moderator, game):
+    if _is_own_game(moderator, player, game):
         return _("You played in this game, so another moderator must deal with it.")
     return ""
 
@@ -48,7 +49,7 @@ def ruling_on(ruling: Ruling, act: Act, player: Player | None = None, game: Game
         game=game,
         report=ruling.report,
         reason=ruling.reason.strip(),
-        is_own_game=bool(game and _played_in(ruling.moderator, game)),
+        is_own_game=_is_own_game(ruling.moderator, player, game),
     )
     with transaction.atomic():
         yield entry
@@ -60,5 +61,9 @@ def tell(player: Player, act: str, reason: str = "", detail: str = "", until: da
     notices.login_changed(player.pk)
 
 
-def _played_in(player: Player, game: Game) -> bool:
-    return game.seats.filter(player=player).exists()
+def _is_own_game(moderator: Player, player: Player | None, game: Game | None) -> bool:
+    """A ruling on a current opponent is a ruling on that game."""
+    mine = Game.objects.filter(seats__player=moderator)
+    return bool(game and mine.filter(pk=game.pk).exists()) or bool(
+        player and mine.filter(status__in=OPEN).filter(seats__player=player).exists()
+    )
