@@ -20,6 +20,7 @@ class Listener:
         self._joined: set[str] = set()
         self._task: asyncio.Task[None] | None = None
         self._lock = asyncio.Lock()
+        self._hearing = asyncio.Lock()
 
     async def follow(self, groups: set[str]) -> None:
         """Listen to exactly these."""
@@ -29,7 +30,9 @@ class Listener:
     async def close(self) -> None:
         await self.follow(set())
         if self._task:
-            self._task.cancel()
+            # Between notices, since the Redis layer frees a channel only when a `receive` on it is cancelled.
+            async with self._hearing:
+                self._task.cancel()
 
     async def retry(self) -> None:
         """Make good any joining that failed."""
@@ -53,7 +56,9 @@ class Listener:
     async def _listen(self) -> None:
         while True:
             try:
-                await self._hear(await get_channel_layer().receive(self._channel))
+                notice = await get_channel_layer().receive(self._channel)
+                async with self._hearing:
+                    await self._hear(notice)
             except Exception as error:
                 logger.warning("A notice was missed, and the heartbeat will make it good: %r", error)
                 await asyncio.sleep(_PATIENCE_SECONDS)
