@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -19,8 +19,8 @@ from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
 from games.queries import moderation
 from games.queries.chat import latest_messages
-from games.queries.presence import company
-from games.queries.table import load_table
+from games.queries.presence import company_at
+from games.queries.table import load_table, named_seats
 from games.services.moderation.rulings import conflict
 
 
@@ -43,7 +43,7 @@ class GameAdmin(Case):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
-        return Game.objects.prefetch_related(Prefetch("seats", Seat.objects.select_related("player")))
+        return Game.objects.prefetch_related(named_seats())
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Game], search_term: str) -> Any:
         if not (name := name_key(search_term.replace("\0", ""))):
@@ -61,7 +61,7 @@ class GameAdmin(Case):
 
     def facts(self, game: Game) -> dict[str, Any]:
         table = load_table(game.pk)
-        present = company([game.pk])[game.pk]
+        present = company_at(game.pk)
         facts = {
             "game": table.game,
             "seats": [(seat, present.has(seat.player_id), seat == table.to_move) for seat in table.seats],

@@ -6,14 +6,14 @@ from allauth.account import views as allauth
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Prefetch
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Game, Player, Report, Sanction, Seat
+from games.models import Game, Player, Report, Sanction
 from games.queries import moderation
+from games.queries.table import named_seats
 
 SHOWN = 6
 
@@ -43,9 +43,7 @@ class Panel(admin.AdminSite):
         return redirect("account_change_password")
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        games = Game.objects.order_by("-touched_at").prefetch_related(
-            Prefetch("seats", Seat.objects.select_related("player"))
-        )
+        games = Game.objects.order_by("-touched_at").prefetch_related(named_seats())
         lists = {
             "reports": Report.objects.filter(closed_at=None).select_related("subject", "game").order_by("pk"),
             "live": moderation.live(games),

@@ -17,7 +17,7 @@ from games.models import Message
 from games.models.games import BotLevel
 from games.presenters.screen import Screen
 from games.queries.chat import latest_messages
-from games.queries.presence import Company, company
+from games.queries.presence import Company, company_at
 from games.queries.table import Table, current_version, load_table
 from games.services import absence, notices, pacing, play, presence
 from games.services.refusals import Stale
@@ -33,7 +33,7 @@ def _open(game_id: int) -> tuple[Table, Company, list[Message]]:
     table = load_table(game_id)
     with suppress(Stale):
         table = absence.restart_clock_after_outage(table)
-    return table, company([game_id])[game_id], latest_messages(game_id)
+    return table, company_at(game_id), latest_messages(game_id)
 
 
 class Room:
@@ -119,7 +119,7 @@ class Room:
                 self._wake(*self._watchers)
 
     async def catch_up_presence(self) -> None:
-        self.show(present=(await in_database(company, [self.game_id]))[self.game_id])
+        self.show(present=await in_database(company_at, self.game_id))
 
     def show(self, table: Table | None = None, present: Company | None = None) -> None:
         if table and table.game.version > self.table.game.version:

@@ -12,6 +12,12 @@ class Play(NamedTuple):
     tile: Tile
     target: Tile
 
+    @staticmethod
+    def parse(text: str) -> "Play":
+        """Read `6-3@6-6`. Raises ValueError for anything else."""
+        tile, _, target = text.partition("@")
+        return Play(Tile.parse(tile), Tile.parse(target))
+
     def __str__(self) -> str:
         return f"{self.tile}@{self.target}"
 
@@ -47,8 +53,7 @@ def parse_move(text: str) -> Move:
         return DRAW
     if word == PASS:
         return PASS
-    tile, _, target = word.partition("@")
     try:
-        return Play(Tile.parse(tile), Tile.parse(target))
+        return Play.parse(word)
     except ValueError:
         raise IllegalMove(Fault.UNREADABLE) from None

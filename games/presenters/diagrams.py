@@ -12,7 +12,7 @@ _PLAYS = "6-4@6-6 6-2@6-6 6-1@6-6 6-5@6-6 3-2@6-2 4-4@6-4 4-1@4-4 5-4@4-4 4-3@4-
 def _after(count: int, label: str) -> SafeString:
     board = Board.opened_with(Tile(6, 6), 4)
     for play in _PLAYS.split()[:count]:
-        board = board.lay(Play(*map(Tile.parse, play.split("@"))))
+        board = board.lay(Play.parse(play))
     return board_svg(board, Rules(), label)
 
 

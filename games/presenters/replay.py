@@ -30,7 +30,7 @@ def replay_step(
     view = engine.table_view(position)
     names = [seat.name for seat in table.seats]
 
-    board = position.board.lay(_play(slip["better"])) if slip else position.board
+    board = position.board.lay(engine.Play.parse(slip["better"])) if slip else position.board
 
     def link(number: int, move: int | str) -> str:
         return f"?round={number}&move={move}"
@@ -65,10 +65,6 @@ def slips(review: Review) -> list[dict[str, Any]]:
     return [{**slip, "better": _better(slip), "played": _played(slip)} for slip in review.costliest]
 
 
-def _play(written: str) -> engine.Play:
-    return engine.Play(*map(engine.Tile.parse, written.split("@")))
-
-
 def _better(slip: dict[str, Any]) -> str:
     points = round(slip["points"])
     sentence = ngettext(
@@ -76,8 +72,8 @@ def _better(slip: dict[str, Any]) -> str:
         "%(tile)s on %(target)s was better, by about %(points)d points.",
         points,
     )
-    return sentence % {**_play(slip["better"])._asdict(), "points": points}
+    return sentence % {**engine.Play.parse(slip["better"])._asdict(), "points": points}
 
 
 def _played(slip: dict[str, Any]) -> str:
-    return _("You played %(tile)s on %(target)s.") % _play(slip["played"])._asdict()
+    return _("You played %(tile)s on %(target)s.") % engine.Play.parse(slip["played"])._asdict()

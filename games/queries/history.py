@@ -3,10 +3,11 @@
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from games.models import Career, Player, Result, Rivalry, Seat, Tally
+from games.queries.table import named_seats
 
 CHARTED_GAMES = 50
 REGULAR_GAMES = 2  # Someone played this often is a regular opponent.
@@ -64,7 +65,7 @@ def results(
 
 def with_games(found: QuerySet[Result]) -> list[Result]:
     """Fetched after slicing, so that skipping to a late page never joins the rows that it skips."""
-    return list(found.prefetch_related("game", Prefetch("game__seats", Seat.objects.select_related("player"))))
+    return list(found.prefetch_related("game", named_seats("game__seats")))
 
 
 def totals_over_time(player: Player, like: Tally) -> list[tuple[datetime, int]]:

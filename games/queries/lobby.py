@@ -3,12 +3,13 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Block, Game, Player, Presence, Seat, Status
 from games.models.games import LIVE, OPEN
 from games.queries.presence import is_here
+from games.queries.table import named_seats
 
 MAX_LISTED = 20
 GRACE = timedelta(seconds=30)
@@ -60,4 +61,4 @@ def _listed(games: QuerySet[Game]) -> list[Listing]:
 
 
 def _with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("player")))
+    return games.prefetch_related(named_seats())

@@ -56,3 +56,7 @@ def company(game_ids: Collection[int]) -> dict[int, Company]:
         if here:
             found.here.add(player_id)
     return companies
+
+
+def company_at(game_id: int) -> Company:
+    return company([game_id])[game_id]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games import engine
 from games.engine.record import write_record, write_round
-from games.models import Game, Move, Round, Score, Seat, Status
-from games.queries.table import Table
+from games.models import Game, Move, Round, Score, Status
+from games.queries.table import Table, named_seats
 
 
 def open_rounds(games: QuerySet[Game]) -> QuerySet[Round]:
@@ -38,7 +38,7 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
             written[game.pk],
             [seat.index for seat in game.seats.all() if seat.has_left],
         )
-        for game in begun.prefetch_related(Prefetch("seats", Seat.objects.select_related("player"))).iterator(500)
+        for game in begun.prefetch_related(named_seats()).iterator(500)
     }
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from django.db.models import Prefetch
+
 from games import engine
 from games.models import Game, Round, Score, Seat, Status
 from games.models.codes import tidy_code
@@ -57,6 +59,11 @@ class Table:
         if self.game.status != Status.PLAYING or self.position is None or self.position.turn is None:
             return None
         return self.seats[self.position.turn]
+
+
+def named_seats(path: str = "seats") -> "Prefetch[str]":
+    """For `prefetch_related`, so that a list of games can print who sat at each."""
+    return Prefetch(path, Seat.objects.select_related("player"))
 
 
 def find_game(typed_code: str) -> int | None:

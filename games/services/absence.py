@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.bots import heaviest_tile
 from games.models import Move, Player, Seat
 from games.models.games import Closing
-from games.queries.presence import Company, company, this_worker
+from games.queries.presence import Company, company_at, this_worker
 from games.queries.table import Table
 from games.services import pacing, results, rounds
 from games.services.changes import changing
@@ -31,7 +31,7 @@ def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
         mine, seat = rounds.require_seat(table, player), table.to_move
         if seat is None or seat.index != seat_index or seat.is_automatic:
             raise Stale
-        if seat == mine or not can_hand_over(table, company([table.game.pk])[table.game.pk]):
+        if seat == mine or not can_hand_over(table, company_at(table.game.pk)):
             raise Refusal(_("A stand-in can take over only when another player has kept the table waiting a minute."))
         set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
     return table

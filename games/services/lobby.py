@@ -10,7 +10,7 @@ from games.engine.rules import MIN_PLAYERS
 from games.models import Block, Game, Player, Seat, Status
 from games.models.games import OPEN, BotLevel, Closing, Preset
 from games.models.players import Restriction
-from games.queries.presence import company
+from games.queries.presence import company_at
 from games.queries.table import Table, load_table
 from games.services import absence, notices, results, rounds
 from games.services.changes import changing, lock_player
@@ -152,7 +152,7 @@ def missing_from_rated(table: Table) -> list[Seat]:
     """Those who took a seat and went away. They must not lose a rated game that they never saw."""
     if not table.game.is_rated:
         return []
-    present, long_ago = company([table.game.pk])[table.game.pk], timezone.now() - absence.PATIENCE
+    present, long_ago = company_at(table.game.pk), timezone.now() - absence.PATIENCE
     away = [seat for seat in table.people if not present.has(seat.player_id)]
     return [seat for seat in away if (present.away_since(seat.player_id) or table.game.touched_at) < long_ago]
 

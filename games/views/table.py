@@ -10,7 +10,7 @@ from games.presenters.chat import render_chat
 from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
 from games.queries.chat import latest_messages
-from games.queries.presence import company
+from games.queries.presence import company_at
 from games.queries.table import Table, load_table
 from games.services import actions, addresses, guards
 from games.views.visitors import refusal_as_message, signed_in
@@ -40,7 +40,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     if code != table.game.code:
         return redirect(table.game)
     viewer = load_viewer(signed_in(request), addresses.for_invites(request))
-    present = company([table.game.pk])[table.game.pk]
+    present = company_at(table.game.pk)
     if viewer.player_id:
         present.here.add(viewer.player_id)  # Their socket is about to open.
     screen = Screen(table, present)
