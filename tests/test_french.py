@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import polib
 
@@ -55,3 +56,10 @@ def test_no_drawing_gets_a_decimal_comma(browse, table, ada, bo):
         ]
         assert drawn
         assert not any("," in (value or "") for value in drawn)
+
+
+def test_dates_are_written_as_each_language_does(browse, ada, bo, time_machine):
+    time_machine.move_to(datetime(2026, 12, 25, 9, 30, tzinfo=UTC), tick=False)
+    won_by(ada, bo)
+    shown = [Page(browse(ada).get("/history/", headers=headers)).text("time") for headers in ({}, FRENCH)]
+    assert shown == ["25 Dec 2026, 09:30", "25 déc. 2026, 09:30"]

@@ -26,8 +26,12 @@ def chart(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
 
     line = [f"{across(index)} {height(value)}" for index, (_, value) in enumerate(series)]
     days = [timezone.localdate(moment) for moment, _ in series]
-    names = {day: date_format(day, "j M Y") for day in set(days)}
+    names = {day: date_format(day) for day in set(days)}
     return {
+        "width": WIDTH,
+        "height": HEIGHT,
+        "left": _LEFT,
+        "right": WIDTH - _RIGHT,
         "line": "M" + "L".join(line),
         "dots": "".join(f"M{point}h0" for point in line),
         "ticks": [{"value": str(tick), "y": str(height(tick))} for tick in ticks],

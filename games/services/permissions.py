@@ -14,7 +14,8 @@ from games.services.refusals import Refusal
 def how_long(until: datetime | None) -> str:
     if until is None:
         return _("until further notice")
-    return _("until %(moment)s") % {"moment": date_format(timezone.localtime(until), "j M Y, H:i T")}
+    local = timezone.localtime(until)
+    return _("until %(moment)s") % {"moment": f"{date_format(local, 'DATETIME_FORMAT')} {local.tzname()}"}
 
 
 def why_not(player: Player, kind: Restriction) -> str:
