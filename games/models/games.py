@@ -54,6 +54,12 @@ def _rules(*values: tuple[str, Any]) -> Rules:
     return Rules(**dict(values))
 
 
+class GameQuerySet(models.QuerySet["Game"]):
+    def open_for(self, player: Player) -> "GameQuerySet":
+        """The games, not yet over, that this player has a seat in and has not left."""
+        return self.filter(status__in=OPEN, seats__player=player, seats__has_left=False)
+
+
 class Game(models.Model):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games")
@@ -83,6 +89,8 @@ class Game(models.Model):
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     touched_at = models.DateTimeField(_("last activity"), default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+
+    objects = GameQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("game")

@@ -64,11 +64,11 @@ class Sanction(models.Model):
 
 
 class Act(models.TextChoices):
-    WARN = "warn", _("Warned")
-    MUTE = "mute", _("Muted")
-    BAN = "ban", _("Banned from play")
-    HIDE = "hide", _("Hidden from leaderboards")
-    SUSPEND = "suspend", _("Suspended")
+    WARN = Restriction.WARN.value, Restriction.WARN.label
+    MUTE = Restriction.MUTE.value, Restriction.MUTE.label
+    BAN = Restriction.BAN.value, Restriction.BAN.label
+    HIDE = Restriction.HIDE.value, Restriction.HIDE.label
+    SUSPEND = Restriction.SUSPEND.value, Restriction.SUSPEND.label
     LIFT = "lift", _("Sanction lifted")
     RENAME = "rename", _("Renamed")
     RESET_LINK = "reset_link", _("Password-reset link made")

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Block, Game, Player, Presence, Seat, Status
-from games.models.games import LIVE, OPEN
+from games.models.games import LIVE
 from games.queries.presence import is_here
 from games.queries.table import named_seats
 
@@ -24,9 +24,7 @@ class Listing(NamedTuple):
 def my_games(player: Player) -> list[Listing]:
     """Games not yet over, those that wait for this player first."""
     listings = []
-    for game in _with_seats(
-        Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).order_by("-pk")
-    ):
+    for game in _with_seats(Game.objects.open_for(player).order_by("-pk")):
         seats = list(game.seats.all())
         mine = next((seat for seat in seats if seat.player_id == player.pk), None)
         if mine:

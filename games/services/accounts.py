@@ -29,7 +29,7 @@ def change_email(player: Player, email: str) -> None:
 def change_settings(player: Player, **values: Any) -> None:
     Player.objects.filter(pk=player.pk).update(**values)
     if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in ("auto_draw", "auto_play")):
-        for game_id in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", flat=True):
+        for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
             with changing(load_table(game_id), is_activity=False) as table:
                 if table.to_move and table.to_move.player_id == player.pk:
                     pacing.schedule(table)
@@ -51,9 +51,7 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
 @transaction.atomic
 def delete_account(player: Player) -> None:
     """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
-    for game_id in Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).values_list(
-        "pk", flat=True
-    ):
+    for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.time_zone = ""

@@ -8,7 +8,7 @@ from games.bots import LEVELS
 from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
 from games.models import Block, Game, Player, Seat, Status
-from games.models.games import OPEN, BotLevel, Closing, Preset
+from games.models.games import BotLevel, Closing, Preset
 from games.models.players import Restriction
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
@@ -167,7 +167,7 @@ def _require_waiting(table: Table) -> None:
 def _require_room_for_another(player: Player) -> None:
     require_free_to(player, Restriction.BAN)
     lock_player(player)
-    if Game.objects.filter(status__in=OPEN, seats__player=player, seats__has_left=False).count() >= MAX_OPEN_TABLES:
+    if Game.objects.open_for(player).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
         raise Refusal(reason % {"most": MAX_OPEN_TABLES})
 

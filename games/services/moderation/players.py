@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.models import Game, Player, Sanction, Seat, Status
-from games.models.games import OPEN
 from games.models.moderation import MODERATORS, Act
 from games.models.players import Restriction, validate_name
 from games.queries.table import load_table
@@ -105,7 +104,7 @@ def _copy_restrictions(player: Player) -> None:
 
 def _unseat(player: Player) -> None:
     """A stand-in minds their games and does not forfeit them, so that lifting a mistaken ban undoes it."""
-    for game_id, status in Game.objects.filter(status__in=OPEN, seats__player=player).values_list("pk", "status"):
+    for game_id, status in Game.objects.open_for(player).values_list("pk", "status"):
         if status == Status.WAITING:
             lobby.leave(load_table(game_id), player)
             continue
