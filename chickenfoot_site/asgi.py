@@ -26,9 +26,7 @@ sockets = URLRouter(
 )
 router = ProtocolTypeRouter({"http": limit_body(pages), "websocket": sockets, "lifespan": caretaker.lifespan})
 
-# Thousands of sockets are millions of objects, and each full collection would stop every table while it walked them.
-gc.freeze()
-gc.set_threshold(20_000, 20, 100)
+gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

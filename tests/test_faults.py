@@ -3,9 +3,13 @@ import sys
 
 import httpx
 import pytest
+from django.core.cache import cache
+from redis import Redis
 
+from chickenfoot_site import caches
 from tests.support.programs import ROOT, initdb, need, redis, wait_for
 from tests.support.servers import ServerProcess
+from tests.support.tables import PASSWORD
 
 
 def test_games_survive_a_killed_worker_restarts_of_redis_and_postgresql_and_lost_notices():
@@ -31,3 +35,32 @@ def test_healthz_reports_a_layer_that_is_down_and_play_goes_on_without_it(tmp_pa
         assert socket.at_version(table.game.version + 1).board == ["6-6", "6-2"]
         layer.start()
         assert wait_for(lambda: health().is_success)
+
+
+@pytest.fixture
+def redis_cache(settings):
+    with redis() as layer:
+        settings.CACHES = {"default": {"BACKEND": "chickenfoot_site.caches.RedisOrMemory", "LOCATION": layer.url}}
+        yield layer
+
+
+def test_while_redis_is_down_people_sign_in_and_guesses_are_still_limited(redis_cache, browse, ada, bo):
+    def sign_in(name, password):
+        return browse().post("/accounts/login/", {"login": name, "password": password})
+
+    redis_cache.stop()
+    assert sign_in("Ada", PASSWORD).status_code == 302
+    newcomer = {"username": "Di", "password1": PASSWORD, "password2": PASSWORD}
+    assert browse().post("/accounts/signup/", newcomer).status_code == 302
+    for _ in range(10):
+        sign_in("Bo", "guess")
+    assert "Too many wrong passwords" in sign_in("Bo", PASSWORD).text
+
+
+def test_limits_are_shared_again_once_redis_is_back(redis_cache, monkeypatch):
+    monkeypatch.setattr(caches, "RETRY_SECONDS", 0)
+    redis_cache.stop()
+    cache.set("mine", 1)
+    redis_cache.start()
+    cache.set("ours", 1)
+    assert Redis.from_url(redis_cache.url).keys() == [b":1:ours"]

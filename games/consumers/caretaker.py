@@ -1,4 +1,4 @@
-"""The chores of one server process: finding changes whose notices were lost, vouching for its sockets, and tidying."""
+"""The chores of one server process: sending notices, making good lost ones, vouching for its sockets, and tidying."""
 
 import asyncio
 import contextvars
@@ -9,7 +9,7 @@ from typing import Any
 from django.db import DatabaseError
 from django.utils import timezone
 
-from games.consumers import live
+from games.consumers import collector, live
 from games.consumers.database import in_database
 from games.consumers.room import rooms
 from games.queries.presence import company, this_worker
@@ -28,8 +28,8 @@ def start() -> None:
     """Begin the chores on the running loop, unless they have begun."""
     if not _chores or _chores[0].done():
         this_worker.awake_since = timezone.now()
-        notices.send_from_this_loop()
-        _chores[:] = (asyncio.create_task(_repeat(chore), context=contextvars.Context()) for chore in (_look, _tidy))
+        chores = notices.keep_sending(), collector.keep_collecting(), _repeat(_look), _repeat(_tidy)
+        _chores[:] = (asyncio.create_task(chore, context=contextvars.Context()) for chore in chores)
 
 
 async def lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -1,45 +1,84 @@
-"""The hop from the event loop to the one thread on which sockets use the database."""
+"""How sockets use the database, without keeping the event loop waiting."""
 
 import asyncio
+import sqlite3
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from typing import ParamSpec, TypeVar
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone, translation
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_STAND_STILL_SECONDS = 0.003
+_RETRY_SECONDS = 0.004
 
-_thread = ThreadPoolExecutor(1, "database")
-_latest: Future[Any] | None = None
 _is_sqlite = connection.vendor == "sqlite"
+_one_thread = ThreadPoolExecutor(1, "database")
+_game_threads = ThreadPoolExecutor(4, "games")  # With the one above, half of the pool of connections.
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Hops run one at a time, in the order asked for, in the caller's language and time zone."""
-    global _latest
+    """One piece of work at a time, in the order asked for, and in the caller's language and zone.
+
+    `work` must be brief, and either one transaction or safe to repeat.
+    """
+    job = partial(work, *args, **kwargs)
+    return await (_on_the_loop(job) if _is_sqlite else _on_a_thread(_one_thread, job))
+
+
+async def beside_other_games(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """As `in_database`, for work that its caller keeps in order. On PostgreSQL, no game then waits for another's."""
+    job = partial(work, *args, **kwargs)
+    return await (_on_the_loop(job) if _is_sqlite else _on_a_thread(_game_threads, job))
+
+
+async def _on_the_loop(work: Callable[[], T]) -> T:
+    """SQLite's work is all on this CPU, and waking another thread for it cost more than doing it.
+
+    Its one long wait is for another writer's lock, and that is awaited here instead.
+    """
+    await asyncio.sleep(0)  # Or one busy socket could keep the loop to itself.
+    loop, asked_at = asyncio.get_running_loop(), time.monotonic()
+    async with _queue(loop):
+        while True:
+            # Django refuses queries while it sees a running loop. It still does everywhere but here.
+            asyncio._set_running_loop(None)
+            try:
+                if connection.connection is None:
+                    connection.cursor().execute("PRAGMA busy_timeout = 0")
+                return work()
+            except OperationalError as error:
+                patience = connection.settings_dict["OPTIONS"]["timeout"]
+                if not _is_locked_out(error) or time.monotonic() - asked_at > patience:
+                    raise
+            finally:
+                asyncio._set_running_loop(loop)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+
+@lru_cache(maxsize=1)
+def _queue(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
+    return asyncio.Lock()
+
+
+def _is_locked_out(error: OperationalError) -> bool:
+    # The upper bits of the code only say what kind of lock it was.
+    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+async def _on_a_thread(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
     language, zone = translation.get_language(), timezone.get_current_timezone()
 
     def hop() -> T:
         translation.activate(language or "en")
         timezone.activate(zone)
         try:
-            return work(*args, **kwargs)
+            return work()
         finally:
-            # Reopening SQLite would cost more than the move. PostgreSQL's pool checks what it is handed back.
-            if not _is_sqlite:
-                connection.close()
+            connection.close()  # Back to the pool, which replaces it if it has died.
 
-    was_idle = _latest is None or _latest.done()
-    job = _thread.submit(hop)
-    _latest = job
-    if _is_sqlite and was_idle:
-        # SQLite's work is all on this CPU, and two threads trading the GIL at every statement took half as long
-        # again as taking turns. So the loop stands still for a quick hop, and goes on without a slow one.
-        with suppress(TimeoutError):
-            return job.result(_STAND_STILL_SECONDS)
-    return await asyncio.wrap_future(job)
+    return await asyncio.wrap_future(threads.submit(hop))

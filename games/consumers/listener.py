@@ -9,12 +9,14 @@ logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 2
 
+Hear = Callable[[dict[str, Any]], Awaitable[None]]
+
 
 class Listener:
     """Hands the notices of some groups to `hear`. They are only a shortcut, so a layer that is down stops nothing."""
 
-    def __init__(self, hear: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
-        self._hear = hear
+    def __init__(self, hear: Hear) -> None:
+        self._hear: Hear | None = hear
         self._channel = ""
         self._wanted: set[str] = set()
         self._joined: set[str] = set()
@@ -33,6 +35,7 @@ class Listener:
             # Between notices, since the Redis layer frees a channel only when a `receive` on it is cancelled.
             async with self._hearing:
                 self._task.cancel()
+        self._task = self._hear = None  # Both point back at the owner, and a cycle would wait for the collector.
 
     async def retry(self) -> None:
         """Make good any joining that failed."""
@@ -54,7 +57,7 @@ class Listener:
             logger.warning("The channel layer did not answer, so news will come by heartbeat: %r", error)
 
     async def _listen(self) -> None:
-        while True:
+        while self._hear:
             try:
                 notice = await get_channel_layer().receive(self._channel)
                 async with self._hearing:

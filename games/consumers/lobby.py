@@ -5,6 +5,7 @@ from typing import Any
 
 from games.consumers.database import in_database
 from games.consumers.live import LiveConsumer
+from games.presenters.lines import lines_of
 from games.presenters.lobby import render_lobby
 from games.services import notices
 
@@ -23,7 +24,7 @@ class LobbyConsumer(LiveConsumer):
         await self.follow({notices.LOBBY, *map(notices.game_group, lobby.my_game_ids)})
         if lobby.html != self.shown:
             self.shown = lobby.html
-            await self.tell_html("page", lobby.html)
+            await self.out.tell_html("page", lines_of(lobby.html))
         await asyncio.sleep(GATHER_SECONDS)
 
     async def lobby_changed(self, notice: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Who a socket's cookie stands for, at this moment. Everything here runs on the database thread."""
+"""Who a socket's cookie stands for, at this moment. Everything here runs through `in_database`."""
 
 from typing import Any
 
@@ -14,22 +14,23 @@ from games.queries.logins import login_state
 
 class Login:
     def __init__(self, request: HttpRequest) -> None:
-        self._request = request
         self._key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-        self._state: Any = None
-        self.player: Player | None = None
+        # Set together and last, so that a read which fails half way vouches for nobody.
+        self._known: tuple[Player | None, Any] = None, None
 
     def read(self) -> Player | None:
-        self._request.session = session = SessionStore(self._key)
+        request = HttpRequest()
+        request.session = session = SessionStore(self._key)
         # The state first: if the player changes between the two reads, the next `confirm` reads again.
-        self._state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
-        player = auth.get_user(self._request)
-        del self._request.session
-        self.player = player if isinstance(player, Player) and not player.restriction(Restriction.SUSPEND) else None
-        return self.player
+        state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
+        user = auth.get_user(request)
+        player = user if isinstance(user, Player) and not user.restriction(Restriction.SUSPEND) else None
+        self._known = player, state
+        return player
 
     def confirm(self) -> Player | None:
-        """As `read`, for the price of one small query while nothing that bears on permission has changed."""
-        if self.player and self._key and self._state and login_state(self.player.pk, self._key) == self._state:
-            return self.player
+        """As `read`, for the price of one small query while neither the player nor the session has changed."""
+        player, state = self._known
+        if player and self._key and state and login_state(player.pk, self._key) == state:
+            return player
         return self.read()

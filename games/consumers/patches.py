@@ -4,25 +4,30 @@ Most of a table is the same after a move. This is both smaller and cheaper than 
 """
 
 from functools import lru_cache
+from json.encoder import encode_basestring_ascii as quoted
 
-Patch = list[str | list[int]]  # New lines, and [start, end] runs of old ones. static/js/socket.js applies it.
+from games.presenters.lines import Lines
 
 
-@lru_cache(maxsize=64)  # The seats of one table ask for the same patch of what they share, one after another.
-def patch(old: str, new: str) -> Patch:
-    if not old:
-        return [new]
-    known = old.split("\n")
-    places = dict(zip(known, range(len(known)), strict=True))
-    known.append("\n")  # No line is this, so a run ends here without a test of its length.
-    steps: Patch = []
-    run = [-1, -1]
-    for line in new.split("\n"):
-        if known[run[1]] == line:
-            run[1] += 1
-        elif line in places:
-            steps.append(run := [places[line], places[line] + 1])
+@lru_cache(maxsize=32)  # The seats of one table ask for the same patch of what they share, one after another.
+def patch(old: Lines, new: Lines) -> str:
+    """A JSON list of new lines, and of [start, end] runs of old ones. static/js/socket.js applies it."""
+    places = dict(zip(old, range(len(old)), strict=True))
+    known = (*old, None)  # No line is None, so a run ends there without a test of its length.
+    steps = []
+    start = end = 0
+    for line in new:
+        if known[end] == line:
+            end += 1
+            continue
+        if start < end:
+            steps.append(f"[{start},{end}]")
+        if line in places:
+            start = places[line]
+            end = start + 1
         else:
-            steps.append(line)
-            run = [-1, -1]
-    return steps
+            steps.append(quoted(line))
+            start = end
+    if start < end:
+        steps.append(f"[{start},{end}]")
+    return f"[{','.join(steps)}]"

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games.bots import LEVELS, coach, pool
+from games.consumers.cache import in_cache
 from games.consumers.database import in_database
 from games.consumers.live import LiveConsumer
 from games.consumers.room import Room
@@ -13,9 +14,10 @@ from games.models import Message
 from games.models.games import BotLevel
 from games.presenters import hand
 from games.presenters.chat import render_chat
+from games.presenters.lines import lines_of
 from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
-from games.queries.table import Table
+from games.queries.table import Table, find_game
 from games.services import actions, addresses, guards
 from games.services.refusals import Refusal, Stale
 
@@ -27,8 +29,9 @@ class TableConsumer(LiveConsumer):
     shown_chat: list[Message] | None = None
 
     async def enter(self) -> bool:
-        code = self.scope["url_route"]["kwargs"]["code"]
-        game_id = await in_database(guards.look_up_code, self.request, code, self.player_id)
+        game_id = await in_database(find_game, self.scope["url_route"]["kwargs"]["code"])
+        if not await in_cache(guards.count_guess, self.request, is_right=game_id is not None):
+            await in_database(guards.require_own_table, game_id, self.player_id)
         if game_id is None:
             return False
         self.viewer = await in_database(load_viewer, self.player, addresses.for_invites(self.request))
@@ -44,21 +47,23 @@ class TableConsumer(LiveConsumer):
         if self.shown_screen is not self.room.screen:
             screen = self.shown_screen = self.room.screen
             game = screen.table.game
-            await self.tell_html(
+            await self.out.tell_html(
                 "page", *screen.parts(self.viewer), version=game.version, position=game.position_version
             )
             if self.shown_aside != (screen.chapter, self.viewer):
                 self.shown_aside = screen.chapter, self.viewer
-                await self.tell_html("aside", screen.render_aside(self.viewer))
+                await self.out.tell_html("aside", screen.aside(self.viewer))
         if self.shown_chat is not self.room.chat:
             self.shown_chat = self.room.chat
-            await self.tell_html("chat", render_chat(self.room.chat, self.room.table.game.code, self.viewer))
+            await self.out.tell_html(
+                "chat", lines_of(render_chat(self.room.chat, self.room.table.game.code, self.viewer))
+            )
 
     def pulse(self) -> dict[str, Any]:
         return {"version": self.room.table.game.version}
 
-    async def login_changed(self, notice: dict[str, Any]) -> None:
-        await super().login_changed(notice)
+    async def refresh(self) -> None:
+        await super().refresh()
         viewer = await in_database(load_viewer, self.player, self.viewer.site_url)
         if viewer != self.viewer:
             self.viewer, self.shown_screen, self.shown_chat = viewer, None, None
@@ -69,13 +74,12 @@ class TableConsumer(LiveConsumer):
         try:
             action = from_message(text)
             name = action.name if action.name in actions.ACTIONS else ""
-            # The login is read again each time, since a socket outlives a sign-out.
-            signed_in = self.login.confirm if name in ("move", "ready") else self.login.read
-            await self.room.change(lambda table: actions.perform(table, signed_in(), action))
+            # The login is checked each time, since a socket outlives a sign-out.
+            await self.room.change(lambda table: actions.perform(table, self.login.confirm(), action))
             if name == "hint":
                 await self._hint(self.room.table)
         except Refusal as refusal:
-            await self.tell("refused", action=name, reason=str(refusal))
+            await self.out.tell("refused", action=name, reason=str(refusal))
             await self.login_changed({})
             await self.room.check()
             self.shown_screen = None
@@ -84,7 +88,7 @@ class TableConsumer(LiveConsumer):
             if name in ("move", "ready"):
                 self.allowance.refund()  # The game itself limits these.
             elif name in ("message", "phrase", "setting"):  # These raise no version, so no new page answers them.
-                await self.tell("done", action=name)
+                await self.out.tell("done", action=name)
 
     async def _hint(self, table: Table) -> None:
         seat = table.seat_of(self.viewer.player_id)
@@ -96,4 +100,4 @@ class TableConsumer(LiveConsumer):
         except pool.Busy:
             raise Refusal(_("The coach is busy. Please ask again in a moment.")) from None
         reason = hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])
-        await self.tell("hint", position=table.game.position_version, move=str(move), reason=reason)
+        await self.out.tell("hint", position=table.game.position_version, move=str(move), reason=reason)

@@ -52,5 +52,7 @@ class Board(NamedTuple):
 
     def is_dead(self, highest: int) -> bool:
         """Whether every tile that could fit is already on the table, as anyone looking at it can tell."""
+        if len(self.plays) < highest:
+            return False
         laid = [self.opener, *[play.tile for play in self.plays]]
         return all(sum([number in tile for tile in laid]) > highest for number in self.wanted)

@@ -1,7 +1,7 @@
 """Tiles and sets."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _WRITTEN = re.compile(r"\s*([0-9]{1,2})\s*-\s*([0-9]{1,2})\s*")
@@ -12,6 +12,7 @@ class Tile(NamedTuple):
     low: int
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def parse(text: str) -> "Tile":
         """Read `6-3` or `3-6`. Raises ValueError for anything else."""
         match = _WRITTEN.fullmatch(text)

@@ -65,7 +65,8 @@ def table_view(round_: Round) -> TableView:
 def seat_view(round_: Round, seat: int, scores: Mapping[int, tuple[int, ...]] | None = None) -> SeatView:
     hand = round_.hands[seat]
     # A pass straight after a draw leaves the drawn tile in hand.
-    mine = [event.move for event in round_.events if event.seat == seat][-2:]
+    latest = round_.events[-2 * len(round_.hands) :]  # A turn is at most two events.
+    mine = [event.move for event in latest if event.seat == seat][-2:]
     holds_drawn = mine[-1:] == ["draw"] or mine == ["draw", "pass"]
     return SeatView(
         table=table_view(round_),

@@ -1,5 +1,6 @@
 """Choosing a place for each tile, so that the board stays compact and nothing overlaps."""
 
+import heapq
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -81,32 +82,38 @@ def _slide(pieces: _Pieces, play: Play, radius: float) -> _Pieces:
     return {**pieces, piece.tile: piece}
 
 
-def _places(pieces: _Pieces, play: Play, radius: float, slide: float = 0) -> list[Piece]:
+def _places(pieces: _Pieces, play: Play, radius: float, slide: float = 0) -> Iterator[Piece]:
     """Everywhere the tile fits, best first."""
     target = pieces[play.target]
-    taken = {piece.slab for piece in pieces.values()}
     if target.toes:
-        return [Piece(play.tile, play.target, target.near, toe) for toe in target.toes if toe not in taken]
+        taken = {piece.slab for piece in pieces.values()}
+        yield from [Piece(play.tile, play.target, target.near, toe) for toe in target.toes if toe not in taken]
+        return
 
-    floor = dict.fromkeys(slab for piece in pieces.values() for slab in piece.floor)
-    nearby = [slab for slab in floor if abs(slab.centre - target.tip) < 8 + slide]
+    tip, floor = target.tip, dict.fromkeys(slab for piece in pieces.values() for slab in piece.floor)
+    nearby = [slab for slab in floor if abs(slab.centre - tip) < 8 + slide]
+    neighbours = [slab.centre for slab in nearby if slab != target.slab]
     covered = {piece.target for piece in pieces.values()} | {play.target}
     other_ends = [piece.tip + piece.slab.along for piece in pieces.values() if piece.tile not in covered]
-    fitting = [
-        (round(awkwardness + _cost(piece, target, nearby, other_ends, radius), 6), piece)
-        for awkwardness, piece in joins(play.tile, target, slide)
-        if not any(mine.overlaps(slab) for mine in piece.floor for slab in nearby)
-    ]
-    return [piece for _, piece in sorted(fitting, key=lambda option: option[0])]
+    fitting: list[tuple[float, int, Piece]] = []
+    for order, (awkwardness, piece) in enumerate(joins(play.tile, target, slide)):
+        # Joins come least awkward first and no cost is negative, so nothing still to come can beat these.
+        while fitting and fitting[0][0] <= awkwardness:
+            yield heapq.heappop(fitting)[2]
+        if not any(mine.overlaps(slab) for mine in piece.floor for slab in nearby):
+            cost = round(awkwardness + _cost(piece, neighbours, other_ends, radius), 6)
+            heapq.heappush(fitting, (cost, order, piece))
+    yield from [piece for _, _, piece in sorted(fitting)]
 
 
-def _cost(piece: Piece, target: Piece, nearby: list[Slab], other_ends: list[complex], radius: float) -> float:
+def _cost(piece: Piece, neighbours: list[complex], other_ends: list[complex], radius: float) -> float:
     ahead = [slab.centre + slab.along * 1.8 for slab in piece.toes or piece.floor]
-    crowding = sum(
-        max(0.0, _ELBOW_ROOM - abs(spot - slab.centre)) for spot in ahead for slab in nearby if slab != target.slab
-    )
-    blocking = sum(max(0.0, _ELBOW_ROOM - abs(end - slab.centre)) for end in other_ends for slab in piece.floor)
-    # Tiles that only brush past each other would look joined.
-    brushing = sum(max(0.0, 1.7 - abs(piece.slab.centre - slab.centre)) for slab in nearby if slab != target.slab)
+    crowding = _closeness(ahead, neighbours, _ELBOW_ROOM)
+    blocking = _closeness(other_ends, [slab.centre for slab in piece.floor], _ELBOW_ROOM)
+    brushing = _closeness([piece.slab.centre], neighbours, 1.7)  # Tiles that only brush past would look joined.
     sprawl = max(max(abs(spot.real), abs(spot.imag), radius) for spot in ahead) - radius
     return 1.5 * crowding + 1.5 * blocking + 3 * brushing + 0.3 * sprawl * min(sprawl, 5)
+
+
+def _closeness(these: list[complex], those: list[complex], within: float) -> float:
+    return sum([within - gap for one in these for other in those if (gap := abs(one - other)) < within])

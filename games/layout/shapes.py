@@ -103,7 +103,7 @@ _DOUBLE_JOINS = (  # A double lies square across its target unless its foot has 
 
 
 def joins(tile: Tile, target: Piece, slide: float = 0) -> Iterator[tuple[float, Piece]]:
-    """Each way to lay `tile` on the open end of `target`, with how awkward it looks."""
+    """Each way to lay `tile` on the open end of `target`, with how awkward it looks. The least awkward come first."""
     near = target.tile.other_end(target.near)
     for awkwardness, offset, degrees in _DOUBLE_JOINS if tile.is_double else _PLAIN_JOINS:
         for spot, angle in ((offset, degrees), (offset.conjugate(), -degrees))[: 2 if degrees else 1]:

@@ -19,3 +19,4 @@ class Presence(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "player", "worker"], name="one_presence")]
+        indexes = [models.Index(fields=["worker", "game", "player"], condition=models.Q(gone_at=None), name="present")]

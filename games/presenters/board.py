@@ -10,23 +10,29 @@ from functools import lru_cache
 
 from django.utils.safestring import SafeString
 
-from games.engine import Board, End, Rules
-from games.layout import Piece, Slab, lay_out
+from games.engine import Board, End, Rules, Tile
+from games.layout import Slab, lay_out
 from games.presenters.faces import face
+from games.presenters.lines import Lines
 
 LIVE_FRAME = 10 + 8j  # A young board is shown in at least this much felt, or its first tile would fill the screen.
 _MARGIN = 0.25
 _PLACE_RADIUS = 0.55
 
 
-def board_svg(board: Board, rules: Rules, label: str, *, in_play: bool = False, frame: complex = 0j) -> SafeString:
+def board_svg(board: Board, rules: Rules, label: str, *, frame: complex = 0j) -> SafeString:
+    return board_lines(board, rules, label, False, frame).html
+
+
+def board_lines(board: Board, rules: Rules, label: str, in_play: bool, frame: complex) -> Lines:
     """With `in_play`, the board also has its places, which stay unseen until a tile is picked."""
     layout = lay_out(board, rules)
     top_left, bottom_right = layout.bounds
     parts = [_connector(*piece.connector) for piece in layout.pieces if piece.connector]
     place = f' data-place="{board.foot}"' if in_play else ""
     parts += [f'<g class="toe"{place} {_transform(toe)}>{_TOE}</g>' for toe in layout.owed_toes]
-    parts += [_piece(piece, piece is layout.pieces[-1]) for piece in layout.pieces]
+    for piece in layout.pieces:
+        parts += _piece(piece.tile, piece.near, piece.slab, piece is layout.pieces[-1])
 
     points = [top_left, bottom_right]
     if in_play:
@@ -38,7 +44,7 @@ def board_svg(board: Board, rules: Rules, label: str, *, in_play: bool = False, 
             if not board.owed:
                 parts.append(_place(end, spot))
     attributes = f'viewBox="{_view_box(points, frame)}" role="img" aria-label="{html.escape(label)}"'
-    return SafeString("\n".join([f'<svg class="board" {attributes}>', *parts, "</svg>"]))
+    return Lines([f'<svg class="board" {attributes}>', *parts, "</svg>"])
 
 
 _TOE = '<rect x="-.92" y="-.42" width="1.84" height=".84" rx=".13"/>'
@@ -60,10 +66,9 @@ def _transform(slab: Slab) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _piece(piece: Piece, is_last: bool) -> str:
+def _piece(tile: Tile, near: int, slab: Slab, is_last: bool) -> tuple[str, str, str]:
     last = ' class="last"' if is_last else ""
-    halves = face(piece.near, piece.tile.other_end(piece.near), _degrees(piece.slab))
-    return f'<g data-tile="{piece.tile}"{last} {_transform(piece.slab)}>\n{halves}</g>'
+    return f'<g data-tile="{tile}"{last} {_transform(slab)}>', face(near, tile.other_end(near), _degrees(slab)), "</g>"
 
 
 def _connector(start: complex, end: complex) -> str:

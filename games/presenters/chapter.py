@@ -5,15 +5,15 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.engine import TableView, hand_points, tile_points
 from games.models import Status
 from games.presenters import words
+from games.presenters.lines import Lines, lines_of
 from games.presenters.sheet import score_sheet
-from games.presenters.stencils import Stencils
+from games.presenters.stencils import stencils
 from games.queries.table import Table
 
 
@@ -26,7 +26,7 @@ def chapter_of(table: Table) -> Hashable:
 class Chapter:
     def __init__(self, table: Table, view: TableView) -> None:
         assert table.round
-        game, stencil = table.game, Stencils()
+        game, stencil = table.game, stencils()
         self.names = [seat.name for seat in table.seats]
         self.avatars = [
             stencil(
@@ -38,11 +38,14 @@ class Chapter:
         self.round_number = table.round.number
         self.board_label = _("The board")
         self.report_url = reverse("report_game", args=[game.code])
-        self.sheet = render_to_string("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
+        self.opening = words.opening(view, self.names)
+        self.sheet = lines_of(
+            render_to_string("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
+        )
         self.about = stencil(
             "about",
             {
-                "opening": words.opening(view, self.names),
+                "opening": self.opening,
                 "game": game,
                 "fingerprint": table.round.fingerprint,
                 **({"salt": table.round.salt} if view.ending else {}),
@@ -53,18 +56,18 @@ class Chapter:
             has_hints=game.has_hints,
             seconds=game.clock_seconds,
         )
-        self.result, self.news = SafeString(), ""
+        self.result, self.news = Lines(), ""
         if view.ending:
             result = self._result(table, view)
-            self.result = render_to_string("table/result.html", result)
+            self.result = lines_of(render_to_string("table/result.html", result))
             self.news = f"{result['why']} {result.get('headline', '')}"
 
     def _result(self, table: Table, view: TableView) -> dict[str, Any]:
         result: dict[str, Any] = {
             "round_number": self.round_number,
             "why": words.ending(view, self.names),
-            "last_turn": words.log(view, self.names)[0],
-            "sheet": self.sheet,
+            "last_turn": words.latest(view, self.names),
+            "sheet": self.sheet.html,
             "hands": [
                 (
                     name,

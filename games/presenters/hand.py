@@ -7,43 +7,68 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.bots.coach import Reason
-from games.engine import Play, tile_points
+from games.engine import Board, End, Play, Rules, SeatView, Tile, tile_points
 from games.models import Seat
-from games.presenters.stencils import Stencils, joined
+from games.presenters.lines import Lines, joined
+from games.presenters.memo import Memo
+from games.presenters.stencils import Stencils
+from games.presenters.viewer import Viewer
 from games.queries.table import Table
 
 
-def hand(stencil: Stencils, table: Table, seat: Seat, order: str, *, can_hand_over: bool) -> SafeString:
-    view, mover = table.view_of(seat), table.to_move or seat
-    board, legal = view.table.board, () if seat.stand_in else view.legal
-    numbers = dict(board.targets)
-    plays = sorted((move for move in legal if isinstance(move, Play)), key=lambda play: -numbers[play.target])
-    playable = {play.tile for play in plays}
-    tiles = list(view.hand)
-    if order == "number":
-        tiles.sort(reverse=True)
-    elif order == "points":
-        tiles.sort(key=lambda tile: (tile_points(tile, view.table.rules), tile), reverse=True)
-    turn = {"is_my_turn": bool(legal), "foot": board.foot if legal and board.owed else None}
+def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -> Lines:
+    seat, board, order = table.seats[view.seat], view.table.board, viewer.hand_order
+    legal = () if seat.stand_in else view.legal
+    plays = [move for move in legal if isinstance(move, Play)]
+    playable = frozenset([play.tile for play in plays]) if legal else None
+    foot = board.foot if legal and board.owed else None
+    mover = table.to_move or seat
     blanks = {
-        "size": "huge" if len(tiles) > 24 else "large" if len(tiles) > 7 else "",
-        "tiles": joined([stencil("held", tile=t, fits=t in playable, is_drawn=t == view.drawn, **turn) for t in tiles]),
-        "plays": joined([stencil("play", {**play._asdict(), "number": numbers[play.target]}) for play in plays]),
-        "open_numbers": SafeString("".join([f"<li>{number}</li>" for number in sorted(board.wanted, reverse=True)])),
-        "mover": mover.index,
-        "name": mover.name,
+        "size": "huge" if len(view.hand) > 24 else "large" if len(view.hand) > 7 else "",
+        "tiles": memo(_tiles, stencil, view.hand, view.drawn, order, view.table.rules, playable, foot),
+        "plays": _plays(stencil, plays, board),
+        "open_numbers": memo(_open_numbers, board.targets),
     }
     return stencil(
         "hand",
-        blanks,
+        {**blanks, "mover": mover.index, "name": mover.name} if can_hand_over else blanks,
         order=order,
         can_play=bool(plays),
         forced=legal[0] if legal and not plays else None,
-        stand_in=seat.stand_in,
+        stand_in=Seat.StandIn.MODERATOR if seat.stand_in and viewer.is_banned else seat.stand_in,
         can_hand_over=can_hand_over,
         can_hint=len(table.people) == 1,
         has_hints=table.game.has_hints,
     )
+
+
+def _tiles(
+    stencil: Stencils,
+    held: Sequence[Tile],
+    drawn: Tile | None,
+    order: str,
+    rules: Rules,
+    playable: frozenset[Tile] | None,  # None out of turn.
+    foot: Tile | None,
+) -> Lines:
+    if order == "number":
+        held = sorted(held, reverse=True)
+    elif order == "points":
+        held = sorted(held, key=lambda tile: (tile_points(tile, rules), tile), reverse=True)
+    turn = {"is_my_turn": playable is not None, "foot": foot}
+    return joined([stencil("held", tile=t, fits=t in (playable or ()), is_drawn=t == drawn, **turn) for t in held])
+
+
+def _plays(stencil: Stencils, plays: list[Play], board: Board) -> Lines:
+    if not plays:
+        return Lines()
+    numbers = dict(board.targets)
+    plays = sorted(plays, key=lambda play: -numbers[play.target])
+    return joined([stencil("play", {**play._asdict(), "number": numbers[play.target]}) for play in plays])
+
+
+def _open_numbers(ends: Sequence[End]) -> SafeString:
+    return SafeString("".join([f"<li>{number}</li>" for number in sorted({end.number for end in ends}, reverse=True)]))
 
 
 def hint(reason: Reason, names: Sequence[str]) -> str:

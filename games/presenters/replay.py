@@ -47,7 +47,7 @@ def replay_step(
         "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
         "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
-        "caption": _better(slip) if slip else words.log(view, names)[0],
+        "caption": _better(slip) if slip else words.latest(view, names),
         "note": _played(slip) if slip else words.ending(view, names) if view.ending else words.call(view),
         "is_better": bool(slip),
         "hands": [

@@ -9,23 +9,23 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from games.engine import TableView, table_view
-from games.models import Seat, Status
+from games.models import Game, Seat, Status
 from games.presenters import words
-from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.chapter import Chapter, chapter_of
 from games.presenters.hand import hand
-from games.presenters.stencils import Stencils, joined
+from games.presenters.lines import Lines, joined, lines_of
+from games.presenters.memo import Memo
+from games.presenters.shared import shared
+from games.presenters.stencils import Stencils, stencils
 from games.presenters.viewer import Viewer
 from games.presenters.waiting import waiting_room
 from games.queries.presence import Company
 from games.queries.table import Table
 from games.services import absence, pacing
 
-_NOTHING = SafeString()
-
 
 class _Shared(NamedTuple):
-    html: SafeString
+    lines: Lines
     call: str
 
 
@@ -34,23 +34,21 @@ class Screen:
 
     def __init__(self, table: Table, company: Company, previous: "Screen | None" = None) -> None:
         self.table = table
-        self.here = frozenset(seat.index for seat in table.seats if company.has(seat.player_id))
-        self.can_hand_over = absence.can_hand_over(table, company)
+        self.here, self.can_hand_over = _attendance(table, company)
         self.chapter: Hashable = chapter_of(table)
-        self._shared: dict[str | None, _Shared] = {}
-        self._chapters: dict[str | None, Chapter] = (
-            previous._chapters if previous and previous.chapter == self.chapter else {}
-        )
+        self._shared: dict[str, _Shared] = {}
+        self._memo: Memo = Memo(previous._memo if previous else None)
+        self._chapters: dict[str, Chapter] = previous._chapters if previous and previous.chapter == self.chapter else {}
 
-    def looks_like(self, other: "Screen") -> bool:
-        return self.table is other.table and (self.here, self.can_hand_over) == (other.here, other.can_hand_over)
+    def shows(self, table: Table, company: Company) -> bool:
+        return self.table is table and (self.here, self.can_hand_over) == _attendance(table, company)
 
     def render(self, viewer: Viewer) -> SafeString:
-        return joined(self.parts(viewer))
+        return joined(self.parts(viewer)).html
 
-    def parts(self, viewer: Viewer) -> list[SafeString]:
+    def parts(self, viewer: Viewer) -> list[Lines]:
         """The table in three: its opening tag, what all viewers share, and this viewer's own tray."""
-        table, game, stencil = self.table, self.table.game, Stencils()
+        table, game, stencil = self.table, self.table.game, stencils()
         seat = table.seat_of(viewer.player_id)
         me = None if seat is None or seat.has_left else seat
         to_move = table.to_move
@@ -58,16 +56,16 @@ class Screen:
         is_my_turn = me is not None and me is to_move and not me.stand_in
         head = stencil("head", blanks, status=game.status, seat=me and str(me.index), is_my_turn=is_my_turn)
         if table.position is None:
-            return [head, waiting_room(table, viewer, self.here), stencil("tail", has_tray=False)]
-        shared = self._shared.get(stencil.language) or self._share(stencil)
-        tray = self._turn(stencil, viewer, seat, shared.call) if to_move else self._next(stencil, seat)
-        return [head, shared.html, stencil("tail", {"tray": tray}, has_tray=True)]
+            return [head, lines_of(waiting_room(table, viewer, self.here)), stencil("tail", has_tray=False)]
+        middle, call = self._shared.get(stencil.language) or self._share(stencil)
+        tray = self._turn(stencil, viewer, seat, call) if to_move else self._next(stencil, seat)
+        return [head, middle, stencil("tail", {"tray": tray}, has_tray=True)]
 
-    def render_aside(self, viewer: Viewer) -> SafeString:
+    def aside(self, viewer: Viewer) -> Lines:
         """The score sheet and the menu, which stay the same for as long as `chapter` does."""
-        game, stencil = self.table.game, Stencils()
+        game, stencil = self.table.game, stencils()
         if self.table.position is None:
-            return _NOTHING
+            return Lines()
         seat, chapter = self.table.seat_of(viewer.player_id), self._chapter(stencil)
         return stencil(
             "aside",
@@ -94,38 +92,10 @@ class Screen:
         return self._chapters[stencil.language]
 
     def _share(self, stencil: Stencils) -> _Shared:
-        table, view, chapter = self.table, self._view, self._chapter(stencil)
-        log = words.log(view, chapter.names)
-        seats = [
-            stencil(
-                "seat",
-                {"name": name, "avatar": avatar, "points": points},
-                tiles=None if seat.is_ready else tiles,
-                is_to_move=seat is table.to_move,
-                is_here=None if seat.is_bot else seat.index in self.here,
-                has_left=seat.has_left,
-                has_stand_in=bool(seat.stand_in),
-            )
-            for seat, name, avatar, points, tiles in zip(
-                table.seats, chapter.names, chapter.avatars, chapter.points, view.hand_sizes, strict=True
-            )
-        ]
-        blanks: dict[str, object] = {
-            "news": f"{log[0]} {chapter.news}",
-            "seats": joined(seats),
-            "round_number": chapter.round_number,
-            "rounds": view.rules.rounds,
-            "tiles": view.yard_size,
-            "board": board_svg(
-                view.board, view.rules, chapter.board_label, in_play=bool(table.to_move), frame=LIVE_FRAME
-            ),
-            "result": chapter.result,
-            "log": joined([stencil("log_line", {"line": line}) for line in log]),
-        }
-        shared = _Shared(stencil("shared", blanks, is_over=bool(chapter.result)), words.call(view))
-        return self._shared.setdefault(stencil.language, shared)
+        lines = shared(stencil, self._memo, self._chapter(stencil), self.table, self._view, self.here)
+        return self._shared.setdefault(stencil.language, _Shared(lines, words.call(self._view)))
 
-    def _turn(self, stencil: Stencils, viewer: Viewer, seat: Seat | None, call: str) -> SafeString:
+    def _turn(self, stencil: Stencils, viewer: Viewer, seat: Seat | None, call: str) -> Lines:
         table, to_move = self.table, self.table.to_move
         assert to_move
         runs_out = pacing.clock_runs_out(table)
@@ -135,21 +105,18 @@ class Screen:
         else:
             whose = "mine" if to_move is seat else "theirs" if to_move.index in self.here else "away"
         if seat and not seat.has_left:
-            mine = hand(
-                stencil, table, seat, viewer.hand_order, can_hand_over=self.can_hand_over and seat is not to_move
-            )
+            can_hand_over = self.can_hand_over and seat is not to_move
+            mine = hand(stencil, self._memo, table, table.view_of(seat), viewer, can_hand_over=can_hand_over)
         else:
             mine = stencil("watching", has_left=seat is not None)
         blanks = {"name": to_move.name, "seconds": seconds, "call": call, "hand": mine}
         return stencil("turn", blanks, whose=whose, has_clock=bool(runs_out), has_call=bool(call))
 
-    def _next(self, stencil: Stencils, seat: Seat | None) -> SafeString:
+    def _next(self, stencil: Stencils, seat: Seat | None) -> Lines:
         table, game = self.table, self.table.game
         is_seated = bool(seat and not seat.has_left)
         if game.status != Status.BETWEEN:
-            return render_to_string(
-                "table/stopped.html", {"game": game, "is_seated": is_seated, "has_played": bool(seat)}
-            )
+            return self._memo(_stopped, stencil, game, game.version, is_seated, bool(seat))
         names = words.listed([seat.name for seat in table.at_hand if not seat.is_ready])
         return stencil(
             "between",
@@ -158,3 +125,14 @@ class Screen:
             is_ready=bool(seat and seat.is_ready),
             is_counting=bool(game.due_at),
         )
+
+
+def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool]:
+    here = frozenset([seat.index for seat in table.seats if company.has(seat.player_id)])
+    return here, absence.can_hand_over(table, company)
+
+
+def _stopped(stencil: Stencils, game: Game, version: int, is_seated: bool, has_played: bool) -> Lines:
+    """`version` is for the memo, to which two versions of a game are equal."""
+    context = {"game": game, "is_seated": is_seated, "has_played": has_played}
+    return lines_of(render_to_string("table/stopped.html", context))

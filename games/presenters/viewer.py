@@ -1,12 +1,12 @@
 """What a table's pages need to know about the person looking at them."""
 
+from functools import cache
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
-
-from games.models import Player
+from games.models import Block, Player, rows
 from games.models.players import Restriction
+from games.presenters.lines import Lines
+from games.presenters.stencils import Stencils, stencils
 from games.services.permissions import why_not
 
 
@@ -15,26 +15,30 @@ class Viewer(NamedTuple):
     site_url: str  # The address to put in an invite.
     blocked: frozenset[int] = frozenset()
     muted: str = ""  # The explanation, for someone who is.
+    is_banned: bool = False
     look: str = ""
     hand_order: str = ""
-    settings: SafeString = SafeString()  # The menu's buttons for changing them.
+    settings: Lines = Lines()  # The menu's buttons for changing them.
 
 
 def load_viewer(player: Player | None, site_url: str) -> Viewer:
     if player is None:
         return Viewer(None, site_url)
-    values = player.preferences
-    labels = {field.name: field.verbose_name for field in Player._meta.fields}
-    settings = {
-        "switches": [(name, labels[name], values[name]) for name in Player.SWITCHES],
-        "choices": [(name, labels[name], values[name], options) for name, options in Player.CHOICES.items()],
-    }
     return Viewer(
         player.pk,
         site_url,
-        blocked=frozenset(player.blocks.values_list("blocked", flat=True)),
+        blocked=frozenset(pk for (pk,) in rows.values(Block, "blocked_id", player_id=player.pk)),
         muted=why_not(player, Restriction.MUTE),
+        is_banned=player.restriction(Restriction.BAN) is not None,
         look=player.look,
         hand_order=player.hand_order,
-        settings=render_to_string("table/settings.html", settings),
+        settings=_settings(stencils(), tuple(player.preferences.items())),
     )
+
+
+@cache
+def _settings(stencil: Stencils, preferences: tuple[tuple[str, bool | str], ...]) -> Lines:
+    values, labels = dict(preferences), {field.name: field.verbose_name for field in Player._meta.fields}
+    switches = tuple((name, labels[name], values[name]) for name in Player.SWITCHES)
+    choices = tuple((name, labels[name], values[name], tuple(options)) for name, options in Player.CHOICES.items())
+    return stencil("settings", switches=switches, choices=choices)

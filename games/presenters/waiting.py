@@ -22,6 +22,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int]) -> SafeStri
         "me": table.seat_of(viewer.player_id),
         "seats": [(seat, None if seat.is_bot else seat.index in here) for seat in table.seats],
         "free_seats": game.capacity - taken,
+        "is_rematch": table.is_rematch,
         "can_start": taken >= MIN_PLAYERS,
         "host": table.seat_of(game.host_id),
         "is_host": viewer.player_id == game.host_id,

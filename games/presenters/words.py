@@ -32,20 +32,27 @@ def opening(table: TableView, names: Sequence[str]) -> str:
     return sentence % facts
 
 
-def log(table: TableView, names: Sequence[str]) -> list[str]:
-    """The latest turns, newest first. A draw shares its line with what followed it."""
-    lines: list[str] = []
-    events = list(table.events)
-    while events and len(lines) < LOG_LINES:
+def latest_turns(table: TableView) -> list[tuple[Event, bool]]:
+    """Newest first, each with whether a draw came before it."""
+    turns: list[tuple[Event, bool]] = []
+    events = list(table.events[-2 * LOG_LINES :])
+    while events and len(turns) < LOG_LINES:
         event = events.pop()
-        drew = bool(events) and events[-1] == Event(event.seat, DRAW)
+        drew = bool(events) and events[-1] == (event.seat, DRAW)
         if drew:
             events.pop()
-        lines.append(_turn(event, drew, names[event.seat]))
-    return lines if len(lines) == LOG_LINES else [*lines, opening(table, names)]
+        turns.append((event, drew))
+    return turns
 
 
-def _turn(event: Event, drew: bool, name: str) -> str:
+def latest(table: TableView, names: Sequence[str]) -> str:
+    """What happened last."""
+    for event, drew in latest_turns(table):
+        return turn(event, drew, names[event.seat])
+    return opening(table, names)
+
+
+def turn(event: Event, drew: bool, name: str) -> str:
     move = event.move
     if isinstance(move, Play):
         if move.tile.is_double and drew:

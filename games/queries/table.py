@@ -1,14 +1,14 @@
 """The snapshot of one game at one version."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from django.db.models import Prefetch
 
 from games import engine
-from games.models import Game, Round, Score, Seat, Status
+from games.models import Game, Move, Player, Round, Score, Seat, Status, rows
 from games.models.codes import tidy_code
-from games.models.rows import twin
 
 
 @dataclass
@@ -21,12 +21,17 @@ class Table:
     round: Round | None  # The latest one dealt.
     position: engine.Round | None
     scores: dict[int, tuple[int, ...]]  # Points by seat, under the double that opened each finished round.
+    is_rematch: bool = False  # Known only before the deal.
 
     def copy(self) -> "Table":
-        return replace(self, game=twin(self.game), seats=[twin(seat) for seat in self.seats], scores=dict(self.scores))
+        game, seats = rows.twin(self.game), [rows.twin(seat) for seat in self.seats]
+        return Table(game, seats, self.barred, self.round, self.position, dict(self.scores), self.is_rematch)
 
     def seat_of(self, player_id: int | None) -> Seat | None:
-        return next((seat for seat in self.people if seat.player_id == player_id), None)
+        for seat in self.seats if player_id else ():
+            if seat.player_id == player_id:
+                return seat
+        return None
 
     def view_of(self, seat: Seat) -> engine.SeatView:
         assert self.position, "there is no view before the deal"
@@ -67,35 +72,74 @@ def named_seats(path: str = "seats") -> "Prefetch[str]":
 
 
 def find_game(typed_code: str) -> int | None:
-    return Game.objects.filter(code=tidy_code(typed_code)).values_list("pk", flat=True).first()
+    return next((pk for (pk,) in rows.values(Game, "id", code=tidy_code(typed_code))), None)
 
 
 def current_version(game_id: int) -> int:
-    return Game.objects.values_list("version", flat=True).get(pk=game_id)
+    return int(rows.values(Game, "version", id=game_id)[0][0])
 
 
-def current_versions(game_ids: Iterable[int]) -> list[tuple[int, int, int]]:
+def current_versions(game_ids: Iterable[int]) -> list[Sequence[int]]:
     """Each game's id, version and chat version."""
-    return list(Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version"))
+    return rows.values(Game, "id", "version", "chat_version", id=list(game_ids))
 
 
 def load_table(game_id: int) -> Table:
     while True:
-        game = Game.objects.select_related("rematch", "paused_by").get(pk=game_id)
-        seats = list(game.seats.select_related("player"))
-        barred = frozenset(game.barred.values_list("pk", flat=True) if game.status == Status.WAITING else ())
-        rounds = list(game.rounds.all())
-        moves = list(rounds[-1].moves.values_list("text", flat=True)) if rounds else []
-        points = list(Score.objects.filter(round__game=game).order_by("seat__index").values_list("round_id", "points"))
+        game, seats = _game(game_id), rows.select(Seat, game_id=game_id)
+        people = rows.select(Player, id=[seat.player_id for seat in seats if seat.player_id])
+        barred = rows.values(Game.barred.through, "player_id", game_id=game_id) if game.status == Status.WAITING else []
+        rounds = rows.select(Round, game_id=game_id)
+        moves = _moves(rounds[-1]) if rounds else []
+        scored = rows.values(Score, "round_id", "seat_id", "points", round_id=[round_.pk for round_ in rounds])
         # Readers take no lock. Every write raises the version, so an unchanged one means that these reads agree.
-        if current_version(game_id) == game.version:
+        if game.ended_at or current_version(game_id) == game.version:
             break
 
-    scores = {round_.double: tuple(score for pk, score in points if pk == round_.pk) for round_ in rounds}
-    table = Table(game, seats, barred, None, None, {double: row for double, row in scores.items() if row})
+    _introduce(game, seats, people)
+    points = {(round_id, seat_id): score for round_id, seat_id, score in scored}
+    finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
+    scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
+    table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores)
     if rounds:
         table.round = rounds[-1]
-        table.position = engine.deal(game.rules, len(seats), table.round.tiles, list(scores)[:-1])
-        for move in moves:
-            table.position = table.position.play(engine.parse_move(move))
+        dealt = engine.deal(game.rules, len(seats), table.round.tiles, [round_.double for round_ in rounds[:-1]])
+        table.position = _played(dealt, moves)
+    else:
+        table.is_rematch = bool(rows.values(Game, "id", rematch_id=game_id))
     return table
+
+
+def reload_table(seen: Table) -> Table:
+    """The game as it now is. If nothing but moves has happened since `seen`, only those are replayed."""
+    if seen.to_move and seen.round and seen.position:
+        moves = _moves(seen.round)[len(seen.position.events) :]
+        # The game last, so that its version vouches for the reads before it.
+        seats, game = rows.select(Seat, game_id=seen.game.pk), _game(seen.game.pk)
+        position = _played(seen.position, moves)
+        if game.version == seen.game.version + len(moves) and not position.ending:
+            _introduce(game, seats, [seat.player for seat in seen.seats if seat.player])
+            return replace(seen, game=game, seats=seats, position=position)
+    return load_table(seen.game.pk)
+
+
+def _game(game_id: int) -> Game:
+    for game in rows.select(Game, id=game_id):
+        return game
+    raise Game.DoesNotExist(f"there is no game {game_id}")
+
+
+def _moves(round_: Round) -> list[str]:
+    return [text for (text,) in rows.values(Move, "text", round_id=round_.pk)]
+
+
+def _played(position: engine.Round, moves: list[str]) -> engine.Round:
+    return reduce(engine.Round.play, map(engine.parse_move, moves), position)
+
+
+def _introduce(game: Game, seats: list[Seat], people: list[Player]) -> None:
+    """Pages are rendered on the event loop, where following a key to its row would be a query."""
+    by_id: dict[int | None, Player] = {player.pk: player for player in people}
+    game.paused_by = by_id.get(game.paused_by_id)
+    for seat in seats:
+        seat.player = by_id.get(seat.player_id)

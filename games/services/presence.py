@@ -3,10 +3,10 @@
 from collections.abc import Set
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Model, Sum
 from django.utils import timezone
 
-from games.models import Presence, Worker
+from games.models import Presence, Worker, rows
 from games.queries.presence import this_worker
 from games.services import notices
 
@@ -14,11 +14,8 @@ from games.services import notices
 @transaction.atomic
 def record(game_id: int, player_id: int, *, is_here: bool) -> None:
     _sign_worker()
-    row = Presence(worker_id=this_worker.id, game_id=game_id, player_id=player_id)
-    row.gone_at = None if is_here else timezone.now()
-    Presence.objects.bulk_create(
-        [row], update_conflicts=True, unique_fields=["game", "player", "worker"], update_fields=["gone_at"]
-    )
+    row = {"game_id": game_id, "player_id": player_id, "worker_id": this_worker.id}
+    _put(Presence, row, gone_at=None if is_here else timezone.now())
     notices.presence_changed(game_id)
 
 
@@ -35,5 +32,10 @@ def renew(connected: Set[tuple[int, int]]) -> None:
 
 
 def _sign_worker() -> None:
-    worker = Worker(this_worker.id, timezone.now())
-    Worker.objects.bulk_create([worker], update_conflicts=True, unique_fields=["id"], update_fields=["seen_at"])
+    _put(Worker, {"id": this_worker.id}, seen_at=timezone.now())
+
+
+def _put(model: type[Model], key: dict[str, object], **values: object) -> None:
+    # No race: only this worker writes its rows, and it does one thing at a time.
+    if not rows.update(model, key, **values):
+        rows.insert(model, **key, **values)

@@ -25,7 +25,7 @@ def accept(seen: Table, player: Player) -> Table:
             new = lobby.join(new, player)
         if new.game.status == Status.WAITING and len(new.seats) == len(old.seats) and not lobby.missing_from_rated(new):
             new = lobby.start(new, new.game.host)
-        old.game.rematch = new.game
+        old.game.rematch_id = new.game.pk
     return old
 
 

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from games.engine import Play, parse_move, places
-from games.models import Game, Move, Outcome, Player, Result, Seat, Status
+from games.models import Game, Move, Outcome, Player, Result, Round, Seat, Status, rows
 from games.models.games import Closing
 from games.models.results import rules_key
 from games.queries.table import Table
@@ -28,28 +28,31 @@ def lock_results() -> None:
 
 def end_game(table: Table, closing: Closing | None = None) -> None:
     """Every game ends through here, inside `changing`: played out, or closed early for the reason given."""
-    lock_results()
     game = table.game
+    if table.round:
+        lock_results()  # Before the clock is read, so that results are numbered in the order of their times.
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
     logger.info("Game %s ended: %s", game.pk, closing or "played out")
     if table.round is None:
         return
-    moves = list(game.moves.values_list("seat", "by", "text"))
+    moves = rows.values(Move, "seat", "by", "text", game_id=game.pk)
     is_rated = game.is_rated and closing != Closing.MODERATOR
     if is_rated:
         _mark_absentees(table, Counter((seat, by) for seat, by, _ in moves))
     if not closing:
         for seat, total, place in zip(table.seats, table.totals, places(table.totals, table.left), strict=True):
             seat.total, seat.place = total, place
-    Seat.objects.bulk_update(table.seats, ["total", "place", "has_left"])
+    for seat in table.seats:
+        rows.update(Seat, {"id": seat.pk}, total=seat.total, place=seat.place, has_left=seat.has_left)
 
     feet = Counter(
         seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
     )
     results = Result.objects.bulk_create(_results(table, feet, _rated_places(table) if is_rated else None))
     sums.add_game(results)
-    ratings.rate_from(results[0].pk)
+    if is_rated:
+        ratings.rate_from(results[0].pk)
 
 
 def set_void(game: Game) -> None:
@@ -92,7 +95,7 @@ def _rated_places(table: Table) -> Sequence[int] | None:
 
 def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | None) -> list[Result]:
     game, rules = table.game, table.game.rules
-    times_out = Counter(game.rounds.values_list("went_out", flat=True))
+    times_out = Counter(seat for (seat,) in rows.values(Round, "went_out", game_id=game.pk))
     return [
         Result(
             player_id=seat.player_id,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 
-from games.models import Career, Outcome, Player, Result, Rivalry, Standing, Tally
+from games.models import Career, Outcome, Player, Result, Rivalry, Standing, Tally, rows
 from games.models.games import Preset
 from games.models.results import Sums, periods
 
@@ -17,10 +17,10 @@ def add_game(game: Sequence[Result]) -> None:
     people, first = [result.player_id for result in game], game[0]
     ledger = _Ledger(
         [
-            *Career.objects.filter(player__in=people),
-            *Tally.objects.filter(player__in=people, rules_key=first.rules_key, size=first.size),
-            *Rivalry.objects.filter(player__in=people, other__in=people),
-            *Standing.objects.filter(player__in=people, period__in=periods(first.ended_at).values()),
+            *rows.select(Career, player_id=people),
+            *rows.select(Tally, player_id=people, rules_key=first.rules_key, size=first.size),
+            *rows.select(Rivalry, player_id=people, other_id=people),
+            *rows.select(Standing, player_id=people, period=list(periods(first.ended_at).values())),
         ]
     )
     for result in game:
@@ -35,19 +35,19 @@ def recount(players: QuerySet[Player]) -> None:
     Standing.objects.filter(player__in=players).exclude(board=Standing.RATING).delete()
     ledger, people = _Ledger([]), set(players.values_list("pk", flat=True))
     results = Result.objects.filter(game__in=Result.objects.filter(player__in=players).values("game")).order_by("pk")
-    for _, rows in groupby(results.iterator(), key=lambda result: result.game_id):
-        game = list(rows)
+    for _, of_one_game in groupby(results.iterator(), key=lambda result: result.game_id):
+        game = list(of_one_game)
         for result in game:
             if result.player_id in people:
                 ledger.add(result, game)
     ledger.save()
 
 
-def upsert(model: type[S], rows: Sequence[S]) -> None:
+def upsert(model: type[S], sums: Sequence[S]) -> None:
     figures = [field.attname for field in model._meta.concrete_fields if field.attname not in ("id", *model.KEY)]
-    for row in rows:
+    for row in sums:
         row.pk = None  # Rows are matched on their key.
-    model._default_manager.bulk_create(rows, 500, update_conflicts=True, unique_fields=model.KEY, update_fields=figures)
+    model._default_manager.bulk_create(sums, 500, update_conflicts=True, unique_fields=model.KEY, update_fields=figures)
 
 
 class _Ledger:

@@ -14,7 +14,7 @@ from games.services.changes import changing
 from games.services.refusals import Stale
 
 ABANDONED_AFTER = timedelta(days=30)
-BATCH = 20  # Live games share the database thread, so a backlog is closed a little at a time.
+BATCH = 20  # Live games wait for each batch, so a backlog is closed a little at a time.
 
 
 def tidy() -> bool:

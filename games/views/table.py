@@ -42,12 +42,12 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     viewer = load_viewer(signed_in(request), addresses.for_invites(request))
     present = company_at(table.game.pk)
     if viewer.player_id:
-        present.here.add(viewer.player_id)  # Their socket is about to open.
+        present = present.joined_by(viewer.player_id)  # Their socket is about to open.
     screen = Screen(table, present)
     context = {
         "game": table.game,
         "screen": screen.render(viewer),
-        "aside": screen.render_aside(viewer),
+        "aside": screen.aside(viewer).html,
         "chat": render_chat(latest_messages(table.game.pk), code, viewer),
         "phrases": PHRASES,
     }

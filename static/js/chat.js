@@ -5,26 +5,27 @@ import { toast } from "./toast.js";
 
 const list = document.getElementById("messages");
 const form = document.getElementById("say");
-const toggle = document.querySelector('[data-panel="chat"]');
+const unread = document.getElementById("unread");
 const newest = () => [...list.querySelectorAll(".said")].pop();
 let pending = null;
+let isFollowing = true; // Until the reader scrolls up. Noted as they scroll, since the list is resized between rounds.
 
 export const isChat = (action) => action === "message" || action === "phrase";
 
 function scrollToNewest() {
   list.scrollTop = list.scrollHeight;
-  if (list.offsetParent) toggle.classList.remove("has-unread");
+  isFollowing = true;
+  if (list.offsetParent) unread.hidden = true;
 }
 
 function show(html) {
   const before = newest()?.id;
-  const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
   morph(list, html);
   const line = newest();
   if (!line || line.id === before) return;
-  if (wasAtEnd || line.matches(".mine")) scrollToNewest();
+  if (isFollowing || line.matches(".mine")) scrollToNewest();
   if (!list.offsetParent && !line.matches(".mine")) {
-    toggle.classList.add("has-unread");
+    unread.hidden = false;
     toast([...line.children].slice(0, 2).map((part) => part.textContent.slice(0, 60)).join(": "));
   }
 }
@@ -38,6 +39,10 @@ export function hearChat(message, isFirst) {
 export function startChat(socket) {
   scrollToNewest();
   document.addEventListener("panel", scrollToNewest);
+  new ResizeObserver(() => isFollowing && scrollToNewest()).observe(list);
+  list.addEventListener("scroll", () => {
+    isFollowing = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
+  });
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
     const isPhrase = event.submitter?.name === "phrase";

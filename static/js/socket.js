@@ -4,8 +4,8 @@ const SILENCE_MS = 12000; // Two missed heartbeats, and a margin.
 const LONGEST_WAIT_MS = 5000;
 const SIGNED_OUT = 4401;
 
-// Each step of a patch is new text, or a [start, end] run of the old lines.
-const patched = (old, patch) => patch.flatMap((step) => (Array.isArray(step) ? old.slice(...step) : step.split("\n")));
+// Each step of a patch is a new line, or a [start, end] run of the old lines.
+const patched = (old, patch) => patch.flatMap((step) => (Array.isArray(step) ? old.slice(...step) : step));
 
 export function connect(path, { onMessage, onLink }) {
   let socket = null;

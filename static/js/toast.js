@@ -1,4 +1,4 @@
-// A short notice, shown for a few seconds over the masthead.
+// A short notice, shown for a few seconds at the top of the page.
 
 const box = document.getElementById("refusal");
 let timer;

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import subprocess
@@ -49,6 +50,7 @@ async def measure(server, parties, seconds, client_rate, watched):
         while crowd.connected < 4 * len(parties):  # noqa: ASYNC110
             await asyncio.sleep(0.1)
     await asyncio.sleep(2)
+    gc.disable()  # The clients' own pauses would count as the server's delay.
     crowd.go.set()
     await asyncio.sleep(WARM_UP_SECONDS)
 
@@ -58,6 +60,7 @@ async def measure(server, parties, seconds, client_rate, watched):
     first = await asyncio.to_thread(moves_made)
     crowd.reset()
     began, cpu, memory = time.perf_counter(), cpu_seconds(server), []
+    psutil.cpu_times_percent()
     for _ in range(10):
         await asyncio.sleep(seconds / 10)
         memory.append(round(megabytes(server)))
@@ -75,7 +78,9 @@ async def measure(server, parties, seconds, client_rate, watched):
         "wire_bytes_an_update": crowd.wire_bytes // crowd.updates,
         "kb_a_socket": round(1024 * (memory[-1] - idle) / (4 * len(parties) + len(spectators))),
         "megabytes": memory,
+        "games_ended": crowd.games_ended,
         "reconnects": crowd.reconnects,
+        "stolen_percent": getattr(psutil.cpu_times_percent(), "steal", 0),  # Time that a shared host kept from us.
     }
 
 
@@ -95,7 +100,7 @@ def run_one(tables, seconds, client_rate, workers, stored, spectators):
     call_command("migrate", verbosity=0)
     if stored:
         fill(stored)
-    parties, watched = seat_parties(tables), seat_parties(spectators // 40)
+    parties, watched = seat_parties(tables, staggered=True), seat_parties(spectators // 40)
     with tempfile.TemporaryDirectory() as folder, ServerProcess(Path(folder), "--workers", str(workers)) as server:
         httpx.get(f"{server.url}/games/{parties[0][0]}/", trust_env=False, timeout=60)
         print(json.dumps(uvloop.run(measure(server, parties, seconds, client_rate, watched))))
@@ -119,8 +124,8 @@ def main():
     parser.add_argument("--short", action="store_true", help="only the two headline runs")
     options = parser.parse_args()
 
-    top = run("SQLite, 50 tables flat out", 50, 15)
     if not options.short:
+        run("SQLite, 50 tables flat out", 50, 15)
         run("SQLite, 500 tables flat out", 500, 15)
         run("SQLite, 50 tables flat out, 20,000 games stored", 50, 15, stored=20_000)
         run("SQLite, 50 tables flat out, 1,000 spectators elsewhere", 50, 15, spectators=1000)
@@ -134,6 +139,8 @@ def main():
                     workers=workers,
                     **services,
                 )
+    # For a whole minute, and just before the run that it sets the rate of, since a shared machine's speed drifts.
+    top = run("SQLite, 50 tables flat out for a minute", 50, 60)
     half = run("SQLite, 500 tables at half the top rate", 500, options.soak, top["client_moves_per_s"] / 2)
     print(json.dumps({"moves_per_s": top["moves_per_s"], "p99_ms": half["p99_ms"]}))
 

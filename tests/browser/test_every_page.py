@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from games.consumers import room
 from games.engine import Rules
 from games.models.players import Restriction
 from games.services import chat, pausing, rounds
@@ -13,6 +14,7 @@ from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.positions import shuffled
+from tests.support.programs import wait_for
 from tests.support.tables import BOT, finish_round, seat_players, start_game, step, won_by
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -114,6 +116,8 @@ def test_on_a_phone_the_tiles_of_nine_finished_rounds_in_ten_are_36_px_long(site
                 table = finish_round(table)
                 page.goto(table.game.get_absolute_url())
                 lengths.append(page.evaluate("2 * document.querySelector('.board').getScreenCTM().a"))
+                page.goto("about:blank")
+                wait_for(lambda: not room.rooms)  # Or its turn loop would race this test to move the bots.
                 table = step(table)
     assert sum(length >= 36 for length in lengths) >= 0.9 * len(lengths), sorted(lengths)
 

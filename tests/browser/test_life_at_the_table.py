@@ -3,7 +3,11 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.models import Move
+from games.models import Move, Player
+from games.models.players import Restriction
+from games.services import chat
+from games.services.moderation import players
+from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import PHONE, TABLET, expect_status, lay
 from tests.support.tables import moves, start_game, won_by
 
@@ -40,9 +44,30 @@ def test_half_typed_chat_survives_a_move_and_reaches_a_phone(site, visitors, tab
     desktop.keyboard.type("one\n")
     expect(box).to_have_value("")
     expect(phone.get_by_role("alert")).to_have_text("Ada: Nice <b>one")
-    phone.get_by_role("button", name="Chat").tap()
+    phone.get_by_role("button", name="Chat new messages").tap()
+    expect(phone.get_by_role("img", name="new messages")).to_be_hidden()
     phone.get_by_role("button", name="Oh no!").tap()
     expect(desktop.get_by_role("log")).to_contain_text("Bo Oh no!")
+
+
+def test_chat_follows_the_newest_line_when_its_list_shrinks(site, visitors, table, ada, bo):
+    page = visitors.open(site, table.game.get_absolute_url(), ada)
+    for number in range(7):
+        chat.say(table, bo, f"Line {number} " + "cluck " * 40)
+    expect(page.get_by_text("Line 6")).to_be_in_viewport()
+    page.set_viewport_size({"width": 1440, "height": 720})  # As a tall result also does to it.
+    chat.say(table, bo, "Bad luck")
+    expect(page.locator(".said", has_text="Bad luck")).to_be_in_viewport()
+
+
+def test_a_phone_shows_who_has_a_stand_in_and_a_banned_player_is_not_offered_their_seat(site, visitors, table, ada, bo):
+    other, banned = (visitors.open(site, table.game.get_absolute_url(), player, PHONE) for player in (ada, bo))
+    ruling = Ruling(Player.objects.create_superuser("Mod"), "Rude")
+    players.rename(ruling, bo, "Bob")
+    players.sanction(ruling, bo, Restriction.BAN, None)
+    expect(other.locator(".seats").get_by_text("stand-in")).to_be_visible()
+    expect(banned.locator(".letter")).to_contain_text("Banned")
+    expect(banned.get_by_text("A moderator has given your seat to a stand-in.")).to_be_in_viewport(ratio=1)
 
 
 def test_pausing_and_leaving_from_the_menu(site, visitors, table, ada):
@@ -63,7 +88,7 @@ def test_a_rematch_takes_along_those_who_accept(site, visitors, ada, bo):
     url = won_by(ada, bo).game.get_absolute_url()
     one, other = (visitors.open(site, url, player) for player in (ada, bo))
     one.get_by_role("button", name="Rematch").click()
-    expect_status(one, "waiting")
+    expect(one.get_by_text("This rematch starts by itself")).to_be_visible()
     other.get_by_role("button", name="Join the rematch").click()
     for page in (one, other):
         expect_status(page, "playing")

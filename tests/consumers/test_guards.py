@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import httpx
 import pytest
@@ -14,6 +15,7 @@ from games.consumers.patches import patch
 from games.engine.record import BadRecord, Replay
 from games.engine.record_file import replay_file
 from games.models import Move
+from games.presenters.lines import lines_of
 from games.services import guards
 from games.services.actions import ACTIONS
 from tests.management.test_replay import RECORD
@@ -67,17 +69,19 @@ def test_no_record_causes_a_traceback(data):
         assert all(isinstance(outcome, Replay | BadRecord) for outcome in replay_file(content))
 
 
-@given(st.lists(st.text("ab\n", max_size=12), max_size=5))
+@given(st.lists(st.text('ab"\n', max_size=12), max_size=5))
 def test_patches_rebuild_every_page_exactly(pages):
     reader = Reader()
     for old, new in zip(["", *pages], pages, strict=False):
-        assert reader.read(json.dumps({"type": "page", "parts": [patch(old, new)]}))["html"] == new
+        steps = patch(lines_of(old), lines_of(new))
+        assert reader.read(f'{{"type": "page", "parts": [{steps}]}}')["html"] == new
 
 
 def test_a_flood_is_refused_then_cut_off_and_other_tables_do_not_notice(site, table, ada, bo, cy):
     flooder, player = site.sit(start_game(cy, ada), cy), site.sit(table, bo)
-    for _ in range(300):
-        flooder.websocket.send("cluck")
+    with suppress(ConnectionClosed):  # The cut may come before the flood is over.
+        for _ in range(300):
+            flooder.websocket.send("cluck")
     player.send("move", "6-2@6-6")
     assert player.at_version(table.game.version + 1).board == ["6-6", "6-2"]
     with pytest.raises(ConnectionClosed, match="4429"):

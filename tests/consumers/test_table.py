@@ -1,11 +1,17 @@
 """The table's socket, on the real server."""
 
+import gc
+import weakref
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games.consumers import live, room
+from games.consumers import live, room, turns
+from games.consumers.table import TableConsumer
 from games.models import Move, Player
-from games.services import notices, play
+from games.services import accounts, notices, play
+from games.services.moderation import rulings
+from tests.support.programs import wait_for
 from tests.support.tables import BOT, finish_round, fresh, moves, seat_players, start_game
 
 
@@ -115,7 +121,7 @@ def test_a_turn_that_fails_is_logged_and_tried_again(site, ada, monkeypatch, cap
             raise failures.pop()
         return do_due(*arguments)
 
-    monkeypatch.setattr(room, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(turns, "RETRY_SECONDS", 0)
     monkeypatch.setattr(play, "do_due", flaky)
     site.sit(start_game(ada, BOT, hands="6-6 6-1 1-0 | 6-2 6-5 3-0"), ada).until(lambda page: page.moves)
     assert "the disk hiccuped" in caplog.text
@@ -136,3 +142,25 @@ def test_the_waiting_room_is_live(site, ada, bo):
     host.until(lambda page: "Bo" in page.text(".sitters"))
     host.send("remove", fresh(table).seats[1].pk)
     assert not guest.until(lambda page: "removed you" in page.text()).has("[name=join]")
+
+
+def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site, table, bo, monkeypatch):
+    monkeypatch.setattr(notices, "login_changed", lambda player_id: None)
+    socket = site.sit(table, bo)
+    socket.next("beat")
+    rulings.tell(bo, "hide_message", "Be kind")
+    assert "Be kind" in socket.next("letter")["html"]
+    accounts.change_settings(bo, numerals=True)
+    assert socket.until(lambda page: page.has("#table.numerals"))
+
+
+def test_a_closed_table_is_freed_without_the_cycle_collector(site, table, ada, bo, monkeypatch):
+    monkeypatch.setattr(gc, "collect", lambda *generation: 0)
+    sockets = site.sit(table, ada), site.sit(table, bo)
+    sockets[1].send("move", "6-2@6-6")
+    sockets[0].at_version(table.game.version + 1)
+    kept = [weakref.ref(thing) for thing in gc.get_objects() if type(thing) in (room.Room, TableConsumer)]
+    mine = [thing for thing in kept if getattr(thing(), "room", thing()) is room.rooms[table.game.pk]]
+    mine += [weakref.ref(open_.conn) for open_ in site.server.server_state.connections]
+    site.sockets.close()
+    assert wait_for(lambda: [thing() for thing in mine] == [None] * 5)

@@ -4,41 +4,49 @@ import asyncio
 import json
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from random import Random
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.test import Client
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from games.models import Game, Player
 from tests.support.servers import Reader
-from tests.support.tables import start_game
+from tests.support.tables import start_game, step
 
 BUTTON = re.compile(r'name="(move|ready|rematch)"(?: value="([^"]+)")?')
+STEPS_IN_A_GAME = 230  # Roughly, counting each player's "ready".
+LOOKER = ThreadPoolExecutor(1)  # One thread, so one database connection.
 TILE = re.compile(r'data-tile="([^"]+)"')
 
 
 @transaction.atomic
-def seat_parties(tables, **options):
-    """A started game for each table, as (code, the four players' session keys)."""
+def seat_parties(tables, staggered=False, **options):
+    """A started game for each table, as (code, the four players' session keys).
+
+    Staggered games are spread evenly from first move to last, as on a site that has been busy for a while.
+    """
     parties = []
-    for _ in range(tables):
+    for number in range(tables):
         first = Player.objects.count()
         players = [Player.objects.create_user(f"Player {first + seat}") for seat in range(4)]
         clients = [Client() for _ in players]
         for client, player in zip(clients, players, strict=True):
             client.force_login(player)
-        parties.append((start_game(*players, **options).game.code, [client.session.session_key for client in clients]))
+        table = start_game(*players, **options)
+        for _ in range(2 * STEPS_IN_A_GAME * number // tables if staggered else 0):
+            table = step(table)
+            if table.game.ended_at:
+                table = start_game(*players, **options)
+        parties.append((table.game.code, [client.session.session_key for client in clients]))
     return parties
 
 
 def rematch_of(code):
-    try:
-        return Game.objects.filter(rematch_of__code=code, status="playing").values_list("code", flat=True).first()
-    finally:
-        connection.close()
+    return Game.objects.filter(rematch_of__code=code, status="playing").values_list("code", flat=True).first()
 
 
 class Crowd:
@@ -53,7 +61,7 @@ class Crowd:
         self.reset()
 
     def reset(self):
-        self.delays, self.updates, self.wire_bytes = [], 0, 0
+        self.delays, self.updates, self.wire_bytes, self.games_ended = [], 0, 0, 0
 
     def open(self, code, session):
         return connect(
@@ -78,9 +86,10 @@ class Party:
         while True:
             self.positions, self.in_flight = [0] * 4, []
             await asyncio.gather(*map(self.sit, range(4)))
+            self.crowd.games_ended += 1
             if not self.crowd.plays_on:
                 return
-            while not (code := await asyncio.to_thread(rematch_of, self.code)):  # noqa: ASYNC110
+            while not (code := await asyncio.wrap_future(LOOKER.submit(rematch_of, self.code))):  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
             self.code = code
 
@@ -112,10 +121,12 @@ class Party:
         reader, acted_on, acting = Reader(), None, None
         try:
             while True:
-                message = reader.read(await socket.recv())
+                message = json.loads(await socket.recv())
                 if message["type"] != "page":
                     continue
-                html, position = message["html"], message["position"]
+                if not self.crowd.remembers:
+                    del message["parts"][:-1]  # The tray has the buttons, and clients share the server's machine.
+                html, position = reader.apply(message)["html"], message["position"]
                 self.note(seat, position, html)
                 name, value = found.groups() if (found := BUTTON.search(html)) else (None, None)
                 if name == "rematch":

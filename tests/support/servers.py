@@ -18,6 +18,7 @@ from websockets.sync.client import connect
 
 from games.consumers import live, room
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
+from games.management.sockets import SocketProtocol
 from tests.support.pages import Page
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
@@ -29,13 +30,15 @@ class Reader:
         self.lines = {}
 
     def read(self, text):
-        message = json.loads(text)
+        return self.apply(json.loads(text))
+
+    def apply(self, message):
         if "parts" in message:
             parts = []
             for place, patch in enumerate(message["parts"]):
                 old, new = self.lines.get((message["type"], place)), []
                 for step in patch:
-                    new += step.split("\n") if isinstance(step, str) else old[slice(*step)]
+                    new += [step] if isinstance(step, str) else old[slice(*step)]
                 self.lines[message["type"], place] = new
                 parts += new
             message["html"] = "\n".join(parts)
@@ -58,10 +61,11 @@ class Socket:
         return message
 
     def next(self, kind):
-        for _ in range(200):
-            if (message := self.receive())["type"] == kind:
-                return message
-        raise AssertionError(f"no {kind} came")
+        beats = 0
+        while (message := self.receive())["type"] != kind:
+            beats += message["type"] == "beat"
+            assert beats < 30 / live.HEARTBEAT_SECONDS, f"no {kind} came"
+        return message
 
     def until(self, condition):
         """The first page, from the one now shown onwards, that meets the condition."""
@@ -127,7 +131,7 @@ class ServerThread(Server):
     def start(self):
         from chickenfoot_site.asgi import application
 
-        options = {"loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
+        options = {"loop": "asyncio", "ws": SocketProtocol, "log_config": None, "timeout_graceful_shutdown": 3}
         self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
         listener = socket.create_server(("127.0.0.1", self.port))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)

@@ -13,6 +13,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connections
 
 from games.management.network import lan_address
+from games.management.sockets import SocketProtocol
 from games.models import Player
 from games.services.addresses import http_url, is_this_machine_only
 
@@ -52,10 +53,11 @@ class Command(BaseCommand):
             workers=workers,
             log_config=None,  # Ours, which keeps secrets out.
             log_level="warning",
+            ws=SocketProtocol,
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # Updates are small patches, and zlib would cost 50 KB a socket.
-            ws_ping_interval=10,  # A tablet that has lost its Wi-Fi shows as away within 25 s.
-            ws_ping_timeout=15,
+            ws_ping_interval=13,  # A tablet that has lost its Wi-Fi shows as away within 25 s.
+            ws_ping_timeout=12,  # As long as the browser itself waits.
             timeout_graceful_shutdown=3,
         )
 

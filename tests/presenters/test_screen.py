@@ -1,0 +1,39 @@
+from random import Random
+
+import pytest
+from django.utils import translation
+
+from games.models import Status
+from games.presenters.lines import Lines
+from games.presenters.screen import Screen
+from games.presenters.stencils import stencils
+from games.presenters.viewer import load_viewer
+from games.queries.presence import Company
+from games.services import pausing, rematch
+from tests.support.tables import BOT, start_game, step
+
+
+def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo):
+    bo.hand_order, chance = "points", Random(1)
+    viewers = [(load_viewer(player, ""), language) for player, language in ((ada, "en"), (bo, "fr"), (None, "en"))]
+    tables = [start_game(ada, bo, BOT, preset_name="quick")]
+    while (table := tables[-1]).game.status != Status.FINISHED:
+        if chance.random() < 0.05:
+            tables += [paused := pausing.pause(table, ada), pausing.resume(paused, bo)]
+        tables.append(step(tables[-1]))
+    tables.append(rematch.accept(tables[-1], ada))
+
+    screen = None
+    for table in tables:
+        company = Company({player.pk for player in (ada, bo) if chance.random() < 0.8})
+        screen, afresh = Screen(table, company, screen), Screen(table, company)
+        for viewer, language in chance.sample(viewers, 2):
+            with translation.override(language):
+                assert (screen.parts(viewer), screen.aside(viewer)) == (afresh.parts(viewer), afresh.aside(viewer))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"), [("<b>&", "&lt;b&gt;&amp;"), ("%(line)s 5%", "%(line)s 5%"), ("a\nb", "a b")]
+)
+def test_a_blank_is_filled_with_text_on_one_line(text, shown):
+    assert stencils()("log_line", {"line": text}) == Lines([f"<li>{shown}</li>"])

@@ -1,0 +1,38 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from channels.layers import get_channel_layer
+from django.db import connections
+
+from games.services import notices
+
+
+def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transactional_db):
+    def write():
+        for version in (1, 3, 2):
+            notices.game_changed(1, version)
+        notices.chat_changed(1, 7)
+        notices.game_changed(2, 9)
+
+    async def heard():
+        layer = get_channel_layer()
+        channel = await layer.new_channel()
+        for game_id in (1, 2):
+            await layer.group_add(notices.game_group(game_id), channel)
+        sending = asyncio.create_task(notices.keep_sending())
+        await asyncio.sleep(0)
+        with ThreadPoolExecutor(1) as writer:
+            writer.submit(write).result()  # The loop stands still meanwhile, so the notices pile up.
+            writer.submit(connections.close_all)
+        async with asyncio.timeout(10):
+            found = [await layer.receive(channel) for _ in range(3)]
+        sending.cancel()
+        await layer.flush()
+        return [(notice["type"], notice["version"]) for notice in found]
+
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running on this thread.
+        assert apart.submit(asyncio.run, heard()).result() == [
+            ("game.changed", 3),
+            ("chat.changed", 7),
+            ("game.changed", 9),
+        ]
