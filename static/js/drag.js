@@ -1,20 +1,13 @@
 // Dragging a tile from the hand to its place.
 
 import { live } from "./live.js";
-import { pick, playOn } from "./pick.js";
+import { nearestPlace, pick, playOn } from "./pick.js";
 
 const SLOP = 10; // Less than this is a tap by an unsteady finger.
 const REACH = 90;
 let drag = null;
 
-function nearestPlace({ clientX, clientY }) {
-  const distance = (place) => {
-    const box = place.getBoundingClientRect();
-    return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
-  };
-  if (!document.elementFromPoint(clientX, clientY)?.closest(".play")) return undefined;
-  return [...live.querySelectorAll(".lit")].filter((place) => distance(place) < REACH).sort((a, b) => distance(a) - distance(b))[0];
-}
+const placeUnder = (event) => document.elementFromPoint(event.clientX, event.clientY)?.closest(".play") && nearestPlace(event, REACH);
 
 function stop() {
   drag?.ghost?.remove();
@@ -36,12 +29,12 @@ addEventListener("pointermove", (event) => {
     document.getElementById("table").append(drag.ghost);
   }
   drag.ghost.style.transform = `translate(${event.clientX}px, ${event.clientY}px)`;
-  const near = nearestPlace(event);
+  const near = placeUnder(event);
   for (const place of live.querySelectorAll(".lit")) place.classList.toggle("is-near", place === near);
 });
 
 addEventListener("pointerup", (event) => {
-  const place = drag?.ghost && nearestPlace(event);
+  const place = drag?.ghost && placeUnder(event);
   stop();
   if (place) playOn(place)?.click();
 });

@@ -14,6 +14,15 @@ const plays = () => all('button[name="move"][value*="@"]');
 const tileOf = (move) => move.split("@")[0];
 export const playOn = (place) => plays().find((button) => button.value === `${picked}@${place.dataset.place}`);
 
+// The lit place whose middle is nearest the pointer, within so many pixels.
+export function nearestPlace({ clientX, clientY }, reach = Infinity) {
+  const distance = (place) => {
+    const box = place.getBoundingClientRect();
+    return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+  };
+  return all(".lit").filter((place) => distance(place) < reach).sort((a, b) => distance(a) - distance(b))[0];
+}
+
 export function pick(tile) {
   picked = tile;
   showPick();
@@ -57,7 +66,8 @@ live.addEventListener("pointerdown", (event) => {
 
 live.addEventListener("click", (event) => {
   const held = event.target.closest("[data-pick]");
-  const place = event.target.closest("[data-place]");
+  // Neighbouring places overlap, so the one on top is not always the one meant.
+  const place = event.target.closest(".lit") && nearestPlace(event);
   if (held?.dataset.why) {
     toast(held.dataset.why);
   } else if (held) {

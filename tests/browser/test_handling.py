@@ -1,11 +1,12 @@
 """Touch, drag, keyboard and zoom."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.models import Move
-from tests.browser.visitors import PHONE, TABLET, offered, status
+from tests.browser.visitors import PHONE, TABLET, lay, offered, status
 from tests.support.programs import wait_for
-from tests.support.tables import BOT, moves, start_game
+from tests.support.tables import BOT, fresh, moves, start_game
 
 
 def middle(locator):
@@ -35,6 +36,17 @@ def test_tap_and_tap_and_a_tile_that_does_not_fit_says_why(site, visitors, table
     page.get_by_role("button", name="Play 6-3 on 6-6").tap()
     expect(page.locator("#announcer")).to_contain_text("Bo played 6-3 on 6-6. Ada’s turn")
     expect(page).to_have_title(f"Table {table.game} · Chicken Foot")
+
+
+@pytest.mark.parametrize("move", ["5-4@5-2", "5-4@4-0"])
+def test_of_two_places_that_overlap_the_one_tapped_is_played(site, visitors, ada, bo, move):
+    table = start_game(ada, bo, hands="4-2 5-2 6-3 4-1 2-2 | 6-6 1-1 2-0 6-5 6-2", yard="3-1 5-4 6-0 4-0")
+    moves(table, "6-3@6-6 6-2@6-6 draw pass 6-5@6-6 draw pass draw 6-0@6-6")
+    moves(fresh(table), "2-2@6-2 2-0@2-2 4-2@2-2 draw pass 5-2@2-2 4-0@2-0")
+    page = visitors.open(site, table.game.get_absolute_url(), ada, PHONE, reduced_motion="reduce")
+    lay(page, move)
+    expect(page.locator("[data-tile='5-4']")).to_be_visible()
+    assert Move.objects.last().text == move
 
 
 def test_a_tile_is_dragged_by_finger_or_mouse(site, visitors, table, ada, bo):

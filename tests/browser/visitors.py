@@ -73,4 +73,6 @@ def lay(page, move):
     """Tap a tile, then its place on the board."""
     tile, target = move.split("@")
     page.locator(f"[data-pick='{tile}']").click()
-    page.locator(f".lit[data-place='{target}']").first.click()
+    place = page.locator(f".lit[data-place='{target}']").first
+    place.element_handle().wait_for_element_state("stable")
+    place.click(force=True)  # A neighbour's margin for unsteady fingers may lie over it.
