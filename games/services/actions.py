@@ -29,7 +29,7 @@ def _whole_number(text: str, field: str) -> int:
 
 
 ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
-    "join": lambda table, player, action: lobby.join(table, player),
+    "join": lambda table, player, action: rematch.take_seat(table, player),
     "leave": lambda table, player, action: lobby.leave(table, player, only_if_waiting=action.value == "waiting"),
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),

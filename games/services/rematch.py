@@ -1,5 +1,6 @@
 """The same people, bots and rules at a new table."""
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.models import Player, Status
@@ -23,10 +24,20 @@ def accept(seen: Table, player: Player) -> Table:
             new = _like(old, player)
         elif new.seat_of(player.pk) is None:
             new = lobby.join(new, player)
-        if new.game.status == Status.WAITING and len(new.seats) == len(old.seats) and not lobby.missing_from_rated(new):
-            new = lobby.start(new, new.game.host)
-        old.game.rematch_id = new.game.pk
+        old.game.rematch_id = _start_if_full(new).game.pk
     return old
+
+
+def take_seat(seen: Table, player: Player) -> Table:
+    """As `lobby.join`. People also come to a rematch by its link, and the last of them starts it too."""
+    with transaction.atomic():
+        table = lobby.join(seen, player)
+        return _start_if_full(table) if table.is_rematch else table
+
+
+def _start_if_full(table: Table) -> Table:
+    is_full = table.game.status == Status.WAITING and len(table.seats) == table.game.capacity
+    return lobby.start(table, table.game.host) if is_full and not lobby.missing_from_rated(table) else table
 
 
 def _like(old: Table, host: Player) -> Table:

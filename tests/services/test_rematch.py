@@ -21,6 +21,17 @@ def test_it_has_the_same_rules_and_bots_and_starts_when_all_accept(browse, ada, 
     assert (table.game.status, {seat.name for seat in table.seats}) == (Status.PLAYING, {"Ada", "Bo", "Nugget"})
 
 
+def test_it_also_starts_when_the_last_player_comes_by_its_link(browse, ada, bo, cy):
+    new = rematch.accept(won_by(ada, bo, cy), ada).game.rematch
+    for player, status in ((bo, Status.WAITING), (cy, Status.PLAYING)):
+        browse(player).post(new.get_absolute_url(), {"join": ""})
+        assert load_table(new.pk).game.status == status
+
+
+def test_a_full_table_that_is_no_rematch_waits_for_its_host(ada, bo):
+    assert rematch.take_seat(lobby.open_table(ada, capacity=2), bo).game.status == Status.WAITING
+
+
 def test_a_second_tap_leads_to_the_same_table_unless_it_has_closed(ada, bo):
     old = rematch.accept(won_by(ada, bo), ada)
     assert rematch.accept(old, ada).game.rematch == old.game.rematch
