@@ -86,6 +86,14 @@ def test_connectors_and_moved_tiles_are_rare():
     assert sum(one.pieces != other.pieces[:-1] for one, other in steps) < len(steps) / 100
 
 
+@pytest.mark.parametrize("name", PRESETS)
+def test_building_on_any_earlier_layout_gives_the_same_result(name):
+    random, rules = Random(1), preset(name)
+    boards = [each.board for _ in range(3) for each in playout(deal(rules, 3, shuffled(rules, random)), random)]
+    for board, other in [*pairwise(boards[::-1]), *(random.sample(boards, 2) for _ in range(200))]:
+        assert lay_out(board, rules, lay_out(other, rules)) == lay_out(board, rules)
+
+
 def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):
     monkeypatch.setattr(arrange, "_TRIES", 1)
     arrange._lay_out.cache_clear()

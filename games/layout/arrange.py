@@ -18,6 +18,7 @@ _TRIES = 150  # Placements tried in laying one branch again. A count, not a time
 
 class Layout(NamedTuple):
     pieces: tuple[Piece, ...]  # In the order played.
+    plays: tuple[Play, ...] = ()
 
     @property
     def owed_toes(self) -> list[Slab]:
@@ -32,18 +33,28 @@ class Layout(NamedTuple):
         return complex(min(lefts), min(tops)), complex(max(rights), max(bottoms))
 
 
-def lay_out(board: Board, rules: Rules) -> Layout:
-    return _lay_out(board.opener, rules.opening_sides, _FREE_RADIUS[rules.set], board.plays)
+def lay_out(board: Board, rules: Rules, earlier: Layout | None = None) -> Layout:
+    """`earlier`, any layout under the same rules, saves work if this board grew from it. It changes no result."""
+    radius = _FREE_RADIUS[rules.set]
+    if not earlier or earlier.pieces[0].tile != board.opener or earlier.plays != board.plays[: len(earlier.plays)]:
+        return _lay_out(board.opener, rules.opening_sides, radius, board.plays)
+    for play in board.plays[len(earlier.plays) :]:
+        earlier = _add(earlier, play, radius)
+    return earlier
 
 
 @lru_cache(maxsize=2048)
 def _lay_out(opener: Tile, sides: int, radius: float, plays: tuple[Play, ...]) -> Layout:
-    """Built on the layout before the last play, so tiles stay put and a live game pays for one tile at a time."""
     if not plays:
         return Layout((opening(opener, sides),))
-    pieces = {piece.tile: piece for piece in _lay_out(opener, sides, radius, plays[:-1]).pieces}
-    placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, plays[-1], radius)
-    return Layout((placed[opener], *(placed[play.tile] for play in plays)))
+    return _add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius)
+
+
+def _add(layout: Layout, play: Play, radius: float) -> Layout:
+    """Built on the layout before the play, so tiles stay put and a live game pays for one tile at a time."""
+    pieces, plays = {piece.tile: piece for piece in layout.pieces}, (*layout.plays, play)
+    placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, play, radius)
+    return Layout((layout.pieces[0], *(placed[play.tile] for play in plays)), plays)
 
 
 def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Pieces | None:

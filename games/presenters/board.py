@@ -11,7 +11,7 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Slab, lay_out
+from games.layout import Layout, Slab, lay_out
 from games.presenters.faces import face
 from games.presenters.lines import Lines
 
@@ -21,12 +21,21 @@ _PLACE_RADIUS = 0.55
 
 
 def board_svg(board: Board, rules: Rules, label: str, *, frame: complex = 0j) -> SafeString:
-    return board_lines(board, rules, label, False, frame).html
+    return _lines(board, lay_out(board, rules), label, False, frame).html
 
 
-def board_lines(board: Board, rules: Rules, label: str, in_play: bool, frame: complex) -> Lines:
+class LiveBoard:
+    """One table's board, move after move. It keeps its layout, which busy tables would crowd out of a shared cache."""
+
+    _layout: Layout | None = None
+
+    def lines(self, board: Board, rules: Rules, label: str, in_play: bool) -> Lines:
+        self._layout = lay_out(board, rules, self._layout)
+        return _lines(board, self._layout, label, in_play, LIVE_FRAME)
+
+
+def _lines(board: Board, layout: Layout, label: str, in_play: bool, frame: complex) -> Lines:
     """With `in_play`, the board also has its places, which stay unseen until a tile is picked."""
-    layout = lay_out(board, rules)
     top_left, bottom_right = layout.bounds
     parts = [_connector(*piece.connector) for piece in layout.pieces if piece.connector]
     place = f' data-place="{board.foot}"' if in_play else ""

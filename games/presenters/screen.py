@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from games.engine import TableView, table_view
 from games.models import Game, Seat, Status
 from games.presenters import words
+from games.presenters.board import LiveBoard
 from games.presenters.chapter import Chapter, chapter_of
 from games.presenters.hand import hand
 from games.presenters.lines import Lines, joined, lines_of
@@ -38,6 +39,7 @@ class Screen:
         self.chapter: Hashable = chapter_of(table)
         self._shared: dict[str, _Shared] = {}
         self._memo: Memo = Memo(previous._memo if previous else None)
+        self._board: LiveBoard = previous._board if previous else LiveBoard()
         self._chapters: dict[str, Chapter] = previous._chapters if previous and previous.chapter == self.chapter else {}
 
     def shows(self, table: Table, company: Company) -> bool:
@@ -88,7 +90,7 @@ class Screen:
 
     def _chapter(self, stencil: Stencils) -> Chapter:
         if stencil.language not in self._chapters:
-            self._chapters[stencil.language] = Chapter(self.table, self._view)
+            self._chapters[stencil.language] = Chapter(self.table, self._view, self._board)
         return self._chapters[stencil.language]
 
     def _share(self, stencil: Stencils) -> _Shared:

@@ -2,7 +2,6 @@
 
 from games.engine import Event, TableView
 from games.presenters import words
-from games.presenters.board import LIVE_FRAME, board_lines
 from games.presenters.chapter import Chapter
 from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
@@ -37,7 +36,7 @@ def shared(
         "round_number": chapter.round_number,
         "rounds": view.rules.rounds,
         "tiles": view.yard_size,
-        "board": memo(board_lines, view.board, view.rules, chapter.board_label, to_move is not None, LIVE_FRAME),
+        "board": memo(chapter.board.lines, view.board, view.rules, chapter.board_label, to_move is not None),
         "result": chapter.result,
         "log": joined([lines for _, lines in log]),
     }
