@@ -9,7 +9,7 @@ from typing import Any
 from django.db import DatabaseError
 from django.utils import timezone
 
-from games.consumers import collector, live
+from games.consumers import collector, flusher, live
 from games.consumers.database import in_database
 from games.consumers.room import rooms
 from games.queries.presence import company, this_worker
@@ -28,7 +28,8 @@ def start() -> None:
     """Begin the chores on the running loop, unless they have begun."""
     if not _chores or _chores[0].done():
         this_worker.awake_since = timezone.now()
-        chores = notices.keep_sending(), collector.keep_collecting(), _repeat(_look), _repeat(_tidy)
+        chores = [notices.keep_sending(), collector.keep_collecting(), flusher.keep_flushing()]
+        chores += _repeat(_look), _repeat(_tidy)
         _chores[:] = (asyncio.create_task(chore, context=contextvars.Context()) for chore in chores)
 
 
@@ -54,21 +55,26 @@ async def _repeat(chore: Callable[[], Awaitable[float]]) -> None:
 
 
 async def _look() -> float:
-    """Two queries for each batch of open tables. Batches are spread out, so that no move waits behind them all."""
+    """Batches of open tables are spread out, so that no move waits behind them all."""
     await in_database(presence.renew, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
     game_ids = list(rooms)
     batches = [game_ids[start : start + BATCH] for start in range(0, len(game_ids), BATCH)] or [[]]
     for batch in batches:
-        for game_id, present in (await in_database(company, batch)).items():
-            if room := rooms.get(game_id):
-                room.show(present=present)
-        for game_id, version, chat_version in await in_database(current_versions, batch):
-            if room := rooms.get(game_id):
-                await room.listener.retry()
-                await room.catch_up(version)
-                await room.catch_up_chat(chat_version)
-        await asyncio.sleep(live.HEARTBEAT_SECONDS / len(batches))
+        # The pause runs beside any wait for a lull, or a busy worker's lease would run out.
+        await asyncio.gather(_catch_up(batch), asyncio.sleep(live.HEARTBEAT_SECONDS / len(batches)))
     return 0
+
+
+async def _catch_up(game_ids: list[int]) -> None:
+    companies, versions = await in_database(lambda: (company(game_ids), current_versions(game_ids)))
+    for game_id, present in companies.items():
+        if room := rooms.get(game_id):
+            room.show(present=present)
+    for game_id, version, chat_version in versions:
+        if room := rooms.get(game_id):
+            await room.listener.retry()
+            await room.catch_up(version)
+            await room.catch_up_chat(chat_version)
 
 
 async def _tidy() -> float:

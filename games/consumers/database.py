@@ -11,6 +11,8 @@ from typing import ParamSpec, TypeVar
 from django.db import OperationalError, connection
 from django.utils import timezone, translation
 
+from games.consumers import lulls
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -27,11 +29,15 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
     `work` must be brief, and either one transaction or safe to repeat.
     """
     job = partial(work, *args, **kwargs)
-    return await (_on_the_loop(job) if _is_sqlite else _on_a_thread(_one_thread, job))
+    if not _is_sqlite:
+        return await _on_a_thread(_one_thread, job)
+    await lulls.lull()
+    return await _on_the_loop(job)
 
 
 async def beside_other_games(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """As `in_database`, for work that its caller keeps in order. On PostgreSQL, no game then waits for another's."""
+    """As `in_database`, for work that its caller keeps in order. It waits for no lull, nor for another game's work."""
+    lulls.note_busy()
     job = partial(work, *args, **kwargs)
     return await (_on_the_loop(job) if _is_sqlite else _on_a_thread(_game_threads, job))
 
@@ -41,7 +47,6 @@ async def _on_the_loop(work: Callable[[], T]) -> T:
 
     Its one long wait is for another writer's lock, and that is awaited here instead.
     """
-    await asyncio.sleep(0)  # Or one busy socket could keep the loop to itself.
     loop, asked_at = asyncio.get_running_loop(), time.monotonic()
     async with _queue(loop):
         while True:

@@ -4,9 +4,9 @@ import asyncio
 import io
 import logging
 import random
-import time
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
@@ -47,10 +47,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
     Only the newest state is ever sent, from a task of this socket's own, so a slow reader holds up nobody else.
     """
 
+    open_sockets: ClassVar[int] = 0  # In this process.
+
     player: Player | None = None
     _shown_letter = ""
     _place = ""
-    _showing: asyncio.Task[None] | None = None
+    _chores: Sequence[asyncio.Task[None]] = ()
 
     @property
     def player_id(self) -> int | None:
@@ -80,6 +82,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.login, self.allowance = Login(self.request), allowance.Allowance()
         self.changed, self.listener = asyncio.Event(), Listener(self.dispatch)
         self.scope, self.base_send, self.out = scope, send, Outlet(send)
+        LiveConsumer.open_sockets += 1
         try:
             # Not Channels' own loop, which makes a task of each message and refuses sockets while the layer is down.
             with translation.override(translation.get_language_from_request(self.request)), suppress(StopConsumer):
@@ -87,7 +90,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
                     await self.dispatch(await receive())
         finally:
             # Here and not in disconnect(), which an exception in any handler would skip.
-            self._stop_showing()
+            LiveConsumer.open_sockets -= 1
+            self._stop_chores()
             try:
                 with suppress(DatabaseError):  # The caretaker mends presence later.
                     await self.depart()
@@ -122,7 +126,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         if is_in:
             await self.accept()
-            self._showing = asyncio.create_task(self._keep_showing())
+            self._chores = [
+                asyncio.create_task(self._run(chore)) for chore in (self._keep_showing, self._keep_checking)
+            ]
         else:
             await self.hang_up()
 
@@ -173,38 +179,39 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self.out.shut()
             with suppress(OSError):
                 await self.close(code)
-            self._stop_showing()
+            self._stop_chores()
 
-    async def _check_up(self) -> None:
-        """Makes good a lost notice, and catches what sends none, such as a session or a sanction that runs out."""
-        await self.listener.retry()
-        await in_cache(guards.renew_socket, self._place)
-        await self.login_changed({})
-
-    def _stop_showing(self) -> None:
+    def _stop_chores(self) -> None:
         self.out.shut()
-        if self._showing:
-            self._showing.cancel()
-            self._showing = None  # Its traceback will point back here, and a cycle would wait for the collector.
+        for chore in self._chores:
+            chore.cancel()
+        self._chores = ()  # Their tracebacks will point back here, and a cycle would wait for the collector.
 
-    async def _keep_showing(self) -> None:
-        between_check_ups = BEATS_BETWEEN_LOGIN_CHECKS * HEARTBEAT_SECONDS
-        # Spread out, or sockets that reconnected together would all check together.
-        check_up_at = time.monotonic() + random.uniform(HEARTBEAT_SECONDS, between_check_ups)
+    async def _run(self, chore: Callable[[], Awaitable[None]]) -> None:
         try:
-            await self.show()
-            await self._show_letter()
-            while True:
-                self.out.wake_when_silent(HEARTBEAT_SECONDS, self.changed)
-                await self.changed.wait()
-                self.changed.clear()
-                await self.show()
-                if self.out.is_silent_for(HEARTBEAT_SECONDS):  # Any message shows that the link is alive.
-                    await self.out.tell("beat", **self.pulse())
-                    await self.listener.retry()
-                if time.monotonic() >= check_up_at:
-                    check_up_at = time.monotonic() + between_check_ups
-                    await self._check_up()
+            await chore()
         except Exception:
             logger.exception("A live page could not be updated, so its browser was asked to reconnect")
             await self.hang_up(TRY_AGAIN)
+
+    async def _keep_showing(self) -> None:
+        while True:
+            await self.show()
+            if self.out.is_silent_for(HEARTBEAT_SECONDS):  # Any message shows that the link is alive.
+                await self.out.tell("beat", **self.pulse())
+                await self.listener.retry()
+            self.out.wake_when_silent(HEARTBEAT_SECONDS, self.changed)
+            await self.changed.wait()
+            self.changed.clear()
+
+    async def _keep_checking(self) -> None:
+        """Makes good a lost notice, and catches what sends none, such as a session or a sanction that runs out."""
+        await self._show_letter()
+        between_checks = BEATS_BETWEEN_LOGIN_CHECKS * HEARTBEAT_SECONDS
+        # Spread out, or sockets that reconnected together would all check together.
+        await asyncio.sleep(random.uniform(HEARTBEAT_SECONDS, between_checks))
+        while True:
+            await self.listener.retry()
+            await in_cache(guards.renew_socket, self._place)
+            await self.login_changed({})
+            await asyncio.sleep(between_checks)

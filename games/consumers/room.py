@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from games.consumers import turns
+from games.consumers import lulls, turns
 from games.consumers.database import beside_other_games, in_database
 from games.consumers.listener import Listener
 from games.models import Message
@@ -104,13 +104,18 @@ class Room:
     async def change(self, service: Callable[[Table], Table]) -> None:
         """Run a service on the newest snapshot, in one hop, and show its result."""
         async with self._busy:
-            self.show(await beside_other_games(service, self.table))
+            await self._move_on(await beside_other_games(service, self.table))
 
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
             async with self._busy:
                 if version > self.table.game.version:
-                    self.show(await beside_other_games(reload_table, self.table))
+                    await self._move_on(await beside_other_games(reload_table, self.table))
+
+    async def _move_on(self, table: Table) -> None:
+        if table.position:
+            await lulls.in_slices(self.screen.board.get_ready(table.position.board, table.position.rules))
+        self.show(table)
 
     async def check(self) -> None:
         await self.catch_up(await in_database(current_version, self.game_id))
@@ -119,7 +124,7 @@ class Room:
         if chat_version > self._chat_version:
             async with self._busy:
                 if chat_version > self._chat_version:
-                    self.chat = await in_database(latest_messages, self.game_id)
+                    self.chat = await beside_other_games(latest_messages, self.game_id)
                     self._chat_version = chat_version
                     self._wake(*self._watchers)
 

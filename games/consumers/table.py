@@ -8,6 +8,7 @@ from games.bots import LEVELS, coach, pool
 from games.consumers.cache import in_cache
 from games.consumers.database import in_database
 from games.consumers.live import LiveConsumer
+from games.consumers.lulls import lull
 from games.consumers.room import Room
 from games.forms.actions import from_message
 from games.models import Message
@@ -74,6 +75,8 @@ class TableConsumer(LiveConsumer):
         try:
             action = from_message(text)
             name = action.name if action.name in actions.ACTIONS else ""
+            if name != "move":
+                await lull()
             # The login is checked each time, since a socket outlives a sign-out.
             await self.room.change(lambda table: actions.perform(table, self.login.confirm(), action))
             if name == "hint":

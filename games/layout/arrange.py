@@ -1,15 +1,17 @@
 """Choosing a place for each tile, so that the board stays compact and nothing overlaps."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from games.engine import Board, Play, Rules, Tile
 from games.layout.shapes import Piece, Slab, joins, opening
 
+T = TypeVar("T")
 _Pieces = dict[Tile, Piece]
+_Steps = Generator[None, None, T]
 
 _ELBOW_ROOM = 2.4  # How far around an open end other tiles count as crowding it.
 _FREE_RADIUS = {6: 5.0, 9: 7.5, 12: 10.0}  # By set: arms run straight this far from the centre, then curl.
@@ -35,29 +37,42 @@ class Layout(NamedTuple):
 
 def lay_out(board: Board, rules: Rules, earlier: Layout | None = None) -> Layout:
     """`earlier`, any layout under the same rules, saves work if this board grew from it. It changes no result."""
+    return _finish(lay_out_in_steps(board, rules, earlier))
+
+
+def lay_out_in_steps(board: Board, rules: Rules, earlier: Layout | None) -> _Steps[Layout]:
+    """As `lay_out`, but it yields at each dead end since `earlier`. A rare tile runs into thousands of them."""
     radius = _FREE_RADIUS[rules.set]
     if not earlier or earlier.pieces[0].tile != board.opener or earlier.plays != board.plays[: len(earlier.plays)]:
         return _lay_out(board.opener, rules.opening_sides, radius, board.plays)
     for play in board.plays[len(earlier.plays) :]:
-        earlier = _add(earlier, play, radius)
+        earlier = yield from _add(earlier, play, radius)
     return earlier
+
+
+def _finish(steps: _Steps[Layout]) -> Layout:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return cast(Layout, end.value)
 
 
 @lru_cache(maxsize=2048)
 def _lay_out(opener: Tile, sides: int, radius: float, plays: tuple[Play, ...]) -> Layout:
     if not plays:
         return Layout((opening(opener, sides),))
-    return _add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius)
+    return _finish(_add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius))
 
 
-def _add(layout: Layout, play: Play, radius: float) -> Layout:
+def _add(layout: Layout, play: Play, radius: float) -> _Steps[Layout]:
     """Built on the layout before the play, so tiles stay put and a live game pays for one tile at a time."""
     pieces, plays = {piece.tile: piece for piece in layout.pieces}, (*layout.plays, play)
-    placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, play, radius)
+    placed = (yield from _lay_with_fewest_moved(pieces, plays, radius)) or _slide(pieces, play, radius)
     return Layout((layout.pieces[0], *(placed[play.tile] for play in plays)), plays)
 
 
-def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Pieces | None:
+def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Steps[_Pieces | None]:
     """Add the last play. If it fits nowhere, lay ever larger branches around it again, up to the whole board."""
     path = [plays[-1]]  # From the top of the branch down to the new tile.
     while True:
@@ -68,22 +83,23 @@ def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: flo
         kept = {tile: piece for tile, piece in pieces.items() if tile not in branch}
         rest = [play for play in plays if play.tile in branch and play not in path]
         # The hard tile goes first, so that the search backs up over the others and not over it.
-        if placed := _search(kept, path + rest, radius, iter(range(_TRIES))):
+        if placed := (yield from _search(kept, path + rest, radius, iter(range(_TRIES)))):
             return placed
         above = pieces[path[0].target]
         if above.target is None:
-            return _search({above.tile: above}, list(plays), radius, iter(range(_TRIES * 4)))
+            return (yield from _search({above.tile: above}, list(plays), radius, iter(range(_TRIES * 4))))
         path.insert(0, Play(above.tile, above.target))
 
 
-def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Pieces | None:
+def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Steps[_Pieces | None]:
     if not plays:
         return pieces
     for piece in _places(pieces, plays[0], radius):
         if next(tries, None) is None:
             break
-        if placed := _search({**pieces, piece.tile: piece}, plays[1:], radius, tries):
+        if placed := (yield from _search({**pieces, piece.tile: piece}, plays[1:], radius, tries)):
             return placed
+        yield
     return None
 
 

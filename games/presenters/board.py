@@ -6,12 +6,13 @@ Built as text, not by a template, which would write 12.5 as 12,5 in French and t
 import cmath
 import html
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Layout, Slab, lay_out
+from games.layout import Layout, Slab, lay_out, lay_out_in_steps
 from games.presenters.faces import face
 from games.presenters.lines import Lines
 
@@ -28,6 +29,10 @@ class LiveBoard:
     """One table's board, move after move. It keeps its layout, which busy tables would crowd out of a shared cache."""
 
     _layout: Layout | None = None
+
+    def get_ready(self, board: Board, rules: Rules) -> Iterator[None]:
+        """Does beforehand, and in short steps, the part of `lines` that can be slow."""
+        self._layout = yield from lay_out_in_steps(board, rules, self._layout)
 
     def lines(self, board: Board, rules: Rules, label: str, in_play: bool) -> Lines:
         self._layout = lay_out(board, rules, self._layout)

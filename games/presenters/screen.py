@@ -39,7 +39,7 @@ class Screen:
         self.chapter: Hashable = chapter_of(table)
         self._shared: dict[str, _Shared] = {}
         self._memo: Memo = Memo(previous._memo if previous else None)
-        self._board: LiveBoard = previous._board if previous else LiveBoard()
+        self.board: LiveBoard = previous.board if previous else LiveBoard()
         self._chapters: dict[str, Chapter] = previous._chapters if previous and previous.chapter == self.chapter else {}
 
     def shows(self, table: Table, company: Company) -> bool:
@@ -90,7 +90,7 @@ class Screen:
 
     def _chapter(self, stencil: Stencils) -> Chapter:
         if stencil.language not in self._chapters:
-            self._chapters[stencil.language] = Chapter(self.table, self._view, self._board)
+            self._chapters[stencil.language] = Chapter(self.table, self._view, self.board)
         return self._chapters[stencil.language]
 
     def _share(self, stencil: Stencils) -> _Shared:

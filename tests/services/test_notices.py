@@ -5,6 +5,7 @@ from channels.layers import get_channel_layer
 from django.db import connections
 
 from games.services import notices
+from tests.support.loops import run
 
 
 def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transactional_db):
@@ -24,15 +25,9 @@ def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transa
         with ThreadPoolExecutor(1) as writer:
             writer.submit(write).result()  # The loop stands still meanwhile, so the notices pile up.
             writer.submit(connections.close_all)
-        async with asyncio.timeout(10):
-            found = [await layer.receive(channel) for _ in range(3)]
+        found = [await layer.receive(channel) for _ in range(3)]
         sending.cancel()
         await layer.flush()
         return [(notice["type"], notice["version"]) for notice in found]
 
-    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running on this thread.
-        assert apart.submit(asyncio.run, heard()).result() == [
-            ("game.changed", 3),
-            ("chat.changed", 7),
-            ("game.changed", 9),
-        ]
+    assert run(heard()) == [("game.changed", 3), ("chat.changed", 7), ("game.changed", 9)]
