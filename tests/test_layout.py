@@ -103,6 +103,7 @@ def test_a_long_search_comes_in_many_steps_and_an_easy_tile_in_none():
         steps.append(len(list(lay_out_in_steps(board, rules, earlier))))
     assert steps[0] == 0
     assert steps[-1] > 100
+    assert len(list(lay_out_in_steps(board, rules, None))) == sum(steps)
 
 
 def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):

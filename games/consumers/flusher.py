@@ -1,7 +1,7 @@
 """Getting SQLite's log onto the disk, from a thread.
 
 SQLite does so only at a checkpoint, which is on the event loop, and there every table would wait for all of it.
-Checkpoints themselves stay there: before SQLite 3.51.3, one that races a write can corrupt the database.
+The thread does not checkpoint: before SQLite 3.51.3, frequent checkpoints beside a writer can corrupt the database.
 """
 
 import asyncio

@@ -35,7 +35,7 @@ class Room:
 
     def __init__(self, table: Table, chat: list[Message]) -> None:
         self._present = Company()
-        self._knows_company = False
+        self._is_ready = False
         self.screen = Screen(table, self._present)
         self.chat = chat
         self.tabs: Counter[int] = Counter()  # By player.
@@ -62,19 +62,21 @@ class Room:
         self._watchers.add(changed)
         if player_id:
             self.tabs[player_id] += 1
+        is_first_tab = self.tabs[player_id or 0] == 1  # Now, since another may come while this one waits.
         # Listen first and read last, so that no change falls between the two.
         await self.listener.follow({notices.game_group(self.game_id)})
         await self.check()
-        if player_id and self.tabs[player_id] == 1:
+        if player_id and is_first_tab:
             with suppress(Stale):
                 await self.change(lambda table: absence.welcome_back(table, player_id))
         if player_id:
             await in_database(presence.record, self.game_id, player_id, is_here=True)
             self.show(present=self._present.joined_by(player_id))
         async with self._busy:
-            if not self._knows_company:
+            if not self._is_ready:
+                await self._move_on(self.table)  # The round so far may be slow to lay out, too.
                 await self.catch_up_presence()
-                self._knows_company = True
+                self._is_ready = True
 
     async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)

@@ -22,6 +22,9 @@ class Layout(NamedTuple):
     pieces: tuple[Piece, ...]  # In the order played.
     plays: tuple[Play, ...] = ()
 
+    def leads_to(self, board: Board) -> bool:
+        return self.pieces[0].tile == board.opener and self.plays == board.plays[: len(self.plays)]
+
     @property
     def owed_toes(self) -> list[Slab]:
         """The places kept free for toes not yet played."""
@@ -37,17 +40,17 @@ class Layout(NamedTuple):
 
 def lay_out(board: Board, rules: Rules, earlier: Layout | None = None) -> Layout:
     """`earlier`, any layout under the same rules, saves work if this board grew from it. It changes no result."""
-    return _finish(lay_out_in_steps(board, rules, earlier))
+    if earlier and earlier.leads_to(board):
+        return _finish(lay_out_in_steps(board, rules, earlier))
+    return _lay_out(board.opener, rules.opening_sides, _FREE_RADIUS[rules.set], board.plays)
 
 
 def lay_out_in_steps(board: Board, rules: Rules, earlier: Layout | None) -> _Steps[Layout]:
-    """As `lay_out`, but it yields at each dead end since `earlier`. A rare tile runs into thousands of them."""
-    radius = _FREE_RADIUS[rules.set]
-    if not earlier or earlier.pieces[0].tile != board.opener or earlier.plays != board.plays[: len(earlier.plays)]:
-        return _lay_out(board.opener, rules.opening_sides, radius, board.plays)
-    for play in board.plays[len(earlier.plays) :]:
-        earlier = yield from _add(earlier, play, radius)
-    return earlier
+    """As `lay_out`, but it yields at each dead end. A rare tile runs into thousands of them."""
+    layout = earlier if earlier and earlier.leads_to(board) else Layout((opening(board.opener, rules.opening_sides),))
+    for play in board.plays[len(layout.plays) :]:
+        layout = yield from _add(layout, play, _FREE_RADIUS[rules.set])
+    return layout
 
 
 def _finish(steps: _Steps[Layout]) -> Layout:

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.models import Player, Status
+from games.models import Player, Seat, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
 from games.services import lobby
@@ -29,10 +29,11 @@ def accept(seen: Table, player: Player) -> Table:
 
 
 def take_seat(seen: Table, player: Player) -> Table:
-    """As `lobby.join`. People also come to a rematch by its link, and the last of them starts it too."""
+    """As `lobby.join`. A game's players also come to its rematch by the link, and the last of them starts it too."""
     with transaction.atomic():
         table = lobby.join(seen, player)
-        return _start_if_full(table) if table.is_rematch else table
+        is_back = table.is_rematch and Seat.objects.filter(game__rematch=table.game, player=player).exists()
+        return _start_if_full(table) if is_back else table
 
 
 def _start_if_full(table: Table) -> Table:

@@ -5,13 +5,17 @@ import gc
 import os
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 
 from games.consumers import collector, flusher, lulls
 from games.consumers.live import LiveConsumer
+from games.consumers.room import Room
+from games.layout import arrange
+from games.models import Seat
 from games.presenters.board import LiveBoard
 from tests.support.loops import run
 from tests.support.programs import wait_for
@@ -78,6 +82,28 @@ def test_a_board_that_is_slow_to_lay_out_holds_up_no_other_table(site, table, ad
     finally:
         may_end.set()
     assert slow.at_version(table.game.version + 1).board == ["6-6", "6-2"]
+
+
+def test_a_room_that_opens_in_mid_round_lays_it_out_in_slices_too(site, table, ada, monkeypatch):
+    monkeypatch.setattr(arrange, "_lay_out", None)  # The way that does not pause.
+    assert site.sit(moves(table, "6-2@6-6"), ada).page.board == ["6-6", "6-2"]
+
+
+def test_two_tabs_that_arrive_together_take_a_seat_back_from_the_clock(site, table, ada, monkeypatch):
+    Seat.objects.filter(player=ada).update(stand_in=Seat.StandIn.TIMED_OUT)
+    check = Room.check
+
+    async def once_both_are_in(room):
+        while room.tabs[ada.pk] < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        await check(room)
+
+    monkeypatch.setattr(Room, "check", once_both_are_in)
+    with ThreadPoolExecutor(1) as other_tab:
+        other_tab.submit(site.sit, table, ada)
+        site.sit(table, ada)
+        other_tab.submit(connections.close_all)
+    assert Seat.objects.get(player=ada).stand_in == ""
 
 
 @pytest.mark.parametrize(("sockets", "is_collected"), [(2000, False), (0, True)])

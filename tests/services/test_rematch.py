@@ -28,8 +28,10 @@ def test_it_also_starts_when_the_last_player_comes_by_its_link(browse, ada, bo, 
         assert load_table(new.pk).game.status == status
 
 
-def test_a_full_table_that_is_no_rematch_waits_for_its_host(ada, bo):
-    assert rematch.take_seat(lobby.open_table(ada, capacity=2), bo).game.status == Status.WAITING
+def test_a_newcomer_who_fills_a_table_leaves_the_start_to_its_host(ada, bo, cy):
+    new = load_table(rematch.accept(won_by(ada, bo), ada).game.rematch_id)
+    for table in (new, lobby.open_table(ada, capacity=2)):
+        assert rematch.take_seat(table, cy).game.status == Status.WAITING
 
 
 def test_a_second_tap_leads_to_the_same_table_unless_it_has_closed(ada, bo):
