@@ -25,7 +25,8 @@ async def keep_flushing() -> None:
 def _flush(log: Path, changed_at: int) -> int:
     # Safe behind SQLite's back, since it holds no lock on this file. It reports a failing disk itself.
     with suppress(OSError):
-        if changed_at != (changed_at := log.stat().st_mtime_ns):  # An idle site lets its disk sleep.
+        before, changed_at = changed_at, log.stat().st_mtime_ns
+        if changed_at != before:  # An idle site lets its disk sleep.
             with log.open("r+b") as file:
                 os.fsync(file)
     return changed_at

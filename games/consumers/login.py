@@ -1,4 +1,4 @@
-"""Who a socket's cookie stands for, at this moment. Everything here runs through `in_database`."""
+"""Who a socket's cookie stands for, at this moment. Everything here runs through `consumers/database.py`."""
 
 from typing import Any
 

@@ -60,16 +60,16 @@ class Room:
     async def enter(self, changed: asyncio.Event, player_id: int | None) -> None:
         """The room sets `changed` whenever there is something new to show."""
         self._watchers.add(changed)
+        is_first_tab = player_id not in self.tabs  # Now, since another may come while this one waits.
         if player_id:
             self.tabs[player_id] += 1
-        is_first_tab = self.tabs[player_id or 0] == 1  # Now, since another may come while this one waits.
         # Listen first and read last, so that no change falls between the two.
         await self.listener.follow({notices.game_group(self.game_id)})
         await self.check()
-        if player_id and is_first_tab:
-            with suppress(Stale):
-                await self.change(lambda table: absence.welcome_back(table, player_id))
         if player_id:
+            if is_first_tab:
+                with suppress(Stale):
+                    await self.change(lambda table: absence.welcome_back(table, player_id))
             await in_database(presence.record, self.game_id, player_id, is_here=True)
             self.show(present=self._present.joined_by(player_id))
         async with self._busy:

@@ -11,7 +11,6 @@ from django.utils.translation import ngettext
 from games.engine import TableView, hand_points, tile_points
 from games.models import Status
 from games.presenters import words
-from games.presenters.board import LiveBoard
 from games.presenters.lines import Lines, lines_of
 from games.presenters.sheet import score_sheet
 from games.presenters.stencils import stencils
@@ -25,7 +24,7 @@ def chapter_of(table: Table) -> Hashable:
 
 
 class Chapter:
-    def __init__(self, table: Table, view: TableView, board: LiveBoard) -> None:
+    def __init__(self, table: Table, view: TableView) -> None:
         assert table.round
         game, stencil = table.game, stencils()
         self.names = [seat.name for seat in table.seats]
@@ -37,7 +36,7 @@ class Chapter:
         ]
         self.points = [ngettext("%(points)d pt", "%(points)d pts", total) % {"points": total} for total in table.totals]
         self.round_number = table.round.number
-        self.board, self.board_label = board, _("The board")
+        self.board_label = _("The board")
         self.report_url = reverse("report_game", args=[game.code])
         self.opening = words.opening(view, self.names)
         self.sheet = lines_of(

@@ -90,11 +90,11 @@ class Screen:
 
     def _chapter(self, stencil: Stencils) -> Chapter:
         if stencil.language not in self._chapters:
-            self._chapters[stencil.language] = Chapter(self.table, self._view, self.board)
+            self._chapters[stencil.language] = Chapter(self.table, self._view)
         return self._chapters[stencil.language]
 
     def _share(self, stencil: Stencils) -> _Shared:
-        lines = shared(stencil, self._memo, self._chapter(stencil), self.table, self._view, self.here)
+        lines = shared(stencil, self._memo, self._chapter(stencil), self.board, self.table, self._view, self.here)
         return self._shared.setdefault(stencil.language, _Shared(lines, words.call(self._view)))
 
     def _turn(self, stencil: Stencils, viewer: Viewer, seat: Seat | None, call: str) -> Lines:

@@ -2,6 +2,7 @@
 
 from games.engine import Event, TableView
 from games.presenters import words
+from games.presenters.board import LiveBoard
 from games.presenters.chapter import Chapter
 from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
@@ -10,7 +11,13 @@ from games.queries.table import Table
 
 
 def shared(
-    stencil: Stencils, memo: Memo, chapter: Chapter, table: Table, view: TableView, here: frozenset[int]
+    stencil: Stencils,
+    memo: Memo,
+    chapter: Chapter,
+    board: LiveBoard,
+    table: Table,
+    view: TableView,
+    here: frozenset[int],
 ) -> Lines:
     to_move = table.to_move
     seats = [
@@ -36,7 +43,7 @@ def shared(
         "round_number": chapter.round_number,
         "rounds": view.rules.rounds,
         "tiles": view.yard_size,
-        "board": memo(chapter.board.lines, view.board, view.rules, chapter.board_label, to_move is not None),
+        "board": memo(board.lines, view.board, view.rules, chapter.board_label, to_move is not None),
         "result": chapter.result,
         "log": joined([lines for _, lines in log]),
     }
