@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run test test-postgres lint bench messages lock
+.PHONY: run test test-slow test-postgres lint bench messages lock
 
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
 
 test: .venv/.tools
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+
+test-slow: .venv/.tools
+	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
 
 test-postgres: .venv/.tools
 	$(BIN)/python -m tests.support.on_postgres --numprocesses 2 $(ARGS)

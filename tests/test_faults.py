@@ -12,6 +12,7 @@ from tests.support.servers import ServerProcess
 from tests.support.tables import PASSWORD
 
 
+@pytest.mark.slow
 def test_games_survive_a_killed_worker_restarts_of_redis_and_postgresql_and_lost_notices():
     initdb(), need("Redis", "redis-server")
     run = subprocess.run(

@@ -1,0 +1,84 @@
+import gzip
+import json
+import sqlite3
+import subprocess
+from contextlib import closing, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from django.contrib.contenttypes.models import ContentType
+from django.core.management import call_command
+from django.db import connection
+
+from tests.released.write_site import SECRET_KEY, WRITTEN_AT
+from tests.support.programs import initdb
+from tests.support.servers import database_url
+
+RELEASE = Path(__file__).parent / "7720106"
+
+
+def kept(name):
+    return gzip.decompress((RELEASE / f"{name}.gz").read_bytes()).decode()
+
+
+def write_sqlite(file):
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(kept("sqlite.sql"))
+    return file
+
+
+def every_row():
+    with connection.cursor() as cursor:
+        found = {}
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT * FROM {table} ORDER BY 1")
+            found[table] = [dict(zip([c[0] for c in cursor.description], row, strict=True)) for row in cursor]
+        return found
+
+
+@contextmanager
+def _connected_to(name):
+    def switch(to):
+        connection.close()
+        getattr(connection, "close_pool", lambda: None)()
+        connection.settings_dict["NAME"] = to
+        ContentType.objects.clear_cache()
+
+    usual = connection.settings_dict["NAME"]
+    switch(name)
+    try:
+        yield
+    finally:
+        switch(usual)
+
+
+@contextmanager
+def _released_database(folder):
+    if connection.vendor == "sqlite":
+        with _connected_to(str(write_sqlite(folder / "released.sqlite3"))):
+            yield
+        return
+    name = f"{connection.settings_dict['NAME']}_released"
+    connection.cursor().execute(f"CREATE DATABASE {name}")
+    with _connected_to(name):
+        psql = [Path(initdb()).resolve().with_name("psql"), "-v", "ON_ERROR_STOP=1", database_url()]
+        subprocess.run(psql, input=kept("postgresql.sql").encode(), check=True, capture_output=True)
+        yield
+    connection.cursor().execute(f"DROP DATABASE {name}")
+
+
+@pytest.fixture(scope="module")
+def _upgraded(django_db_setup, django_db_blocker, tmp_path_factory):
+    with django_db_blocker.unblock(), _released_database(tmp_path_factory.mktemp("released")):
+        before = every_row()
+        call_command("migrate", verbosity=0)
+        yield SimpleNamespace(rows=before, **json.loads(kept(f"{connection.vendor}.json")))
+
+
+@pytest.fixture
+def released(_upgraded, db, settings, time_machine):
+    """What the release said of its site, which is now the database, upgraded. Each test's changes are undone."""
+    settings.SECRET_KEY = SECRET_KEY
+    time_machine.move_to(WRITTEN_AT.replace(hour=13))
+    return _upgraded
