@@ -6,6 +6,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from chickenfoot_site._idempotency import finish_posts
 from chickenfoot_site.body_limit import limit_body
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
@@ -24,7 +25,9 @@ sockets = URLRouter(
         re_path("", Nowhere.as_asgi()),
     ]
 )
-router = ProtocolTypeRouter({"http": limit_body(pages), "websocket": sockets, "lifespan": caretaker.lifespan})
+router = ProtocolTypeRouter(
+    {"http": limit_body(finish_posts(pages)), "websocket": sockets, "lifespan": caretaker.lifespan}
+)
 
 gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.
 

@@ -75,6 +75,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "chickenfoot_site._idempotency.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -155,6 +156,8 @@ if REDIS_URL:
         "LOCATION": REDIS_URL,
         "OPTIONS": {"socket_timeout": 2, "socket_connect_timeout": 2},
     }
+# Answers to forms, for a second tap. In memory they are kept apart, so that they cannot crowd out the limits' counts.
+CACHES["forms"] = {"LOCATION": "forms", **CACHES["default"], "KEY_PREFIX": "forms"}
 
 # --- Accounts
 
@@ -171,7 +174,12 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
 ACCOUNT_ADAPTER = "games.services.allauth_adapter.Adapter"
-ACCOUNT_FORMS = {"signup": "games.forms.accounts.SignupForm", "login": "games.forms.accounts.LoginForm"}
+ACCOUNT_FORMS = {
+    "signup": "games.forms.accounts.SignupForm",
+    "login": "games.forms.accounts.LoginForm",
+    "reset_password_from_key": "games.forms.accounts.NewPasswordForm",
+}
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "games.services._reset_tokens.ResetTokens"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -5,15 +5,16 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from games.admin.remedies import Remedy
 from games.forms.moderation import RulingForm
-from games.models import Player
+from games.models import LogEntry, Player
 from games.services import addresses
+from games.services.changes import lock_site
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
 
@@ -33,6 +34,11 @@ def shortlist(title: Any, **choices: tuple[Any, Callable[[Any], QuerySet[Any]]])
 
     Shortlist.title = title
     return Shortlist
+
+
+def mark(is_so: bool, label: Any) -> str:
+    """For a list's column of what is seldom so. Django would put a red cross in every ordinary row."""
+    return str(label) if is_so else ""
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -82,6 +88,14 @@ class Case(ReadOnly):
     def conflict(self, moderator: Player, obj: Any) -> str:
         raise NotImplementedError
 
+    def rulings(self, obj: Any) -> QuerySet[LogEntry]:
+        """Those that a moderator should have seen before making another."""
+        return LogEntry.objects.none()
+
+    def private_facts(self, moderator: Player, obj: Any) -> dict[str, Any]:
+        """Those that depend on who is looking."""
+        return {}
+
     def rule(self, ruling: Ruling, obj: Any, remedy: Remedy, choices: dict[str, Any]) -> object:
         return remedy.run(ruling, choices)
 
@@ -91,27 +105,41 @@ class Case(ReadOnly):
         obj, moderator = self.get_object(request, object_id), request.user
         if obj is None or not isinstance(moderator, Player):
             raise Http404
-        conflict = self.conflict(moderator, obj)
-        remedies = {} if conflict else {remedy.key: remedy for remedy in self.remedies(moderator, obj)}
         form = RulingForm(request.POST if request.method == "POST" else None)
         if form.is_valid():
-            remedy = remedies.get(form.cleaned_data["remedy"])
             try:
-                if remedy is None:
-                    raise Refusal(conflict or _("That cannot be done now. Things may have changed since you looked."))
-                with transaction.atomic():
-                    path = self.rule(Ruling(moderator, form.cleaned_data["reason"]), obj, remedy, form.cleaned_data)
+                remedy, path = self._carry_out(moderator, obj, form.cleaned_data)
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
+                obj.refresh_from_db()
             else:
-                link = f" {addresses.for_invites(request)}{path}" if isinstance(path, str) else ""
-                messages.success(request, _("Done: %(what)s.") % {"what": remedy.label} + link)
+                messages.success(request, _("Done: %(what)s.") % {"what": remedy.label})
+                if isinstance(path, str):
+                    messages.info(request, addresses.for_invites(request) + path, extra_tags="link")
                 return redirect(request.path)
+        conflict = self.conflict(moderator, obj)
         context = {
             "title": str(obj),
             "opts": self.opts,
             "form": form,
-            "remedies": remedies.values(),
+            "seen": self.rulings(obj).aggregate(latest=Max("pk", default=0))["latest"],
+            "remedies": [] if conflict else list(self.remedies(moderator, obj)),
             "conflict": conflict,
+            **self.facts(obj),
+            **self.private_facts(moderator, obj),
         }
-        return render(request, self.template, self.admin_site.each_context(request) | context | self.facts(obj))
+        return render(request, self.template, self.admin_site.each_context(request) | context)
+
+    @transaction.atomic
+    def _carry_out(self, moderator: Player, obj: Any, choices: dict[str, Any]) -> tuple[Remedy, object]:
+        lock_site("rulings")
+        obj.refresh_from_db()
+        if conflict := self.conflict(moderator, obj):
+            raise Refusal(conflict)
+        if choices["seen"] is not None and (unseen := self.rulings(obj).filter(pk__gt=choices["seen"]).first()):
+            reason = _("%(name)s has ruled on this since you opened it (%(what)s). Look again before you do more.")
+            raise Refusal(reason % {"name": unseen.moderator, "what": unseen})
+        for remedy in self.remedies(moderator, obj):
+            if remedy.key == choices["remedy"]:
+                return remedy, self.rule(Ruling(moderator, choices["reason"]), obj, remedy, choices)
+        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))

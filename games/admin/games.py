@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import remedies
-from games.admin.base import Case, shortlist
+from games.admin.base import Case, mark, shortlist
 from games.admin.site import site
 from games.engine import table_view
-from games.models import Game, Message, Player, Seat
+from games.models import Game, LogEntry, Message, Player, Seat
 from games.models.codes import tidy_code
 from games.models.players import name_key
 from games.presenters.board import LIVE_FRAME, board_svg
@@ -27,7 +27,7 @@ from games.services.moderation.rulings import conflict
 @admin.register(Game, site=site)
 class GameAdmin(Case):
     template = "admin/moderation/game.html"
-    list_display = ["table_code", "players", "status", "is_void", "created_at", "touched_at"]
+    list_display = ["table_code", "players", "status", "voided", "created_at", "touched_at"]
     search_fields = ["code"]
     search_help_text = _("Search by table code or by a player’s name.")
     list_filter = [
@@ -35,6 +35,7 @@ class GameAdmin(Case):
             _("activity"),
             live=(_("Live games"), moderation.live),
             stuck=(_("Games that look stuck"), moderation.stuck),
+            held=(_("Paused by a moderator"), moderation.held),
             today=(_("Played today"), moderation.games_today),
         ),
         "status",
@@ -48,7 +49,7 @@ class GameAdmin(Case):
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Game], search_term: str) -> Any:
         if not (name := name_key(search_term.replace("\0", ""))):
             return queryset, False
-        seats = Seat.objects.filter(player__in=Player.objects.filter(name_key__contains=name))
+        seats = Seat.objects.filter(player__in=moderation.ever_called(name))
         return queryset.filter(Q(code=tidy_code(search_term)) | Q(pk__in=seats.values("game"))), False
 
     @admin.display(description=_("Code"))
@@ -58,6 +59,13 @@ class GameAdmin(Case):
     @admin.display(description=_("Players"))
     def players(self, game: Game) -> str:
         return ", ".join(seat.name for seat in game.seats.all())
+
+    @admin.display(description=_("voided"), ordering="is_void")
+    def voided(self, game: Game) -> str:
+        return mark(game.is_void, _("Voided"))
+
+    def rulings(self, game: Game) -> QuerySet[LogEntry]:
+        return game.log.all()
 
     def facts(self, game: Game) -> dict[str, Any]:
         table = load_table(game.pk)
@@ -88,10 +96,14 @@ class GameAdmin(Case):
 @admin.register(Message, site=site)
 class MessageAdmin(Case):
     template = "admin/moderation/message.html"
-    list_display = ["__str__", "author", "game", "sent_at", "is_hidden"]
+    list_display = ["__str__", "author", "game", "sent_at", "hidden"]
     list_select_related = ["author", "game"]
     list_filter = ["is_hidden"]
     search_fields = ["text", "author__name_key"]
+
+    @admin.display(description=_("hidden"), ordering="is_hidden")
+    def hidden(self, message: Message) -> str:
+        return mark(message.is_hidden, _("Hidden"))
 
     def facts(self, message: Message) -> dict[str, Any]:
         return {"said": [message], "game": message.game}

@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import remedies
-from games.admin.base import Case, shortlist
+from games.admin.base import Case, mark, shortlist
 from games.admin.site import site
-from games.models import Game, Player, Sanction
+from games.models import Game, LogEntry, Player, Sanction
 from games.models.players import Restriction, name_key
 from games.queries import moderation
 from games.services.moderation.rulings import conflict
@@ -23,16 +23,20 @@ def record_of(player: Player) -> dict[str, Any]:
         "player": player,
         "in_force": Sanction.objects.in_force().filter(player=player),
         "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
-        "reports": player.reports.order_by("-pk")[:RECENT],
+        "former_names": player.former_names.order_by("-pk"),
     }
+
+
+def reports_about(player: Player, moderator: Player) -> dict[str, Any]:
+    return {"reports": moderation.reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT]}
 
 
 @admin.register(Player, site=site)
 class PlayerAdmin(Case):
     template = "admin/moderation/player.html"
-    list_display = ["username", "date_joined", "under_sanction", "is_staff"]
+    list_display = ["username", "date_joined", "under_sanction", "staff"]
     search_fields = ["name_key"]
-    search_help_text = _("Search by name.")
+    search_help_text = _("Search by name, or by a name that was changed.")
     list_filter = [
         shortlist(
             _("who"),
@@ -46,7 +50,11 @@ class PlayerAdmin(Case):
     ]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
-        return queryset.filter(name_key__contains=name_key(search_term.replace("\0", ""))), False
+        return queryset & moderation.ever_called(name_key(search_term.replace("\0", ""))), False
+
+    @admin.display(description=_("staff"), ordering="is_staff")
+    def staff(self, player: Player) -> str:
+        return mark(player.is_staff, _("Staff"))
 
     @admin.display(description=_("Under sanction"))
     def under_sanction(self, player: Player) -> str:
@@ -58,6 +66,12 @@ class PlayerAdmin(Case):
             "games": Game.objects.filter(seats__player=player).order_by("-pk")[:RECENT],
             "said": player.messages.select_related("author").order_by("-pk")[:RECENT],
         }
+
+    def private_facts(self, moderator: Player, player: Player) -> dict[str, Any]:
+        return reports_about(player, moderator)
+
+    def rulings(self, player: Player) -> QuerySet[LogEntry]:
+        return player.log.all()
 
     def conflict(self, moderator: Player, player: Player) -> str:
         return conflict(moderator, player)

@@ -1,8 +1,9 @@
 """The choices that a moderator is offered about a player, a game or a message, as things stand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from games.models import Message, Player, Sanction, Seat, Status
@@ -10,7 +11,7 @@ from games.models.games import LIVE
 from games.models.players import Restriction
 from games.queries.table import Table
 from games.services.moderation import games, players
-from games.services.moderation.rulings import Ruling, conflict
+from games.services.moderation.rulings import Ruling, conflict, conflict_over_result
 from games.services.permissions import how_long
 
 
@@ -49,8 +50,10 @@ def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
     for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
         facts = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
         yield _remedy(f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % facts, players.lift, sanction)
-    if players.needs_reset_link(player):
-        yield _remedy("reset_link", _("Make a one-time password-reset link"), players.reset_link, player)
+    label = _("Make a one-time password-reset link")
+    if not players.needs_reset_link(player):
+        label = _("Make a one-time password-reset link, if e-mail does not reach them")
+    yield _remedy("reset_link", label, players.reset_link, player)
     if moderator.is_superuser and not player.is_superuser:
         is_one = player.is_moderator
         key, label = ("stand_down", _("Remove from the moderators")) if is_one else ("appoint", _("Make a moderator"))
@@ -74,6 +77,8 @@ def for_game(moderator: Player, table: Table) -> Iterator[Remedy]:
             )
             label %= {"name": seat.name}
             yield _remedy(f"{key}-{seat.index}", label, games.set_stand_in, game, seat.player, is_replaced=not is_out)
+    if conflict_over_result(moderator, game):
+        return
     if not game.ended_at:
         yield _remedy("abort", _("Abort the game (this cannot be undone)"), games.abort, game)
     elif game.is_void:
@@ -87,3 +92,16 @@ def for_message(message: Message) -> Iterator[Remedy]:
         yield _remedy("show_message", _("Show the message again"), games.set_hidden, message, is_hidden=False)
     else:
         yield _remedy("hide_message", _("Hide the message"), games.set_hidden, message, is_hidden=True)
+
+
+def for_chat(moderator: Player, said: Sequence[Message], besides: Player | None) -> Iterator[Remedy]:
+    """For a report that names no one message: hiding any of these, or muting whoever said it, `besides` its subject."""
+    authors = {message.author for message in said if message.author}
+    in_reach = {author for author in authors if not conflict(moderator, author)}
+    for message in said:
+        if message.author in in_reach and not message.is_hidden:
+            label = _("Hide “%(text)s”") % {"text": Truncator(str(message)).chars(40)}
+            yield _remedy(f"hide_message-{message.pk}", label, games.set_hidden, message, is_hidden=True)
+    for author in sorted(in_reach - {besides, moderator}, key=str):
+        label = _("Mute %(name)s") % {"name": author}
+        yield _remedy(f"mute-{author.pk}", label, players.sanction, author, Restriction.MUTE, asks="length")

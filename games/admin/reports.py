@@ -4,17 +4,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import remedies
 from games.admin.base import Case, shortlist
-from games.admin.players import record_of
+from games.admin.players import record_of, reports_about
 from games.admin.remedies import Remedy
 from games.admin.site import site
-from games.models import Player, Report
+from games.models import LogEntry, Message, Player, Report
+from games.queries import moderation
 from games.queries.table import load_table
 from games.services.moderation import reports
 from games.services.moderation.rulings import Ruling, conflict
+
+
+def _chat(report: Report) -> list[tuple[dict[str, Any], Message | None]]:
+    """Each line of the evidence, with the message that it is a copy of, if that still stands."""
+    lines = report.evidence.get("chat", [])
+    said = Message.objects.select_related("author", "game").in_bulk([line["id"] for line in lines if line.get("id")])
+    return [(line, said.get(line.get("id"))) for line in lines]
 
 
 @admin.register(Report, site=site)
@@ -31,6 +41,10 @@ class ReportAdmin(Case):
         "reason",
     ]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        assert isinstance(request.user, Player)
+        return moderation.reports_for(request.user).order_by(*self.ordering)
+
     @admin.display(description=_("What was said"))
     def excerpt(self, report: Report) -> str:
         said = [line["text"] for line in report.evidence.get("chat", []) if line["is_reported"]]
@@ -39,9 +53,17 @@ class ReportAdmin(Case):
     def facts(self, report: Report) -> dict[str, Any]:
         return {
             "report": report,
+            "chat": _chat(report),
+            "players": [name or _("Former player") for name in report.evidence.get("players", ())],
             "rulings": report.log.select_related("moderator", "player", "game").order_by("-pk"),
             **(record_of(report.subject) if report.subject else {}),
         }
+
+    def private_facts(self, moderator: Player, report: Report) -> dict[str, Any]:
+        return reports_about(report.subject, moderator) if report.subject else {}
+
+    def rulings(self, report: Report) -> QuerySet[LogEntry]:
+        return LogEntry.objects.filter(Q(report=report) | Q(player=report.subject, player__isnull=False))
 
     def conflict(self, moderator: Player, report: Report) -> str:
         return conflict(moderator, report.subject, report.game)
@@ -55,6 +77,9 @@ class ReportAdmin(Case):
             yield from remedies.for_message(report.message)
         if report.subject and report.subject != moderator:
             yield from remedies.for_player(report.subject)
+        if not report.message:
+            said = [message for _line, message in _chat(report) if message and message.author != report.reporter]
+            yield from remedies.for_chat(moderator, said, besides=report.subject)
         if report.game_id:
             yield from remedies.for_game(moderator, load_table(report.game_id))
 

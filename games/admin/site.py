@@ -6,16 +6,22 @@ from allauth.account import views as allauth
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count, QuerySet, Window
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Game, Player, Report, Sanction
+from games.models import Game, Player, Sanction
 from games.queries import moderation
 from games.queries.table import named_seats
 
 SHOWN = 6
+
+
+def _first_few(found: QuerySet[Any]) -> dict[str, Any]:
+    rows = list(found.annotate(total=Window(Count("pk")))[:SHOWN])
+    return {"count": rows[0].total if rows else 0, "rows": rows}
 
 
 class Panel(admin.AdminSite):
@@ -43,13 +49,16 @@ class Panel(admin.AdminSite):
         return redirect("account_change_password")
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        assert isinstance(request.user, Player)
+        reports = moderation.reports_for(request.user)
         games = Game.objects.order_by("-touched_at").prefetch_related(named_seats())
         lists = {
-            "reports": Report.objects.filter(closed_at=None).select_related("subject", "game").order_by("pk"),
+            "reports": reports.filter(closed_at=None).select_related("subject", "game").order_by("pk"),
             "live": moderation.live(games),
+            "held": moderation.held(games),
             "stuck": moderation.stuck(games),
         }
-        context = {name: {"count": rows.count(), "rows": rows[:SHOWN]} for name, rows in lists.items()}
+        context = {name: _first_few(rows) for name, rows in lists.items()}
         today = {
             "sanctions": Sanction.objects.select_related("player").order_by("-pk")[:SHOWN],
             "players_today": moderation.players_today(Player.objects.all()).count(),

@@ -27,6 +27,10 @@ class LobbyConsumer(LiveConsumer):
             await self.out.tell_html("page", lines_of(lobby.html))
         await asyncio.sleep(GATHER_SECONDS)
 
+    async def refresh(self) -> None:
+        await super().refresh()
+        self.changed.set()
+
     async def lobby_changed(self, notice: dict[str, Any]) -> None:
         self.changed.set()
 

@@ -11,9 +11,9 @@ from weakref import WeakValueDictionary
 from games.consumers import lulls, turns
 from games.consumers.database import beside_other_games, in_database
 from games.consumers.listener import Listener
-from games.models import Message
+from games.models import Game, Message
 from games.presenters.screen import Screen
-from games.queries.chat import latest_messages
+from games.queries.chat import Audience, audience, latest_messages
 from games.queries.presence import Company, company_at, this_worker
 from games.queries.table import Table, current_version, load_table, reload_table
 from games.services import absence, notices, presence
@@ -23,21 +23,31 @@ rooms: dict[int, "Room"] = {}
 _doors: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
-def _open(game_id: int) -> tuple[Table, list[Message]]:
+def _open(game_id: int) -> tuple[Table, list[Message], Audience]:
     table = load_table(game_id)
     with suppress(Stale):
         table = absence.restart_clock_after_outage(table)
-    return table, latest_messages(game_id) if table.game.chat_version else []
+    return table, *(_talk(table.game) if table.game.chat_version else ([], Audience(table.game.is_public)))
+
+
+def _talk(game: Game) -> tuple[list[Message], Audience]:
+    """The audience last, so that nobody is shown what was said after they were put out."""
+    return latest_messages(game.pk), audience(game)
+
+
+def _as_shown(chat: list[Message]) -> list[tuple[int, str]]:
+    return [(message.pk, message.author.username if message.author else "") for message in chat]
 
 
 class Room:
     """Holds the newest snapshot, and runs the turn loop while anyone is in. It owns nothing: the database does."""
 
-    def __init__(self, table: Table, chat: list[Message]) -> None:
+    def __init__(self, table: Table, chat: list[Message], listeners: Audience | None = None) -> None:
         self._present = Company()
         self._is_ready = False
         self.screen = Screen(table, self._present)
         self.chat = chat
+        self.audience = listeners or Audience(table.game.is_public)
         self.tabs: Counter[int] = Counter()  # By player.
         self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
@@ -126,7 +136,9 @@ class Room:
         if chat_version > self._chat_version:
             async with self._busy:
                 if chat_version > self._chat_version:
-                    self.chat = await beside_other_games(latest_messages, self.game_id)
+                    chat, self.audience = await beside_other_games(_talk, self.table.game)
+                    if _as_shown(chat) != _as_shown(self.chat):  # A new watcher alone has nobody render it again.
+                        self.chat = chat
                     self._chat_version = chat_version
                     self._wake(*self._watchers)
 

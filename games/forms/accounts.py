@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -5,12 +6,24 @@ from allauth.account.adapter import get_adapter
 from django import forms
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.forms import zones
 from games.models import Player
+from games.models.players import MAX_NAME_LENGTH
+from games.services import absence, accounts
+from games.services.moderation.players import has_open_reset_link
+from games.services.refusals import Refusal
 
 _EMAIL_HELP = _("Only used if you forget your password.")
+_PASSWORD_HELP = _("At least 8 characters. A few words work well.")
+
+
+def _name_field(help_text: Any = "") -> forms.CharField:
+    """Longer than any name, so that the rules for names are what refuse one."""
+    box = forms.TextInput({"autocomplete": "username"})
+    return forms.CharField(label=_("Your name"), help_text=help_text, max_length=254, widget=box)
 
 
 def _relabel(field: forms.Field, label: Any, help_text: Any = "") -> None:
@@ -25,16 +38,18 @@ class NameTaken(Exception):
 class SignupForm(allauth.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _relabel(self.fields["username"], _("Your name"), _("What the other players will see."))
-        _relabel(self.fields["password1"], _("Password"), _("At least 8 characters. A few words work well."))
+        self.fields["username"] = _name_field(_("What the other players will see."))
+        _relabel(self.fields["password1"], _("Password"), _PASSWORD_HELP)
         _relabel(self.fields["password2"], _("Password again"))
         _relabel(self.fields["email"], _("E-mail (optional)"), _EMAIL_HELP)
 
     def save(self, request: HttpRequest) -> Any:
         try:
             with transaction.atomic():
-                return super().save(request)
-        except IntegrityError:
+                player = super().save(request)
+                accounts.confirm_name(player)
+                return player
+        except (IntegrityError, Refusal):
             self.add_error("username", get_adapter().validation_error("username_taken"))
             raise NameTaken from None
 
@@ -42,9 +57,46 @@ class SignupForm(allauth.SignupForm):
 class LoginForm(allauth.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["login"] = forms.CharField(max_length=100, widget=forms.TextInput({"autocomplete": "username"}))
-        _relabel(self.fields["login"], _("Your name"))
+        self.fields["login"] = _name_field()
         _relabel(self.fields["password"], _("Password"))
+
+    def clean_login(self) -> str:
+        name: str = super().clean_login()
+        # Browsers once cut a long name short at sign-up, and its owner may never have noticed.
+        cut = Player.objects.named(name[:MAX_NAME_LENGTH]).first() if len(name) > MAX_NAME_LENGTH else None
+        return cut.username if cut and not Player.objects.named(name).exists() else name
+
+    def clean(self) -> Any:
+        try:
+            return super().clean()
+        except forms.ValidationError as error:
+            if error.code == "username_password_mismatch" and (hint := self._hint()):
+                raise forms.ValidationError(hint) from None
+            raise
+
+    def _hint(self) -> str:
+        name, password = self.cleaned_data["login"], self.cleaned_data["password"]
+        for player in Player.objects.once_named(name):
+            if player.check_password(password):
+                sentence = gettext("A moderator has changed your name to “%(name)s”. Sign in with that name.")
+                return sentence % {"name": player}
+        if re.fullmatch(r".+@.+\..+", name) and not Player.objects.named(name).exists():
+            return gettext("That looks like an e-mail address. Sign in with your name, as the other players see it.")
+        return ""
+
+
+class NewPasswordForm(allauth.ResetPasswordKeyForm):
+    """What a reset link opens."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _relabel(self.fields["password1"], _("New password"), _PASSWORD_HELP)
+        _relabel(self.fields["password2"], _("New password again"))
+
+    def save(self) -> None:
+        if has_open_reset_link(self.user):
+            absence.seal_hands(self.user)
+        super().save()
 
 
 class PasswordCheckForm(forms.Form):

@@ -1,6 +1,7 @@
 """Reading an action from a socket message or from the table page's form."""
 
 import json
+import re
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -21,7 +22,10 @@ def from_message(text: str | None) -> Action:
         message = None
     if not isinstance(message, dict) or any(isinstance(value, dict | list) for value in message.values()):
         raise Refusal(_("That message was not understood: it must be a JSON object with nothing nested in it."))
-    return Action(*(str(message.get(key, "")) for key in ("action", "value", "version")))
+    action = Action(*(str(message.get(field, "")) for field in ("action", "value", "version", "key")))
+    if not re.fullmatch("[0-9A-Za-z]{0,32}", action.key):
+        raise Refusal(_("That message was not understood: its key can have up to 32 letters and digits."))
+    return action
 
 
 def from_form(data: QueryDict) -> Action:

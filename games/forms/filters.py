@@ -54,6 +54,11 @@ class HistoryFilters(Filters):
         super().__init__(*args)
         self.player = player
 
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The filters that were given and understood."""
+        return {name: value for name, value in self.cleaned_data.items() if value and name != "page"}
+
     def clean_opponent(self) -> Player | str | None:
         name = self.cleaned_data["opponent"]
         if not name:

@@ -22,6 +22,7 @@ class ReportForm(forms.Form):
 
 class RulingForm(forms.Form):
     remedy = forms.CharField(error_messages={"required": _("Choose what to do.")})
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)  # The latest ruling that the page showed.
     hours = forms.TypedChoiceField(
         label=_("For how long"),
         choices=[(1, _("An hour")), (24, _("A day")), (168, _("A week")), (720, _("30 days")), (0, _("For good"))],
@@ -33,7 +34,7 @@ class RulingForm(forms.Form):
     text = forms.CharField(label=_("The new name, or the notice"), required=False, max_length=MAX_REASON_LENGTH)
     reason = forms.CharField(
         label=_("Why"),
-        help_text=_("It goes in the log, and the players affected will read it."),
+        help_text=_("It goes in the log, and the players affected will read it. The sender of a report will not."),
         max_length=MAX_REASON_LENGTH,
         error_messages={"required": _("Please give a reason.")},
     )

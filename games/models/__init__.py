@@ -1,7 +1,7 @@
 from games.models.chat import Block, Message
 from games.models.games import Game, Move, Round, Score, Seat, Status
 from games.models.moderation import Letter, LogEntry, Report, Sanction
-from games.models.players import Player
+from games.models.players import FormerName, Player
 from games.models.presence import Presence, Worker
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Tally
 from games.models.reviews import Review
@@ -9,6 +9,7 @@ from games.models.reviews import Review
 __all__ = [
     "Block",
     "Career",
+    "FormerName",
     "Game",
     "Letter",
     "LogEntry",

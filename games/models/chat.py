@@ -27,6 +27,7 @@ class Message(models.Model):
     )
     text = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True)
     phrase = models.CharField(max_length=16, blank=True)
+    key = models.CharField(max_length=32, blank=True)  # From its sender, who may send it again over a bad link.
     is_hidden = models.BooleanField(_("hidden"), default=False)
     sent_at = models.DateTimeField(_("when"), default=timezone.now)
 

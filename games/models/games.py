@@ -64,6 +64,8 @@ class Game(models.Model):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games")
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
+    invited = models.ManyToManyField(Player, related_name="invitations", blank=True)  # A rematch keeps their seats.
+    watchers = models.ManyToManyField(Player, related_name="watched", blank=True)  # Let into a private table's chat.
     is_public = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
     has_hints = models.BooleanField(default=False)
@@ -81,6 +83,7 @@ class Game(models.Model):
     due_at = models.DateTimeField(null=True)  # When the server next has something to do.
     # None in a paused game means a moderator.
     paused_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    paused_at = models.DateTimeField(null=True)
     closing = models.CharField(max_length=10, choices=Closing, blank=True)
     is_void = models.BooleanField(_("voided"), default=False)
     ruling = models.CharField(max_length=300, blank=True)  # A moderator's reason for aborting or voiding it.
@@ -125,10 +128,18 @@ class Seat(models.Model):
     has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
     stand_in = models.CharField(max_length=10, choices=StandIn, blank=True)
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
+    pauses = models.PositiveSmallIntegerField(default=0)
+    # Until this round ends a stand-in plays the hand unseen, since whoever is signed in may not be its owner.
+    is_sealed = models.BooleanField(default=False)
 
-    TIMEOUTS_FOR_STAND_IN = 2
+    # Set as the game ends.
     total = models.PositiveIntegerField(null=True)
     place = models.PositiveSmallIntegerField(null=True)
+    stand_in_moves = models.PositiveIntegerField(default=0)
+    clock_moves = models.PositiveIntegerField(default=0)
+    was_stood_in = models.BooleanField(default=False)  # For most of its moves, so the seat takes no place.
+
+    TIMEOUTS_FOR_STAND_IN = 2
 
     class Meta:
         ordering = ["index"]
@@ -151,7 +162,7 @@ class Seat(models.Model):
     @property
     def is_automatic(self) -> bool:
         """Whether a bot makes this seat's moves just now."""
-        return self.is_bot or self.has_left or bool(self.stand_in)
+        return self.is_bot or self.has_left or self.is_sealed or bool(self.stand_in)
 
 
 class Round(models.Model):

@@ -1,5 +1,6 @@
 """Reports, sanctions, the log of what moderators did, and the letters that tell players about it."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import models
@@ -12,6 +13,7 @@ from games.models.players import Player, Restriction
 
 MODERATORS = "Moderators"
 MAX_REASON_LENGTH = 300
+_END = "→ %Y-%m-%d %H:%M UTC"
 
 
 class Report(models.Model):
@@ -28,7 +30,7 @@ class Report(models.Model):
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
     reason = models.CharField(_("reason"), max_length=10, choices=Reason)
     note = models.CharField(_("note"), max_length=MAX_REASON_LENGTH, blank=True)
-    evidence = models.JSONField()  # A copy, so that it outlives a renamed player or a deleted account.
+    evidence = models.JSONField()  # A copy, so that it outlives its subject's name and account.
     made_at = models.DateTimeField(_("when"), default=timezone.now)
     closed_at = models.DateTimeField(_("dealt with"), null=True, db_index=True)
 
@@ -112,6 +114,16 @@ class LogEntry(models.Model):
             raise TypeError("the log is only ever added to")
         super().save(*args, **kwargs)
 
+    @property
+    def until(self) -> datetime | None:
+        """A sanction's end is its detail, which pages show in the reader's own time."""
+        is_timed = self.act in Restriction.values and self.detail
+        return datetime.strptime(self.detail, _END).replace(tzinfo=UTC) if is_timed else None
+
+    @until.setter
+    def until(self, moment: datetime | None) -> None:
+        self.detail = moment.astimezone(UTC).strftime(_END) if moment else ""
+
 
 class Letter(models.Model):
     """Tells a player of something that a moderator did. It shows on every page until they have read it."""
@@ -133,4 +145,11 @@ class Letter(models.Model):
 
     @property
     def about(self) -> str:
+        if self.act == Act.CLOSE_REPORT:
+            return self.detail or str(_("Former player"))
         return str(Restriction(self.detail).label) if self.act == Act.LIFT else self.detail
+
+    @property
+    def is_quote(self) -> bool:
+        """Whether the detail is something said at a table, which may be long."""
+        return self.act in (Act.NOTICE, Act.HIDE_MESSAGE, Act.SHOW_MESSAGE)

@@ -1,48 +1,80 @@
-"""People, and what makes two names the same name."""
+"""People and their names."""
 
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from typing import Any, ClassVar, NamedTuple
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots import BOT_NAMES
+from games.models._spelling import JOINERS, shapes
+from games.models._spelling import name_key as name_key
+from games.models._spelling import tidy_name as tidy_name
 from games.models.preferences import Preferences
 
 MAX_NAME_LENGTH = 24
-_NAME_PUNCTUATION = " .-_'’@+"
+_NAME_PUNCTUATION = " .-_'’@+\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b"  # With Catalan, Japanese, Hebrew and Tibetan marks.
 _BLANK_LETTERS = "\u115f\u1160\u034f"  # Letters and marks to Unicode, nothing at all to the eye.
-
-
-def tidy_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).split())
-
-
-def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing, or the way a keyboard encodes them."""
-    return tidy_name(tidy_name(name).casefold()).replace("’", "'")
+_SITE_NAMES = (_("Moderator"), _("Former player"), _("The clock"))  # The site prints these where a name would be.
 
 
 def validate_name(name: str) -> None:
     name = tidy_name(name)
-    for letter in name:
-        if letter in _BLANK_LETTERS or (
-            unicodedata.category(letter)[0] not in "LMN" and letter not in _NAME_PUNCTUATION
-        ):
-            raise ValidationError(_("A name can have letters, digits, spaces and . - _ ' @ + only."))
+    if not all(map(_may_follow, " " + name, name)):
+        raise ValidationError(_("A name can have letters, digits, spaces and . - _ ' @ + only."))
     if not any(letter.isalnum() for letter in name):
         raise ValidationError(_("A name needs at least one letter or digit."))
     if len(name) > MAX_NAME_LENGTH:
-        raise ValidationError(_("A name can be at most %(most)d characters long.") % {"most": MAX_NAME_LENGTH})
-    if name_key(name) in map(name_key, BOT_NAMES):
+        reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
+        raise ValidationError(reason % {"most": MAX_NAME_LENGTH, "length": len(name)})
+    if _passes_for(name, BOT_NAMES):
         raise ValidationError(_("One of our bots has that name. Please choose another."))
+    for language, _title in settings.LANGUAGES:
+        with translation.override(language):
+            reserved = list(map(str, _SITE_NAMES))
+        if _passes_for(name, reserved):
+            raise ValidationError(_("The site itself uses that name. Please choose another."))
+
+
+def _may_follow(before: str, letter: str) -> bool:
+    if letter in JOINERS:
+        return not before.isascii() and unicodedata.category(before)[0] in "LM"
+    return letter not in _BLANK_LETTERS and (unicodedata.category(letter)[0] in "LMN" or letter in _NAME_PUNCTUATION)
+
+
+def _passes_for(name: str, others: Iterable[str]) -> bool:
+    """Even with other punctuation, as Former_player would."""
+
+    def bare_shapes(text: str) -> set[tuple[str, str]]:
+        return set(shapes("".join(filter(str.isalnum, text))).items())
+
+    mine = bare_shapes(name)
+    return any(mine & bare_shapes(other) for other in others)
+
+
+def _looks_like(name: str) -> models.Q:
+    return reduce(or_, [models.Q(pair) for pair in shapes(name).items()])
+
+
+class _Shaped(models.Model):
+    """Not unique, since some look-alikes are older than the rule against them."""
+
+    shape = models.TextField(default="", editable=False, db_index=True)
+    shape_in_capitals = models.TextField(default="", editable=False, db_index=True)
+
+    class Meta:
+        abstract = True
 
 
 class Restriction(models.TextChoices):
@@ -60,7 +92,29 @@ class InForce(NamedTuple):
 
 class PlayerManager(BaseUserManager["Player"]):
     def named(self, name: str) -> models.QuerySet["Player"]:
-        return self.none() if "\0" in name else self.filter(name_key=name_key(name))
+        """The one player, if any, whom this spelling means. Among old look-alikes it must be exact but for case."""
+        if "\0" in name:
+            return self.none()
+        exact, alike = models.Q(name_key=name_key(name)), models.Q(shape_in_capitals=shapes(name)["shape_in_capitals"])
+        rivals = self.filter(exact | alike).exclude(pk=models.OuterRef("pk"))
+        return self.filter(exact | (alike & ~models.Exists(rivals)))
+
+    def once_named(self, name: str) -> models.QuerySet["Player"]:
+        """Those who had this name, or one that looks like it, until a moderator changed it."""
+        if "\0" in name:
+            return self.none()
+        return self.filter(pk__in=FormerName.objects.filter(_looks_like(name)).values("player"))
+
+    def why_taken(self, name: str, asker: "Player | None" = None) -> str:
+        """Why this valid name is not free, or nothing if it is. The asker's own names, past and present, are free."""
+        others = self.exclude(pk=asker.pk) if asker else self.all()
+        if others.filter(name_key=name_key(name)).exists():
+            return gettext("Someone already has that name. Try adding an initial.")
+        if others.filter(_looks_like(name)).exists():
+            return gettext("Someone already has that name, or one that looks just like it. Try adding an initial.")
+        if others.filter(pk__in=self.once_named(name)).exists():
+            return gettext("That name has been withdrawn. Please choose another.")
+        return ""
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.named(username or "").get()
@@ -75,7 +129,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
 
 
-class Player(AbstractBaseUser, PermissionsMixin, Preferences):
+class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     username = models.CharField(_("name"), max_length=MAX_NAME_LENGTH, unique=True, validators=[validate_name])
     name_key = models.CharField(max_length=4 * MAX_NAME_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail"), blank=True)
@@ -100,13 +154,16 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences):
     def __str__(self) -> str:
         return gettext("Former player") if self.is_deleted else self.username
 
-    def get_absolute_url(self) -> str:
-        return reverse("player", args=[self.username])
-
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username = tidy_name(self.username)
-        self.name_key = name_key(self.username)
+        keys = {"name_key": name_key(self.username), **shapes(self.username)}
+        vars(self).update(keys)
+        if "username" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], *keys}
         super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.username])
 
     @property
     def is_moderator(self) -> bool:
@@ -118,3 +175,18 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences):
         until, reason = self.restrictions[kind]
         sanction = InForce(until and datetime.fromisoformat(until), reason)
         return sanction if sanction.until is None or sanction.until > timezone.now() else None
+
+
+class FormerName(_Shaped):
+    """A name that a moderator changed. Nobody else may take it, and with their password it leads its owner back in."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    name_key = models.CharField(max_length=4 * MAX_NAME_LENGTH)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        vars(self).update(shapes(self.name), name_key=name_key(self.name))
+        super().save(*args, **kwargs)

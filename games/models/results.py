@@ -26,6 +26,7 @@ class Outcome(models.TextChoices):
     LOST = "lost", _("Lost")
     LEFT = "left", _("Left")
     UNFINISHED = "unfinished", _("Not finished")
+    STOOD_IN = "stood_in", _("Played by a stand-in")
 
 
 class Result(models.Model):
@@ -34,11 +35,13 @@ class Result(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="results", db_index=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="results", db_index=False)
     outcome = models.CharField(max_length=10, choices=Outcome)
-    place = models.PositiveSmallIntegerField(null=True)  # None unless the game was played to its end.
+    place = models.PositiveSmallIntegerField(null=True)  # None unless the game was finished, and not by a stand-in.
     total = models.PositiveIntegerField()
     points = models.JSONField()  # By opening double, with None for those that opened no round.
     times_out = models.PositiveSmallIntegerField()
     feet = models.PositiveSmallIntegerField()
+    stand_in_moves = models.PositiveIntegerField(default=0)
+    clock_moves = models.PositiveIntegerField(default=0)
 
     # Copied from the game, so that one table answers every filter and the spreadsheet.
     code = models.CharField(max_length=LENGTH)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.engine import TableView, hand_points, tile_points
-from games.models import Status
+from games.models import Seat, Status
 from games.presenters import words
 from games.presenters.lines import Lines, lines_of
 from games.presenters.sheet import score_sheet
@@ -19,7 +19,10 @@ from games.queries.table import Table
 
 def chapter_of(table: Table) -> Hashable:
     """Changes whenever anything in a Chapter, or in the menu, would."""
-    seats = [(seat.has_left, seat.player and seat.player.username) for seat in table.seats]
+    seats = [
+        (seat.has_left, seat.stand_in == Seat.StandIn.MODERATOR, seat.player and seat.player.username)
+        for seat in table.seats
+    ]
     return table.game.status, table.game.has_hints, len(table.scores), table.round and table.round.pk, *seats
 
 
@@ -66,20 +69,21 @@ class Chapter:
         result: dict[str, Any] = {
             "round_number": self.round_number,
             "why": words.ending(view, self.names),
-            "last_turn": words.latest(view, self.names),
+            "last_turn": words.latest(view, self.names, table.movers),
             "sheet": self.sheet.html,
             "hands": [
                 (
                     name,
                     [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
                     str(hand_points(held, view.rules)),
+                    words.filled_in_round(view, table.movers, index),
                 )
-                for name, held in zip(self.names, view.shown_hands, strict=True)
+                for index, (name, held) in enumerate(zip(self.names, view.shown_hands, strict=True))
             ],
         }
         if table.game.status == Status.FINISHED:
             winners = [seat.name for seat in table.seats if seat.place == 1 and not seat.has_left]
             headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
             result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
-            result["places"] = sorted(table.seats, key=lambda seat: seat.place or 0)
+            result["places"] = sorted(table.seats, key=lambda seat: (seat.has_left, seat.place or len(table.seats)))
         return result

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.bots.coach import Reason
-from games.engine import Board, End, Play, Rules, SeatView, Tile, tile_points
+from games.engine import PASS, Board, End, Play, Rules, SeatView, Tile, tile_points
 from games.models import Seat
 from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
@@ -23,11 +23,13 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
     playable = frozenset([play.tile for play in plays]) if legal else None
     foot = board.foot if legal and board.owed else None
     mover = table.to_move or seat
+    has_sentence = seat.stand_in or can_hand_over or legal == (PASS,)
     blanks = {
         "size": "huge" if len(view.hand) > 24 else "large" if len(view.hand) > 7 else "",
         "tiles": memo(_tiles, stencil, view.hand, view.drawn, order, view.table.rules, playable, foot),
         "plays": _plays(stencil, plays, board),
         "open_numbers": memo(_open_numbers, board.targets),
+        "crowding": "has-sentence" if has_sentence else memo(_crowding, board.targets),
     }
     return stencil(
         "hand",
@@ -69,6 +71,12 @@ def _plays(stencil: Stencils, plays: list[Play], board: Board) -> Lines:
 
 def _open_numbers(ends: Sequence[End]) -> SafeString:
     return SafeString("".join([f"<li>{number}</li>" for number in sorted({end.number for end in ends}, reverse=True)]))
+
+
+def _crowding(ends: Sequence[End]) -> str:
+    """Classes by which a narrow screen makes room for many open numbers."""
+    count = len({end.number for end in ends})
+    return " ".join(f"open-{least}" for least in (3, 6, 7, 11) if count >= least)
 
 
 def hint(reason: Reason, names: Sequence[str]) -> str:

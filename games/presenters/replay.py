@@ -11,7 +11,7 @@ from games.models import Review, Round
 from games.presenters import words
 from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
-from games.queries.records import positions
+from games.queries.records import played_through
 from games.queries.table import Table
 
 
@@ -23,7 +23,7 @@ def replay_step(
     With a review's `slip`, the board also shows the better move, and the hands stay as they were before it.
     """
     round_ = rounds[number - 1]
-    steps = positions(table, rounds, number)
+    steps, movers = played_through(table, rounds, number)
     last = len(steps) - 1
     move = min(move, last)
     position = steps[move]
@@ -41,13 +41,13 @@ def replay_step(
         "round_links": [(other.number, link(other.number, 0)) for other in rounds],
         "move": move,
         "last_move": last,
-        "here": link(number, move),
+        "here": link(number, move) + ("&better" if slip else ""),
         "start": link(number, 0),
         "end": link(number, last),
         "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
         "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
-        "caption": _better(slip) if slip else words.latest(view, names),
+        "caption": _better(slip) if slip else words.latest(view, names, movers[:move]),
         "note": _played(slip) if slip else words.ending(view, names) if view.ending else words.call(view),
         "is_better": bool(slip),
         "hands": [

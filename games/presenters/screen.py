@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from games.engine import TableView, table_view
 from games.models import Game, Seat, Status
+from games.models.games import LIVE
 from games.presenters import words
 from games.presenters.board import LiveBoard
 from games.presenters.chapter import Chapter, chapter_of
@@ -23,6 +24,7 @@ from games.presenters.waiting import waiting_room
 from games.queries.presence import Company
 from games.queries.table import Table
 from games.services import absence, pacing
+from games.services.pausing import why_no_pause
 
 
 class _Shared(NamedTuple):
@@ -35,7 +37,7 @@ class Screen:
 
     def __init__(self, table: Table, company: Company, previous: "Screen | None" = None) -> None:
         self.table = table
-        self.here, self.can_hand_over = _attendance(table, company)
+        self.here, self.can_hand_over, self.is_host_away = _attendance(table, company)
         self.chapter: Hashable = chapter_of(table)
         self._shared: dict[str, _Shared] = {}
         self._memo: Memo = Memo(previous._memo if previous else None)
@@ -43,7 +45,13 @@ class Screen:
         self._chapters: dict[str, Chapter] = previous._chapters if previous and previous.chapter == self.chapter else {}
 
     def shows(self, table: Table, company: Company) -> bool:
-        return self.table is table and (self.here, self.can_hand_over) == _attendance(table, company)
+        return self.table is table and (self.here, self.can_hand_over, self.is_host_away) == _attendance(table, company)
+
+    @property
+    def stage(self) -> str:
+        """Which of its three layouts the page takes."""
+        position = self.table.position
+        return "waiting" if position is None else "result" if position.ending else "play"
 
     def render(self, viewer: Viewer) -> SafeString:
         return joined(self.parts(viewer)).html
@@ -55,12 +63,14 @@ class Screen:
         me = None if seat is None or seat.has_left else seat
         to_move = table.to_move
         blanks = {"version": game.version, "position": game.position_version, "look": viewer.look}
-        is_my_turn = me is not None and me is to_move and not me.stand_in
-        head = stencil("head", blanks, status=game.status, seat=me and str(me.index), is_my_turn=is_my_turn)
+        is_my_turn = me is not None and me is to_move and not me.is_automatic
+        facts = {"status": game.status, "stage": self.stage, "seat": me and str(me.index), "is_my_turn": is_my_turn}
+        head = stencil("head", blanks, **facts)
         if table.position is None:
-            return [head, lines_of(waiting_room(table, viewer, self.here)), stencil("tail", has_tray=False)]
+            room = waiting_room(table, viewer, self.here, is_host_away=self.is_host_away)
+            return [head, lines_of(room), stencil("tail", has_tray=False)]
         middle, call = self._shared.get(stencil.language) or self._share(stencil)
-        tray = self._turn(stencil, viewer, seat, call) if to_move else self._next(stencil, seat)
+        tray = self._turn(stencil, viewer, seat, call) if to_move else self._next(stencil, viewer, seat)
         return [head, middle, stencil("tail", {"tray": tray}, has_tray=True)]
 
     def aside(self, viewer: Viewer) -> Lines:
@@ -79,7 +89,11 @@ class Screen:
             },
             has_notes=not chapter.result,
             can_leave=bool(seat and not seat.has_left and not game.ended_at),
-            can_pause=not game.is_rated and game.status != Status.PAUSED,
+            can_pause=bool(
+                seat and _can_play(seat, viewer) and game.status in LIVE and not why_no_pause(self.table, seat)
+            ),
+            is_alone=len(self.table.people) == 1,
+            is_last=len(self.table.people) - len(self.table.left) == 1,
             is_signed_in=bool(viewer.player_id),
         )
 
@@ -106,35 +120,44 @@ class Screen:
             whose = "theirs" if to_move.is_bot else "stand_in"
         else:
             whose = "mine" if to_move is seat else "theirs" if to_move.index in self.here else "away"
-        if seat and not seat.has_left:
+        if seat is None or seat.has_left or seat.is_sealed:
+            mine = stencil("watching", has_left=bool(seat and seat.has_left), is_sealed=bool(seat and seat.is_sealed))
+        else:
             can_hand_over = self.can_hand_over and seat is not to_move
             mine = hand(stencil, self._memo, table, table.view_of(seat), viewer, can_hand_over=can_hand_over)
-        else:
-            mine = stencil("watching", has_left=seat is not None)
         blanks = {"name": to_move.name, "seconds": seconds, "call": call, "hand": mine}
-        return stencil("turn", blanks, whose=whose, has_clock=bool(runs_out), has_call=bool(call))
+        was_late = bool(seat and seat.timeouts and not seat.has_left)
+        return stencil("turn", blanks, whose=whose, has_clock=bool(runs_out), has_call=bool(call), was_late=was_late)
 
-    def _next(self, stencil: Stencils, seat: Seat | None) -> Lines:
+    def _next(self, stencil: Stencils, viewer: Viewer, seat: Seat | None) -> Lines:
         table, game = self.table, self.table.game
-        is_seated = bool(seat and not seat.has_left)
+        can_play = bool(seat and _can_play(seat, viewer))
         if game.status != Status.BETWEEN:
-            return self._memo(_stopped, stencil, game, game.version, is_seated, bool(seat))
+            can_rematch = bool(seat) and not viewer.is_banned
+            return self._memo(_stopped, stencil, game, game.version, table.rematch_status, can_play, can_rematch)
         names = words.listed([seat.name for seat in table.at_hand if not seat.is_ready])
         return stencil(
             "between",
             {"round_number": len(table.scores), "names": names},
-            is_seated=is_seated,
+            can_play=can_play,
+            is_replaced=bool(seat and not seat.has_left and not can_play),
             is_ready=bool(seat and seat.is_ready),
             is_counting=bool(game.due_at),
+            is_anyone_awaited=bool(names),
         )
 
 
-def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool]:
+def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool, bool]:
     here = frozenset([seat.index for seat in table.seats if company.has(seat.player_id)])
-    return here, absence.can_hand_over(table, company)
+    return here, absence.can_hand_over(table, company), absence.is_host_away(table, company)
 
 
-def _stopped(stencil: Stencils, game: Game, version: int, is_seated: bool, has_played: bool) -> Lines:
+def _can_play(seat: Seat, viewer: Viewer) -> bool:
+    """As `rounds.require_seat` decides it, so that no button is offered which could only be refused."""
+    return not (seat.has_left or viewer.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
+
+
+def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, can_play: bool, can_rematch: bool) -> Lines:
     """`version` is for the memo, to which two versions of a game are equal."""
-    context = {"game": game, "is_seated": is_seated, "has_played": has_played}
+    context = {"game": game, "rematch": rematch, "can_play": can_play, "can_rematch": can_rematch}
     return lines_of(render_to_string("table/stopped.html", context))

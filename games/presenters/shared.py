@@ -30,11 +30,12 @@ def shared(
             seat is to_move,
             None if seat.is_bot else seat.index in here,
             seat.has_left,
-            bool(seat.stand_in),
+            bool(seat.stand_in) or seat.is_sealed,
         )
         for seat, tiles in zip(table.seats, view.hand_sizes, strict=True)
     ]
-    log = [memo(_turn, stencil, chapter.names[event.seat], event, drew) for event, drew in words.latest_turns(view)]
+    turns = words.credited_turns(view, table.movers)
+    log = [memo(_turn, stencil, chapter.names[event.seat], event, drew, filler) for event, drew, filler in turns]
     if len(log) < words.LOG_LINES:
         log.append(memo(_log_line, stencil, chapter.opening))
     blanks = {
@@ -47,7 +48,7 @@ def shared(
         "result": chapter.result,
         "log": joined([lines for _, lines in log]),
     }
-    return stencil("shared", blanks, is_over=bool(chapter.result))
+    return stencil("shared", blanks, is_over=bool(chapter.result), size=len(seats))
 
 
 def _seat(
@@ -72,8 +73,8 @@ def _seat(
     )
 
 
-def _turn(stencil: Stencils, name: str, event: Event, drew: bool) -> tuple[str, Lines]:
-    return _log_line(stencil, words.turn(event, drew, name))
+def _turn(stencil: Stencils, name: str, event: Event, drew: bool, filler: str) -> tuple[str, Lines]:
+    return _log_line(stencil, words.credited_turn(event, drew, name, filler))
 
 
 def _log_line(stencil: Stencils, sentence: str) -> tuple[str, Lines]:

@@ -9,11 +9,12 @@ from django.utils.safestring import SafeString, mark_safe
 from games.engine import preset
 from games.engine.rules import MIN_PLAYERS
 from games.models.games import BotLevel, Preset
+from games.presenters import words
 from games.presenters.viewer import Viewer
 from games.queries.table import Table
 
 
-def waiting_room(table: Table, viewer: Viewer, here: frozenset[int]) -> SafeString:
+def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_away: bool = False) -> SafeString:
     game, taken = table.game, len(table.seats)
     invite_url = viewer.site_url + game.get_absolute_url()
     context = {
@@ -21,9 +22,12 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int]) -> SafeStri
         "viewer": viewer,
         "me": table.seat_of(viewer.player_id),
         "seats": [(seat, None if seat.is_bot else seat.index in here) for seat in table.seats],
-        "free_seats": game.capacity - taken,
-        "is_rematch": table.is_rematch,
-        "can_start": taken >= MIN_PLAYERS,
+        "free_seats": table.free_seats,
+        "invited": table.invited,
+        "missing": words.listed([str(player) for player in table.invited]),
+        "is_invited": any(player.pk == viewer.player_id for player in table.invited),
+        "is_host_away": is_host_away,
+        "can_start": (len(here) if game.is_rated and is_host_away else taken) >= MIN_PLAYERS,
         "host": table.seat_of(game.host_id),
         "is_host": viewer.player_id == game.host_id,
         "is_barred": viewer.player_id in table.barred,

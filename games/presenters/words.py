@@ -6,8 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.engine import DRAW, PASS, Ending, Event, Play, Rules, TableView
+from games.models import Move
 
 LOG_LINES = 8
+_FILLERS: dict[str, str] = {
+    Move.By.TIMEOUT: Move.By.TIMEOUT,
+    Move.By.STAND_IN: Move.By.STAND_IN,
+    Move.By.IMPOSED: Move.By.STAND_IN,
+}
 
 
 def listed(names: Sequence[str]) -> str:
@@ -34,22 +40,42 @@ def opening(table: TableView, names: Sequence[str]) -> str:
 
 def latest_turns(table: TableView) -> list[tuple[Event, bool]]:
     """Newest first, each with whether a draw came before it."""
-    turns: list[tuple[Event, bool]] = []
+    return [(event, drew) for event, drew, _by in credited_turns(table, ())]
+
+
+def credited_turns(table: TableView, movers: Sequence[str]) -> list[tuple[Event, bool, str]]:
+    """As `latest_turns`, each with who filled in for the player, if anyone did. `movers` is `Table.movers`."""
     events = list(table.events[-2 * LOG_LINES :])
+    fillers = [_FILLERS.get(by, "") for by in movers[-2 * LOG_LINES :]] or [""] * len(events)
+    turns: list[tuple[Event, bool, str]] = []
     while events and len(turns) < LOG_LINES:
-        event = events.pop()
-        drew = bool(events) and events[-1] == (event.seat, DRAW)
+        event, filler = events.pop(), fillers.pop()
+        drew = bool(events) and events[-1] == (event.seat, DRAW) and fillers[-1] == filler
         if drew:
-            events.pop()
-        turns.append((event, drew))
+            del events[-1], fillers[-1]
+        turns.append((event, drew, filler))
     return turns
 
 
-def latest(table: TableView, names: Sequence[str]) -> str:
+def latest(table: TableView, names: Sequence[str], movers: Sequence[str] = ()) -> str:
     """What happened last."""
-    for event, drew in latest_turns(table):
-        return turn(event, drew, names[event.seat])
+    for event, drew, filler in credited_turns(table, movers):
+        return credited_turn(event, drew, names[event.seat], filler)
     return opening(table, names)
+
+
+def credited_turn(event: Event, drew: bool, name: str, filler: str) -> str:
+    if filler == Move.By.TIMEOUT:
+        return _("%(name)s ran out of time.") % {"name": name} + " " + turn(event, drew, _("The clock"))
+    return turn(event, drew, _("A stand-in for %(name)s") % {"name": name} if filler else name)
+
+
+def filled_in(stand_in_moves: int, clock_moves: int) -> str:
+    """How many of one seat's moves were not its player's own, if any."""
+    stand_in = ngettext("%(count)d move by a stand-in", "%(count)d moves by a stand-in", stand_in_moves)
+    clock = ngettext("%(count)d move by the clock", "%(count)d moves by the clock", clock_moves)
+    counts = ((stand_in, stand_in_moves), (clock, clock_moves))
+    return ", ".join(phrase % {"count": count} for phrase, count in counts if count)
 
 
 def turn(event: Event, drew: bool, name: str) -> str:
@@ -67,6 +93,11 @@ def turn(event: Event, drew: bool, name: str) -> str:
     if move == PASS:
         return (_("%(name)s drew, and passed.") if drew else _("%(name)s passed.")) % {"name": name}
     return _("%(name)s drew a tile.") % {"name": name}
+
+
+def filled_in_round(table: TableView, movers: Sequence[str], seat: int) -> str:
+    mine = [_FILLERS.get(by) for event, by in zip(table.events, movers, strict=False) if event.seat == seat]
+    return filled_in(mine.count(Move.By.STAND_IN), mine.count(Move.By.TIMEOUT))
 
 
 def call(table: TableView) -> str:

@@ -1,4 +1,6 @@
-from games.models import Message
+from typing import NamedTuple
+
+from games.models import Game, Message, Player
 
 SHOWN_MESSAGES = 100
 
@@ -7,3 +9,21 @@ def latest_messages(game_id: int, *, with_hidden: bool = False) -> list[Message]
     """Oldest first."""
     said = Message.objects.filter(game=game_id).select_related("author").order_by("-pk")
     return list((said if with_hidden else said.filter(is_hidden=False))[:SHOWN_MESSAGES])[::-1]
+
+
+class Audience(NamedTuple):
+    """Who may read a table's chat: anyone if it is public, or else those signed in and not removed by its host."""
+
+    is_public: bool
+    barred: frozenset[int] = frozenset()
+    watchers: tuple[Player, ...] = ()  # All who were ever let in without a seat. Some have since taken one.
+
+    def includes(self, player_id: int | None) -> bool:
+        return self.is_public or (player_id is not None and player_id not in self.barred)
+
+
+def audience(game: Game) -> Audience:
+    if game.is_public:
+        return Audience(is_public=True)
+    barred = frozenset(game.barred.values_list("pk", flat=True))
+    return Audience(False, barred, tuple(game.watchers.exclude(pk__in=barred).order_by("name_key")))

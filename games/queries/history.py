@@ -3,10 +3,10 @@
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Career, Player, Result, Rivalry, Seat, Tally
+from games.models import Career, Outcome, Player, Result, Rivalry, Seat, Tally
 from games.queries.table import named_seats
 
 CHARTED_GAMES = 50
@@ -19,6 +19,16 @@ class Figures(NamedTuple):
     career: Career
     tallies: list[Tally]  # The most played first.
     rated: Result | None  # The latest game that moved the rating.
+
+
+def games_played(player: Player) -> dict[str, int]:
+    """All the games in their list, and those among them that were neither won nor lost."""
+    return player.results.aggregate(
+        all=Count("pk"),
+        unfinished=Count("pk", filter=Q(outcome=Outcome.UNFINISHED, is_void=False)),
+        stood_in=Count("pk", filter=Q(outcome=Outcome.STOOD_IN, is_void=False)),
+        voided=Count("pk", filter=Q(is_void=True)),
+    )
 
 
 def figures(player: Player) -> Figures:

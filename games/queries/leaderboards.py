@@ -23,6 +23,12 @@ class Row(NamedTuple):
         return standing.points / standing.games if standing.order is None else abs(standing.order)
 
     @property
+    def has_medal(self) -> bool:
+        """First place among players with no wins is still no win."""
+        is_winless = self.standing.board in (Standing.WINS, Standing.BOTS) and not self.standing.wins
+        return self.rank is not None and self.rank <= 3 and not is_winless
+
+    @property
     def is_provisional(self) -> bool:
         return self.standing.board == Standing.RATING and self.standing.games < PROVISIONAL_GAMES
 

@@ -19,18 +19,20 @@ class Listing(NamedTuple):
     game: Game
     seats: list[Seat]
     is_my_turn: bool = False
+    is_invitation: bool = False
 
 
 def my_games(player: Player) -> list[Listing]:
     """Games not yet over, those that wait for this player first."""
-    listings = []
+    invitations = _with_seats(player.invitations.filter(status=Status.WAITING).order_by("-pk"))
+    listings = [Listing(game, list(game.seats.all()), is_invitation=True) for game in invitations]
     for game in _with_seats(Game.objects.open_for(player).order_by("-pk")):
         seats = list(game.seats.all())
         mine = next((seat for seat in seats if seat.player_id == player.pk), None)
         if mine:
             waits = game.turn == mine.index or (game.status == Status.BETWEEN and not mine.is_ready)
-            listings.append(Listing(game, seats, waits))
-    return sorted(listings, key=lambda listing: not listing.is_my_turn)
+            listings.append(Listing(game, seats, waits and mine.stand_in != Seat.StandIn.MODERATOR))
+    return sorted(listings, key=lambda listing: not (listing.is_my_turn or listing.is_invitation))
 
 
 def open_tables(player: Player | None) -> list[Listing]:

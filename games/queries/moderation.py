@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Player, Presence, Seat
+from games.models import FormerName, Game, Player, Presence, Report, Seat, Status
 from games.models.games import LIVE
 from games.queries.presence import is_here
 
@@ -22,6 +22,28 @@ def stuck(games: QuerySet[Game]) -> QuerySet[Game]:
     has_guest = Seat.objects.filter(game=OuterRef("pk"), player__isnull=False).exclude(player=OuterRef("host"))
     quiet = games.filter(status__in=LIVE, touched_at__lte=timezone.now() - STUCK_AFTER)
     return quiet.filter(Exists(is_open) | Exists(has_guest))
+
+
+def held(games: QuerySet[Game]) -> QuerySet[Game]:
+    """Paused by a moderator, so that nobody else can resume them."""
+    return games.filter(status=Status.PAUSED, paused_by=None)
+
+
+def reports_kept_from(moderator: Player) -> QuerySet[Report]:
+    """Those about a moderator, or about a game of theirs. A superuser has nobody above them, and so sees all."""
+    if moderator.is_superuser:
+        return Report.objects.none()
+    about_mine = Q(subject=None, game__in=moderator.seats.values("game"))
+    return Report.objects.filter(Q(subject=moderator) | about_mine).exclude(reporter=moderator)
+
+
+def reports_for(moderator: Player) -> QuerySet[Report]:
+    return Report.objects.exclude(pk__in=reports_kept_from(moderator))
+
+
+def ever_called(part_of_key: str) -> QuerySet[Player]:
+    former = FormerName.objects.filter(name_key__contains=part_of_key).values("player")
+    return Player.objects.filter(Q(name_key__contains=part_of_key) | Q(pk__in=former))
 
 
 def games_today(games: QuerySet[Game]) -> QuerySet[Game]:

@@ -7,16 +7,19 @@ from games.queries.records import records
 
 _ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone")
 _RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
+_FILLED_IN = ("stand_in_moves", "clock_moves")
 
 
 def everything_about(player: Player) -> dict[str, Any]:
     games = Game.objects.filter(seats__player=player)
     return {
         "account": {field: getattr(player, field) for field in _ACCOUNT},
+        "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,
         "reviews": list(player.reviews.values("game__code", "slips")),
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
-        "results": list(player.results.order_by("pk").values(*_RESULT)),
+        "private_tables_watched": player.watched.count(),
+        "results": list(player.results.order_by("pk").values(*_RESULT, *_FILLED_IN)),
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),

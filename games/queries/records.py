@@ -36,7 +36,8 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
             game.rules,
             [seat.name for seat in game.seats.all()],
             written[game.pk],
-            [seat.index for seat in game.seats.all() if seat.has_left],
+            # A record has one way to say that a seat cannot win.
+            [seat.index for seat in game.seats.all() if seat.has_left or seat.was_stood_in],
         )
         for game in begun.prefetch_related(named_seats()).iterator(500)
     }
@@ -44,8 +45,14 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
 
 def positions(table: Table, rounds: Sequence[Round], number: int) -> list[engine.Round]:
     """Every position of one round, from the deal onwards. `rounds` are the game's, from the first."""
+    return played_through(table, rounds, number)[0]
+
+
+def played_through(table: Table, rounds: Sequence[Round], number: int) -> tuple[list[engine.Round], list[str]]:
+    """The `positions`, and the `Move.By` of each move between them."""
     round_ = rounds[number - 1]
     used = [earlier.double for earlier in rounds[: number - 1]]
     dealt = engine.deal(table.game.rules, len(table.seats), round_.tiles, used)
-    moves = map(engine.parse_move, round_.moves.values_list("text", flat=True))
-    return list(accumulate(moves, engine.Round.play, initial=dealt))
+    made = list(round_.moves.values_list("text", "by"))
+    moves = (engine.parse_move(text) for text, _ in made)
+    return list(accumulate(moves, engine.Round.play, initial=dealt)), [by for _, by in made]

@@ -22,10 +22,13 @@ class Table:
     position: engine.Round | None
     scores: dict[int, tuple[int, ...]]  # Points by seat, under the double that opened each finished round.
     is_rematch: bool = False  # Known only before the deal.
+    invited: tuple[Player, ...] = ()  # Those for whom a rematch still keeps a seat.
+    movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
+    rematch_status: str = ""  # Of the rematch of this game, if there is one.
 
     def copy(self) -> "Table":
         game, seats = rows.twin(self.game), [rows.twin(seat) for seat in self.seats]
-        return Table(game, seats, self.barred, self.round, self.position, dict(self.scores), self.is_rematch)
+        return replace(self, game=game, seats=seats, scores=dict(self.scores))
 
     def seat_of(self, player_id: int | None) -> Seat | None:
         for seat in self.seats if player_id else ():
@@ -50,6 +53,10 @@ class Table:
     def at_hand(self) -> list[Seat]:
         """The people who are playing their own tiles."""
         return [seat for seat in self.seats if not seat.is_automatic]
+
+    @property
+    def free_seats(self) -> int:
+        return self.game.capacity - len(self.seats) - len(self.invited)
 
     @property
     def left(self) -> set[int]:
@@ -89,6 +96,8 @@ def load_table(game_id: int) -> Table:
         game, seats = _game(game_id), rows.select(Seat, game_id=game_id)
         people = rows.select(Player, id=[seat.player_id for seat in seats if seat.player_id])
         barred = rows.values(Game.barred.through, "player_id", game_id=game_id) if game.status == Status.WAITING else []
+        is_rematch = game.status == Status.WAITING and bool(rows.values(Game, "id", rematch_id=game_id))
+        invited = tuple(game.invited.order_by("pk")) if is_rematch else ()
         rounds = rows.select(Round, game_id=game_id)
         moves = _moves(rounds[-1]) if rounds else []
         scored = rows.values(Score, "round_id", "seat_id", "points", round_id=[round_.pk for round_ in rounds])
@@ -100,13 +109,13 @@ def load_table(game_id: int) -> Table:
     points = {(round_id, seat_id): score for round_id, seat_id, score in scored}
     finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
     scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
-    table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores)
+    table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores, is_rematch, invited)
+    if game.rematch_id:
+        table.rematch_status = rows.values(Game, "status", id=game.rematch_id)[0][0]
     if rounds:
         table.round = rounds[-1]
         dealt = engine.deal(game.rules, len(seats), table.round.tiles, [round_.double for round_ in rounds[:-1]])
-        table.position = _played(dealt, moves)
-    else:
-        table.is_rematch = bool(rows.values(Game, "id", rematch_id=game_id))
+        table.position, table.movers = _played(dealt, moves), tuple(by for _, by in moves)
     return table
 
 
@@ -119,7 +128,8 @@ def reload_table(seen: Table) -> Table:
         position = _played(seen.position, moves)
         if game.version == seen.game.version + len(moves) and not position.ending:
             _introduce(game, seats, [seat.player for seat in seen.seats if seat.player])
-            return replace(seen, game=game, seats=seats, position=position)
+            movers = (*seen.movers, *(by for _, by in moves))
+            return replace(seen, game=game, seats=seats, position=position, movers=movers)
     return load_table(seen.game.pk)
 
 
@@ -129,12 +139,12 @@ def _game(game_id: int) -> Game:
     raise Game.DoesNotExist(f"there is no game {game_id}")
 
 
-def _moves(round_: Round) -> list[str]:
-    return [text for (text,) in rows.values(Move, "text", round_id=round_.pk)]
+def _moves(round_: Round) -> list[tuple[str, str]]:
+    return rows.values(Move, "text", "by", round_id=round_.pk)
 
 
-def _played(position: engine.Round, moves: list[str]) -> engine.Round:
-    return reduce(engine.Round.play, map(engine.parse_move, moves), position)
+def _played(position: engine.Round, moves: list[tuple[str, str]]) -> engine.Round:
+    return reduce(engine.Round.play, (engine.parse_move(text) for text, _ in moves), position)
 
 
 def _introduce(game: Game, seats: list[Seat], people: list[Player]) -> None:

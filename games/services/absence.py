@@ -1,15 +1,15 @@
 """When a player is not there: stand-ins, the turn clock, and walking out."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
-from games.models import Move, Player, Seat
+from games.models import Game, Move, Player, Seat, Status
 from games.models.games import Closing
 from games.queries.presence import Company, company_at, this_worker
-from games.queries.table import Table
+from games.queries.table import Table, load_table
 from games.services import pacing, results, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal, Stale
@@ -22,8 +22,19 @@ def can_hand_over(table: Table, present: Company) -> bool:
     seat = table.to_move
     if seat is None or seat.is_automatic or table.game.clock_seconds:
         return False
-    since = min(table.game.turn_began_at, present.away_since(seat.player_id) or timezone.now())
-    return timezone.now() - max(since, this_worker.awake_since) >= PATIENCE
+    return _is_long_ago(min(table.game.turn_began_at, present.away_since(seat.player_id) or timezone.now()))
+
+
+def is_host_away(table: Table, present: Company) -> bool:
+    """Whether a waiting table's host has been gone for so long that anyone seated may start."""
+    game = table.game
+    if game.status != Status.WAITING or present.has(game.host_id):
+        return False
+    return _is_long_ago(present.away_since(game.host_id) or game.created_at)
+
+
+def _is_long_ago(moment: datetime) -> bool:
+    return timezone.now() - max(moment, this_worker.awake_since) >= PATIENCE
 
 
 def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
@@ -39,7 +50,7 @@ def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
 
 def take_back(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
+        seat = rounds.require_hand(table, player)
         rounds.require_in_progress(table)
         if not seat.stand_in:
             raise Refusal(_("You already have your seat."))
@@ -65,6 +76,16 @@ def restart_clock_after_outage(seen: Table) -> Table:
     with changing(seen, only_as_seen=True, is_activity=False) as table:
         pacing.begin_turn(table)
     return table
+
+
+def seal_hands(player: Player) -> None:
+    """Whoever is now signed in as this player sees none of the hands already dealt to them."""
+    for game_id in Game.objects.open_for(player).exclude(status=Status.WAITING).values_list("pk", flat=True):
+        with changing(load_table(game_id), is_activity=False) as table:
+            seat = table.seat_of(player.pk)
+            if seat and table.position and not table.position.ending:
+                rounds.update_seat(seat, is_sealed=True)
+                _carry_on(table, seat)
 
 
 # What follows runs inside `changing`.
@@ -97,7 +118,13 @@ def walk_out(table: Table, seat: Seat) -> None:
     if is_last:
         results.end_game(table, Closing.EVERYONE_LEFT)
     else:
+        pass_on_hosting(table, seat)
         _carry_on(table, seat)
+
+
+def pass_on_hosting(table: Table, leaver: Seat) -> None:
+    if table.game.host_id == leaver.player_id:
+        table.game.host = next(seat.player for seat in table.seats if seat.player and not seat.has_left)
 
 
 def _carry_on(table: Table, changed: Seat) -> None:

@@ -4,6 +4,8 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -12,9 +14,16 @@ from django.utils.translation import gettext as _
 from games.models import Block, Game, Player, Presence
 from games.models.games import OPEN
 from games.queries.table import Table, load_table
-from games.services import chat, lobby, notices, pacing
-from games.services.changes import changing
+from games.services import chat, lobby, notices, pacing, reports
+from games.services.changes import changing, lock_site
 from games.services.refusals import Refusal
+
+
+def confirm_name(player: Player) -> None:
+    """In the transaction that saves a new name, since no constraint stops two look-alikes arriving together."""
+    lock_site("names")
+    if reason := Player.objects.why_taken(player.username, player):
+        raise Refusal(reason)
 
 
 @transaction.atomic
@@ -53,6 +62,8 @@ def delete_account(player: Player) -> None:
     """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
+    for game_id in player.invitations.values_list("pk", flat=True):
+        lobby.free_seat(load_table(game_id), player, player.pk)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.time_zone = ""
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
@@ -65,15 +76,26 @@ def delete_account(player: Player) -> None:
     Presence.objects.filter(player=player).delete()
     player.letters.all().delete()
     player.reviews.all().delete()
-    chat.erase_messages(player)
+    player.former_names.all().delete()
+    _end_sessions(player)
+    reports.forget(player)
     show_new_name(player)
+    chat.erase_messages(player)
+    player.watched.clear()
     notices.login_changed(player.pk)
+
+
+def _end_sessions(player: Player) -> None:
+    """Each holds the name that it was signed in with."""
+    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) == str(player.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def show_new_name(player: Player) -> None:
     """Snapshots hold names, so every table that is likely to be open needs a new version."""
     lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
     theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
+    theirs |= Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all())
     for game_id in Game.objects.filter(lately, theirs).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False):
             chat.changed(game_id)

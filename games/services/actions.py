@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.models import Player
 from games.models.games import BotLevel
 from games.queries.table import Table
-from games.services import absence, accounts, chat, coaching, lobby, pausing, play, rematch
+from games.services import _watchers, absence, accounts, chat, coaching, lobby, pausing, play, rematch
 from games.services.refusals import Refusal
 
 
@@ -16,6 +16,7 @@ class Action(NamedTuple):
     name: str
     value: str
     version: str
+    key: str = ""  # Lets a line of chat be sent again without being posted again.
 
     @property
     def number(self) -> int:
@@ -33,6 +34,8 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "leave": lambda table, player, action: lobby.leave(table, player, only_if_waiting=action.value == "waiting"),
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
+    "free_seat": lambda table, player, action: lobby.free_seat(table, player, action.number),
+    "put_out": lambda table, player, action: _watchers.put_out(table, player, action.number),
     "start": lambda table, player, action: lobby.start(table, player),
     "ready": lambda table, player, action: play.ready(table, player, action.number),
     "hand_over": lambda table, player, action: absence.hand_over(table, player, action.number),
@@ -42,8 +45,8 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "rematch": lambda table, player, action: rematch.accept(table, player),
     "hint": lambda table, player, action: coaching.allow_hint(table, player),
     "setting": lambda table, player, action: accounts.change_setting(table, player, action.value),
-    "phrase": lambda table, player, action: chat.say_phrase(table, player, action.value),
-    "message": lambda table, player, action: chat.say(table, player, action.value),
+    "phrase": lambda table, player, action: chat.say_phrase(table, player, action.value, action.key),
+    "message": lambda table, player, action: chat.say(table, player, action.value, action.key),
     "move": lambda table, player, action: play.make_move(
         table, player, action.value, _whole_number(action.version, "version")
     ),

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -23,13 +24,16 @@ class Adapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         validate_name(username)
-        if not shallow and Player.objects.named(username).exists():
-            raise self.validation_error("username_taken")
+        if not shallow and (reason := Player.objects.why_taken(username)):
+            raise ValidationError(reason, "username_taken")
         return tidy_name(username)
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # With the address in the key, a stranger's guesses cannot lock a player out at home.
-        return f"{self.get_client_ip(request)}:{name_key(credentials.get('username', ''))}"
+        # With the password's hash, which has its own salt, a reset lifts the lock-out on every device.
+        name = credentials.get("username", "")
+        player = Player.objects.named(name).first() or Player.objects.once_named(name).order_by("pk").first()
+        return f"{self.get_client_ip(request)}:{player.password if player else name_key(name)}"
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return addresses.for_mail(self.request) + urlsplit(str(super().get_reset_password_from_key_url(key))).path

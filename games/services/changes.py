@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from games.services import notices
 from games.services.refusals import Stale
 
 _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
+_LOCKS = {"results": 0xC41C, "names": 0xC41D, "rulings": 0xC41E}
 
 
 @contextmanager
@@ -38,15 +40,32 @@ def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = Tru
         yield table
 
         game.turn = table.to_move.index if table.to_move else None
-        if is_activity:
+        if is_activity and not before["ended_at"]:
             game.touched_at = timezone.now()
         now = vars(game)
         rows.update(Game, row, **{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
         notices.game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             notices.lobby_changed()
+        if table.is_rematch and before["status"] == Status.WAITING != game.status:
+            # After the commit, since accepting a rematch takes these two games' locks in the other order.
+            transaction.on_commit(lambda: _show_rematch(game.pk), robust=True)
+
+
+def _show_rematch(rematch_id: int) -> None:
+    """The table that offered it needs a new version, or its open pages would go on offering it."""
+    for game_id in Game.objects.filter(rematch=rematch_id).values_list("pk", flat=True):
+        with changing(load_table(game_id), is_activity=False):
+            pass
 
 
 def lock_player(player: Player) -> None:
     """Until the transaction ends, so that two tabs cannot both slip under one of the player's limits."""
     Player.objects.filter(pk=player.pk).update(is_active=F("is_active"))
+
+
+def lock_site(job: Literal["results", "names", "rulings"]) -> None:
+    """Until the transaction ends, nobody else on the site does this job. SQLite has one writer anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCKS[job]])

@@ -20,15 +20,16 @@ BURST, BURST_SECONDS = 8, 20
 _TEXT_DIRECTION = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # These could reverse the lines around them.
 
 
-def say(table: Table, author: Player, text: str) -> Table:
-    _post(table, author, text=tidy_text(text))
+def say(table: Table, author: Player, text: str, key: str = "") -> Table:
+    """A line whose `key` this author has already used here is not posted again."""
+    _post(table, author, key, text=tidy_text(text))
     return table
 
 
-def say_phrase(table: Table, author: Player, phrase: str) -> Table:
+def say_phrase(table: Table, author: Player, phrase: str, key: str = "") -> Table:
     if phrase not in PHRASES:
         raise Refusal(_("There is no such phrase."))
-    _post(table, author, phrase=phrase)
+    _post(table, author, key, phrase=phrase)
     return table
 
 
@@ -47,15 +48,19 @@ def tidy_text(text: str) -> str:
 
 
 @transaction.atomic
-def _post(table: Table, author: Player, **words: str) -> None:
+def _post(table: Table, author: Player, key: str, **words: str) -> None:
     require_free_to(author, Restriction.MUTE)
     changed(table.game.pk)
+    if key and author.messages.filter(game=table.game.pk, key=key).exists():
+        return
     if table.game.barred.filter(pk=author.pk).exists():
         raise Refusal(_("The host has removed you from this table."))
     if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
         reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
         raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})
-    Message.objects.create(game_id=table.game.pk, author=author, **words)
+    Message.objects.create(game_id=table.game.pk, author=author, key=key, **words)
+    if not table.game.is_public and table.seat_of(author.pk) is None:
+        table.game.watchers.add(author)
 
 
 def changed(game_id: int) -> None:

@@ -13,24 +13,32 @@ from games.bots import coach, pool
 from games.bots.simple import options
 from games.engine import Play, SeatView, seat_view
 from games.models import Move, Player, Review, Seat, Status
-from games.queries.records import positions
+from games.queries.records import played_through
 from games.queries.table import Table
 from games.services import rounds
 from games.services.changes import changing, lock_player
-from games.services.refusals import Refusal
+from games.services.refusals import Refusal, Stale
 
 REVIEWS_AN_HOUR = 10
 STEP_SECONDS = 0.4
 
 
+def view_for_hint(table: Table, player: Player) -> SeatView:
+    """What the coach may know. Raises Refusal if this player cannot have a hint now."""
+    seat = rounds.require_hand(table, player)
+    if len(table.people) > 1:
+        raise Refusal(_("Hints are only for games in which you are the only person."))
+    if table.to_move != seat:
+        raise Refusal(_("It is not your turn."))
+    return table.view_of(seat)
+
+
 def allow_hint(seen: Table, player: Player) -> Table:
-    """Marks the game, before any hint is given."""
+    """Marks the game. Call it once the hint for `seen` is ready, and give the hint only if it returns."""
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
-        if len(table.people) > 1:
-            raise Refusal(_("Hints are only for games in which you are the only person."))
-        if table.to_move != seat:
-            raise Refusal(_("It is not your turn."))
+        view_for_hint(table, player)
+        if table.game.position_version != seen.game.position_version:
+            raise Stale
         table.game.has_hints = True
     return table
 
@@ -82,8 +90,8 @@ def _choices(table: Table, seat: Seat) -> list[_Choice]:
     found, dealt = [], list(table.game.rounds.all())
     for round_ in dealt:
         earlier = dict(list(table.scores.items())[: round_.number - 1])
-        steps = positions(table, dealt, round_.number)
-        for count, by in enumerate(round_.moves.values_list("by", flat=True)):
+        steps, movers = played_through(table, dealt, round_.number)
+        for count, by in enumerate(movers):
             mover, played = steps[count + 1].events[-1]
             if mover == seat.index and by == Move.By.PLAYER and isinstance(played, Play):
                 view = seat_view(steps[count], seat.index, earlier)

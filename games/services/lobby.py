@@ -12,7 +12,7 @@ from games.models.games import BotLevel, Closing, Preset
 from games.models.players import Restriction
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
-from games.services import absence, notices, results, rounds
+from games.services import absence, chat, notices, results, rounds
 from games.services.changes import changing, lock_player
 from games.services.permissions import require_free_to
 from games.services.refusals import Refusal
@@ -85,6 +85,7 @@ def join(seen: Table, player: Player) -> Table:
         if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
             raise Refusal(_("You cannot join this host’s tables."))
         _require_room_for_another(player)
+        _uninvite(table, player.pk)
         _add_seat(table, player=player)
     return table
 
@@ -112,10 +113,17 @@ def remove(seen: Table, host: Player, seat_id: int) -> Table:
         if seat.player_id == host.pk:
             raise Refusal(_("To give up your own seat, leave the table."))
         if seat.player_id:
-            table.game.barred.add(seat.player_id)
-            table.barred |= {seat.player_id}
+            bar(table, seat.player_id)
         _remove_seat(table, seat)
     return table
+
+
+def bar(table: Table, player_id: int) -> None:
+    """Inside `changing`: keep someone from this table's seats and chat."""
+    table.game.barred.add(player_id)
+    table.barred |= {player_id}
+    _uninvite(table, player_id)
+    chat.changed(table.game.pk)
 
 
 def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
@@ -130,13 +138,25 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
         _remove_seat(table, seat)
         if not table.people:
             results.end_game(table, Closing.EVERYONE_LEFT)
-        elif table.game.host_id == player.pk:
-            table.game.host = next(seat.player for seat in table.seats if seat.player)
+        else:
+            absence.pass_on_hosting(table, seat)
+    return table
+
+
+def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
+    """Stop keeping a seat at a rematch: one's own, or for the host anyone's."""
+    with changing(seen) as table:
+        if invited_id != player.pk:
+            _require_host(table, player)
+        _uninvite(table, invited_id)
     return table
 
 
 def start(seen: Table, host: Player) -> Table:
+    """Once the host has been away a minute, anyone seated may stand in for them."""
     with changing(seen) as table:
+        if table.seat_of(host.pk) and host.pk != table.game.host_id:
+            _take_over(table, host)
         _require_host(table, host)
         if len(table.seats) < MIN_PLAYERS:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
@@ -144,8 +164,18 @@ def start(seen: Table, host: Player) -> Table:
             raise Refusal(_("A rated game needs everyone here, and %(name)s is away.") % {"name": missing[0]})
         if table.game.preset != Preset.CUSTOM:
             table.game.rule_values = preset(table.game.preset, len(table.seats)).to_dict()
+        for player in table.invited:
+            _uninvite(table, player.pk)
         rounds.deal_next(table)
     return table
+
+
+def _take_over(table: Table, starter: Player) -> None:
+    if absence.is_host_away(table, company_at(table.game.pk)):
+        table.game.host = starter
+        for seat in reversed(missing_from_rated(table)):  # Nobody but the host could have removed them.
+            if seat.player_id != starter.pk:
+                _remove_seat(table, seat)
 
 
 def missing_from_rated(table: Table) -> list[Seat]:
@@ -181,7 +211,15 @@ def _require_host(table: Table, player: Player) -> None:
 def _add_seat(table: Table, **sitter: Player | str) -> None:
     if len(table.seats) >= table.game.capacity:
         raise Refusal(_("Sorry, the last seat has just been taken."))
+    if table.free_seats < 1:
+        raise Refusal(_("The seats that are left are kept for the players of the last game."))
     table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), **sitter))
+
+
+def _uninvite(table: Table, player_id: int) -> None:
+    if any(player.pk == player_id for player in table.invited):
+        table.game.invited.remove(player_id)
+        table.invited = tuple(player for player in table.invited if player.pk != player_id)
 
 
 def _remove_seat(table: Table, seat: Seat) -> None:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from games.engine import DRAW, PASS, Move, Play, SeatView
+from games.models import Status
 from games.queries.table import Table
 
 # Seconds. A bot's pause never depends on its hand, or the pause would give the hand away.
@@ -47,15 +48,25 @@ def clock_runs_out(table: Table) -> datetime | None:
     return table.game.turn_began_at + timedelta(seconds=table.game.clock_seconds)
 
 
+def is_deal_coming(table: Table) -> bool:
+    """Whether the wait between rounds is on: someone is ready, or everyone has left or run out of time."""
+    people = table.at_hand
+    return table.game.status == Status.BETWEEN and (
+        any(seat.is_ready for seat in people) or all(seat.timeouts for seat in people)
+    )
+
+
 def begin_turn(table: Table) -> None:
-    """Give the seat in turn its full time, and note when the server must next act."""
+    """Give the seat in turn, or those not yet ready, their full time, and note when the server must next act."""
     table.game.turn_began_at = timezone.now()
     schedule(table)
 
 
 def schedule(table: Table) -> None:
     pause = _pause(table)
-    if pause is None:
+    if is_deal_coming(table):
+        table.game.due_at = table.game.turn_began_at + WAIT_FOR_READY
+    elif pause is None:
         table.game.due_at = clock_runs_out(table)
     else:
         table.game.due_at = table.game.turn_began_at + timedelta(seconds=pause * settings.PACE)

@@ -15,7 +15,8 @@ def how_long(until: datetime | None) -> str:
     if until is None:
         return _("until further notice")
     local = timezone.localtime(until)
-    return _("until %(moment)s") % {"moment": f"{date_format(local, 'DATETIME_FORMAT')} {local.tzname()}"}
+    words = _("until %(moment)s") if until > timezone.now() else _("(this ended on %(moment)s)")
+    return words % {"moment": f"{date_format(local, 'DATETIME_FORMAT')} {local.tzname()}"}
 
 
 def why_not(player: Player, kind: Restriction) -> str:

@@ -15,7 +15,7 @@ from games.services.refusals import Refusal, Stale, illegal
 def make_move(seen: Table, player: Player, text: str, version: int) -> Table:
     """`version` is the one that the player was looking at. If a tile has moved since, the move is stale."""
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
+        seat = rounds.require_hand(table, player)
         if not table.game.position_version <= version < table.game.version:
             raise Stale
         try:
@@ -72,5 +72,5 @@ def _automatic_mover(table: Table, seat: Seat) -> Move.By:
     if seat.is_bot:
         return Move.By.BOT
     # Players cannot hand a seat over in a rated game, so there any stand-in but the clock's came from a ruling.
-    is_imposed = table.game.is_rated and seat.stand_in not in ("", Seat.StandIn.TIMED_OUT)
+    is_imposed = table.game.is_rated and (seat.is_sealed or seat.stand_in not in ("", Seat.StandIn.TIMED_OUT))
     return Move.By.IMPOSED if is_imposed else Move.By.STAND_IN

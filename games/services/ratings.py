@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.db.models import QuerySet
 
-from games.models import Result, Standing
+from games.models import Outcome, Result, Standing
 from games.rating import GAMES_A_DAY, Skill, rate
 from games.services.sums import upsert
 
@@ -30,10 +30,12 @@ def rate_from(first_result: int) -> None:
         figures: list[tuple[float | None, ...]] = [(None,) * len(_FIELDS)] * len(game)
         if not game[0].is_void and counted[people, day] < GAMES_A_DAY:
             counted[people, day] += 1
+            left = [seat for seat, result in enumerate(game) if result.outcome == Outcome.LEFT]
             before = [skills[result.player_id] for result in game]
-            after = rate(before, [result.rated_place or 0 for result in game])
-            figures = [(*new, new.rating, new.rating - old.rating) for old, new in zip(before, after, strict=True)]
-            skills.update(zip((result.player_id for result in game), after, strict=True))
+            for seat, new in enumerate(rate(before, [result.rated_place or 0 for result in game], left)):
+                if game[seat].outcome != Outcome.STOOD_IN:  # Such a seat is here only for a leaver to lose to.
+                    figures[seat] = (*new, new.rating, new.rating - before[seat].rating)
+                    skills[game[seat].player_id] = new
         for result, values in zip(game, figures, strict=True):
             if tuple(getattr(result, field) for field in _FIELDS) != values:
                 vars(result).update(zip(_FIELDS, values, strict=True))
@@ -49,8 +51,9 @@ def _rated_games(first_result: int) -> Iterator[list[Result]]:
 
 
 def _games_among(people: frozenset[int], day: date, earlier: QuerySet[Result]) -> int:
-    games = earlier.filter(player=min(people), ended_at__gte=datetime.combine(day, time(), UTC)).values("game")
-    rows = Result.objects.filter(game__in=games).order_by("game").values_list("game", "player")
+    games = earlier.filter(player__in=people, ended_at__gte=datetime.combine(day, time(), UTC)).values("game")
+    rated = Result.objects.filter(game__in=games, rated_place__isnull=False)
+    rows = rated.order_by("game").values_list("game", "player")
     return sum({player for _, player in game} == people for _, game in groupby(rows, key=lambda row: row[0]))
 
 

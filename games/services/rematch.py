@@ -6,13 +6,16 @@ from django.utils.translation import gettext as _
 from games.models import Player, Seat, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
-from games.services import lobby
+from games.services import lobby, notices
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
 
 def accept(seen: Table, player: Player) -> Table:
-    """Make the rematch, or join it, and start it once everyone has. Returns the old table, which points to it."""
+    """Make the rematch, or join it if there is time, and start it once everyone has.
+
+    Returns the old table, which points to it.
+    """
     # The old game's lock makes two taps at once take turns, so the second finds the first one's table.
     with changing(seen) as old:
         if old.seat_of(player.pk) is None:
@@ -22,9 +25,10 @@ def accept(seen: Table, player: Player) -> Table:
         new = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
-        elif new.seat_of(player.pk) is None:
+        elif new.game.status == Status.WAITING and new.seat_of(player.pk) is None:
             new = lobby.join(new, player)
-        old.game.rematch_id = _start_if_full(new).game.pk
+        new = _start_if_full(new)
+        old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
     return old
 
 
@@ -55,4 +59,11 @@ def _like(old: Table, host: Player) -> Table:
     for seat in old.seats:
         if seat.is_bot:
             new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
+    blocked = set(host.blocks.values_list("blocked", flat=True))
+    stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
+    with changing(new) as new:
+        new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
+        new.game.invited.set(new.invited)
+    for player in new.invited:
+        notices.login_changed(player.pk)  # For their home page.
     return new

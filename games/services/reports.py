@@ -4,10 +4,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Message, Player, Report
+from games.models import Game, Letter, Message, Player, Report
+from games.models.moderation import Act
 from games.queries.table import Table
 from games.services import chat
 from games.services.changes import lock_player
@@ -36,21 +38,59 @@ def report(
         raise Refusal(_("You have already reported this, and a moderator will look at it."))
     if reporter.reports_made.filter(made_at__gt=timezone.now() - timedelta(hours=1)).count() >= REPORTS_AN_HOUR:
         raise Refusal(_("You can make %(most)d reports an hour. Please try again later.") % {"most": REPORTS_AN_HOUR})
-    evidence = {"name": str(subject or ""), **(_evidence(table, message) if table else {})}
+    evidence = {"name": str(subject or ""), **(_at_table(table, message) if table else {})}
+    if subject and not table:
+        evidence["chat"] = _lately_said(subject, reporter)
     note = chat.tidy_text(note) if note.strip() else ""
     return Report.objects.create(reporter=reporter, reason=reason, note=note, evidence=evidence, **about)
 
 
-def _evidence(table: Table, reported: Message | None) -> dict[str, Any]:
-    said = table.game.messages.select_related("author")
-    before = said.filter(pk__lte=reported.pk) if reported else said
-    after = said.filter(pk__gt=reported.pk) if reported else said.none()
-    lines = [*list(before.order_by("-pk")[: CHAT_BEFORE + 1])[::-1], *after.order_by("pk")[:CHAT_AFTER]]
+def forget(player: Player) -> None:
+    """Take a deleted player's name and words out of every report, except the evidence in those about them."""
+    player.reports_made.update(note="")
+    for about_me in player.reports.all():
+        thanks = Letter.objects.filter(player=about_me.reporter_id, act=Act.CLOSE_REPORT)
+        thanks.filter(detail=about_me.evidence["name"]).update(detail="")
+    for pk, evidence in Report.objects.exclude(subject=player).values_list("pk", "evidence"):
+        kept = dict(evidence)
+        if "chat" in kept:
+            kept["chat"] = [line for line in kept["chat"] if line.get("player") != player.pk]
+        if "player_ids" in kept:
+            seats = zip(kept["players"], kept["player_ids"], strict=True)
+            kept["players"] = ["" if player_id == player.pk else name for name, player_id in seats]
+        if kept != evidence:
+            Report.objects.filter(pk=pk).update(evidence=kept)
+
+
+def _at_table(table: Table, reported: Message | None) -> dict[str, Any]:
     return {
         "players": [seat.name for seat in table.seats],
+        "player_ids": [seat.player_id for seat in table.seats],
         "round": table.round.number if table.round else None,
         "move": len(table.position.events) if table.position else None,
-        "chat": [
-            {"name": str(line.author or ""), "text": str(line), "is_reported": line == reported} for line in lines
-        ],
+        "chat": _chat(table.game, reported, is_reported=True),
     }
+
+
+def _lately_said(subject: Player, reporter: Player) -> list[dict[str, Any]]:
+    """Around the subject's latest line at a table where the reporter was, or else anywhere."""
+    said = subject.messages.order_by("-pk")
+    in_earshot = Q(game__in=reporter.seats.values("game")) | Q(game__in=reporter.watched.all())
+    latest = said.filter(in_earshot).first() or said.first()
+    return _chat(latest.game, latest, is_reported=False) if latest else []
+
+
+def _chat(game: Game, around: Message | None, *, is_reported: bool) -> list[dict[str, Any]]:
+    said = game.messages.select_related("author")
+    before = said.filter(pk__lte=around.pk) if around else said
+    after = said.filter(pk__gt=around.pk) if around else said.none()
+    return [
+        {
+            "id": line.pk,
+            "player": line.author_id,
+            "name": str(line.author or ""),
+            "text": str(line),
+            "is_reported": is_reported and line == around,
+        }
+        for line in [*list(before.order_by("-pk")[: CHAT_BEFORE + 1])[::-1], *after.order_by("pk")[:CHAT_AFTER]]
+    ]

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games.engine import Play, parse_move, places
@@ -13,17 +13,16 @@ from games.models.games import Closing
 from games.models.results import rules_key
 from games.queries.table import Table
 from games.services import ratings, sums
+from games.services.changes import lock_site
 
 logger = logging.getLogger(__name__)
 
-_RESULTS_LOCK = 0xC41C
+_SETTLED = ("total", "place", "has_left", "stand_in_moves", "clock_moves", "was_stood_in")
 
 
 def lock_results() -> None:
-    """Until the transaction ends, nobody else adds to or rebuilds ratings and sums. SQLite has one writer anyway."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_RESULTS_LOCK])
+    """Until the transaction ends, nobody else adds to or rebuilds ratings and sums."""
+    lock_site("results")
 
 
 def end_game(table: Table, closing: Closing | None = None) -> None:
@@ -38,13 +37,15 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
         return
     moves = rows.values(Move, "seat", "by", "text", game_id=game.pk)
     is_rated = game.is_rated and closing != Closing.MODERATOR
+    made = Counter((seat, by) for seat, by, _ in moves)
     if is_rated:
-        _mark_absentees(table, Counter((seat, by) for seat, by, _ in moves))
+        _mark_absentees(table, made)
+    _mark_stand_ins(table, made)
     if not closing:
-        for seat, total, place in zip(table.seats, table.totals, places(table.totals, table.left), strict=True):
+        for seat, total, place in zip(table.seats, table.totals, _places(table, table.totals), strict=True):
             seat.total, seat.place = total, place
     for seat in table.seats:
-        rows.update(Seat, {"id": seat.pk}, total=seat.total, place=seat.place, has_left=seat.has_left)
+        rows.update(Seat, {"id": seat.pk}, **{name: getattr(seat, name) for name in _SETTLED})
 
     feet = Counter(
         seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
@@ -86,14 +87,34 @@ def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
             seat.has_left = True
 
 
-def _rated_places(table: Table) -> Sequence[int] | None:
+def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
+    for seat in table.people:
+        seat.stand_in_moves = made[seat.index, Move.By.STAND_IN] + made[seat.index, Move.By.IMPOSED]
+        seat.clock_moves = made[seat.index, Move.By.TIMEOUT]
+        # The server's forced moves are the player's own, since a stand-in's count has its forced moves too.
+        own = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.SERVER]
+        seat.was_stood_in = not seat.has_left and seat.stand_in_moves + seat.clock_moves > own
+
+
+def _places(table: Table, totals: Sequence[int]) -> list[int | None]:
+    """A seat that a stand-in mostly played takes no place, and pushes down nobody but those who walked out."""
+    ranked = places(totals, table.left | {seat.index for seat in table.seats if seat.was_stood_in})
+    last = len(table.seats) - len(table.left) + 1
+    return [None if seat.was_stood_in else last if seat.has_left else ranked[seat.index] for seat in table.seats]
+
+
+def _rated_places(table: Table) -> Sequence[int | None] | None:
     """Walking away never protects a rating: even if nobody finishes, those who left rank below those who had not."""
-    if table.game.status == Status.FINISHED:
-        return places(table.totals, table.left)
-    return places([0] * len(table.seats), table.left) if 0 < len(table.left) < len(table.seats) else None
+    is_finished = table.game.status == Status.FINISHED
+    if not is_finished and not 0 < len(table.left) < len(table.seats):
+        return None
+    ranked = _places(table, table.totals if is_finished else [0] * len(table.seats))
+    if table.left and all(seat.has_left or seat.was_stood_in for seat in table.seats):
+        return [place or 1 for place in ranked]  # The leavers must still have someone to lose to.
+    return ranked if sum(place is not None for place in ranked) > 1 else None
 
 
-def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | None) -> list[Result]:
+def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None] | None) -> list[Result]:
     game, rules = table.game, table.game.rules
     times_out = Counter(seat for (seat,) in rows.values(Round, "went_out", game_id=game.pk))
     return [
@@ -106,6 +127,8 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | Non
             points=[table.scores[n][seat.index] if n in table.scores else None for n in range(rules.set + 1)],
             times_out=times_out[seat.index],
             feet=feet[seat.index],
+            stand_in_moves=seat.stand_in_moves,
+            clock_moves=seat.clock_moves,
             code=game.code,
             opponents=",".join(str(other.player_id or other.bot_name) for other in table.seats if other != seat),
             ended_at=game.ended_at or timezone.now(),
@@ -125,6 +148,8 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int] | Non
 def _outcome(seat: Seat) -> Outcome:
     if seat.has_left:
         return Outcome.LEFT
+    if seat.was_stood_in:
+        return Outcome.STOOD_IN
     if seat.place is None:
         return Outcome.UNFINISHED
     return Outcome.WON if seat.place == 1 else Outcome.LOST

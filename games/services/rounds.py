@@ -28,6 +28,14 @@ def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
     return seat
 
 
+def require_hand(table: Table, player: Player) -> Seat:
+    """As `require_seat`, for whatever would show or use its tiles."""
+    seat = require_seat(table, player)
+    if seat.is_sealed:
+        raise Refusal(_("Your password was reset by a moderator’s link, so a stand-in finishes this round unseen."))
+    return seat
+
+
 def require_in_progress(table: Table) -> None:
     if table.game.status not in (*LIVE, Status.PAUSED):
         raise Refusal(_("This game is not in progress."))
@@ -57,6 +65,7 @@ def deal_next(table: Table) -> None:
         deck=",".join(map(str, deck)),
         double=table.position.board.opener.high,
     )
+    table.movers = ()
     rows.update(Seat, {"game_id": game.pk}, is_ready=False)
     for seat in table.seats:
         seat.is_ready = False
@@ -66,12 +75,13 @@ def deal_next(table: Table) -> None:
 
 
 def deal_when_ready(table: Table) -> None:
-    """Between rounds: deal if nobody is being waited for, or else start the wait at the first "ready"."""
-    if table.game.status == Status.BETWEEN and any(seat.is_ready for seat in table.at_hand):
-        if all(seat.is_ready for seat in table.at_hand):
-            deal_next(table)
-        elif table.game.due_at is None:
-            table.game.due_at = timezone.now() + pacing.WAIT_FOR_READY
+    """Between rounds: deal if all are ready. Start the wait at the first "ready", or if nobody is there to say it."""
+    if table.game.status != Status.BETWEEN:
+        return
+    if table.at_hand and all(seat.is_ready for seat in table.at_hand):
+        deal_next(table)
+    elif table.game.due_at is None and pacing.is_deal_coming(table):
+        pacing.begin_turn(table)
 
 
 def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
@@ -85,7 +95,7 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
         table.position = table.position.play(move)
     except engine.IllegalMove as error:
         raise illegal(error.fault) from None
-    game = table.game
+    game, table.movers = table.game, (*table.movers, by)
     made = {"seat": seat.index, "text": str(move), "by": by, "made_at": timezone.now()}
     rows.insert(Move, game_id=game.pk, version=game.version, round_id=table.round.pk, **made)
     game.position_version = game.version
@@ -100,8 +110,10 @@ def _score(table: Table, round_: Round, position: engine.Round) -> None:
         rows.update(Round, {"id": round_.pk}, went_out=position.hands.index(()))
     for seat in table.seats:
         rows.insert(Score, round_id=round_.pk, seat_id=seat.pk, points=points[seat.index])
+        update_seat(seat, is_sealed=False)
     table.scores[round_.double] = points
     if len(table.scores) == table.game.rules.rounds:
         results.end_game(table)
     else:
         table.game.status = Status.BETWEEN
+        deal_when_ready(table)

@@ -68,7 +68,7 @@ class _Ledger:
 
     def add(self, result: Result, game: Sequence[Result]) -> None:
         """Leaving counts as a game lost, even if nobody finished it. Points count only from finished games."""
-        if result.is_void or result.outcome == Outcome.UNFINISHED:
+        if result.is_void or result.outcome in (Outcome.UNFINISHED, Outcome.STOOD_IN):
             return
         me, won = result.player_id, result.outcome == Outcome.WON
         career = self._count(Career, me, won=won)

@@ -4,6 +4,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from games.engine import Tile
+from games.models import Result, Seat
 from games.presenters import faces, letters, words
 from games.services import permissions
 
@@ -13,6 +14,11 @@ register.simple_tag(faces.sprite, name="tile_sprite")
 register.filter("rule_lines", words.rules)
 register.filter("how_long", permissions.how_long)
 register.filter("unread_letter", letters.render_letter)
+
+
+@register.filter
+def filled_in(played: Seat | Result) -> str:
+    return words.filled_in(played.stand_in_moves, played.clock_moves)
 
 
 @register.filter

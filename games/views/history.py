@@ -1,11 +1,12 @@
 """My own games."""
 
 import math
-from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -25,10 +26,10 @@ def history(request: PlayerRequest) -> HttpResponse:
     player = request.user
     form = HistoryFilters(player, request.GET)
     problems = form.problems
-    filters: dict[str, Any] = dict(form.cleaned_data)
-    page = filters.pop("page", None) or 1
-    found = queries.results(player, **filters)
-    count = found.count()
+    page = form.cleaned_data.get("page") or 1
+    found = queries.results(player, **form.chosen)
+    played = queries.games_played(player)
+    count = found.count() if form.chosen else played["all"]
     pages = max(1, math.ceil(count / PAGE_SIZE))
     if page > pages:
         problems.append(_("There is no such page, so here is the last one."))
@@ -42,13 +43,15 @@ def history(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "problems": problems,
-        "is_filtered": any(filters.values()),
+        "is_filtered": bool(form.chosen),
+        "filter_query": urlencode({name: request.GET[name] for name in form.chosen}),
         "results": queries.with_games(found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
         "count": count,
         "page": page,
         "pages": pages,
         "player": player,
         "figures": figures,
+        "played": played,
         "like": like,
         "rivals": queries.rivals(player),
         "score_chart": chart(queries.totals_over_time(player, like)) if like else None,
@@ -60,5 +63,8 @@ def history(request: PlayerRequest) -> HttpResponse:
 @login_required
 @never_cache
 def spreadsheet(request: PlayerRequest) -> HttpResponse:
-    response = HttpResponse(history_csv(request.user), content_type="text/csv; charset=utf-8")
+    form = HistoryFilters(request.user, request.GET)
+    if not form.is_valid():
+        return redirect(f"{reverse('history')}?{request.GET.urlencode()}#games")  # Which says what is wrong.
+    response = HttpResponse(history_csv(request.user, **form.chosen), content_type="text/csv; charset=utf-8")
     return download(response, "chickenfoot-history.csv")

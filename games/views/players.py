@@ -1,10 +1,11 @@
 """The public side of a player."""
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
-from games.models import Player
+from games.models import Block, Player
 from games.queries import history
 from games.services import chat
 from games.views.visitors import refusal_as_message, signed_in
@@ -13,8 +14,11 @@ RECENT_GAMES = 10
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
-    player = get_object_or_404(Player.objects.named(name), is_deleted=False)
     reader = signed_in(request)
+    is_blocked = Exists(Block.objects.filter(player=reader, blocked=OuterRef("pk")))
+    player = Player.objects.named(name).filter(is_deleted=False).annotate(is_blocked=is_blocked).first()
+    if player is None:
+        raise Http404
     if request.method == "POST":
         if reader is None:
             return redirect_to_login(request.path)
@@ -25,8 +29,9 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "player": player,
         "figures": figures,
+        "played": history.games_played(player),
         "like": next(iter(figures.tallies), None),
-        "is_blocked": reader and reader.blocks.filter(blocked=player).exists(),
+        "is_blocked": player.is_blocked,
         "rivalry": history.head_to_head(reader, player) if reader else None,
         "results": history.with_games(history.results(player).filter(is_public=True)[:RECENT_GAMES]),
     }

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from games.forms.moderation import ReportForm
 from games.models import Player
-from games.services import accounts, reports
+from games.services import _watchers, accounts, reports
 from games.views.table import table_or_404
 from games.views.visitors import PlayerRequest, refusal_as_message
 
@@ -22,6 +22,8 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     subject = get_object_or_404(Player.objects.named(name), is_deleted=False) if name else None
     message = None
     if table and message_id is not None:
+        if not _watchers.let_in(table, request.user).includes(request.user.pk):
+            raise Http404
         message = get_object_or_404(table.game.messages, pk=message_id, is_hidden=False, author__isnull=False)
     origin = table.game if table else subject
     if origin is None:

@@ -1,18 +1,24 @@
 """The table page. Its buttons also work as a plain form, where there is no socket."""
 
+from asgiref.sync import async_to_sync
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from games.engine import Play
 from games.forms.actions import from_form
+from games.models import Player
 from games.models.chat import PHRASES
-from games.presenters.chat import render_chat
+from games.presenters._hints import hint_for
+from games.presenters.chat import render_chat, render_watchers
 from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
 from games.queries.chat import latest_messages
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
-from games.services import actions, addresses, guards
+from games.services import _watchers, actions, addresses, coaching, guards
 from games.views.visitors import refusal_as_message, signed_in
 
 
@@ -29,17 +35,21 @@ def table_or_404(request: HttpRequest, code: str) -> Table:
 
 @never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
-    table = table_or_404(request, code)
+    table, player = table_or_404(request, code), signed_in(request)
     if request.method == "POST":
         action = from_form(request.POST)
         with refusal_as_message(request):
-            table = actions.perform(table, signed_in(request), action)
+            if action.name == "hint" and player:
+                _give_hint(request, table, player)
+            else:
+                table = actions.perform(table, player, action)
             if action.name in ("leave", "rematch"):
                 return redirect(table.game.rematch if action.name == "rematch" and table.game.rematch else "home")
         return redirect(table.game)
     if code != table.game.code:
         return redirect(table.game)
-    viewer = load_viewer(signed_in(request), addresses.for_invites(request))
+    viewer = load_viewer(player, addresses.for_invites(request))
+    audience = _watchers.let_in(table, player)
     present = company_at(table.game.pk)
     if viewer.player_id:
         present = present.joined_by(viewer.player_id)  # Their socket is about to open.
@@ -48,7 +58,18 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "game": table.game,
         "screen": screen.render(viewer),
         "aside": screen.aside(viewer).html,
-        "chat": render_chat(latest_messages(table.game.pk), code, viewer),
+        "stage": screen.stage,
+        "chat": render_chat(
+            latest_messages(table.game.pk), code, viewer, is_closed=not audience.includes(viewer.player_id)
+        ),
+        "watchers": render_watchers(table, audience, viewer),
         "phrases": PHRASES,
     }
     return render(request, "table/page.html", context)
+
+
+def _give_hint(request: HttpRequest, table: Table, player: Player) -> None:
+    move, reason = async_to_sync(hint_for)(table, coaching.view_for_hint(table, player))
+    coaching.allow_hint(table, player)
+    advice = _("Play %(tile)s on %(target)s") % move._asdict() + ". " if isinstance(move, Play) else ""
+    messages.info(request, advice + reason)

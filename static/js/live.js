@@ -6,13 +6,15 @@ export const live = document.getElementById("live");
 
 export function listen(onMessage) {
   const offline = document.getElementById("offline");
+  const reconnecting = offline.textContent;
   return connect(live.dataset.socket, {
     onMessage(message, isFirst) {
       if (message.type === "letter") morph(document.getElementById("letter"), message.html);
       onMessage(message, isFirst);
     },
-    onLink(isUp) {
+    onLink(isUp, refusal) {
       offline.hidden = isUp;
+      if (!isUp) offline.textContent = refusal ? `${refusal} ${offline.dataset.retry}` : reconnecting;
     },
   });
 }

@@ -4,5 +4,4 @@ import { listen, live, morph } from "./live.js";
 
 listen((message) => {
   if (message.type === "page") morph(live, message.html);
-  if (message.type === "refused") document.getElementById("offline").textContent = message.reason;
 });

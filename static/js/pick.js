@@ -3,11 +3,8 @@
 import { live } from "./live.js";
 import { toast } from "./toast.js";
 
-const DOUBLE_TAP_MS = 400;
 let picked = null;
 let hint = null;
-let lastTap = { time: -Infinity, x: 0, y: 0 };
-let byTouch = false;
 
 const all = (selector) => [...live.querySelectorAll(selector)];
 const plays = () => all('button[name="move"][value*="@"]');
@@ -52,18 +49,6 @@ export function showHint(given) {
   toast(given.reason);
 }
 
-// On a fast link the answer arrives between the two taps of a double tap, and puts a new move under the finger.
-function isSecondTap(event) {
-  const isNear = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < 20;
-  if (event.detail > 1 || (byTouch && isNear && event.timeStamp - lastTap.time < DOUBLE_TAP_MS)) return true;
-  lastTap = { time: event.timeStamp, x: event.clientX, y: event.clientY };
-  return false;
-}
-
-live.addEventListener("pointerdown", (event) => {
-  byTouch = event.pointerType === "touch";
-});
-
 live.addEventListener("click", (event) => {
   const held = event.target.closest("[data-pick]");
   // Neighbouring places overlap, so the one on top is not always the one meant.
@@ -73,8 +58,7 @@ live.addEventListener("click", (event) => {
   } else if (held) {
     pick(held.dataset.pick);
     if (event.detail === 0) plays().find((button) => !button.hidden)?.focus(); // From the keyboard.
-  } else if (place || event.target.closest('button[name="move"]')) {
-    if (event.detail && isSecondTap(event)) event.preventDefault();
-    else if (place) playOn(place)?.click();
+  } else if (place) {
+    playOn(place)?.click();
   }
 });

@@ -11,6 +11,7 @@ async function run(form) {
       const response = await fetch(form.action, { method: "POST", body: new FormData(form), headers: { "X-Step": "1" } });
       if (!response.ok || response.redirected) throw new Error(response.statusText);
       morph(document.getElementById("review"), await response.text());
+      live.querySelector("#review .error")?.focus();
       await new Promise((resolve) => setTimeout(resolve, 200));
       form = live.querySelector("#review [data-unfinished]");
     }

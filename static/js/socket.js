@@ -3,6 +3,7 @@
 const SILENCE_MS = 12000; // Two missed heartbeats, and a margin.
 const LONGEST_WAIT_MS = 5000;
 const SIGNED_OUT = 4401;
+const TOO_MANY = 4429;
 
 // Each step of a patch is a new line, or a [start, end] run of the old lines.
 const patched = (old, patch) => patch.flatMap((step) => (Array.isArray(step) ? old.slice(...step) : step));
@@ -33,8 +34,17 @@ export function connect(path, { onMessage, onLink }) {
     after(wait * (0.6 + 0.4 * Math.random()), open);
   }
 
+  // Trying again by the clock would only use up the same limit, so it waits until the person comes back to it.
+  function turnedAway(reason) {
+    abandon();
+    clearTimeout(timer);
+    onLink(false, reason);
+    addEventListener("click", () => socket ?? open(), { once: true });
+  }
+
   function open() {
     abandon();
+    let refusal = "";
     let isFirst = true; // Until this connection has brought a page.
     const lines = {}; // The latest HTML of each kind, which the next message of that kind patches.
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
@@ -47,10 +57,15 @@ export function connect(path, { onMessage, onLink }) {
         lines[message.type] = message.parts.map((patch, part) => patched(lines[message.type]?.[part], patch));
         message.html = lines[message.type].flat().join("\n");
       }
+      refusal = message.type === "refused" ? message.reason : "";
       onMessage(message, isFirst);
       if (message.type === "page") [isFirst, failures] = [false, 0];
     };
-    socket.onclose = (event) => (event.code === SIGNED_OUT ? location.reload() : lost());
+    socket.onclose = ({ code }) => {
+      if (code === SIGNED_OUT) location.reload();
+      else if (code === TOO_MANY && refusal) turnedAway(refusal);
+      else lost();
+    };
     after(SILENCE_MS, lost);
   }
 

@@ -7,17 +7,20 @@ const TUNES = {
   turn: [[0.75, 0.25, 660, 660], [0.9, 0.35, 880, 880]],
   over: [[0.6, 0.3, 523, 523], [0.75, 0.3, 659, 659], [0.9, 0.5, 784, 784]],
 };
-let audio = null;
+const audio = globalThis.AudioContext && new AudioContext();
+const isWanted = () => document.getElementById("table").matches("[data-seat]:not(.silent)");
 
-// Browsers allow sound only once the player has touched the page.
-function wake() {
-  audio ??= globalThis.AudioContext && new AudioContext();
-  if (audio?.state !== "running") audio?.resume();
+// Most browsers allow sound only once the player has touched the page, and take it away again when a tablet sleeps.
+export function showSilence() {
+  const isBlocked = audio && audio.state !== "running" && isWanted();
+  document.getElementById("no-sound").hidden = !(isBlocked && document.querySelector('[data-status="playing"]'));
 }
-addEventListener("click", wake);
+
+for (const touch of ["click", "keydown"]) addEventListener(touch, () => audio?.state === "running" || audio?.resume());
+audio?.addEventListener("statechange", showSilence);
 
 export function sound(name) {
-  if (audio?.state !== "running" || document.getElementById("table").matches(".silent, :not([data-seat])")) return;
+  if (audio?.state !== "running" || !isWanted()) return;
   for (const [delay, seconds, from, to] of TUNES[name]) {
     const [tone, volume, start] = [audio.createOscillator(), audio.createGain(), audio.currentTime + delay];
     tone.type = "triangle";

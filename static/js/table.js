@@ -4,6 +4,7 @@ import "./drag.js";
 import "./gestures.js";
 import "./invite.js";
 import { announce } from "./announce.js";
+import { keepAwake } from "./awake.js";
 import { showBoard } from "./camera.js";
 import { hearChat, isChat, startChat } from "./chat.js";
 import { showClock } from "./clock.js";
@@ -12,8 +13,11 @@ import { keepFocus } from "./keyboard.js";
 import { listen, live, morph } from "./live.js";
 import { openPanel } from "./panels.js";
 import { showHint, showPick } from "./pick.js";
+import { pressed } from "./pressed.js";
+import { showSilence } from "./sounds.js";
 import { toast } from "./toast.js";
 
+const SETTLE_MS = 700;
 const form = document.getElementById("actions");
 const shownVersion = () => Number(document.getElementById("table").dataset.version);
 let pending = null; // The one action that has been sent and not yet answered.
@@ -25,21 +29,36 @@ function setPending(action) {
 
 // A move stays good until a tile moves, so even a restart of the server does not lose it.
 function isAnswered(page, isFirst) {
+  if (pending.action === "hint") return page.position > pending.version; // Or else by the hint itself.
   return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
 }
 
+// A tap that was meant for the last move, however late it comes, must not land on what follows the result.
+function showStage() {
+  const { stage } = document.getElementById("table").dataset;
+  if (stage === "result" && document.body.dataset.stage === "play") {
+    form.classList.add("is-settling");
+    setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
+  }
+  document.body.dataset.stage = stage;
+}
+
 function decorate() {
-  for (const step of [showPick, showBoard, showClock, announce, keepFocus]) step();
+  for (const step of [showStage, showPick, showBoard, showClock, showSilence, announce, keepFocus, keepAwake]) step();
 }
 
 const socket = listen((message, isFirst) => {
-  hearChat(message, isFirst);
+  hearChat(message, isFirst, socket);
   if (message.type === "refused" || message.type === "done") {
     if (!isChat(message.action)) setPending(null);
     if (message.reason) toast(message.reason);
   } else if (message.type === "aside") {
     morph(document.getElementById("aside"), message.html);
+    keepFocus();
+  } else if (message.type === "watchers") {
+    keepFocus();
   } else if (message.type === "hint") {
+    setPending(null);
     showHint(message);
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {
     socket.reopen();
@@ -54,14 +73,17 @@ const socket = listen((message, isFirst) => {
 });
 
 form.addEventListener("submit", (event) => {
-  const button = event.submitter;
+  const button = pressed(event);
   const isCancelled = button?.dataset.confirm && !confirm(button.dataset.confirm);
   if (button && "byForm" in button.dataset && !isCancelled) return;
   event.preventDefault();
   if (!button || isCancelled || pending) return;
   setPending({ action: button.name, value: button.value, version: shownVersion() });
   socket.send(pending);
-  if (button.name === "pause") openPanel("");
+  if (button.name === "pause") {
+    openPanel("");
+    document.getElementById("tray").focus({ preventScroll: true });
+  }
 });
 
 // Enter in a text box would otherwise press the form's first button, whatever that is.

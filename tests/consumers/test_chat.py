@@ -7,8 +7,8 @@ from tests.support.pages import Page
 from tests.support.tables import fresh, seat_players, won_by
 
 
-def test_chat_reaches_everyone_as_text_survives_a_reload_and_spoils_no_move(site, table, ada, bo, cy):
-    speaker, watcher = site.sit(table, cy), site.sit(table)
+def test_chat_reaches_everyone_as_text_survives_a_reload_and_spoils_no_move(site, table, ada, bo, cy, mod):
+    speaker, watcher = site.sit(table, cy), site.sit(table, mod)
     speaker.send("message", "  <b>Cluck</b>\n\x00 {{ 7 }} \u202e")
     speaker.next("done")
     site.sit(table, ada).send("phrase", "good_game")
@@ -65,6 +65,6 @@ def test_a_block_hides_chat_at_once_and_bars_my_tables(site, table, ada, bo, cy)
 
 def test_a_lost_chat_notice_is_made_good(quick_beats, site, table, ada, monkeypatch):
     monkeypatch.setattr(notices, "chat_changed", lambda *notice: None)
-    socket = site.sit(table)
+    socket = site.sit(table, ada)
     chat.say(table, ada, "Anyone?")
     assert "Anyone?" in socket.until_chat("Anyone?").text()

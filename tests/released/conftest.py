@@ -14,6 +14,7 @@ from django.db import connection
 from tests.released.write_site import SECRET_KEY, WRITTEN_AT
 from tests.support.programs import initdb
 from tests.support.servers import database_url
+from tests.support.stored import every_row
 
 RELEASE = Path(__file__).parent / "7720106"
 
@@ -26,15 +27,6 @@ def write_sqlite(file):
     with closing(sqlite3.connect(file)) as database:
         database.executescript(kept("sqlite.sql"))
     return file
-
-
-def every_row():
-    with connection.cursor() as cursor:
-        found = {}
-        for table in connection.introspection.table_names():
-            cursor.execute(f"SELECT * FROM {table} ORDER BY 1")
-            found[table] = [dict(zip([c[0] for c in cursor.description], row, strict=True)) for row in cursor]
-        return found
 
 
 @contextmanager

@@ -10,17 +10,24 @@ from django.test import Client
 
 from games.models import Game, Player, Report, Status
 from games.queries.table import load_table
-from games.services import chat, pausing
+from games.services import accounts, chat, pausing, results
 from games.services.refusals import Refusal
 from tests.admin.test_access import url
-from tests.released.conftest import every_row, kept, write_sqlite
+from tests.released.conftest import kept, write_sqlite
 from tests.released.write_site import shown
 from tests.support.pages import Page
 from tests.support.programs import ROOT
-from tests.support.tables import PASSWORD, finish_game
+from tests.support.stored import every_row, where_stored
+from tests.support.tables import PASSWORD, derived, finish_game, when_due
 
 # What an upgrade puts right. Each has a test of its own below.
-CORRECTED = {}
+CORRECTED = {
+    "games_result": ("mu", "sigma", "rating", "rating_change"),
+    "games_standing": ("order",),
+    "games_report": ("evidence",),
+    "games_letter": ("detail",),
+    "games_game": ("due_at",),
+}
 
 
 def table_of(released, name):
@@ -69,6 +76,48 @@ def test_everyone_signs_in_to_their_own_account(released, name):
     client = Client()
     client.post("/accounts/login/", {"login": name, "password": PASSWORD})
     assert client.session["_auth_user_id"] == str(player(name).pk)
+
+
+def changed(released, table):
+    """The ids of the rows that the upgrade corrected."""
+    now = every_row()[table]
+    return [old["id"] for old, new in zip(released.rows[table], now, strict=True) if not old.items() <= new.items()]
+
+
+def test_ties_are_rated_again_and_all_other_ratings_stay_exactly_as_they_were(released):
+    tied = table_of(released, "tied").game.results.order_by("pk")
+    before = {row["id"]: row["rating_change"] for row in released.rows["games_result"]}
+    assert [before[result.pk] for result in tied][:3] == [40, 40, 62]
+    assert [result.rating_change for result in tied] == [90, 90, 29, -38, -171]
+    assert set(changed(released, "games_result")) <= {result.pk for result in tied}
+    upgraded = derived()
+    results.rebuild()
+    assert derived() == upgraded
+
+
+def test_old_games_say_how_often_the_clock_moved(released):
+    game = table_of(released, "timed_out").game
+    assert [[row.clock_moves for row in rows.order_by("pk")] for rows in (game.seats, game.results)] == [[0, 1]] * 2
+
+
+def test_someone_deleted_before_or_after_the_upgrade_is_gone_from_a_report_about_another(released):
+    assert len(changed(released, "games_letter")) == 1
+    accounts.delete_account(player("Leaver Later"))
+    assert where_stored("Leaver Later") == where_stored("Goodbye") == set()
+    assert where_stored("Leaver Earlier") == {"games_report.evidence"}, "in the report about them"
+    evidence = Report.objects.get(pk=released.report).evidence
+    assert (evidence["players"], len(evidence["chat"])) == (["Cy", "Rude Name", "", ""], 1)
+
+
+def test_someone_renamed_before_the_upgrade_is_told_their_name(released, client):
+    assert "“Polite Name”" in client.post("/accounts/login/", {"login": "Rude Name", "password": PASSWORD}).text
+
+
+def test_a_stranded_table_goes_on_and_a_waiting_rematch_keeps_its_seats(released):
+    stranded = table_of(released, "stranded")
+    assert changed(released, "games_game") == [stranded.game.pk]
+    assert when_due(stranded).round.number == 2
+    assert load_table(table_of(released, "offered").game.rematch_id).invited == (player("Cy"),)
 
 
 def test_its_backup_is_restored(tmp_path):

@@ -198,9 +198,8 @@ def test_a_leaver_still_loses_if_the_other_player_then_drifts_off(ada, bo, clock
     table = lobby.leave(start_game(ada, bo, hands=HANDS, is_rated=True), ada)
     while table.game.due_at:
         table = when_due(table)
-    clock.shift(timedelta(days=31))
-    tidying.tidy()
-    assert (outcomes(), rating_signs()) == ([("left", None), ("unfinished", None)], [-1, 1])
+    assert (table.game.status, len(table.scores)) == (Status.FINISHED, 7), "each round was dealt with nobody to ask"
+    assert (outcomes(), rating_signs()) == ([("left", 2), ("stood_in", None)], [-1, None])
 
 
 def test_looking_in_for_a_moment_does_not_undo_walking_away(ada, bo, clock):

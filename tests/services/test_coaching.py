@@ -4,7 +4,7 @@ import pytest
 
 from games.bots import LEVELS, pool
 from games.models import Review, Standing
-from games.services import coaching
+from games.services import coaching, lobby
 from games.services.refusals import Refusal
 from tests.engine.test_round import SIDES_FILLED
 from tests.support.pages import Page
@@ -45,6 +45,32 @@ def test_a_hint_is_hards_move_and_keeps_the_game_off_the_leaderboards(site, brow
     assert "With hints" in Page(browse(ada).get("/history/")).text(".games")
 
 
+def test_a_hint_that_was_not_given_does_not_mark_the_game(site, ada, monkeypatch):
+    async def busy(*work):
+        raise pool.Busy
+
+    monkeypatch.setattr(pool, "ask", busy)
+    table = start_game(ada, BOT, hands=HANDS)
+    socket = site.sit(table, ada)
+    socket.send("hint")
+    assert "coach is busy" in socket.refusal()
+    assert "coach is busy" in socket.client.post(table.game.get_absolute_url(), {"hint": ""}, follow=True).text
+    assert not fresh(table).game.has_hints
+
+
+def test_the_plain_form_gives_the_hint_that_it_marks(browse, ada):
+    table = start_game(ada, BOT, hands=HANDS)
+    page = Page(browse(ada).post(table.game.get_absolute_url(), {"hint": ""}, follow=True))
+    assert re.match(r"Play 6-\d on 6-6\. \w", page.text("body > .message"))
+    assert fresh(table).game.has_hints
+
+
+def test_a_review_with_no_choices_praises_nobody(browse, ada, bo):
+    table = finish_game(lobby.leave(start_game(ada, bo, rules={"rounds": 1}), bo))
+    page = Page(browse(bo).post(f"{table.game.get_absolute_url()}review/", follow=True))
+    assert page.text("#review").startswith("There was nothing to judge")
+
+
 def test_there_are_no_hints_against_people(browse, table, bo):
     assert not Page(browse(bo).get(table.game.get_absolute_url())).has("[name=hint]")
     with pytest.raises(Refusal, match="only person"):
@@ -63,6 +89,7 @@ def test_a_review_shows_the_better_move_on_the_board_and_is_stored(browse, blund
     assert "?round=1&move=4&better" in page.values("#review li a", "href")
     better = Page(client.get(f"{url}replay/?round=1&move=4&better"))
     assert better.values(".better .last", "data-tile") == ["2-0"]
+    assert better.values("#felt", "data-here") == ["?round=1&move=4&better"]
 
 
 def test_a_review_reports_progress_and_waits_while_the_pool_is_busy(browse, blundered, bo, monkeypatch):

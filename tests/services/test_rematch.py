@@ -29,7 +29,7 @@ def test_it_also_starts_when_the_last_player_comes_by_its_link(browse, ada, bo, 
 
 
 def test_a_newcomer_who_fills_a_table_leaves_the_start_to_its_host(ada, bo, cy):
-    new = load_table(rematch.accept(won_by(ada, bo), ada).game.rematch_id)
+    new = lobby.free_seat(load_table(rematch.accept(won_by(ada, bo), ada).game.rematch_id), ada, bo.pk)
     for table in (new, lobby.open_table(ada, capacity=2)):
         assert rematch.take_seat(table, cy).game.status == Status.WAITING
 

@@ -49,15 +49,15 @@ class Socket:
     def __init__(self, websocket, client):
         self.websocket, self.client = websocket, client
         self.received, self.reader = [], Reader()
-        self.page = self.chat = None
+        self.page = self.chat = self.watchers = None
 
     def receive(self):
         self.received.append(self.websocket.recv(timeout=20))
         message = self.reader.read(self.received[-1])
         if message["type"] == "page":
             self.page = Page(message["html"])
-        elif message["type"] == "chat":
-            self.chat = Page(message["html"])
+        elif message["type"] in ("chat", "watchers"):
+            setattr(self, message["type"], Page(message["html"]))
         return message
 
     def next(self, kind):
@@ -80,12 +80,17 @@ class Socket:
             self.next("chat")
         return self.chat
 
+    def until_watchers(self, name, shown=True):
+        while self.watchers is None or (name in self.watchers.text()) != shown:
+            self.next("watchers")
+        return self.watchers
+
     def at_version(self, version):
         return self.until(lambda page: page.version >= version)
 
-    def send(self, action, value="", version=None):
+    def send(self, action, value="", version=None, **more):
         version = self.at_version(0).version if version is None else version
-        self.websocket.send(json.dumps({"action": action, "value": value, "version": version}))
+        self.websocket.send(json.dumps({"action": action, "value": value, "version": version, **more}))
 
     def refusal(self):
         return self.next("refused")["reason"]

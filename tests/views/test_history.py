@@ -132,3 +132,20 @@ def test_query_counts_do_not_grow(browse, ada, bo, cy, django_assert_num_queries
         won_by(ada, *others, is_public=True)
         with django_assert_num_queries(queries):
             client.get(url)
+
+
+def test_the_spreadsheet_follows_the_filter_above_it(browse, ada, bo, cy):
+    won, _lost, _with_cy = won_by(ada, bo), won_by(bo, ada), won_by(ada, cy)
+    client = browse(ada)
+    (link,) = Page(client.get("/history/?result=WON&opponent=bo&since=soon&page=1")).values("a[href*='.csv']", "href")
+    assert [line.split(",")[0] for line in client.get(link).text.splitlines()[1:]] == [won.game.code]
+    assert "year-month-day" in client.get("/history.csv?since=soon", follow=True).text
+
+
+def test_an_unfinished_rated_game_leaves_figures_that_agree(browse, ada, bo):
+    lobby.leave(lobby.leave(start_game(ada, bo, is_rated=True), bo), ada)
+    page = Page(browse(ada).get("/history/"))
+    assert (page.text("#games h2"), page.texts(".figures dd")[:3]) == (
+        "1 game",
+        ["1 not finished: 1", "0", "1605 provisional"],
+    )

@@ -81,3 +81,9 @@ def test_the_query_count_does_not_grow(browse, ada, bo, cy, django_assert_num_qu
         won_by(ada, other, is_rated=True), won_by(ada, BOT)
         with django_assert_num_queries(13):
             client.get("/leaderboard/")
+
+
+def test_there_is_no_medal_for_no_wins(browse, ada, bo):
+    won_by(ada, bo)
+    page = Page(browse().get("/leaderboard/"))
+    assert (page.texts("#wins .standing"), page.texts("#wins .medal")) == (["1", "2"], ["1"])

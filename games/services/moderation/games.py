@@ -11,28 +11,40 @@ from games.models.moderation import Act
 from games.queries.table import Table, load_table
 from games.services import absence, chat, pausing, results, rounds
 from games.services.changes import changing
-from games.services.moderation.rulings import Ruling, ruling_on, tell
+from games.services.moderation.rulings import Ruling, conflict_over_result, ruling_on, tell
 from games.services.refusals import Refusal
 
 
 @contextmanager
 def _ruling_at(ruling: Ruling, act: Act, game: Game, player: Player | None = None) -> Iterator[tuple[Table, LogEntry]]:
+    if act in (Act.ABORT, Act.VOID, Act.RESTORE) and (refusal := conflict_over_result(ruling.moderator, game)):
+        raise Refusal(refusal)
     with ruling_on(ruling, act, player, game) as entry, changing(load_table(game.pk)) as table:
         yield table, entry
 
 
+def _tell_table(table: Table, entry: LogEntry) -> None:
+    """By letter, so that those who are not at the table just now read the reason too."""
+    is_about_result = entry.act in (Act.VOID, Act.RESTORE)
+    for seat in table.seats:
+        if seat.player and (is_about_result or not seat.has_left):
+            tell(seat.player, entry.act, entry.reason, detail=entry.detail or str(table.game))
+
+
 def pause(ruling: Ruling, game: Game) -> None:
     """Players cannot undo this pause. It also takes over one of their own."""
-    with _ruling_at(ruling, Act.PAUSE, game) as (table, _entry):
+    with _ruling_at(ruling, Act.PAUSE, game) as (table, entry):
         if table.game.paused_by_id:
             table.game.paused_by = None
         else:
             pausing.stop_play(table, by=None)
+        _tell_table(table, entry)
 
 
 def resume(ruling: Ruling, game: Game) -> None:
-    with _ruling_at(ruling, Act.RESUME, game) as (table, _entry):
+    with _ruling_at(ruling, Act.RESUME, game) as (table, entry):
         pausing.restart_play(table)
+        _tell_table(table, entry)
 
 
 def post_notice(ruling: Ruling, game: Game, text: str) -> None:
@@ -40,6 +52,7 @@ def post_notice(ruling: Ruling, game: Game, text: str) -> None:
         entry.detail = chat.tidy_text(text)
         chat.changed(game.pk)
         Message.objects.create(game=game, text=entry.detail)
+        _tell_table(load_table(game.pk), entry)
 
 
 def set_stand_in(ruling: Ruling, game: Game, player: Player, *, is_replaced: bool) -> None:
@@ -60,6 +73,7 @@ def abort(ruling: Ruling, game: Game) -> None:
             raise Refusal(_("This game is already over."))
         table.game.ruling = entry.reason
         results.end_game(table, Closing.MODERATOR)
+        _tell_table(table, entry)
 
 
 def can_void(game: Game) -> bool:
@@ -73,9 +87,7 @@ def set_void(ruling: Ruling, game: Game, *, is_void: bool) -> None:
             raise Refusal(_("This game has no result to void.") if is_void else _("This result has not been voided."))
         table.game.is_void, table.game.ruling = is_void, entry.reason if is_void else ""
         results.set_void(table.game)
-        for seat in table.seats:
-            if seat.player:
-                tell(seat.player, act, entry.reason, detail=str(game))
+        _tell_table(table, entry)
 
 
 def set_hidden(ruling: Ruling, message: Message, *, is_hidden: bool) -> None:

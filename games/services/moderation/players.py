@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from games.models import Game, Player, Sanction, Seat, Status
 from games.models.moderation import MODERATORS, Act
-from games.models.players import Restriction, validate_name
+from games.models.players import Restriction, tidy_name, validate_name
 from games.queries.table import load_table
 from games.services import absence, accounts, lobby
-from games.services.changes import changing, lock_player
+from games.services.changes import changing, lock_player, lock_site
 from games.services.moderation.rulings import Ruling, ruling_on, tell
 from games.services.refusals import Refusal
 
@@ -30,7 +30,7 @@ def sanction(ruling: Ruling, player: Player, kind: Restriction, length: timedelt
             _unseat(player)
         until = timezone.now() + length if length else None
         made = Sanction.objects.create(player=player, kind=kind, reason=entry.reason, until=until)
-        entry.detail = f"→ {until:%Y-%m-%d %H:%M} UTC" if until else ""
+        entry.until = until
         _copy_restrictions(player)
         tell(player, kind, entry.reason, until=until)
     return made
@@ -42,8 +42,12 @@ def lift(ruling: Ruling, sanction: Sanction) -> None:
             raise Refusal(_("That sanction is already over."))
         entry.detail = sanction.get_kind_display()
         _copy_restrictions(sanction.player)
-        sanction.player.letters.filter(act=sanction.kind).update(is_read=True)
-        tell(sanction.player, Act.LIFT, entry.reason, detail=sanction.kind)
+        announced = sanction.player.letters.filter(act=sanction.kind, reason=sanction.reason, until=sanction.until)
+        announced.update(is_read=True, until=timezone.now())
+        if another := sanction.player.restriction(Restriction(sanction.kind)):
+            tell(sanction.player, sanction.kind, another.reason, until=another.until)
+        else:
+            tell(sanction.player, Act.LIFT, entry.reason, detail=sanction.kind)
 
 
 def rename(ruling: Ruling, player: Player, name: str) -> None:
@@ -52,28 +56,36 @@ def rename(ruling: Ruling, player: Player, name: str) -> None:
             validate_name(name)
         except ValidationError as error:
             raise Refusal(error.messages[0]) from None
-        if Player.objects.named(name).exclude(pk=player.pk).exists():
-            raise Refusal(_("Someone already has that name. Try adding an initial."))
+        if tidy_name(name) == player.username:
+            raise Refusal(_("That is already their name."))
+        lock_site("names")
+        if reason := Player.objects.why_taken(name, player):
+            raise Refusal(reason)
         old_name, player.username = player.username, name
-        player.save(update_fields=["username", "name_key"])
+        player.save(update_fields=["username"])
+        player.former_names.create(name=old_name)
         entry.detail = f"{old_name} → {player}"
         accounts.show_new_name(player)
         tell(player, Act.RENAME, entry.reason, detail=entry.detail)
 
 
 def needs_reset_link(player: Player) -> bool:
-    """A link opens the account to whoever holds it, so it is only for those who cannot be mailed one."""
+    """Whether the site has no way to mail them one. Even where it has, the mail may be refused or go astray."""
     return not (player.email and settings.EMAIL_URL)
 
 
 def reset_link(ruling: Ruling, player: Player) -> str:
     """The path of a link that works once, for three days."""
     with ruling_on(ruling, Act.RESET_LINK, player) as entry:
-        if not needs_reset_link(player):
-            raise Refusal(_("This player can reset their own password by e-mail."))
         tell(player, Act.RESET_LINK, entry.reason)
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return reverse("account_reset_password_from_key", kwargs=key)
+
+
+def has_open_reset_link(player: Player) -> bool:
+    """Whether a moderator has made one that may still work. Signing in ends them all."""
+    since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    return player.log.filter(act=Act.RESET_LINK, made_at__gt=max(since, player.last_login or since)).exists()
 
 
 def moderators_group() -> Group:

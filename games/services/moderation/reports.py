@@ -14,7 +14,8 @@ def close(ruling: Ruling, report: Report) -> None:
         if not Report.objects.filter(pk=report.pk, closed_at=None).update(closed_at=timezone.now()):
             raise Refusal(_("Another moderator has just dealt with this report."))
         # Without the reason, which is between the moderator and the person reported.
-        tell(report.reporter, Act.CLOSE_REPORT, detail=report.evidence["name"] or str(report.game))
+        about = "" if report.subject and report.subject.is_deleted else report.evidence["name"] or str(report.game)
+        tell(report.reporter, Act.CLOSE_REPORT, detail=about)
 
 
 def reopen(ruling: Ruling, report: Report) -> None:

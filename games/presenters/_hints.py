@@ -1,0 +1,18 @@
+"""The hardest bot's move for a player, with its reason."""
+
+from django.utils.translation import gettext as _
+
+from games.bots import LEVELS, coach, pool
+from games.engine import Move, SeatView
+from games.models.games import BotLevel
+from games.presenters import hand
+from games.queries.table import Table
+from games.services.refusals import Refusal
+
+
+async def hint_for(table: Table, view: SeatView) -> tuple[Move, str]:
+    try:
+        move = await pool.ask(LEVELS[BotLevel.HARD].choose, view, table.seed)
+    except pool.Busy:
+        raise Refusal(_("The coach is busy. Please ask again in a moment.")) from None
+    return move, hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])

@@ -1,0 +1,38 @@
+"""Those who read a private table's chat without a seat. The table lists them, and its host can put them out."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.models import Player
+from games.queries.chat import Audience, audience
+from games.queries.table import Table
+from games.services import chat, lobby
+from games.services.changes import changing
+from games.services.refusals import Refusal
+
+
+def is_unlisted(table: Table, listeners: Audience, player: Player | None) -> bool:
+    if player is None or listeners.is_public or table.seat_of(player.pk):
+        return False
+    return listeners.includes(player.pk) and player not in listeners.watchers
+
+
+def let_in(table: Table, player: Player | None) -> Audience:
+    """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
+    listeners = audience(table.game)
+    if player is None or not is_unlisted(table, listeners, player):
+        return listeners
+    with transaction.atomic():
+        chat.changed(table.game.pk)
+        table.game.watchers.add(player)
+        return audience(table.game)
+
+
+def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
+    with changing(seen, is_activity=False) as table:
+        if table.game.host_id != host.pk:
+            raise Refusal(_("Only the host can do that."))
+        if table.seat_of(watcher_id) or not table.game.watchers.filter(pk=watcher_id).exists():
+            raise Refusal(_("That person is not watching this table."))
+        lobby.bar(table, watcher_id)
+    return table

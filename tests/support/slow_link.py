@@ -1,0 +1,42 @@
+"""A loopback relay that holds everything up, as bad Wi-Fi does."""
+
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
+
+
+@contextmanager
+def slow_link(server, seconds):
+    """Yields a stand-in for the server, whose `delay` is the time there and back. Each side's hanging up is passed on."""
+    link, loop = SimpleNamespace(delay=seconds), asyncio.new_event_loop()
+
+    async def carry(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                loop.call_later(link.delay / 2, lambda data=data: writer.is_closing() or writer.write(data))
+        loop.call_later(link.delay / 2 + 0.01, writer.close)
+
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", server.port)
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    async def serve(is_over):
+        async with await asyncio.start_server(relay, "127.0.0.1", 0) as listener:
+            link.port = listener.sockets[0].getsockname()[1]
+            is_up.set()
+            await is_over.wait()
+
+    def run():
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(serve(is_over))
+
+    is_up, is_over = threading.Event(), asyncio.Event()
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    assert is_up.wait(20)
+    try:
+        yield link
+    finally:
+        loop.call_soon_threadsafe(is_over.set)
+        thread.join(5)
