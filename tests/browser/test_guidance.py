@@ -19,9 +19,10 @@ from tests.support.tables import PASSWORD, finish_round, fresh, moves, seat_play
 SAFARI_15_0 = """
     for (const [owner, ...names] of [
         [SubmitEvent.prototype, "submitter"], [window, "SubmitEvent", "structuredClone", "BroadcastChannel"],
-        [Array.prototype, "at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"], [String.prototype, "at"],
+        [Array.prototype, "at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"],
+        [String.prototype, "at"], [Element.prototype, "moveBefore"],
         [Object, "hasOwn", "groupBy"], [Promise, "withResolvers"], [AbortSignal, "timeout", "any"],
-        [HTMLFormElement.prototype, "requestSubmit"], [HTMLElement.prototype, "inert"], [Element.prototype, "moveBefore"],
+        [HTMLFormElement.prototype, "requestSubmit"], [HTMLElement.prototype, "inert"],
         [Document, "parseHTMLUnsafe"], [Document.prototype, "startViewTransition", "adoptedStyleSheets"],
     ]) for (const name of names) delete owner[name];"""
 
@@ -43,7 +44,7 @@ def test_a_refused_form_brings_its_error_into_view_and_focus(site, visitors, ada
     ]:
         page.goto(path)
         for label, text in fields.items():
-            box = page.get_by_label(label).and_(page.locator("input, textarea"))
+            box = page.get_by_label(label).and_(page.locator("input:not([type=radio]), textarea" if text else "input"))
             box.fill(text) if text else box.check()
         page.get_by_role("button", name=button).click()
         expect(page.locator(":focus")).to_contain_text(error)
@@ -158,7 +159,7 @@ def test_a_player_is_told_that_sound_waits_for_a_tap(site, visitors, table, ada,
 
 def test_the_screen_stays_awake_while_the_game_is_live(site, visitors, table, ada):
     page = visitors.open(site, "/rules/", ada, PHONE)
-    page.add_init_script("""const count = (by) => (document.body.dataset.locks = Number(document.body.dataset.locks ?? 0) + by);
+    page.add_init_script("""let locks = 0; const count = (by) => (document.body.dataset.locks = locks += by);
         navigator.wakeLock = { request: async () => (count(1), { release: () => count(-1) }) }""")
     page.goto(table.game.get_absolute_url())
     moves(table, "6-2@6-6")
@@ -179,6 +180,9 @@ def test_the_longest_letter_and_notice_can_be_read_with_the_board_in_view(site, 
     expect(player.locator(".letter q")).to_have_text(long)
     expect(watcher.get_by_role("alert")).to_have_text(re.compile("^Moderator: Cluck.*…$"))
     player.get_by_role("button", name="OK").tap()
+    expect(player.locator(".letter")).to_have_count(0)
+    player.wait_for_load_state()
+    expect(player.locator(".hand")).to_be_visible()
     games.set_hidden(Ruling(mod, long), Message.objects.get(author=bo), is_hidden=True)
     expect(player.locator(".letter")).to_contain_text("Message hidden")
     assert player.evaluate(OFF_SCREEN, [".letter", ".board", ".hand", ".moves"]) == []

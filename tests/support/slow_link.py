@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 @contextmanager
 def slow_link(server, seconds):
-    """Yields a stand-in for the server, whose `delay` is the time there and back. Each side's hanging up is passed on."""
+    """Yields a stand-in for the server, whose `delay` is the time there and back."""
     link, loop = SimpleNamespace(delay=seconds), asyncio.new_event_loop()
 
     async def carry(reader, writer):

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from games.models import Game, LogEntry, Message, Player, Seat, Status
+from games.models import Game, Letter, LogEntry, Message, Player, Seat, Status
 from games.models.games import Closing
 from games.models.moderation import Act
+from games.queries.presence import company_at
 from games.queries.table import Table, load_table
 from games.services import absence, chat, pausing, results, rounds
 from games.services.changes import changing
@@ -74,6 +75,8 @@ def abort(ruling: Ruling, game: Game) -> None:
         table.game.ruling = entry.reason
         results.end_game(table, Closing.MODERATOR)
         _tell_table(table, entry)
+        # The table itself shows the reason to those who have it open.
+        Letter.objects.filter(player__in=company_at(game.pk).here, act=Act.ABORT, detail=str(game)).update(is_read=True)
 
 
 def can_void(game: Game) -> bool:
