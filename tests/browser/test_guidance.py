@@ -111,11 +111,11 @@ def test_a_browser_with_only_what_safari_15_has_plays(site, visitors, table, bo)
     expect(page.locator("#too-old")).to_have_count(0)
 
 
-def test_no_layout_of_the_table_rests_on_a_selector_that_safari_15_lacks():
+def test_no_layout_of_the_table_rests_on_a_style_that_safari_15_lacks():
     sheets = [
         ROOT / f"static/css/{name}.css" for name in ("base", "table", "hand", "panels", "chat", "tiles", "replay")
     ]
-    assert [sheet.name for sheet in sheets if ":has(" in sheet.read_text()] == []
+    assert [sheet.name for sheet in sheets if re.search(r":has\(|contain:|@container", sheet.read_text())] == []
 
 
 @pytest.mark.parametrize("lack", ["styles", "syntax"])
