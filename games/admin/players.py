@@ -23,11 +23,13 @@ def record_of(player: Player) -> dict[str, Any]:
         "player": player,
         "in_force": Sanction.objects.in_force().filter(player=player),
         "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
+        "reports": player.reports.order_by("-pk")[:RECENT],
         "former_names": player.former_names.order_by("-pk"),
     }
 
 
 def reports_about(player: Player, moderator: Player) -> dict[str, Any]:
+    """Replaces those in `record_of`, which has even the ones that this moderator must not see."""
     return {"reports": moderation.reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT]}
 
 

@@ -63,7 +63,9 @@ class ReportAdmin(Case):
         return reports_about(report.subject, moderator) if report.subject else {}
 
     def rulings(self, report: Report) -> QuerySet[LogEntry]:
-        return LogEntry.objects.filter(Q(report=report) | Q(player=report.subject, player__isnull=False))
+        people = {report.subject_id, *(line.get("player") for line in report.evidence.get("chat", []))} - {None}
+        at_its_table = Q(game=report.game_id) if report.game_id else Q()
+        return LogEntry.objects.filter(Q(report=report) | Q(player__in=people) | at_its_table)
 
     def conflict(self, moderator: Player, report: Report) -> str:
         return conflict(moderator, report.subject, report.game)

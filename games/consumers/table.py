@@ -58,7 +58,7 @@ class TableConsumer(LiveConsumer):
 
     async def _show_chat(self) -> None:
         table, said, audience = self.room.table, self.room.chat, self.room.audience
-        seating = len(table.seats), table.game.host_id
+        seating = len(table.seats), table.acting_host_id if audience.watchers else None
         if self.shown_chat is said and self._shown_audience is audience and self._shown_seating == seating:
             return
         self._shown_audience, self._shown_seating = audience, seating

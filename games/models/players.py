@@ -1,7 +1,6 @@
 """People and their names."""
 
 import unicodedata
-from collections.abc import Iterable
 from datetime import datetime
 from functools import reduce
 from operator import or_
@@ -26,7 +25,6 @@ from games.models.preferences import Preferences
 MAX_NAME_LENGTH = 24
 _NAME_PUNCTUATION = " .-_'’@+\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b"  # With Catalan, Japanese, Hebrew and Tibetan marks.
 _BLANK_LETTERS = "\u115f\u1160\u034f"  # Letters and marks to Unicode, nothing at all to the eye.
-_SITE_NAMES = (_("Moderator"), _("Former player"), _("The clock"))  # The site prints these where a name would be.
 
 
 def validate_name(name: str) -> None:
@@ -38,13 +36,10 @@ def validate_name(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH:
         reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
         raise ValidationError(reason % {"most": MAX_NAME_LENGTH, "length": len(name)})
-    if _passes_for(name, BOT_NAMES):
+    if any(shapes(name).items() & shapes(bot).items() for bot in BOT_NAMES):
         raise ValidationError(_("One of our bots has that name. Please choose another."))
-    for language, _title in settings.LANGUAGES:
-        with translation.override(language):
-            reserved = list(map(str, _SITE_NAMES))
-        if _passes_for(name, reserved):
-            raise ValidationError(_("The site itself uses that name. Please choose another."))
+    if _passes_for_the_site(name):
+        raise ValidationError(_("The site itself uses that name. Please choose another."))
 
 
 def _may_follow(before: str, letter: str) -> bool:
@@ -53,14 +48,19 @@ def _may_follow(before: str, letter: str) -> bool:
     return letter not in _BLANK_LETTERS and (unicodedata.category(letter)[0] in "LMN" or letter in _NAME_PUNCTUATION)
 
 
-def _passes_for(name: str, others: Iterable[str]) -> bool:
-    """Even with other punctuation, as Former_player would."""
+def _passes_for_the_site(name: str) -> bool:
+    """Whether it begins with words that the site prints where a name would be, however accented or punctuated."""
 
-    def bare_shapes(text: str) -> set[tuple[str, str]]:
-        return set(shapes("".join(filter(str.isalnum, text))).items())
+    def bare(text: str) -> dict[str, str]:
+        return shapes("".join(filter(str.isalnum, unicodedata.normalize("NFD", text))))
 
-    mine = bare_shapes(name)
-    return any(mine & bare_shapes(other) for other in others)
+    reserved = []
+    for language, _title in settings.LANGUAGES:
+        with translation.override(language):
+            reserved += [gettext("Moderator"), gettext("moderator"), gettext("Former player"), gettext("The clock")]
+            reserved.append(gettext("A stand-in for %(name)s") % {"name": ""})
+    mine = bare(name)
+    return any(mine[kind].startswith(shape) for words in reserved for kind, shape in bare(words).items())
 
 
 def _looks_like(name: str) -> models.Q:

@@ -21,5 +21,5 @@ def render_watchers(table: Table, audience: Audience, viewer: Viewer) -> SafeStr
     listed = [watcher for watcher in audience.watchers if table.seat_of(watcher.pk) is None]
     if not listed or not audience.includes(viewer.player_id):
         return SafeString()
-    context = {"watchers": listed, "is_host": viewer.player_id == table.game.host_id}
+    context = {"watchers": listed, "is_host": viewer.player_id == table.acting_host_id}
     return render_to_string("table/watchers.html", context)

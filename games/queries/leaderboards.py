@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, prefetch_related_objects
 from django.utils import timezone
 
-from games.models import Player, Rivalry, Sanction, Standing, Tally
+from games.models import Career, Player, Rivalry, Sanction, Standing, Tally
 from games.models.games import Preset
 from games.models.players import Restriction
 from games.models.results import periods
@@ -24,9 +24,9 @@ class Row(NamedTuple):
 
     @property
     def has_medal(self) -> bool:
-        """First place among players with no wins is still no win."""
-        is_winless = self.standing.board in (Standing.WINS, Standing.BOTS) and not self.standing.wins
-        return self.rank is not None and self.rank <= 3 and not is_winless
+        """A high place among few players earns none without a win. A rating's row counts no wins, so `rows` asks."""
+        has_won = getattr(self.standing, "has_won", self.standing.wins)
+        return self.rank is not None and self.rank <= 3 and bool(has_won)
 
     @property
     def is_provisional(self) -> bool:
@@ -42,6 +42,8 @@ def rows(board: str, period: str, reader: Player | None, unlisted: list[int], *,
     """`family` keeps only the reader and those they have finished a game with. Ties share a rank."""
     standings = Standing.objects.filter(board=board, period=periods(timezone.now())[period])
     standings = standings.exclude(player__in=unlisted)
+    if board == Standing.RATING:
+        standings = standings.annotate(has_won=Exists(Career.objects.filter(player=OuterRef("player"), wins__gt=0)))
     if family and reader:
         standings = standings.filter(
             Q(player=reader) | Q(player__in=Rivalry.objects.filter(player=reader).values("other"))

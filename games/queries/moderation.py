@@ -33,7 +33,7 @@ def reports_kept_from(moderator: Player) -> QuerySet[Report]:
     """Those about a moderator, or about a game of theirs. A superuser has nobody above them, and so sees all."""
     if moderator.is_superuser:
         return Report.objects.none()
-    about_mine = Q(subject=None, game__in=moderator.seats.values("game"))
+    about_mine = Q(game__in=moderator.seats.values("game"))
     return Report.objects.filter(Q(subject=moderator) | about_mine).exclude(reporter=moderator)
 
 

@@ -55,6 +55,14 @@ class Table:
         return [seat for seat in self.seats if not seat.is_automatic]
 
     @property
+    def acting_host_id(self) -> int | None:
+        """The host, or if they have walked out or deleted their account, the next person who has not."""
+        staying = [
+            seat.player_id for seat in self.seats if seat.player and not (seat.has_left or seat.player.is_deleted)
+        ]
+        return self.game.host_id if self.game.host_id in staying else next(iter(staying), None)
+
+    @property
     def free_seats(self) -> int:
         return self.game.capacity - len(self.seats) - len(self.invited)
 

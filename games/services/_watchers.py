@@ -30,7 +30,7 @@ def let_in(table: Table, player: Player | None) -> Audience:
 
 def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
     with changing(seen, is_activity=False) as table:
-        if table.game.host_id != host.pk:
+        if table.acting_host_id != host.pk:
             raise Refusal(_("Only the host can do that."))
         if table.seat_of(watcher_id) or not table.game.watchers.filter(pk=watcher_id).exists():
             raise Refusal(_("That person is not watching this table."))

@@ -118,13 +118,7 @@ def walk_out(table: Table, seat: Seat) -> None:
     if is_last:
         results.end_game(table, Closing.EVERYONE_LEFT)
     else:
-        pass_on_hosting(table, seat)
         _carry_on(table, seat)
-
-
-def pass_on_hosting(table: Table, leaver: Seat) -> None:
-    if table.game.host_id == leaver.player_id:
-        table.game.host = next(seat.player for seat in table.seats if seat.player and not seat.has_left)
 
 
 def _carry_on(table: Table, changed: Seat) -> None:

@@ -7,7 +7,7 @@ from allauth.account.models import EmailAddress
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -57,9 +57,19 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
     return table
 
 
-@transaction.atomic
 def delete_account(player: Player) -> None:
     """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
+    _erase(player)
+    # Each session holds the name that it was signed in with. Reading them all is too slow to do under a lock.
+    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) == str(player.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
+
+
+@transaction.atomic
+def _erase(player: Player) -> None:
+    lock_site("names")  # Two deletions may both rewrite one report.
+    # Every game before the results' lock, which leaving may take, since that is the order in which a game ends.
+    list(_showing(player).order_by("pk").select_for_update(no_key=True).values_list("pk"))
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
     for game_id in player.invitations.values_list("pk", flat=True):
@@ -77,7 +87,6 @@ def delete_account(player: Player) -> None:
     player.letters.all().delete()
     player.reviews.all().delete()
     player.former_names.all().delete()
-    _end_sessions(player)
     reports.forget(player)
     show_new_name(player)
     chat.erase_messages(player)
@@ -85,18 +94,16 @@ def delete_account(player: Player) -> None:
     notices.login_changed(player.pk)
 
 
-def _end_sessions(player: Player) -> None:
-    """Each holds the name that it was signed in with."""
-    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) == str(player.pk)]
-    Session.objects.filter(pk__in=theirs).delete()
+def _showing(player: Player) -> QuerySet[Game]:
+    """The games whose pages may have this player's name on them."""
+    theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
+    return Game.objects.filter(theirs | Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all()))
 
 
 def show_new_name(player: Player) -> None:
     """Snapshots hold names, so every table that is likely to be open needs a new version."""
     lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
-    theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
-    theirs |= Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all())
-    for game_id in Game.objects.filter(lately, theirs).values_list("pk", flat=True):
+    for game_id in _showing(player).filter(lately).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False):
             chat.changed(game_id)
 

@@ -138,8 +138,8 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
         _remove_seat(table, seat)
         if not table.people:
             results.end_game(table, Closing.EVERYONE_LEFT)
-        else:
-            absence.pass_on_hosting(table, seat)
+        elif table.game.host_id == player.pk:
+            table.game.host = next(seat.player for seat in table.seats if seat.player)
     return table
 
 

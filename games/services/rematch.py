@@ -1,9 +1,12 @@
 """The same people, bots and rules at a new table."""
 
+from itertools import chain
+
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from games.models import Player, Seat, Status
+from games.models import Block, Player, Seat, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
 from games.services import lobby, notices
@@ -12,7 +15,7 @@ from games.services.refusals import Refusal
 
 
 def accept(seen: Table, player: Player) -> Table:
-    """Make the rematch, or join it if there is time, and start it once everyone has.
+    """Make the rematch, or join it if it has a seat for them, and start it once everyone has.
 
     Returns the old table, which points to it.
     """
@@ -25,7 +28,7 @@ def accept(seen: Table, player: Player) -> Table:
         new = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
-        elif new.game.status == Status.WAITING and new.seat_of(player.pk) is None:
+        elif _has_seat_for(new, player):
             new = lobby.join(new, player)
         new = _start_if_full(new)
         old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
@@ -38,6 +41,12 @@ def take_seat(seen: Table, player: Player) -> Table:
         table = lobby.join(seen, player)
         is_back = table.is_rematch and Seat.objects.filter(game__rematch=table.game, player=player).exists()
         return _start_if_full(table) if is_back else table
+
+
+def _has_seat_for(table: Table, player: Player) -> bool:
+    if table.game.status != Status.WAITING or table.seat_of(player.pk) or player.pk in table.barred:
+        return False
+    return player in table.invited or table.free_seats > 0
 
 
 def _start_if_full(table: Table) -> Table:
@@ -59,7 +68,8 @@ def _like(old: Table, host: Player) -> Table:
     for seat in old.seats:
         if seat.is_bot:
             new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
-    blocked = set(host.blocks.values_list("blocked", flat=True))
+    blocks = Block.objects.filter(Q(player=host) | Q(blocked=host)).values_list("player", "blocked")
+    blocked = set(chain(*blocks))
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
     with changing(new) as new:
         new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)

@@ -75,12 +75,15 @@ def rebuild() -> None:
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
     """In a rated game, missing most of it is leaving it. So is being gone when it is closed unfinished."""
-    absent = [
-        seat
-        for seat in table.people
-        if made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN] > made[seat.index, Move.By.PLAYER]
-        or (table.game.closing and seat.timeouts >= Seat.TIMEOUTS_FOR_STAND_IN)
-    ]
+
+    def is_absent(seat: Seat) -> bool:
+        missed = made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN]
+        is_gone = seat.timeouts >= Seat.TIMEOUTS_FOR_STAND_IN and seat.stand_in != Seat.StandIn.MODERATOR
+        # What a ruling kept them from playing, they did not miss.
+        others = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.IMPOSED]
+        return missed > others or bool(table.game.closing and is_gone)
+
+    absent = list(filter(is_absent, table.people))
     # If everyone is gone, those who walked out must still rank below those who only drifted off after them.
     if not table.left or any(seat not in absent and not seat.has_left for seat in table.people):
         for seat in absent:
@@ -93,7 +96,8 @@ def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
         seat.clock_moves = made[seat.index, Move.By.TIMEOUT]
         # The server's forced moves are the player's own, since a stand-in's count has its forced moves too.
         own = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.SERVER]
-        seat.was_stood_in = not seat.has_left and seat.stand_in_moves + seat.clock_moves > own
+        is_most = seat.stand_in_moves + seat.clock_moves > own
+        seat.was_stood_in = is_most and seat.stand_in_moves > 0 and not seat.has_left
 
 
 def _places(table: Table, totals: Sequence[int]) -> list[int | None]:

@@ -60,6 +60,14 @@ def test_the_second_moderator_at_a_report_is_told_and_may_then_go_on(browse, ada
     assert Sanction.objects.count() == 2
 
 
+def test_so_is_one_at_another_report_of_the_same_game(browse, table, ada, bo, cy, mod, boss):
+    chat.say(table, bo, "Birdbrain")
+    one, other = (url(reports.report(sender, "abuse", table=table)) for sender in (ada, cy))
+    form = {"remedy": f"mute-{bo.pk}", "reason": "Shh", "seen": 0}
+    browse(boss).post(one, form)
+    assert ("Boss has ruled" in browse(mod).post(other, form).text, Sanction.objects.count()) == (True, 1)
+
+
 def test_lifting_one_of_two_mutes_does_not_say_lifted(browse, bo, ruling):
     first, _second = (players.sanction(ruling, bo, Restriction.MUTE, timedelta(days=days)) for days in (7, 1))
     players.lift(ruling, first)

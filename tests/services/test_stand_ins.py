@@ -60,6 +60,17 @@ def test_walking_out_still_rewards_whoever_stayed(replacing_the_first, ada, bo, 
     assert earned(table) == [("stood_in", None, None), ("left", 3, -105), ("won", 1, 105)]
 
 
+def test_one_lapse_before_a_moderators_stand_in_is_not_leaving(ada, bo, cy, mod):
+    table = start_game(ada, bo, cy, hands="6-6 6-1 5-4 | 6-2 6-3 4-1 | 6-4 1-0 2-0", is_rated=True)
+    games.set_stand_in(Ruling(mod, "Asleep"), when_due(table).game, bo, is_replaced=True)
+    assert earned(finish_game(fresh(table)))[1] == ("stood_in", None, None)
+
+
+def test_one_lapse_does_not_cost_the_reward_for_staying(ada, bo):
+    table = when_due(start_game(ada, bo, hands="6-6 6-1 5-4 | 6-2 6-3 4-1", is_rated=True))
+    assert earned(lobby.leave(lobby.leave(table, ada), bo)) == [("left", None, -105), ("unfinished", None, 105)]
+
+
 def test_the_log_result_history_spreadsheet_and_replay_all_say_so(replacing_the_first, browse, ada, bo):
     table = when_due(moves(replacing_the_first(ada, bo), "draw pass"))
     client, url = browse(ada), table.game.get_absolute_url()

@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models import Status
 from games.models.players import Restriction
 from games.queries.table import load_table
-from games.services import accounts, lobby, pausing, play, presence, rematch
+from games.services import accounts, chat, lobby, pausing, play, presence, rematch
 from games.services.moderation import games, players
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
@@ -158,5 +158,20 @@ def test_leave_says_what_will_happen(seen_by, table, ada, bo):
     assert "will close, and count as a loss" in question(start_game(ada, BOT))
 
 
-def test_when_the_host_walks_out_the_next_person_is_host(table, ada, bo):
-    assert fresh(lobby.leave(table, ada)).game.host == bo
+def test_when_the_host_walks_out_or_is_deleted_the_next_person_is_host(table, ada, bo):
+    done = won_by(ada, bo)
+    assert (table.acting_host_id, fresh(lobby.leave(table, ada)).acting_host_id) == (ada.pk, bo.pk)
+    accounts.delete_account(ada)
+    assert fresh(done).acting_host_id == bo.pk
+
+
+def test_a_rematch_with_no_seat_for_me_is_shown_and_not_refused(browse, ada, bo, cy):
+    old = rematch.accept(won_by(ada, bo, cy), ada)
+    new = lobby.add_bot(lobby.free_seat(rematch_of(old), ada, bo.pk), ada)
+    assert browse(bo).post(old.game.get_absolute_url(), {"rematch": ""}).url == new.game.get_absolute_url()
+
+
+def test_a_block_either_way_means_no_invitation(ada, bo, cy, mod):
+    old = won_by(ada, bo, cy, mod)
+    chat.set_block(ada, bo, is_blocked=True), chat.set_block(cy, ada, is_blocked=True)
+    assert rematch_of(rematch.accept(old, ada)).invited == (mod,)

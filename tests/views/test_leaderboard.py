@@ -84,6 +84,7 @@ def test_the_query_count_does_not_grow(browse, ada, bo, cy, django_assert_num_qu
 
 
 def test_there_is_no_medal_for_no_wins(browse, ada, bo):
-    won_by(ada, bo)
+    won_by(ada, bo, is_rated=True)
     page = Page(browse().get("/leaderboard/"))
-    assert (page.texts("#wins .standing"), page.texts("#wins .medal")) == (["1", "2"], ["1"])
+    for board in ("#wins", "#rating"):
+        assert (page.texts(f"{board} .standing"), page.texts(f"{board} .medal")) == (["1", "2"], ["1"])

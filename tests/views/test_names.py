@@ -51,7 +51,19 @@ def test_a_look_alike_is_refused(first, twin):
 
 @pytest.mark.parametrize(
     "name",
-    ["Moderator", "MODÉRATION", "M\u043ederator", "Former player", "former_player", "Ancien joueur", "The clock"],
+    [
+        "Moderator",
+        "MODÉRATION",
+        "M\u043ederator",
+        "Former player",
+        "former_player",
+        "Ancien joueur",
+        "The clock",
+        "Moderators",
+        "Moderator 1",
+        "Moderateur",
+        "A stand-in for Anna",
+    ],
 )
 def test_nobody_passes_for_the_site(name):
     assert "The site itself uses that name" in refusal(name)

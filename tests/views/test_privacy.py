@@ -1,5 +1,7 @@
 """What the site promises about who can read what, and about what it forgets."""
 
+from functools import partial
+
 import pytest
 from django.test import Client
 
@@ -12,6 +14,7 @@ from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
 from tests.admin.test_access import url
 from tests.support.pages import Page
+from tests.support.races import race
 from tests.support.stored import where_stored
 from tests.support.tables import PASSWORD, finish_round, fresh, seat_players, start_game, won_by
 
@@ -60,10 +63,19 @@ def test_someone_reported_stays_only_in_those_reports_and_the_log(browse, zelda,
     assert "reports about you and their log" in Page(browse(ada).get("/accounts/delete/")).text("#kept")
 
 
-def test_a_moderator_sees_nothing_of_a_report_about_them_or_their_game(browse, ada, mod, boss):
+def test_two_who_delete_at_once_are_both_forgotten(transactional_db, zelda, ada, bo, cy):
+    table = chat.say(chat.say(start_game(ada, bo), zelda, "Quill"), cy, "Quince")
+    reports.report(ada, "cheating", table=table)
+    assert race(*(partial(accounts.delete_account, player) for player in (zelda, cy))) == []
+    assert Report.objects.get().evidence["chat"] == []
+
+
+def test_a_moderator_sees_nothing_of_a_report_about_them_or_their_game(browse, ada, bo, mod, boss):
     made = [reports.report(ada, "abuse", "Bossy", subject=mod), reports.report(ada, "cheating", table=won_by(mod, ada))]
+    table = chat.say(won_by(mod, ada, bo), bo, "Boo")
+    made.append(reports.report(ada, "abuse", table=table, message=bo.messages.get()))
     client = browse(mod)
-    assert [client.get(url(report)).status_code for report in made] == [404, 404]
+    assert [client.get(url(report)).status_code for report in made] == [404] * 3
     for page in ("/admin/", "/admin/games/report/", url(mod), url(ada)):
         assert not Page(client.get(page)).has("a[href*='/report/'][href$='/change/']"), page
     assert Page(client.get("/admin/")).text("#reports b") == "0"
