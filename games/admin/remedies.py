@@ -105,3 +105,11 @@ def for_chat(moderator: Player, said: Sequence[Message], besides: Player | None)
     for author in sorted(in_reach - {besides, moderator}, key=str):
         label = _("Mute %(name)s") % {"name": author}
         yield _remedy(f"mute-{author.pk}", label, players.sanction, author, Restriction.MUTE, asks="length")
+
+
+def for_seats(moderator: Player, table: Table, besides: Player | None) -> Iterator[Remedy]:
+    """For a report about a game, whose fault may be nothing that anyone said."""
+    for player in [seat.player for seat in table.seats if seat.player and not seat.player.is_deleted]:
+        if player != besides and not conflict(moderator, player):
+            label = _("Warn %(name)s") % {"name": player}
+            yield _remedy(f"warn-{player.pk}", label, players.sanction, player, Restriction.WARN, asks="length")

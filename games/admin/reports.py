@@ -83,7 +83,10 @@ class ReportAdmin(Case):
             said = [message for _line, message in _chat(report) if message and message.author != report.reporter]
             yield from remedies.for_chat(moderator, said, besides=report.subject)
         if report.game_id:
-            yield from remedies.for_game(moderator, load_table(report.game_id))
+            table = load_table(report.game_id)
+            if not report.subject:
+                yield from remedies.for_seats(moderator, table, besides=report.reporter)
+            yield from remedies.for_game(moderator, table)
 
     def rule(self, ruling: Ruling, report: Report, remedy: Remedy, choices: dict[str, Any]) -> None:
         """The first remedy closes the report too. The page stays, for any others."""

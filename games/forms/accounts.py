@@ -38,7 +38,7 @@ class NameTaken(Exception):
 class SignupForm(allauth.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"] = _name_field(_("What the other players will see."))
+        self.fields["username"] = _name_field(_("What the other players will see, so not your e-mail address."))
         _relabel(self.fields["password1"], _("Password"), _PASSWORD_HELP)
         _relabel(self.fields["password2"], _("Password again"))
         _relabel(self.fields["email"], _("E-mail (optional)"), _EMAIL_HELP)

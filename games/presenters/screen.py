@@ -121,7 +121,13 @@ class Screen:
         else:
             whose = "mine" if to_move is seat else "theirs" if to_move.index in self.here else "away"
         if seat is None or seat.has_left or seat.is_sealed:
-            mine = stencil("watching", has_left=bool(seat and seat.has_left), is_sealed=bool(seat and seat.is_sealed))
+            mine = stencil(
+                "watching",
+                {"path": table.game.get_absolute_url()},
+                has_left=bool(seat and seat.has_left),
+                is_sealed=bool(seat and seat.is_sealed),
+                is_signed_out=viewer.player_id is None,
+            )
         else:
             can_hand_over = self.can_hand_over and seat is not to_move
             mine = hand(stencil, self._memo, table, table.view_of(seat), viewer, can_hand_over=can_hand_over)

@@ -33,10 +33,10 @@ function isAnswered(page, isFirst) {
   return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
 }
 
-// A tap that was meant for the last move, however late it comes, must not land on what follows the result.
+// A late second tap, meant for the last move or for "Ready", must not land on what takes that button's place.
 function showStage() {
   const { stage } = document.getElementById("table").dataset;
-  if (stage === "result" && document.body.dataset.stage === "play") {
+  if (stage !== document.body.dataset.stage) {
     form.classList.add("is-settling");
     setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
   }

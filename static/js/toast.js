@@ -3,6 +3,11 @@
 const box = document.getElementById("refusal");
 let timer;
 
+// It would cover the top of a panel that has just been opened.
+document.addEventListener("panel", () => {
+  box.hidden = true;
+});
+
 export function toast(text) {
   box.textContent = text;
   box.hidden = false;

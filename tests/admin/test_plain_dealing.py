@@ -120,3 +120,10 @@ def test_a_reset_link_is_offered_even_where_mail_should_work(browse, bo, mod, se
     accounts.change_email(bo, "bo@example.org")
     page = Page(browse(mod).post(url(bo), {"remedy": "reset_link", "reason": "No mail came"}, follow=True))
     assert ("/reset/key/" in page.text("#reset-link"), page.has("[data-copy=reset-link]")) == (True, True)
+
+
+def test_a_report_of_a_silent_game_offers_to_warn_its_other_players(browse, table, ada, bo, mod):
+    report = reports.report(ada, "other", table=table)
+    assert "Warn Ada" not in browse(mod).get(url(report)).text
+    browse(mod).post(url(report), {"remedy": f"warn-{bo.pk}", "reason": "Stalling"})
+    assert bo.sanctions.get().kind == "warn"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Game, Message, Sanction
-from games.services import guards
+from games.services import guards, play
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.admin.test_access import url
@@ -65,6 +65,22 @@ def test_a_second_tap_after_my_last_tile_does_not_skip_the_result(site, visitors
     page.wait_for_timeout(800)
     expect(page.locator("#result")).to_be_visible()
     assert not fresh(table).seats[0].is_ready
+
+
+def test_a_slow_second_tap_on_ready_plays_nothing_in_the_new_round(site, visitors, ada, bo):
+    table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1", rules={"rounds": 2})
+    table = play.ready(moves(table, "draw pass 6-1@6-6 draw pass 6-2@6-6"), bo, 1)
+    page = visitors.open(site, table.game.get_absolute_url(), ada, PHONE)
+    expect(page.locator("[data-presence=here]")).to_be_attached()
+    page.clock.install()
+    page.clock.pause_at(time.time() + 1)
+    page.locator("#ready").tap()
+    expect_status(page, "playing")
+    tile = page.locator(".held").first
+    page.clock.run_for(600)
+    expect(tile).to_have_css("pointer-events", "none")
+    page.clock.run_for(200)
+    expect(tile).to_have_css("pointer-events", "auto")
 
 
 def test_on_a_fast_link_no_button_is_undone_or_done_again(site, visitors, ada, bo):

@@ -2,7 +2,7 @@ import pytest
 
 from games.models import Game, Status
 from games.queries.table import load_table
-from games.services import lobby, rematch
+from games.services import _watchers, lobby, rematch
 from games.services.refusals import Refusal
 from tests.support.tables import BOT, won_by
 
@@ -46,3 +46,10 @@ def test_only_its_players_may_ask_and_only_once_it_is_over(table, ada, bo, cy):
         rematch.accept(table, ada)
     with pytest.raises(Refusal, match="do not have a seat"):
         rematch.accept(won_by(ada, bo), cy)
+
+
+def test_someone_put_out_stays_out_of_the_rematch(ada, bo, cy):
+    old = won_by(ada, bo)
+    _watchers.let_in(old, cy)
+    new = load_table(rematch.accept(_watchers.put_out(old, ada, cy.pk), bo).game.rematch_id)
+    assert not _watchers.let_in(new, cy).includes(cy.pk)

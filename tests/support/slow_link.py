@@ -11,15 +11,24 @@ def slow_link(server, seconds):
     """Yields a stand-in for the server, whose `delay` is the time there and back."""
     link, loop = SimpleNamespace(delay=seconds), asyncio.new_event_loop()
 
-    async def carry(reader, writer):
+    async def take(reader, queue):
         with suppress(OSError):
             while data := await reader.read(65536):
-                loop.call_later(link.delay / 2, lambda data=data: writer.is_closing() or writer.write(data))
-        loop.call_later(link.delay / 2 + 0.01, writer.close)
+                queue.put_nowait((loop.time() + link.delay / 2, data))
+        queue.put_nowait((loop.time() + link.delay / 2, b""))
+
+    async def give(queue, writer):
+        """In order, even when the delay changes on the way."""
+        while not writer.is_closing():
+            due, data = await queue.get()
+            await asyncio.sleep(due - loop.time())
+            writer.write(data) if data else writer.close()
 
     async def relay(reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", server.port)
-        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+        out, back = asyncio.Queue(), asyncio.Queue()
+        with suppress(asyncio.CancelledError):
+            await asyncio.gather(take(reader, out), give(out, far_writer), take(far_reader, back), give(back, writer))
 
     async def serve(is_over):
         async with await asyncio.start_server(relay, "127.0.0.1", 0) as listener:

@@ -117,3 +117,9 @@ def test_settings_are_kept_with_the_account(look, browse, table, bo):
     assert page.values("#table", "class") == ["tiles-large numerals plain"]
     assert page.values("[data-pick]", "data-pick") == ["6-3", "6-2", "5-0", "4-1", "1-1"]
     assert not Player.objects.get(pk=bo.pk).is_superuser
+
+
+def test_only_a_signed_out_watcher_is_asked_whether_they_are_playing(browse, table, cy):
+    path = table.game.get_absolute_url()
+    assert f'href="/accounts/login/?next={path}">Playing in this game?' in browse().get(path).text
+    assert "Playing in this game?" not in browse(cy).get(path).text
