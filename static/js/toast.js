@@ -5,7 +5,7 @@ let timer;
 
 // It would cover the top of a panel that has just been opened.
 document.addEventListener("panel", () => {
-  box.hidden = true;
+  if (document.body.dataset.openPanel) box.hidden = true;
 });
 
 export function toast(text) {
