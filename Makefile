@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
 .PHONY: run test test-slow test-postgres lint bench messages lock
@@ -22,16 +23,20 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/deno lint --quiet static/js
 	$(BIN)/lint-imports
-	$(BIN)/chickenfoot makemigrations --check --dry-run --settings tests.settings --pythonpath .
+	$(MANAGE) makemigrations --check --dry-run
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.bots
 	$(BIN)/python -m tests.benchmarks.faults
 	$(BIN)/python -m tests.benchmarks.moves $(ARGS)
+	$(BIN)/python -m tests.benchmarks.crowds
+	$(BIN)/python -m tests.benchmarks.evening
 
 messages: .venv/.tools
-	$(BIN)/python -m tests.support.catalogue
+	$(MANAGE) makemessages --locale fr --no-location --no-obsolete --no-wrap --ignore tests --ignore docs
+	$(MANAGE) compilemessages --locale fr --ignore '.*' --verbosity 0
+	@msgfmt --statistics --output-file /dev/null games/locale/fr/LC_MESSAGES/django.po
 
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \

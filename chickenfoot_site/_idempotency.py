@@ -3,11 +3,9 @@
 Each rendering of a page masks its CSRF token afresh, so two requests with the same body come from the same form.
 """
 
-import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.conf import settings
 from django.core.cache import caches
@@ -41,25 +39,6 @@ def act_once(get_response: _View) -> _View:
             return response
 
     return middleware
-
-
-def finish_posts(application: Any) -> Any:
-    """A second tap drops the first one's connection, and Django would abandon its answer with the work already done."""
-
-    async def finishing(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        is_whole = False
-
-        async def deaf_once_whole() -> Any:
-            nonlocal is_whole
-            if is_whole:
-                await asyncio.Future()  # Django cancels this wait once it has answered.
-            message = await receive()
-            is_whole = not message.get("more_body")
-            return message
-
-        await application(scope, deaf_once_whole if scope["method"] == "POST" else receive, send)
-
-    return finishing
 
 
 def _is_rendered_form(request: HttpRequest, cookie: str) -> bool:

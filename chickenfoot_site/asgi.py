@@ -6,14 +6,14 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
-from chickenfoot_site._idempotency import finish_posts
+from chickenfoot_site._queueing import in_turn, whole_requests
 from chickenfoot_site.body_limit import limit_body
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
 pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
-from games.consumers import caretaker  # noqa: E402
+from games.consumers import _polling, caretaker  # noqa: E402
 from games.consumers.live import Nowhere  # noqa: E402
 from games.consumers.lobby import LobbyConsumer  # noqa: E402
 from games.consumers.table import TableConsumer  # noqa: E402
@@ -25,8 +25,15 @@ sockets = URLRouter(
         re_path("", Nowhere.as_asgi()),
     ]
 )
+_polls, _pages = _polling.polled(sockets), in_turn(pages)
+
+
+async def _http(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await (_polls if scope["path"].startswith(_polling.PREFIX) else _pages)(scope, receive, send)
+
+
 router = ProtocolTypeRouter(
-    {"http": limit_body(finish_posts(pages)), "websocket": sockets, "lifespan": caretaker.lifespan}
+    {"http": limit_body(whole_requests(_http)), "websocket": sockets, "lifespan": caretaker.lifespan}
 )
 
 gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.

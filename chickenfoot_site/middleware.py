@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Callable
 
 from django.contrib import auth, messages
@@ -9,8 +10,12 @@ from django.utils.deprecation import MiddlewareMixin
 from games.forms import zones
 from games.models import Player
 from games.models.players import Restriction
+from games.services import _outages
 from games.services.guards import TooMany
 from games.services.permissions import why_not
+from games.views._errors import server_error
+
+logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -56,4 +61,7 @@ class ExplainLimits(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, TooMany):
             return render(request, "429.html", {"reason": str(exception)}, status=429)
+        if _outages.explain(exception):  # Here too, or the log would get a traceback for each page until it is mended.
+            _outages.log_failure(logger, exception, "A page failed")
+            return server_error(request, exception)
         return None

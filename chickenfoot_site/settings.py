@@ -61,14 +61,13 @@ INSTALLED_APPS = [
     "games",
     "allauth",
     "allauth.account",
-    "django_htmx",
     "servestatic",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "chickenfoot_site.static_files.Config",
+    "django.contrib.staticfiles",
     "django.forms",
 ]
 MIDDLEWARE = [
@@ -116,6 +115,7 @@ SERVESTATIC_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
+LOCALE_PATHS = [_PACKAGE.parent / "games" / "locale"]  # Where `makemessages` puts the templates' text too.
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
@@ -124,6 +124,7 @@ FORMAT_MODULE_PATH = "chickenfoot_site.formats"
 # --- Storage
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SQLITE_LOG_BYTES = 16 * 1024 * 1024  # Every table waits for a checkpoint, so they are four times rarer than usual.
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chickenfoot.sqlite3"}
 if _database_url := _setting("DATABASE_URL", "postgres", "postgresql", "sqlite"):
     _database = env.db_url_config(_database_url)
@@ -132,11 +133,16 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        # Every table waits for a checkpoint, so they are four times rarer than usual.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=4000",
+        # Only games/consumers/flusher.py checkpoints, and it says why.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
+            f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"
+        ),
     }
 else:
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 10, "timeout": 10}
+    # A connection for each thread that can want one. Reconnecting gives up early, before its waits grow long,
+    # since the caretaker starts it again each second.
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 2}
     _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": _database}
 
@@ -164,7 +170,7 @@ CACHES["forms"] = {"LOCATION": "forms", **CACHES["default"], "KEY_PREFIX": "form
 AUTH_USER_MODEL = "games.Player"
 # allauth's own backend would tell Émile from émile. Django's asks Player's manager, which does not.
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+PASSWORD_HASHERS = ["chickenfoot_site._hashers.OneAtATime"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

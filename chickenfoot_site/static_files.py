@@ -5,8 +5,7 @@ from servestatic.storage import CompressedManifestStaticFilesStorage
 
 
 class Config(StaticFilesConfig):
-    # Of all that django-htmx ships, pages load only htmx-4.min.js. Its extensions have imports that cannot be hashed.
-    ignore_patterns = [*StaticFilesConfig.ignore_patterns, "ext", "htmax-*", "htmx-2*", "htmx-4.js"]
+    """Deprecated: name `django.contrib.staticfiles` itself."""
 
 
 class Storage(CompressedManifestStaticFilesStorage):

@@ -3,7 +3,9 @@ from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
 from games import admin
-from games.views import account, health, history, home, leaderboard, players, replay, reports, rules, table
+from games.views import _errors, account, health, history, home, leaderboard, players, replay, reports, rules, table
+
+handler500 = _errors.server_error
 
 urlpatterns = [
     path("", home.home, name="home"),

@@ -6,9 +6,9 @@ from django.utils import timezone
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from games._process import this_worker
 from games.consumers import live
 from games.models import Player
-from games.queries.presence import this_worker
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 

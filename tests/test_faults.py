@@ -1,12 +1,16 @@
+import asyncio
 import subprocess
 import sys
 
 import httpx
 import pytest
+from channels.layers import get_channel_layer
 from django.core.cache import cache
 from redis import Redis
 
 from chickenfoot_site import caches
+from games.consumers.listener import Listener
+from tests.support.loops import run
 from tests.support.programs import ROOT, initdb, need, redis, wait_for
 from tests.support.servers import ServerProcess
 from tests.support.tables import PASSWORD
@@ -15,10 +19,10 @@ from tests.support.tables import PASSWORD
 @pytest.mark.slow
 def test_games_survive_a_killed_worker_restarts_of_redis_and_postgresql_and_lost_notices():
     initdb(), need("Redis", "redis-server")
-    run = subprocess.run(
+    storm = subprocess.run(
         [sys.executable, "-m", "tests.benchmarks.faults", "--short"], cwd=ROOT, capture_output=True, text=True
     )
-    assert (run.returncode, "4 games finished" in run.stdout) == (0, True), run.stderr
+    assert (storm.returncode, "4 games finished" in storm.stdout) == (0, True), storm.stderr
 
 
 @pytest.mark.django_db(transaction=True)
@@ -65,3 +69,24 @@ def test_limits_are_shared_again_once_redis_is_back(redis_cache, monkeypatch):
     redis_cache.start()
     cache.set("ours", 1)
     assert Redis.from_url(redis_cache.url).keys() == [b":1:ours"]
+
+
+def test_sockets_that_come_and_go_while_redis_is_down_leave_nothing_behind(settings):
+    async def come_and_go(listener):
+        await listener.follow({"one", "other"})
+        await listener.close()
+
+    async def outage(layer):
+        early = Listener(lambda notice: asyncio.sleep(0))
+        await early.follow({"one", "early"})
+        layer.stop()
+        for listener in (early, *(Listener(lambda notice: asyncio.sleep(0)) for _ in range(3))):
+            await come_and_go(listener)
+        await asyncio.sleep(0.1)
+        layer.start()
+        return get_channel_layer().channels, get_channel_layer().groups
+
+    with redis() as layer:
+        backend = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [layer.url]}}
+        settings.CHANNEL_LAYERS = {"default": backend}
+        assert run(outage(layer)) == ({}, {})

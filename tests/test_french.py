@@ -1,27 +1,45 @@
 import re
+import shutil
+import subprocess
+import sys
 from datetime import UTC, datetime
+from pathlib import Path
 
 import polib
 
 from games.services import chat
-from tests.support import catalogue
 from tests.support.pages import Page
+from tests.support.programs import ROOT, need
 from tests.support.tables import finish_round, won_by
 
+PO = Path("games/locale/fr/LC_MESSAGES/django.po")
+BLANK = re.compile(r"%\(\w+\)\w|\{\}")
 FRENCH = {"Accept-Language": "fr-CA,fr;q=0.9,en;q=0.5"}
 
 
+def test_every_marked_text_is_in_the_catalogue(tmp_path):
+    need("GNU gettext", "xgettext")
+    for folder in ("chickenfoot_site", "games", "templates"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    extract = [sys.executable, "-m", "django", "makemessages", "--locale", "fr", "--no-obsolete"]
+    subprocess.run([*extract, "--settings", "chickenfoot_site.settings"], cwd=tmp_path, check=True)
+    marked, known = ({(each.msgid, each.msgid_plural) for each in polib.pofile(at / PO)} for at in (tmp_path, ROOT))
+    assert marked == known, "run `make messages`"
+
+
 def test_every_text_has_a_translation_that_is_not_fuzzy_and_keeps_its_blanks():
-    entries = {entry.msgid: entry for entry in polib.pofile(catalogue.PO)}
-    assert entries.keys() == catalogue.messages().keys(), "run `make messages`"
-    for english, entry in entries.items():
-        assert entry.translated(), english
+    for entry in polib.pofile(ROOT / PO):
+        assert entry.translated(), entry.msgid
         for french in entry.msgstr_plural.values() or [entry.msgstr]:
-            assert set(re.findall(r"%\(\w+\)\w|\{\}", french)) == set(re.findall(r"%\(\w+\)\w|\{\}", english)), english
+            assert set(BLANK.findall(french)) == set(BLANK.findall(entry.msgid)), entry.msgid
 
 
 def test_the_compiled_catalogue_is_up_to_date():
-    assert catalogue.MO.read_bytes() == polib.pofile(catalogue.PO).to_binary(), "run `make messages`"
+    compiled, written = (
+        {entry.msgid: entry.msgstr_plural or entry.msgstr for entry in catalogue}
+        for catalogue in (polib.mofile(ROOT / PO.with_suffix(".mo")), polib.pofile(ROOT / PO))
+    )
+    assert compiled == written, "run `make messages`"
 
 
 def test_the_browser_chooses_and_the_switch_overrides_it(client, db):

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Polygon, STRtree
 
-from games.engine import Board, Tile, deal, parse_move, preset
-from games.layout import arrange, lay_out, lay_out_in_steps
+from games.engine import deal, preset
+from games.layout import arrange, lay_out
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
 from tests.support.positions import dealt, playout, shuffled
 
@@ -92,18 +92,6 @@ def test_building_on_any_earlier_layout_gives_the_same_result(name):
     boards = [each.board for _ in range(3) for each in playout(deal(rules, 3, shuffled(rules, random)), random)]
     for board, other in [*pairwise(boards[::-1]), *(random.sample(boards, 2) for _ in range(200))]:
         assert lay_out(board, rules, lay_out(other, rules)) == lay_out(board, rules)
-
-
-def test_a_long_search_comes_in_many_steps_and_an_easy_tile_in_none():
-    board, rules = Board.opened_with(Tile(6, 6), 4), preset("classic")
-    easy = "6-0@6-6 6-3@6-6 6-5@6-6 6-4@6-6 3-0@6-0 4-3@6-3 4-0@4-3 0-0@4-0 2-0@0-0 1-0@0-0 5-0@0-0 3-2@2-0 5-2@5-0"
-    steps = []
-    for move in f"{easy} 4-4@6-4 4-1@4-4 5-4@4-4 4-2@4-4 5-3@5-4 5-5@6-5".split():
-        earlier, board = lay_out(board, rules), board.lay(parse_move(move))
-        steps.append(len(list(lay_out_in_steps(board, rules, earlier))))
-    assert steps[0] == 0
-    assert steps[-1] > 100
-    assert len(list(lay_out_in_steps(board, rules, None))) == sum(steps)
 
 
 def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):

@@ -19,6 +19,7 @@ class Listener:
         self._hear: Hear | None = hear
         self._channel = ""
         self._wanted: set[str] = set()
+        self._tried: set[str] = set()
         self._joined: set[str] = set()
         self._task: asyncio.Task[None] | None = None
         self._lock = asyncio.Lock()
@@ -39,20 +40,24 @@ class Listener:
 
     async def retry(self) -> None:
         """Make good any joining that failed."""
-        if self._wanted == self._joined and not self._lock.locked():
+        if self._wanted == self._joined == self._tried and not self._lock.locked():
             return
         layer = get_channel_layer()
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS), self._lock:
-                if not self._channel:
+                # All at once, since the layer forgets each before it asks Redis, which may not answer.
+                unwanted, self._tried = self._tried - self._wanted, self._tried & self._wanted
+                self._joined -= unwanted
+                await asyncio.gather(*(layer.group_discard(group, self._channel) for group in unwanted))
+                if self._wanted and not self._channel:
+                    # A `new_channel` that fails leaves a queue which nothing can free, so first see that it would not.
+                    await layer.group_send("health", {"type": "health.probe"})
                     self._channel = await layer.new_channel()
                     self._task = asyncio.create_task(self._listen())
                 for group in self._wanted - self._joined:
+                    self._tried.add(group)
                     await layer.group_add(group, self._channel)
                     self._joined.add(group)
-                for group in self._joined - self._wanted:
-                    self._joined.discard(group)
-                    await layer.group_discard(group, self._channel)
         except Exception as error:
             logger.warning("The channel layer did not answer, so news will come by heartbeat: %r", error)
 

@@ -1,4 +1,4 @@
-"""Who a socket's cookie stands for, at this moment. Everything here runs through `consumers/database.py`."""
+"""Who a socket's cookie stands for, at this moment. Everything here runs on a worker thread."""
 
 from typing import Any
 

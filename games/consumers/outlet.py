@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -14,11 +15,14 @@ _TIMER_SLACK = 0.002  # Timers are rounded to the millisecond, and may fire that
 
 
 class Outlet:
+    # What a send raises once the browser has gone. uvicorn raises the second if it was a ping that found that out.
+    GONE = (OSError, RuntimeError)
+
     def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
         self.is_open = True
         self._send = send
         self._sent: dict[str, Sequence[Lines]] = {}
-        self._sent_at = 0.0
+        self._sent_at = time.monotonic()
         self._timer: asyncio.TimerHandle | None = None
 
     async def tell(self, kind: str, **fields: Any) -> None:
@@ -49,11 +53,13 @@ class Outlet:
             self._timer = None
             waking.set()
         else:
-            left = self._sent_at + seconds - time.monotonic()
+            # Rounded up, so that one wake-up of an idle server does for many sockets.
+            step = seconds / 20
+            left = math.ceil((self._sent_at + seconds) / step) * step - time.monotonic()
             self._timer = asyncio.get_running_loop().call_later(left, self._watch, seconds, waking)
 
     async def _write(self, text: str) -> None:
         self._sent_at = time.monotonic()
         if self.is_open:
-            with suppress(OSError):  # The browser has gone, and the disconnect is on its way.
+            with suppress(*self.GONE):  # The disconnect is on its way.
                 await self._send({"type": "websocket.send", "text": text})

@@ -11,7 +11,7 @@ from games.presenters.lines import Lines
 
 @lru_cache(maxsize=32)  # The seats of one table ask for the same patch of what they share, one after another.
 def patch(old: Lines, new: Lines) -> str:
-    """A JSON list of new lines, and of [start, end] runs of old ones. static/js/socket.js applies it."""
+    """A JSON list of new lines, and of [start, end] runs of old ones. static/js/live/patches.js applies it."""
     places = dict(zip(old, range(len(old)), strict=True))
     known = (*old, None)  # No line is None, so a run ends there without a test of its length.
     steps = []

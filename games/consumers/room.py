@@ -2,56 +2,58 @@
 
 import asyncio
 import contextvars
+import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from games.consumers import lulls, turns
+from django.db import DatabaseError
+from django.utils import translation
+
+from games._process import this_worker
+from games.consumers import _workers, turns
+from games.consumers._feed import Feed
 from games.consumers.database import beside_other_games, in_database
 from games.consumers.listener import Listener
-from games.models import Game, Message
+from games.models import Message
+from games.presenters._live_chat import ChatPane, LiveChat
+from games.presenters._live_table import LiveTable, Reader, TablePage
 from games.presenters.screen import Screen
-from games.queries.chat import Audience, audience, latest_messages
-from games.queries.presence import Company, company_at, this_worker
+from games.presenters.viewer import Viewer
+from games.queries.presence import Company, company_at
 from games.queries.table import Table, current_version, load_table, reload_table
 from games.services import absence, notices, presence
 from games.services.refusals import Stale
+
+logger = logging.getLogger(__name__)
 
 rooms: dict[int, "Room"] = {}
 _doors: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
-def _open(game_id: int) -> tuple[Table, list[Message], Audience]:
+def _open(game_id: int) -> Table:
     table = load_table(game_id)
-    with suppress(Stale):
-        table = absence.restart_clock_after_outage(table)
-    return table, *(_talk(table.game) if table.game.chat_version else ([], Audience(table.game.is_public)))
-
-
-def _talk(game: Game) -> tuple[list[Message], Audience]:
-    """The audience last, so that nobody is shown what was said after they were put out."""
-    return latest_messages(game.pk), audience(game)
-
-
-def _as_shown(chat: list[Message]) -> list[tuple[int, str]]:
-    return [(message.pk, message.author.username if message.author else "") for message in chat]
+    with suppress(Stale, DatabaseError):  # The turn loop forgives an outage too.
+        return absence.restart_clock_after_outage(table)
+    return table
 
 
 class Room:
     """Holds the newest snapshot, and runs the turn loop while anyone is in. It owns nothing: the database does."""
 
-    def __init__(self, table: Table, chat: list[Message], listeners: Audience | None = None) -> None:
+    def __init__(self, table: Table, chat: list[Message]) -> None:
         self._present = Company()
-        self._is_ready = False
+        self._has_read_presence = False
         self.screen = Screen(table, self._present)
-        self.chat = chat
-        self.audience = listeners or Audience(table.game.is_public)
         self.tabs: Counter[int] = Counter()  # By player.
+        self.moved_on = asyncio.Event()
+        self.pages: Feed[Reader, TablePage] = Feed(self._render_pages)
+        self.chats: Feed[Reader, ChatPane] = Feed(self._render_chats)
+        self._live_table, self._live_chat = LiveTable(), LiveChat(table, chat)
         self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
-        self.moved_on = asyncio.Event()
         # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
         self.listener = Listener(self._hear)  # One for all of the game's sockets here.
@@ -64,11 +66,11 @@ class Room:
             # A table's players arrive together, and one load does for them all.
             async with _doors.setdefault(game_id, asyncio.Lock()):
                 if game_id not in rooms:
-                    rooms[game_id] = Room(*await in_database(_open, game_id))
+                    rooms[game_id] = Room(await _workers.background.run(_open, game_id), [])
         return rooms[game_id]
 
-    async def enter(self, changed: asyncio.Event, player_id: int | None) -> None:
-        """The room sets `changed` whenever there is something new to show."""
+    async def enter(self, changed: asyncio.Event, player_id: int | None, viewer: Viewer | None = None) -> None:
+        """The room sets `changed` whenever `pages` or `chats` has something new for this viewer."""
         self._watchers.add(changed)
         is_first_tab = player_id not in self.tabs  # Now, since another may come while this one waits.
         if player_id:
@@ -77,24 +79,38 @@ class Room:
         await self.listener.follow({notices.game_group(self.game_id)})
         await self.check()
         if player_id:
+            await self._welcome(player_id, is_first_tab)
+        if not self._has_read_presence:
+            await self.catch_up_presence()
+            self._has_read_presence = True
+        self.show_to(changed, viewer or Viewer(player_id, ""))
+
+    async def _welcome(self, player_id: int, is_first_tab: bool) -> None:
+        try:
+            await in_database(presence.record, self.game_id, player_id, is_here=True)
             if is_first_tab:
                 with suppress(Stale):
                     await self.change(lambda table: absence.welcome_back(table, player_id))
-            await in_database(presence.record, self.game_id, player_id, is_here=True)
-            self.show(present=self._present.joined_by(player_id))
-        async with self._busy:
-            if not self._is_ready:
-                await self._move_on(self.table)  # The round so far may be slow to lay out, too.
-                await self.catch_up_presence()
-                self._is_ready = True
+        except DatabaseError as error:  # On a full disk they can still see the table, and be told.
+            logger.warning("An arrival was not recorded, and the caretaker will try again: %r", error)
+        self.show(present=self._present.joined_by(player_id))
+
+    def show_to(self, changed: asyncio.Event, viewer: Viewer) -> None:
+        """In the active language."""
+        reader = Reader(translation.get_language() or "en", viewer)
+        self.pages.follow(changed, reader)
+        self.chats.follow(changed, reader)
 
     async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)
+        self.pages.unfollow(changed)
+        self.chats.unfollow(changed)
         is_last = not self._watchers
         if is_last:
             self._loop.cancel()
-            del self._loop  # Its traceback will point back here, and a cycle would wait for the collector.
-            del rooms[self.game_id]
+            del self._loop, rooms[self.game_id]  # The task's traceback will point back here.
+            self.pages.close()
+            self.chats.close()
         self.tabs -= Counter([player_id] if player_id else [])
         try:
             if player_id and player_id not in self.tabs:
@@ -113,57 +129,59 @@ class Room:
     def game_id(self) -> int:
         return self.table.game.pk
 
+    @property
+    def chat(self) -> list[Message]:
+        return self._live_chat.talk.messages
+
     async def change(self, service: Callable[[Table], Table]) -> None:
         """Run a service on the newest snapshot, in one hop, and show its result."""
         async with self._busy:
-            await self._move_on(await beside_other_games(service, self.table))
+            self.show(await beside_other_games(service, self.table))
 
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
             async with self._busy:
                 if version > self.table.game.version:
-                    await self._move_on(await beside_other_games(reload_table, self.table))
-
-    async def _move_on(self, table: Table) -> None:
-        if table.position:
-            await lulls.in_slices(self.screen.board.get_ready(table.position.board, table.position.rules))
-        self.show(table)
+                    self.show(await beside_other_games(reload_table, self.table))
 
     async def check(self) -> None:
-        await self.catch_up(await in_database(current_version, self.game_id))
+        await self.catch_up(await beside_other_games(current_version, self.game_id))
+
+    def note_chat(self, chat_version: int) -> None:
+        if chat_version > self._chat_version:
+            self._chat_version = chat_version
+            self.chats.refresh()
 
     async def catch_up_chat(self, chat_version: int) -> None:
-        if chat_version > self._chat_version:
-            async with self._busy:
-                if chat_version > self._chat_version:
-                    chat, self.audience = await beside_other_games(_talk, self.table.game)
-                    if _as_shown(chat) != _as_shown(self.chat):  # A new watcher alone has nobody render it again.
-                        self.chat = chat
-                    self._chat_version = chat_version
-                    self._wake(*self._watchers)
+        """As `note_chat`, and waits until `chat` is that new."""
+        self.note_chat(chat_version)
+        await self.chats.settled()
 
     async def catch_up_presence(self) -> None:
         self.show(present=await in_database(company_at, self.game_id))
 
     def show(self, table: Table | None = None, present: Company | None = None) -> None:
         if table and table.game.version > self.table.game.version:
-            self._wake(self.moved_on)
+            self.moved_on.set()
+            if not LiveChat.looks_the_same(self.table, table):
+                self.chats.refresh()
         else:
             table = self.table
         self._present = present or self._present
         if not self.screen.shows(table, self._present):
             self.screen = Screen(table, self._present, self.screen)
-            self._wake(*self._watchers)
+            self.pages.refresh()
 
-    @staticmethod
-    def _wake(*events: asyncio.Event) -> None:
-        for event in events:
-            event.set()
+    async def _render_pages(self, readers: set[Reader]) -> dict[Reader, TablePage]:
+        return await _workers.screens.run(self._live_table.render, self.screen, readers)
+
+    async def _render_chats(self, readers: set[Reader]) -> dict[Reader, ChatPane]:
+        return await _workers.background.run(self._live_chat.render, self.table, self._chat_version, readers)
 
     async def _hear(self, notice: dict[str, Any]) -> None:
         if notice["type"] == "game.changed":
             await self.catch_up(notice["version"])
         elif notice["type"] == "chat.changed":
-            await self.catch_up_chat(notice["version"])
+            self.note_chat(notice["version"])
         elif notice.get("worker") != this_worker.id:  # `enter` and `leave` have shown this worker's own.
             await self.catch_up_presence()

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from django.utils import timezone
 
@@ -11,28 +12,34 @@ from games.bots import pool
 from games.models.games import BotLevel
 from games.queries.table import Table
 from games.services import pacing, play
+from games.services._outages import log_failure
 from games.services.refusals import Stale
-
-if TYPE_CHECKING:
-    from games.consumers.room import Room
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2.0
 
 
-async def keep_taking(room: "Room") -> None:
+class _Room(Protocol):
+    moved_on: asyncio.Event
+
+    @property
+    def table(self) -> Table: ...
+    async def change(self, service: Callable[[Table], Table]) -> None: ...
+    async def check(self) -> None: ...
+
+
+async def keep_taking(room: _Room) -> None:
     while True:
-        await asyncio.sleep(0)  # A run of bots with no pauses would otherwise keep the event loop to itself.
         room.moved_on.clear()
         try:
             await _take(room, room.table)
-        except Exception:
-            logger.exception("The turn loop of game %s failed, and will try again", room.game_id)
+        except Exception as error:
+            log_failure(logger, error, f"The turn loop of game {room.table.game.pk} failed, and will try again")
             await asyncio.sleep(RETRY_SECONDS)
 
 
-async def _take(room: "Room", seen: Table) -> None:
+async def _take(room: _Room, seen: Table) -> None:
     """Do what is due at this version, unless the game moves on first."""
     due_at, seat, view = seen.game.due_at, seen.to_move, pacing.bot_to_move(seen)
     if due_at is None:

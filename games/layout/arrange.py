@@ -4,14 +4,15 @@ import heapq
 from collections.abc import Generator, Iterator
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
+
+from typing_extensions import deprecated
 
 from games.engine import Board, Play, Rules, Tile
 from games.layout.shapes import Piece, Slab, joins, opening
 
-T = TypeVar("T")
+T = TypeVar("T")  # Deprecated.
 _Pieces = dict[Tile, Piece]
-_Steps = Generator[None, None, T]
 
 _ELBOW_ROOM = 2.4  # How far around an open end other tiles count as crowding it.
 _FREE_RADIUS = {6: 5.0, 9: 7.5, 12: 10.0}  # By set: arms run straight this far from the centre, then curl.
@@ -40,42 +41,36 @@ class Layout(NamedTuple):
 
 def lay_out(board: Board, rules: Rules, earlier: Layout | None = None) -> Layout:
     """`earlier`, any layout under the same rules, saves work if this board grew from it. It changes no result."""
-    if earlier and earlier.leads_to(board):
-        return _finish(lay_out_in_steps(board, rules, earlier))
-    return _lay_out(board.opener, rules.opening_sides, _FREE_RADIUS[rules.set], board.plays)
-
-
-def lay_out_in_steps(board: Board, rules: Rules, earlier: Layout | None) -> _Steps[Layout]:
-    """As `lay_out`, but it yields at each dead end. A rare tile runs into thousands of them."""
-    layout = earlier if earlier and earlier.leads_to(board) else Layout((opening(board.opener, rules.opening_sides),))
-    for play in board.plays[len(layout.plays) :]:
-        layout = yield from _add(layout, play, _FREE_RADIUS[rules.set])
+    radius = _FREE_RADIUS[rules.set]
+    if not (earlier and earlier.leads_to(board)):
+        return _lay_out(board.opener, rules.opening_sides, radius, board.plays)
+    layout = earlier
+    for play in board.plays[len(earlier.plays) :]:
+        layout = _add(layout, play, radius)
     return layout
 
 
-def _finish(steps: _Steps[Layout]) -> Layout:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return cast(Layout, end.value)
+@deprecated("Call lay_out, on a worker thread if it must not hold anything up.")
+def lay_out_in_steps(board: Board, rules: Rules, earlier: Layout | None) -> Generator[None, None, Layout]:
+    yield from ()
+    return lay_out(board, rules, earlier)
 
 
 @lru_cache(maxsize=2048)
 def _lay_out(opener: Tile, sides: int, radius: float, plays: tuple[Play, ...]) -> Layout:
     if not plays:
         return Layout((opening(opener, sides),))
-    return _finish(_add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius))
+    return _add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius)
 
 
-def _add(layout: Layout, play: Play, radius: float) -> _Steps[Layout]:
+def _add(layout: Layout, play: Play, radius: float) -> Layout:
     """Built on the layout before the play, so tiles stay put and a live game pays for one tile at a time."""
     pieces, plays = {piece.tile: piece for piece in layout.pieces}, (*layout.plays, play)
-    placed = (yield from _lay_with_fewest_moved(pieces, plays, radius)) or _slide(pieces, play, radius)
+    placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, play, radius)
     return Layout((layout.pieces[0], *(placed[play.tile] for play in plays)), plays)
 
 
-def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Steps[_Pieces | None]:
+def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Pieces | None:
     """Add the last play. If it fits nowhere, lay ever larger branches around it again, up to the whole board."""
     path = [plays[-1]]  # From the top of the branch down to the new tile.
     while True:
@@ -86,23 +81,22 @@ def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: flo
         kept = {tile: piece for tile, piece in pieces.items() if tile not in branch}
         rest = [play for play in plays if play.tile in branch and play not in path]
         # The hard tile goes first, so that the search backs up over the others and not over it.
-        if placed := (yield from _search(kept, path + rest, radius, iter(range(_TRIES)))):
+        if placed := _search(kept, path + rest, radius, iter(range(_TRIES))):
             return placed
         above = pieces[path[0].target]
         if above.target is None:
-            return (yield from _search({above.tile: above}, list(plays), radius, iter(range(_TRIES * 4))))
+            return _search({above.tile: above}, list(plays), radius, iter(range(_TRIES * 4)))
         path.insert(0, Play(above.tile, above.target))
 
 
-def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Steps[_Pieces | None]:
+def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Pieces | None:
     if not plays:
         return pieces
     for piece in _places(pieces, plays[0], radius):
         if next(tries, None) is None:
             break
-        if placed := (yield from _search({**pieces, piece.tile: piece}, plays[1:], radius, tries)):
+        if placed := _search({**pieces, piece.tile: piece}, plays[1:], radius, tries):
             return placed
-        yield
     return None
 
 

@@ -109,4 +109,8 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["author", "key"], name="said_before"),
+        ),
     ]

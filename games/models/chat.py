@@ -34,7 +34,10 @@ class Message(models.Model):
     class Meta:
         verbose_name = _("message")
         verbose_name_plural = _("messages")
-        indexes = [models.Index(fields=["author", "sent_at"])]
+        indexes = [
+            models.Index(fields=["author", "sent_at"]),
+            models.Index(fields=["author", "key"], name="said_before"),
+        ]
 
     def __str__(self) -> str:
         return self.text or str(PHRASES.get(self.phrase, self.phrase))

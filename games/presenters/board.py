@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
+from typing_extensions import deprecated
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Layout, Slab, lay_out, lay_out_in_steps
+from games.layout import Layout, Slab, lay_out
 from games.presenters.faces import face
 from games.presenters.lines import Lines
 
@@ -30,9 +31,10 @@ class LiveBoard:
 
     _layout: Layout | None = None
 
+    @deprecated("`lines` lays the board out by itself.")
     def get_ready(self, board: Board, rules: Rules) -> Iterator[None]:
-        """Does beforehand, and in short steps, the part of `lines` that can be slow."""
-        self._layout = yield from lay_out_in_steps(board, rules, self._layout)
+        self._layout = lay_out(board, rules, self._layout)
+        yield from ()
 
     def lines(self, board: Board, rules: Rules, label: str, in_play: bool) -> Lines:
         self._layout = lay_out(board, rules, self._layout)

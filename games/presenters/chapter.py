@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -11,7 +10,8 @@ from django.utils.translation import ngettext
 from games.engine import TableView, hand_points, tile_points
 from games.models import Seat, Status
 from games.presenters import words
-from games.presenters.lines import Lines, lines_of
+from games.presenters._markup import render_lines
+from games.presenters.lines import Lines
 from games.presenters.sheet import score_sheet
 from games.presenters.stencils import stencils
 from games.queries.table import Table
@@ -42,17 +42,16 @@ class Chapter:
         self.board_label = _("The board")
         self.report_url = reverse("report_game", args=[game.code])
         self.opening = words.opening(view, self.names)
-        self.sheet = lines_of(
-            render_to_string("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
-        )
+        self.sheet = render_lines("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
         self.about = stencil(
             "about",
             {
                 "opening": self.opening,
                 "game": game,
                 "fingerprint": table.round.fingerprint,
-                **({"salt": table.round.salt} if view.ending else {}),
+                "salt": table.round.salt if view.ending else "",
             },
+            is_revealed=bool(view.ending),
             rules=view.rules,
             title=game.get_preset_display(),
             is_rated=game.is_rated,
@@ -62,7 +61,7 @@ class Chapter:
         self.result, self.news = Lines(), ""
         if view.ending:
             result = self._result(table, view)
-            self.result = lines_of(render_to_string("table/result.html", result))
+            self.result = render_lines("table/result.html", result)
             self.news = f"{result['why']} {result.get('headline', '')}"
 
     def _result(self, table: Table, view: TableView) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One player's own part of the table: their tiles and their moves."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -9,11 +10,14 @@ from django.utils.translation import ngettext
 from games.bots.coach import Reason
 from games.engine import PASS, Board, End, Play, Rules, SeatView, Tile, tile_points
 from games.models import Seat
+from games.presenters.faces import lone_tile
 from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
 from games.presenters.stencils import Stencils
 from games.presenters.viewer import Viewer
 from games.queries.table import Table
+
+_NEXT_ORDER = {"dealt": "number", "number": "points"}
 
 
 def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -> Lines:
@@ -34,7 +38,7 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
     return stencil(
         "hand",
         {**blanks, "mover": mover.index, "name": mover.name} if can_hand_over else blanks,
-        order=order,
+        next_order=_NEXT_ORDER.get(order, "dealt"),
         can_play=bool(plays),
         forced=legal[0] if legal and not plays else None,
         stand_in=Seat.StandIn.MODERATOR if seat.stand_in and viewer.is_banned else seat.stand_in,
@@ -57,8 +61,28 @@ def _tiles(
         held = sorted(held, reverse=True)
     elif order == "points":
         held = sorted(held, key=lambda tile: (tile_points(tile, rules), tile), reverse=True)
-    turn = {"is_my_turn": playable is not None, "foot": foot}
-    return joined([stencil("held", tile=t, fits=t in (playable or ()), is_drawn=t == drawn, **turn) for t in held])
+    is_my_turn = playable is not None
+    return joined([_held(stencil, tile, tile in (playable or ()), tile == drawn, is_my_turn, foot) for tile in held])
+
+
+@lru_cache(maxsize=4096)
+def _held(stencil: Stencils, tile: Tile, fits: bool, is_drawn: bool, is_my_turn: bool, foot: Tile | None) -> Lines:
+    face = Lines([lone_tile(tile, upright=True)])  # A line to itself, since it is long and never changes.
+    blanks = {
+        "tile": tile,
+        "face": face,
+        "why_not": _why_no_fit(tile, foot) if is_my_turn else _("It is not your turn."),
+    }
+    return stencil("held", blanks, fits=fits, is_drawn=is_drawn)
+
+
+def _why_no_fit(tile: Tile, foot: Tile | None) -> str:
+    if foot:
+        reason = _("The %(foot)s must be filled first, and only a %(number)s fits it.")
+        return reason % {"foot": foot, "number": foot.high}
+    if tile.is_double:
+        return _("No open end shows a %(number)s.") % {"number": tile.high}
+    return _("No open end shows a %(high)s or a %(low)s.") % {"high": tile.high, "low": tile.low}
 
 
 def _plays(stencil: Stencils, plays: list[Play], board: Board) -> Lines:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games.models import Player
+from games.presenters._lobby_lines import card_of, lobby_lines
+from games.presenters.stencils import stencils
 from games.queries.lobby import games_to_watch, my_games, open_tables
 
 
@@ -16,5 +17,6 @@ class Lobby(NamedTuple):
 
 def render_lobby(player: Player | None) -> Lobby:
     mine = my_games(player) if player else []
-    context = {"player": player, "mine": mine, "open": open_tables(player), "watch": games_to_watch(player)}
-    return Lobby(render_to_string("home/lobby.html", context), [listing.game.pk for listing in mine])
+    cards = [list(map(card_of, listings)) for listings in (mine, open_tables(player), games_to_watch(player))]
+    lines = lobby_lines(stencils(), cards[0] if player else None, *cards[1:])
+    return Lobby(lines.html, [listing.game.pk for listing in mine])

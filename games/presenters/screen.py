@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
@@ -12,10 +11,11 @@ from games.engine import TableView, table_view
 from games.models import Game, Seat, Status
 from games.models.games import LIVE
 from games.presenters import words
+from games.presenters._markup import line_by_line, render_lines
 from games.presenters.board import LiveBoard
 from games.presenters.chapter import Chapter, chapter_of
 from games.presenters.hand import hand
-from games.presenters.lines import Lines, joined, lines_of
+from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
 from games.presenters.shared import shared
 from games.presenters.stencils import Stencils, stencils
@@ -25,6 +25,8 @@ from games.queries.presence import Company
 from games.queries.table import Table
 from games.services import absence, pacing
 from games.services.pausing import why_no_pause
+
+_HOLE = Lines(["\0"])
 
 
 class _Shared(NamedTuple):
@@ -62,16 +64,29 @@ class Screen:
         seat = table.seat_of(viewer.player_id)
         me = None if seat is None or seat.has_left else seat
         to_move = table.to_move
-        blanks = {"version": game.version, "position": game.position_version, "look": viewer.look}
-        is_my_turn = me is not None and me is to_move and not me.is_automatic
-        facts = {"status": game.status, "stage": self.stage, "seat": me and str(me.index), "is_my_turn": is_my_turn}
-        head = stencil("head", blanks, **facts)
         if table.position is None:
-            room = waiting_room(table, viewer, self.here, is_host_away=self.is_host_away)
-            return [head, lines_of(room), stencil("tail", has_tray=False)]
-        middle, call = self._shared.get(stencil.language) or self._share(stencil)
-        tray = self._turn(stencil, viewer, seat, call) if to_move else self._next(stencil, viewer, seat)
-        return [head, middle, stencil("tail", {"tray": tray}, has_tray=True)]
+            middle = line_by_line(waiting_room(table, viewer, self.here, is_host_away=self.is_host_away))
+            tray = Lines()
+        else:
+            middle, call = self._shared.get(stencil.language) or self._share(stencil)
+            tray = self._turn(stencil, viewer, seat, call) if to_move else self._next(stencil, viewer, seat)
+        frame = stencil(
+            "table",
+            {
+                "version": game.version,
+                "position": game.position_version,
+                "look": viewer.look,
+                "middle": _HOLE,
+                "tray": tray,
+            },
+            status=game.status,
+            stage=self.stage,
+            seat=me and str(me.index),
+            is_my_turn=me is not None and me is to_move and not me.is_automatic,
+        )
+        # Apart, so that one patch of the middle does for every viewer.
+        hole = frame.index(_HOLE[0])
+        return [Lines(frame[:hole]), middle, Lines(frame[hole + 1 :])]
 
     def aside(self, viewer: Viewer) -> Lines:
         """The score sheet and the menu, which stay the same for as long as `chapter` does."""
@@ -159,11 +174,11 @@ def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool, b
 
 
 def _can_play(seat: Seat, viewer: Viewer) -> bool:
-    """As `rounds.require_seat` decides it, so that no button is offered which could only be refused."""
+    """As `permissions.require_seat` decides it, so that no button is offered which could only be refused."""
     return not (seat.has_left or viewer.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
 
 
 def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, can_play: bool, can_rematch: bool) -> Lines:
     """`version` is for the memo, to which two versions of a game are equal."""
     context = {"game": game, "rematch": rematch, "can_play": can_play, "can_rematch": can_rematch}
-    return lines_of(render_to_string("table/stopped.html", context))
+    return render_lines("table/stopped.html", context)

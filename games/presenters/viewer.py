@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from games.models import Block, Player, rows
+from games.models import Player
 from games.models.players import Restriction
 from games.presenters.lines import Lines
 from games.presenters.stencils import Stencils, stencils
@@ -27,7 +27,7 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
     return Viewer(
         player.pk,
         site_url,
-        blocked=frozenset(pk for (pk,) in rows.values(Block, "blocked_id", player_id=player.pk)),
+        blocked=frozenset(player.blocks.values_list("blocked", flat=True)),
         muted=why_not(player, Restriction.MUTE),
         is_banned=player.restriction(Restriction.BAN) is not None,
         look=player.look,

@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from games.models import Game, Message, Player
+from games.queries.table import Table
 
 SHOWN_MESSAGES = 100
 
@@ -20,6 +21,10 @@ class Audience(NamedTuple):
 
     def includes(self, player_id: int | None) -> bool:
         return self.is_public or (player_id is not None and player_id not in self.barred)
+
+    def watching(self, table: Table) -> tuple[tuple[int, str], ...]:
+        """The id and name of each watcher who has no seat."""
+        return tuple((watcher.pk, watcher.username) for watcher in self.watchers if not table.seat_of(watcher.pk))
 
 
 def audience(game: Game) -> Audience:

@@ -21,32 +21,39 @@ class Listing(NamedTuple):
     is_my_turn: bool = False
     is_invitation: bool = False
 
+    def as_seen_by(self, player_id: int) -> "Listing":
+        """For someone who has a seat there, or else an invitation."""
+        game, mine = self.game, next((seat for seat in self.seats if seat.player_id == player_id), None)
+        if mine is None:
+            return self._replace(is_invitation=True)
+        waits = game.turn == mine.index or (game.status == Status.BETWEEN and not mine.is_ready)
+        return self._replace(is_my_turn=waits and mine.stand_in != Seat.StandIn.MODERATOR)
+
+    @property
+    def order(self) -> tuple[bool, bool, int]:
+        """Invitations, then games that wait for this player, and otherwise the newest first."""
+        return not self.is_invitation, not self.is_my_turn, -self.game.pk
+
 
 def my_games(player: Player) -> list[Listing]:
     """Games not yet over, those that wait for this player first."""
-    invitations = _with_seats(player.invitations.filter(status=Status.WAITING).order_by("-pk"))
-    listings = [Listing(game, list(game.seats.all()), is_invitation=True) for game in invitations]
-    for game in _with_seats(Game.objects.open_for(player).order_by("-pk")):
-        seats = list(game.seats.all())
-        mine = next((seat for seat in seats if seat.player_id == player.pk), None)
-        if mine:
-            waits = game.turn == mine.index or (game.status == Status.BETWEEN and not mine.is_ready)
-            listings.append(Listing(game, seats, waits and mine.stand_in != Seat.StandIn.MODERATOR))
-    return sorted(listings, key=lambda listing: not (listing.is_my_turn or listing.is_invitation))
+    invitations = listings(player.invitations.filter(status=Status.WAITING))
+    mine = [listing.as_seen_by(player.pk) for listing in invitations + listings(Game.objects.open_for(player))]
+    return sorted(mine, key=lambda listing: listing.order)
 
 
-def open_tables(player: Player | None) -> list[Listing]:
+def open_tables(player: Player | None, most: int = MAX_LISTED) -> list[Listing]:
     """Public tables with a seat that this player could take, newest first."""
     games = _attended(Game.objects.filter(status=Status.WAITING, is_public=True, rematch_of=None))
     if player:
         blockers = Block.objects.filter(blocked=player).values("player")
         games = games.exclude(seats__player=player).exclude(barred=player).exclude(host__in=blockers)
-    return _listed(games.alias(taken=Count("seats")).filter(taken__lt=F("capacity")))
+    return listings(games.alias(taken=Count("seats")).filter(taken__lt=F("capacity")).order_by("-pk")[:most])
 
 
-def games_to_watch(player: Player | None) -> list[Listing]:
+def games_to_watch(player: Player | None, most: int = MAX_LISTED) -> list[Listing]:
     games = _attended(Game.objects.filter(status__in=LIVE, is_public=True))
-    return _listed(games.exclude(seats__player=player) if player else games)
+    return listings((games.exclude(seats__player=player) if player else games).order_by("-pk")[:most])
 
 
 def _attended(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -56,9 +63,5 @@ def _attended(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.filter(Exists(sitters.filter(is_here() | Q(gone_at__gt=lately))) | Q(touched_at__gt=lately))
 
 
-def _listed(games: QuerySet[Game]) -> list[Listing]:
-    return [Listing(game, list(game.seats.all())) for game in _with_seats(games.order_by("-pk"))[:MAX_LISTED]]
-
-
-def _with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related(named_seats())
+def listings(games: QuerySet[Game]) -> list[Listing]:
+    return [Listing(game, list(game.seats.all())) for game in games.prefetch_related(named_seats())]

@@ -1,6 +1,5 @@
 """Who is at a table."""
 
-import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -9,19 +8,11 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from games.models import Presence, Worker, rows
+from games._process import ThisWorker as ThisWorker
+from games._process import this_worker as this_worker
+from games.models import Presence
 
 LEASE = timedelta(seconds=15)  # A worker silent for this long is dead, and so are its sockets.
-
-
-@dataclass
-class ThisWorker:
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
-    # What came before this moment may have been an outage, so it is held against nobody.
-    awake_since: datetime = field(default_factory=timezone.now)
-
-
-this_worker = ThisWorker()
 
 
 @dataclass
@@ -51,15 +42,16 @@ def is_here() -> Q:
 
 def company(game_ids: Collection[int]) -> dict[int, Company]:
     companies = {game_id: Company() for game_id in game_ids}
-    found = rows.values(Presence, "game_id", "player_id", "worker_id", "gone_at", game_id=list(game_ids))
-    workers = dict(rows.values(Worker, "id", "seen_at", id=list({row[2] for row in found})))
+    found = Presence.objects.filter(game__in=game_ids).values_list(
+        "game", "player", "gone_at", "worker", "worker__seen_at"
+    )
     since = _others_alive_since()
-    alive = {this_worker.id, *(pk for pk, seen_at in workers.items() if since and seen_at > since)}
-    for game_id, player_id, worker_id, gone_at in found:
+    for game_id, player_id, gone_at, worker_id, vouched_at in found:
         at_table = companies[game_id]
-        if gone_at is None and worker_id in alive:
+        if gone_at is None and (worker_id == this_worker.id or (since and vouched_at > since)):
             at_table.here.add(player_id)
-        elif seen_at := gone_at or workers.get(worker_id):
+        else:
+            seen_at = gone_at or vouched_at
             at_table.last_seen[player_id] = max(seen_at, at_table.last_seen.get(player_id, seen_at))
     return companies
 

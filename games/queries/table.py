@@ -87,7 +87,7 @@ def named_seats(path: str = "seats") -> "Prefetch[str]":
 
 
 def find_game(typed_code: str) -> int | None:
-    return next((pk for (pk,) in rows.values(Game, "id", code=tidy_code(typed_code))), None)
+    return Game.objects.filter(code=tidy_code(typed_code)).values_list("pk", flat=True).first()
 
 
 def current_version(game_id: int) -> int:
@@ -96,7 +96,7 @@ def current_version(game_id: int) -> int:
 
 def current_versions(game_ids: Iterable[int]) -> list[Sequence[int]]:
     """Each game's id, version and chat version."""
-    return rows.values(Game, "id", "version", "chat_version", id=list(game_ids))
+    return [list(row) for row in Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version")]
 
 
 def load_table(game_id: int) -> Table:
@@ -156,7 +156,7 @@ def _played(position: engine.Round, moves: list[tuple[str, str]]) -> engine.Roun
 
 
 def _introduce(game: Game, seats: list[Seat], people: list[Player]) -> None:
-    """Pages are rendered on the event loop, where following a key to its row would be a query."""
+    """A snapshot is whole, so that rendering it needs no query."""
     by_id: dict[int | None, Player] = {player.pk: player for player in people}
     game.paused_by = by_id.get(game.paused_by_id)
     for seat in seats:

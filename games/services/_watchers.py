@@ -1,5 +1,7 @@
 """Those who read a private table's chat without a seat. The table lists them, and its host can put them out."""
 
+from collections.abc import Set
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -11,16 +13,16 @@ from games.services.changes import changing
 from games.services.refusals import Refusal
 
 
-def is_unlisted(table: Table, listeners: Audience, player: Player | None) -> bool:
-    if player is None or listeners.is_public or table.seat_of(player.pk):
-        return False
-    return listeners.includes(player.pk) and player not in listeners.watchers
+def unlisted(table: Table, listeners: Audience, readers: Set[int | None]) -> set[int | None]:
+    """Those of these who could read a private chat with nobody knowing."""
+    known = {*(seat.player_id for seat in table.seats), *(watcher.pk for watcher in listeners.watchers)}
+    return set() if listeners.is_public else set(filter(listeners.includes, readers - known))
 
 
 def let_in(table: Table, player: Player | None) -> Audience:
     """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
     listeners = audience(table.game)
-    if player is None or not is_unlisted(table, listeners, player):
+    if player is None or not unlisted(table, listeners, {player.pk}):
         return listeners
     with transaction.atomic():
         chat.changed(table.game.pk)

@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games._process import this_worker
 from games.bots import heaviest_tile
 from games.models import Game, Move, Player, Seat, Status
 from games.models.games import Closing
-from games.queries.presence import Company, company_at, this_worker
+from games.queries.presence import Company, company_at
 from games.queries.table import Table, load_table
-from games.services import pacing, results, rounds
+from games.services import pacing, permissions, results, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal, Stale
 
@@ -39,7 +40,7 @@ def _is_long_ago(moment: datetime) -> bool:
 
 def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
     with changing(seen) as table:
-        mine, seat = rounds.require_seat(table, player), table.to_move
+        mine, seat = permissions.require_seat(table, player), table.to_move
         if seat is None or seat.index != seat_index or seat.is_automatic:
             raise Stale
         if seat == mine or not can_hand_over(table, company_at(table.game.pk)):
@@ -50,8 +51,8 @@ def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
 
 def take_back(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        seat = rounds.require_hand(table, player)
-        rounds.require_in_progress(table)
+        seat = permissions.require_hand(table, player)
+        permissions.require_in_progress(table)
         if not seat.stand_in:
             raise Refusal(_("You already have your seat."))
         rounds.update_seat(seat, timeouts=0)
@@ -110,7 +111,7 @@ def time_out(table: Table, seat: Seat) -> None:
 
 
 def walk_out(table: Table, seat: Seat) -> None:
-    rounds.require_in_progress(table)
+    permissions.require_in_progress(table)
     is_last = all(other.has_left for other in table.people if other != seat)
     # Someone whom all the others have deserted is not blamed for going too.
     if not (is_last and len(table.people) > 1):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.models import Player
 from games.models.games import BotLevel
 from games.queries.table import Table
-from games.services import _watchers, absence, accounts, chat, coaching, lobby, pausing, play, rematch
+from games.services import _joining, _watchers, absence, accounts, chat, coaching, lobby, pausing, play, rematch
 from games.services.refusals import Refusal
 
 
@@ -30,7 +30,7 @@ def _whole_number(text: str, field: str) -> int:
 
 
 ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
-    "join": lambda table, player, action: rematch.take_seat(table, player),
+    "join": lambda table, player, action: _joining.take_seat(table, player),
     "leave": lambda table, player, action: lobby.leave(table, player, only_if_waiting=action.value == "waiting"),
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),

@@ -8,11 +8,12 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Block, Game, Message, Player
+from games.models import Game, Message, Player
 from games.models.chat import MAX_MESSAGE_LENGTH, PHRASES
 from games.models.players import Restriction
 from games.queries.table import Table
 from games.services import notices
+from games.services._blocking import set_block as set_block
 from games.services.permissions import require_free_to
 from games.services.refusals import Refusal
 
@@ -51,7 +52,7 @@ def tidy_text(text: str) -> str:
 def _post(table: Table, author: Player, key: str, **words: str) -> None:
     require_free_to(author, Restriction.MUTE)
     changed(table.game.pk)
-    if key and author.messages.filter(game=table.game.pk, key=key).exists():
+    if key and table.game.pk in author.messages.filter(key=key).values_list("game", flat=True):
         return
     if table.game.barred.filter(pk=author.pk).exists():
         raise Refusal(_("The host has removed you from this table."))
@@ -74,13 +75,3 @@ def erase_messages(author: Player) -> None:
     for game_id in set(author.messages.values_list("game", flat=True)):
         changed(game_id)
     author.messages.all().delete()
-
-
-def set_block(player: Player, other: Player, *, is_blocked: bool) -> None:
-    if player == other:
-        raise Refusal(_("You cannot block yourself."))
-    if is_blocked:
-        Block.objects.get_or_create(player=player, blocked=other)
-    else:
-        player.blocks.filter(blocked=other).delete()
-    notices.login_changed(player.pk)

@@ -15,7 +15,7 @@ from games.engine import Play, SeatView, seat_view
 from games.models import Move, Player, Review, Seat, Status
 from games.queries.records import played_through
 from games.queries.table import Table
-from games.services import rounds
+from games.services import permissions
 from games.services.changes import changing, lock_player
 from games.services.refusals import Refusal, Stale
 
@@ -25,7 +25,7 @@ STEP_SECONDS = 0.4
 
 def view_for_hint(table: Table, player: Player) -> SeatView:
     """What the coach may know. Raises Refusal if this player cannot have a hint now."""
-    seat = rounds.require_hand(table, player)
+    seat = permissions.require_hand(table, player)
     if len(table.people) > 1:
         raise Refusal(_("Hints are only for games in which you are the only person."))
     if table.to_move != seat:

@@ -12,9 +12,8 @@ from games.models.games import BotLevel, Closing, Preset
 from games.models.players import Restriction
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
-from games.services import absence, chat, notices, results, rounds
+from games.services import absence, chat, notices, permissions, results, rounds
 from games.services.changes import changing, lock_player
-from games.services.permissions import require_free_to
 from games.services.refusals import Refusal
 
 QUICK_GAME_BOTS = 2
@@ -129,7 +128,7 @@ def bar(table: Table, player_id: int) -> None:
 def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
     """Before the deal this frees the seat. After it, see `absence.walk_out`."""
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player, to_play=False)
+        seat = permissions.require_seat(table, player, to_play=False)
         if only_if_waiting:
             _require_waiting(table)
         if table.game.status != Status.WAITING:
@@ -195,7 +194,7 @@ def _require_waiting(table: Table) -> None:
 
 
 def _require_room_for_another(player: Player) -> None:
-    require_free_to(player, Restriction.BAN)
+    permissions.require_free_to(player, Restriction.BAN)
     lock_player(player)
     if Game.objects.open_for(player).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")

@@ -9,7 +9,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-from games.queries.presence import this_worker
+from games._process import this_worker
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.models import Player, Seat, Status
 from games.models.games import LIVE
 from games.queries.table import Table
-from games.services import pacing, rounds
+from games.services import pacing, permissions, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
@@ -25,7 +25,7 @@ def why_no_pause(table: Table, seat: Seat) -> str:
 
 def pause(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
+        seat = permissions.require_seat(table, player)
         if reason := why_no_pause(table, seat):
             raise Refusal(reason)
         stop_play(table, player)
@@ -35,7 +35,7 @@ def pause(seen: Table, player: Player) -> Table:
 
 def resume(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        rounds.require_seat(table, player)
+        permissions.require_seat(table, player)
         if table.game.status == Status.PAUSED and table.game.paused_by_id is None:
             raise Refusal(_("A moderator paused the game, and only a moderator can resume it."))
         restart_play(table)

@@ -1,4 +1,4 @@
-"""What a sanction stops a player from doing."""
+"""Whether a player may act: what their sanctions and their seat allow."""
 
 from datetime import datetime
 
@@ -6,8 +6,10 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from games.models import Player
+from games.models import Player, Seat, Status
+from games.models.games import LIVE
 from games.models.players import Restriction
+from games.queries.table import Table
 from games.services.refusals import Refusal
 
 
@@ -34,3 +36,29 @@ def why_not(player: Player, kind: Restriction) -> str:
 def require_free_to(player: Player, kind: Restriction) -> None:
     if reason := why_not(player, Restriction.SUSPEND) or why_not(player, kind):
         raise Refusal(reason)
+
+
+def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
+    seat = table.seat_of(player.pk)
+    if seat is None:
+        raise Refusal(_("You do not have a seat at this table."))
+    if seat.has_left:
+        raise Refusal(_("You have left this game."))
+    if to_play:
+        require_free_to(player, Restriction.BAN)
+        if seat.stand_in == Seat.StandIn.MODERATOR:
+            raise Refusal(_("A moderator has given your seat to a stand-in."))
+    return seat
+
+
+def require_hand(table: Table, player: Player) -> Seat:
+    """As `require_seat`, for whatever would show or use its tiles."""
+    seat = require_seat(table, player)
+    if seat.is_sealed:
+        raise Refusal(_("Your password was reset by a moderator’s link, so a stand-in finishes this round unseen."))
+    return seat
+
+
+def require_in_progress(table: Table) -> None:
+    if table.game.status not in (*LIVE, Status.PAUSED):
+        raise Refusal(_("This game is not in progress."))

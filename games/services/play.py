@@ -4,10 +4,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
+from games._process import this_worker
 from games.models import Move, Player, Seat, Status
-from games.queries.presence import this_worker
 from games.queries.table import Table
-from games.services import absence, pacing, rounds
+from games.services import absence, pacing, permissions, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal, Stale, illegal
 
@@ -15,7 +15,7 @@ from games.services.refusals import Refusal, Stale, illegal
 def make_move(seen: Table, player: Player, text: str, version: int) -> Table:
     """`version` is the one that the player was looking at. If a tile has moved since, the move is stale."""
     with changing(seen) as table:
-        seat = rounds.require_hand(table, player)
+        seat = permissions.require_hand(table, player)
         if not table.game.position_version <= version < table.game.version:
             raise Stale
         try:
@@ -33,7 +33,7 @@ def make_move(seen: Table, player: Player, text: str, version: int) -> Table:
 def ready(seen: Table, player: Player, after_round: int) -> Table:
     """Ask for the next round. It names a round and not a version, so one player's tap never spoils another's."""
     with changing(seen) as table:
-        seat = rounds.require_seat(table, player)
+        seat = permissions.require_seat(table, player)
         if table.game.status != Status.BETWEEN or after_round != len(table.scores):
             raise Stale
         if seat.is_ready:

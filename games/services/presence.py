@@ -3,11 +3,10 @@
 from collections.abc import Set
 
 from django.db import transaction
-from django.db.models import Model, Sum
 from django.utils import timezone
 
-from games.models import Presence, Worker, rows
-from games.queries.presence import this_worker
+from games._process import this_worker
+from games.models import Presence, Worker
 from games.services import notices
 
 
@@ -24,18 +23,15 @@ def renew(connected: Set[tuple[int, int]]) -> None:
     if connected:  # An idle site has nothing to vouch for, and lets its disk sleep.
         _sign_worker()
     stored = Presence.objects.filter(worker=this_worker.id, gone_at=None)
-    # Sums first, since reading thousands of rows every few seconds would hold up moves.
-    sums = stored.aggregate(games=Sum("game", default=0), players=Sum("player", default=0))
-    if sums != {"games": sum(game for game, _ in connected), "players": sum(player for _, player in connected)}:
-        for pair in set(stored.values_list("game", "player")) ^ connected:
-            record(*pair, is_here=pair in connected)
+    for pair in set(stored.values_list("game", "player")) ^ connected:
+        record(*pair, is_here=pair in connected)
 
 
 def _sign_worker() -> None:
     _put(Worker, {"id": this_worker.id}, seen_at=timezone.now())
 
 
-def _put(model: type[Model], key: dict[str, object], **values: object) -> None:
+def _put(model: type[Presence | Worker], key: dict[str, object], **values: object) -> None:
     # No race: only this worker writes its rows, and it does one thing at a time.
-    if not rows.update(model, key, **values):
-        rows.insert(model, **key, **values)
+    if not model.objects.filter(**key).update(**values):
+        model.objects.create(**key, **values)

@@ -2,14 +2,15 @@
 
 from itertools import chain
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from games.models import Block, Player, Seat, Status
+from games.models import Block, Player, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
 from games.services import lobby, notices
+from games.services._joining import start_if_full
+from games.services._joining import take_seat as take_seat
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
@@ -30,28 +31,15 @@ def accept(seen: Table, player: Player) -> Table:
             new = _like(old, player)
         elif _has_seat_for(new, player):
             new = lobby.join(new, player)
-        new = _start_if_full(new)
+        new = start_if_full(new)
         old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
     return old
-
-
-def take_seat(seen: Table, player: Player) -> Table:
-    """As `lobby.join`. A game's players also come to its rematch by the link, and the last of them starts it too."""
-    with transaction.atomic():
-        table = lobby.join(seen, player)
-        is_back = table.is_rematch and Seat.objects.filter(game__rematch=table.game, player=player).exists()
-        return _start_if_full(table) if is_back else table
 
 
 def _has_seat_for(table: Table, player: Player) -> bool:
     if table.game.status != Status.WAITING or table.seat_of(player.pk) or player.pk in table.barred:
         return False
     return player in table.invited or table.free_seats > 0
-
-
-def _start_if_full(table: Table) -> Table:
-    is_full = table.game.status == Status.WAITING and len(table.seats) == table.game.capacity
-    return lobby.start(table, table.game.host) if is_full and not lobby.missing_from_rated(table) else table
 
 
 def _like(old: Table, host: Player) -> Table:

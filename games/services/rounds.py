@@ -6,39 +6,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.models import Move, Player, Round, Score, Seat, Status, rows
-from games.models.games import LIVE
-from games.models.players import Restriction
+from games.models import Move, Round, Score, Seat, Status, rows
 from games.queries.table import Table
 from games.services import pacing, results
-from games.services.permissions import require_free_to
+from games.services.permissions import require_in_progress as require_in_progress
+from games.services.permissions import require_seat as require_seat
 from games.services.refusals import Refusal, illegal
-
-
-def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
-    seat = table.seat_of(player.pk)
-    if seat is None:
-        raise Refusal(_("You do not have a seat at this table."))
-    if seat.has_left:
-        raise Refusal(_("You have left this game."))
-    if to_play:
-        require_free_to(player, Restriction.BAN)
-        if seat.stand_in == Seat.StandIn.MODERATOR:
-            raise Refusal(_("A moderator has given your seat to a stand-in."))
-    return seat
-
-
-def require_hand(table: Table, player: Player) -> Seat:
-    """As `require_seat`, for whatever would show or use its tiles."""
-    seat = require_seat(table, player)
-    if seat.is_sealed:
-        raise Refusal(_("Your password was reset by a moderator’s link, so a stand-in finishes this round unseen."))
-    return seat
-
-
-def require_in_progress(table: Table) -> None:
-    if table.game.status not in (*LIVE, Status.PAUSED):
-        raise Refusal(_("This game is not in progress."))
 
 
 def update_seat(seat: Seat, **values: object) -> None:

@@ -4,9 +4,12 @@ from collections.abc import Awaitable, Callable
 
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
-from django.db import connection
 from django.http import HttpRequest, JsonResponse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
+
+from games.models import Worker
+from games.services._outages import is_disk_full
 
 logger = logging.getLogger(__name__)
 
@@ -25,14 +28,14 @@ async def _state(probe: Callable[[], Awaitable[None]]) -> str:
             await probe()
     except Exception as error:
         logger.warning("A health check failed: %r", error)
-        return "down"
+        return "disk full" if is_disk_full(error) else "down"
     return "ok"
 
 
 @sync_to_async
 def _database() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    """A write, since reads go on working on a full disk."""
+    Worker.objects.update_or_create(id="healthz", defaults={"seen_at": timezone.now()})
 
 
 async def _channel_layer() -> None:

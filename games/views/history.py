@@ -1,8 +1,10 @@
 """My own games."""
 
-import math
+from typing import cast
 
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from games.forms.filters import HistoryFilters
+from games.models import Result
 from games.presenters.charts import chart
 from games.presenters.spreadsheet import history_csv
 from games.queries import history as queries
@@ -26,14 +29,14 @@ def history(request: PlayerRequest) -> HttpResponse:
     player = request.user
     form = HistoryFilters(player, request.GET)
     problems = form.problems
-    page = form.cleaned_data.get("page") or 1
-    found = queries.results(player, **form.chosen)
     played = queries.games_played(player)
-    count = found.count() if form.chosen else played["all"]
-    pages = max(1, math.ceil(count / PAGE_SIZE))
-    if page > pages:
+    pages = Paginator(queries.results(player, **form.chosen), PAGE_SIZE)
+    if not form.chosen:
+        pages.count = played["all"]  # Already counted.
+    asked_for = form.cleaned_data.get("page") or 1
+    page = pages.get_page(asked_for)
+    if page.number != asked_for:
         problems.append(_("There is no such page, so here is the last one."))
-        page = pages
 
     figures = queries.figures(player)
     like = next((tally for tally in figures.tallies if tally.key == request.GET.get("like")), None)
@@ -45,10 +48,9 @@ def history(request: PlayerRequest) -> HttpResponse:
         "problems": problems,
         "is_filtered": bool(form.chosen),
         "filter_query": urlencode({name: request.GET[name] for name in form.chosen}),
-        "results": queries.with_games(found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
-        "count": count,
+        "results": queries.with_games(cast(QuerySet[Result], page.object_list)),
+        "count": pages.count,
         "page": page,
-        "pages": pages,
         "player": player,
         "figures": figures,
         "played": played,

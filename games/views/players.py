@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from games.models import Block, Player
 from games.queries import history
-from games.services import chat
+from games.services import _blocking
 from games.views.visitors import refusal_as_message, signed_in
 
 RECENT_GAMES = 10
@@ -23,7 +23,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         if reader is None:
             return redirect_to_login(request.path)
         with refusal_as_message(request):
-            chat.set_block(reader, player, is_blocked="block" in request.POST)
+            _blocking.set_block(reader, player, is_blocked="block" in request.POST)
         return redirect(player)
     figures = history.figures(player)
     context = {

@@ -4,36 +4,14 @@ import argparse
 import asyncio
 import gc
 import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import psutil
 
+from tests.benchmarks.site import cpu_seconds, drain, in_own_process, megabytes, percentile, running_site, until
 from tests.support.programs import postgres, redis
 
 WARM_UP_SECONDS = 3
-
-
-def family(server):
-    parent = psutil.Process(server.process.pid)
-    return [parent, *parent.children(recursive=True)]
-
-
-def cpu_seconds(server):
-    return sum(sum(process.cpu_times()[:2]) for process in family(server))
-
-
-def megabytes(server):
-    return sum(process.memory_info().rss for process in family(server)) / 2**20
-
-
-async def drain(socket):
-    async for _ in socket:
-        pass
 
 
 async def measure(server, parties, seconds, client_rate, watched):
@@ -46,9 +24,7 @@ async def measure(server, parties, seconds, client_rate, watched):
     spectators = [await crowd.open(watched[0][0], session) for session in sessions for _ in range(10)]
     reading = [asyncio.create_task(drain(socket)) for socket in spectators]
     playing = asyncio.create_task(crowd.play())
-    async with asyncio.timeout(300):
-        while crowd.connected < 4 * len(parties):  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
+    await until(lambda: crowd.connected == 4 * len(parties))
     await asyncio.sleep(2)
     gc.disable()  # The clients' own pauses would count as the server's delay.
     crowd.go.set()
@@ -65,7 +41,7 @@ async def measure(server, parties, seconds, client_rate, watched):
         await asyncio.sleep(seconds / 10)
         memory.append(round(megabytes(server)))
     moves = await asyncio.to_thread(moves_made) - first
-    took, cpu, delays = time.perf_counter() - began, cpu_seconds(server) - cpu, sorted(crowd.delays)
+    took, cpu, delays = time.perf_counter() - began, cpu_seconds(server) - cpu, list(crowd.delays)
     assert not playing.done(), playing.exception()
     for task in (playing, *reading):
         task.cancel()
@@ -73,8 +49,8 @@ async def measure(server, parties, seconds, client_rate, watched):
         "moves_per_s": round(moves / took),
         "client_moves_per_s": round(len(delays) / took),
         "cpu_ms_a_move": round(1000 * cpu / moves, 2),
-        "p50_ms": round(1000 * delays[len(delays) // 2], 1),
-        "p99_ms": round(1000 * delays[len(delays) * 99 // 100], 1),
+        "p50_ms": percentile(delays, 50),
+        "p99_ms": percentile(delays, 99),
         "wire_bytes_an_update": crowd.wire_bytes // crowd.updates,
         "kb_a_socket": round(1024 * (memory[-1] - idle) / (4 * len(parties) + len(spectators))),
         "megabytes": memory,
@@ -85,35 +61,17 @@ async def measure(server, parties, seconds, client_rate, watched):
 
 
 def run_one(tables, seconds, client_rate, workers, stored, spectators):
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    import django
+    with running_site("--workers", str(workers)) as site:
+        from tests.benchmarks.big_site import fill
 
-    django.setup()
-    import httpx
-    import uvloop
-    from django.core.management import call_command
-
-    from tests.benchmarks.big_site import fill
-    from tests.support.crowd import seat_parties
-    from tests.support.servers import ServerProcess
-
-    call_command("migrate", verbosity=0)
-    if stored:
-        fill(stored)
-    parties, watched = seat_parties(tables, staggered=True), seat_parties(spectators // 40)
-    with tempfile.TemporaryDirectory() as folder, ServerProcess(Path(folder), "--workers", str(workers)) as server:
-        httpx.get(f"{server.url}/games/{parties[0][0]}/", trust_env=False, timeout=60)
-        print(json.dumps(uvloop.run(measure(server, parties, seconds, client_rate, watched))))
+        if stored:
+            fill(stored)
+        parties, watched = site.seat(tables, staggered=True), site.seat(spectators // 40)
+        return site.measure(measure, parties, seconds, client_rate, watched)
 
 
 def run(title, tables, seconds, client_rate=0, workers=1, stored=0, spectators=0, **environment):
-    """In a fresh process, since Django's settings are fixed once loaded."""
-    arguments = (tables, seconds, client_rate, workers, stored, spectators)
-    call = f"from tests.benchmarks.moves import run_one; run_one{arguments}"
-    output = subprocess.run(
-        [sys.executable, "-c", call], env=os.environ | environment, stdout=subprocess.PIPE, check=True
-    )
-    figures = json.loads(output.stdout)
+    figures = in_own_process(run_one, tables, seconds, client_rate, workers, stored, spectators, **environment)
     print(f"{title}\n    " + ", ".join(f"{name} {value}" for name, value in figures.items()), flush=True)
     return figures
 

@@ -124,7 +124,9 @@ def test_an_older_browser_is_told_so(site, visitors, table, bo, lack):
     if lack == "styles":
         page.add_init_script("CSS.supports = () => false")
     else:
-        page.route("**/js/table.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript"))
+        page.route(
+            "**/js/table/table.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript")
+        )
     page.goto(table.game.get_absolute_url())
     expect(page.get_by_text("This browser is too old to play here")).to_be_in_viewport()
     assert len(visitors.errors) == (lack == "syntax")

@@ -42,7 +42,10 @@ class Visitors:
 
     def _note(self, message):
         # Chromium itself reports each try at reconnecting, in the tests that cut the link.
-        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
+        is_reconnecting = message.text.startswith("WebSocket connection to") or (
+            "net::ERR_" in message.text and "/poll/" in message.location["url"]
+        )
+        if message.type == "error" and not is_reconnecting:
             self.errors.append(message.text)
 
 

@@ -1,92 +1,129 @@
-"""What keeps other work from holding up a move."""
+"""Whatever else the server is doing, a move goes through."""
 
 import asyncio
-import gc
-import os
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import contextmanager
 
-import pytest
-from django.db import connection, connections
+import httpx
+from django.contrib.auth.hashers import Argon2PasswordHasher
+from django.db import connections
+from django.template import Template
 
-from games.consumers import collector, flusher, lulls
-from games.consumers.live import LiveConsumer
+from chickenfoot_site import _queueing
+from chickenfoot_site import settings as site_settings
 from games.consumers.room import Room
-from games.layout import arrange
-from games.models import Seat
-from games.presenters.board import LiveBoard
-from tests.support.loops import run
+from games.models import Player, Seat
+from games.presenters import board
+from games.services import chat
 from tests.support.programs import wait_for
-from tests.support.tables import moves, start_game
+from tests.support.tables import PASSWORD, seat_players, start_game
 
 
-async def chores(done, *names):
-    async def chore(name):
-        await lulls.lull()
-        done.append(name)
+@contextmanager
+def stuck(monkeypatch, owner, name, when=lambda *args: True):
+    """Calls of this function do not return until the block ends. Yields a list of those that have begun."""
+    begun, may_end, work = [], threading.Event(), getattr(owner, name)
 
-    return [asyncio.create_task(chore(name)) for name in names]
+    def slowly(*args, **kwargs):
+        if when(*args):
+            begun.append(args)
+            may_end.wait(30)
+        return work(*args, **kwargs)
 
-
-async def move():
-    lulls.note_busy()
-    await asyncio.sleep(0)
-
-
-def test_chores_wait_for_a_lull_and_then_go_in_order_without_any_that_gave_up(monkeypatch):
-    monkeypatch.setattr(lulls, "PATIENCE_SECONDS", 60)
-    done = []
-
-    async def play():
-        first, quitter, last = await chores(done, "first", "quitter", "last")
-        for _ in range(5):
-            done.append("move")
-            await move()
-        quitter.cancel()
-        await asyncio.gather(first, last)
-
-    run(play())
-    assert done == [*["move"] * 5, "first", "last"]
-
-
-def test_chores_are_done_even_if_no_lull_ever_comes():
-    done = []
-
-    async def play():
-        waiting = await chores(done, *range(100))
-        while not waiting[-1].done():
-            await move()
-
-    run(play())
-    assert done == list(range(100))
-
-
-def test_a_board_that_is_slow_to_lay_out_holds_up_no_other_table(site, table, ada, bo, cy, monkeypatch):
-    began, may_end, get_ready = threading.Event(), threading.Event(), LiveBoard.get_ready
-
-    def slowly(self, board, rules):
-        while board.opener.high == 6 and not may_end.is_set():
-            yield began.set()
-        yield from get_ready(self, board, rules)
-
-    other = start_game(ada, cy, hands="5-5 5-1 4-1 | 5-2 5-4 2-0")
-    slow, quick = site.sit(table, bo), site.sit(other, cy)
-    monkeypatch.setattr(LiveBoard, "get_ready", slowly)
+    monkeypatch.setattr(owner, name, slowly)
     try:
-        slow.send("move", "6-2@6-6")
-        wait_for(began.is_set)
-        quick.send("move", "5-2@5-5")
-        assert quick.at_version(other.game.version + 1).board == ["5-5", "5-2"]
+        yield begun
     finally:
         may_end.set()
-    assert slow.at_version(table.game.version + 1).board == ["6-6", "6-2"]
 
 
-def test_a_room_that_opens_in_mid_round_lays_it_out_in_slices_too(site, table, ada, monkeypatch):
-    monkeypatch.setattr(arrange, "_lay_out", None)  # The way that does not pause.
-    assert site.sit(moves(table, "6-2@6-6"), ada).page.board == ["6-6", "6-2"]
+def rendering(name):
+    return lambda template, context: template.name == name
+
+
+def assert_a_move_goes_through(socket, table):
+    socket.send("move", "6-2@6-6")
+    assert socket.at_version(table.game.version + 1).board == ["6-6", "6-2"]
+
+
+def test_while_another_board_is_slow_to_lay_out(site, table, ada, bo, cy, monkeypatch):
+    other = start_game(ada, cy, hands="5-5 5-1 4-1 | 5-2 5-4 2-0")
+    mine, slow = site.sit(table, bo), site.sit(other, cy)
+    with stuck(monkeypatch, board, "lay_out", when=lambda tiles, *rest: tiles.opener.high == 5) as begun:
+        slow.send("move", "5-2@5-5")
+        wait_for(lambda: begun)
+        assert_a_move_goes_through(mine, table)
+    assert slow.at_version(other.game.version + 1).board == ["5-5", "5-2"]
+
+
+def test_while_a_home_page_is_slow_to_render(site, table, bo, cy, monkeypatch):
+    mine = site.sit(table, bo)
+    seat_players(cy, is_public=True)
+    with stuck(monkeypatch, Template, "render", when=rendering("home/listing.html")) as begun:
+        home = site.connect("/ws/lobby/")
+        wait_for(lambda: begun)
+        assert_a_move_goes_through(mine, table)
+    assert "Cy" in home.next("page")["html"]
+
+
+def test_while_its_own_tables_chat_is_slow_to_render(site, table, bo, cy, monkeypatch):
+    mine = site.sit(table, bo)
+    with stuck(monkeypatch, Template, "render", when=rendering("table/watchers.html")) as begun:
+        chat.say(table, cy, "Hello")
+        wait_for(lambda: begun)
+        assert_a_move_goes_through(mine, table)
+    assert "Hello" in mine.until_chat("Hello").text()
+
+
+def test_while_pages_queue_and_past_the_limit_they_are_refused(site, table, bo, monkeypatch):
+    def get(path):
+        return httpx.get(site.url + path, trust_env=False, timeout=30)
+
+    mine = site.sit(table, bo)
+    monkeypatch.setattr(_queueing, "MOST_UNANSWERED", 6)
+    with ThreadPoolExecutor(7) as browsers:
+        with stuck(monkeypatch, Template, "render", when=rendering("rules.html")) as begun:
+            pages = [browsers.submit(get, "/rules/") for _ in range(7)]
+            refused = wait_for(lambda: [page.result() for page in pages if page.done()])
+            wait_for(lambda: len(begun) == 4)
+            assert_a_move_goes_through(mine, table)
+            assert (get("/healthz").status_code, get("/static/icons/hen.svg").status_code) == (200, 200)
+            assert len(begun) == 4
+        assert "very busy" in refused[0].text
+        assert sorted(page.result().status_code for page in pages) == [*[200] * 6, 503]
+
+
+def test_while_a_crowd_signs_in_one_password_at_a_time(site, table, bo, settings, monkeypatch):
+    def sign_in():
+        with httpx.Client(base_url=site.url, trust_env=False, timeout=30) as browser:
+            token = browser.get("/accounts/login/").cookies["csrftoken"]
+            form = {"login": "Di", "password": PASSWORD, "csrfmiddlewaretoken": token}
+            return browser.post("/accounts/login/", data=form).status_code
+
+    mine = site.sit(table, bo)
+    settings.PASSWORD_HASHERS = site_settings.PASSWORD_HASHERS
+    assert "$m=102400,t=2,p=8$" in Player.objects.create_user("Di", PASSWORD).password
+    with ThreadPoolExecutor(6) as browsers:
+        with stuck(monkeypatch, Argon2PasswordHasher, "verify") as begun:
+            answers = [browsers.submit(sign_in) for _ in range(6)]
+            wait_for(lambda: begun)
+            assert_a_move_goes_through(mine, table)
+            assert httpx.get(f"{site.url}/leaderboard/", trust_env=False).is_success
+            assert len(begun) == 1
+        assert [answer.result() for answer in answers] == [302] * 6
+
+
+def test_no_template_is_rendered_on_the_event_loop(site, ada, bo, cy, monkeypatch):
+    threads, render = set(), Template.render
+    monkeypatch.setattr(Template, "render", lambda *args: threads.add(threading.current_thread()) or render(*args))
+    table = seat_players(ada, bo)
+    host, watcher, home = site.sit(table, ada), site.sit(table, cy), site.connect("/ws/lobby/", ada)
+    host.send("start")
+    host.send("message", "Hello")
+    watcher.until_chat("Hello"), watcher.until(lambda page: page.board), home.next("page")
+    assert threads
+    assert site.thread not in threads
 
 
 def test_two_tabs_that_arrive_together_take_a_seat_back_from_the_clock(site, table, ada, monkeypatch):
@@ -104,43 +141,3 @@ def test_two_tabs_that_arrive_together_take_a_seat_back_from_the_clock(site, tab
         site.sit(table, ada)
         other_tab.submit(connections.close_all)
     assert Seat.objects.get(player=ada).stand_in == ""
-
-
-@pytest.mark.parametrize(("sockets", "is_collected"), [(2000, False), (0, True)])
-def test_all_objects_are_walked_only_for_growth_that_no_crowd_explains(monkeypatch, sockets, is_collected):
-    generations = []
-    monkeypatch.setattr(collector, "SECONDS", 0)
-    monkeypatch.setattr(gc, "collect", lambda generation=2: generations.append(generation))
-    monkeypatch.setattr(sys, "getallocatedblocks", lambda: 350_000)
-
-    async def grow():
-        collecting = asyncio.create_task(collector.keep_collecting())
-        await asyncio.sleep(0)
-        monkeypatch.setattr(sys, "getallocatedblocks", lambda: 1_600_000)
-        monkeypatch.setattr(LiveConsumer, "open_sockets", sockets)
-        for _ in range(200):
-            await asyncio.sleep(0)
-        collecting.cancel()
-
-    run(grow())
-    assert generations.count(2) == is_collected
-
-
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL flushes each commit")
-def test_a_move_is_flushed_to_the_disk_and_an_idle_log_is_left_alone(transactional_db, table, monkeypatch):
-    flushed, log = [], Path(f"{connection.settings_dict['NAME']}-wal")
-    monkeypatch.setattr(flusher, "SECONDS", 0.001)
-    monkeypatch.setattr(os, "fsync", lambda file: flushed.append(file.name))
-    moves(table, "6-2@6-6")
-
-    async def watch():
-        flushing = asyncio.create_task(flusher.keep_flushing())
-        for count in (1, 2):
-            while len(flushed) < count:  # noqa: ASYNC110
-                await asyncio.sleep(0.01)
-            await asyncio.sleep(0.05)
-            assert flushed == [str(log)] * count
-            os.utime(log)
-        flushing.cancel()
-
-    run(watch())

@@ -5,6 +5,7 @@ from django.utils import timezone
 from games.consumers import room
 from games.models import Game, Presence, Status, Worker
 from games.queries.presence import company
+from games.services import presence
 from tests.support.pages import Page
 from tests.support.programs import wait_for
 from tests.support.servers import ServerThread
@@ -88,3 +89,10 @@ def test_the_server_closes_abandoned_games_by_itself(transactional_db, table):
     Game.objects.update(touched_at=timezone.now() - timedelta(days=31))
     with ServerThread():
         assert wait_for(lambda: fresh(table).game.status == Status.ABORTED)
+
+
+def test_a_missed_swap_of_two_players_tables_is_mended(table, ada, bo):
+    one, other = table.game.pk, seat_players(ada, bo).game.pk
+    presence.renew({(one, ada.pk), (other, bo.pk)})
+    presence.renew({(one, bo.pk), (other, ada.pk)})
+    assert [present.here for present in company([one, other]).values()] == [{bo.pk}, {ada.pk}]

@@ -1,12 +1,9 @@
 from random import Random
 
-import pytest
 from django.utils import translation
 
 from games.models import Status
-from games.presenters.lines import Lines
 from games.presenters.screen import Screen
-from games.presenters.stencils import stencils
 from games.presenters.viewer import load_viewer
 from games.queries.presence import Company
 from games.services import pausing, rematch
@@ -30,10 +27,3 @@ def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo):
         for viewer, language in chance.sample(viewers, 2):
             with translation.override(language):
                 assert (screen.parts(viewer), screen.aside(viewer)) == (afresh.parts(viewer), afresh.aside(viewer))
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"), [("<b>&", "&lt;b&gt;&amp;"), ("%(line)s 5%", "%(line)s 5%"), ("a\nb", "a b")]
-)
-def test_a_blank_is_filled_with_text_on_one_line(text, shown):
-    assert stencils()("log_line", {"line": text}) == Lines([f"<li>{shown}</li>"])

@@ -17,7 +17,7 @@ from games.models import Game, Player
 from tests.support.servers import Reader
 from tests.support.tables import start_game, step
 
-BUTTON = re.compile(r'name="(move|ready|rematch)"(?: value="([^"]+)")?')
+BUTTON = re.compile(r'name="(move|ready|rematch)"(?:\s+value="([^"]+)")?')
 STEPS_IN_A_GAME = 230  # Roughly, counting each player's "ready".
 LOOKER = ThreadPoolExecutor(1)  # One thread, so one database connection.
 TILE = re.compile(r'data-tile="([^"]+)"')
@@ -50,8 +50,9 @@ def rematch_of(code):
 
 
 class Crowd:
-    def __init__(self, port, parties, think_seconds=0, plays_on=False, remembers=False):
+    def __init__(self, port, parties, think_seconds=0, plays_on=False, remembers=False, is_steady=False):
         self.port, self.think_seconds, self.plays_on, self.remembers = port, think_seconds, plays_on, remembers
+        self.is_steady = is_steady
         self.tables = [Party(self, *party) for party in parties]
         self.random = Random(1)
         self.go = asyncio.Event()
@@ -62,6 +63,11 @@ class Crowd:
 
     def reset(self):
         self.delays, self.updates, self.wire_bytes, self.games_ended = [], 0, 0, 0
+
+    def think(self):
+        """In seconds. A steady crowd's moves vary less, so that a short window's count means more."""
+        mean = self.think_seconds
+        return self.random.uniform(mean / 2, mean * 1.5) if self.is_steady else self.random.expovariate(1 / mean)
 
     def open(self, code, session):
         return connect(
@@ -81,6 +87,7 @@ class Crowd:
 class Party:
     def __init__(self, crowd, code, sessions):
         self.crowd, self.code, self.sessions = crowd, code, sessions
+        self.sockets = [None] * 4
 
     async def play(self):
         while True:
@@ -97,7 +104,7 @@ class Party:
         while True:
             with suppress(OSError, WebSocketException, TimeoutError):
                 async with self.crowd.connecting:
-                    socket = await self.crowd.open(self.code, self.sessions[seat])
+                    socket = self.sockets[seat] = await self.crowd.open(self.code, self.sessions[seat])
                 self.count_bytes(socket)
                 self.crowd.connected += 1
                 try:
@@ -145,7 +152,7 @@ class Party:
         await self.crowd.go.wait()
         if name == "move":
             if self.crowd.think_seconds:
-                await asyncio.sleep(self.crowd.random.expovariate(1 / self.crowd.think_seconds))
+                await asyncio.sleep(self.crowd.think())
             self.in_flight.append((version, time.perf_counter()))
         with suppress(WebSocketException):
             await socket.send(json.dumps({"action": name, "value": value, "version": version}))

@@ -8,12 +8,19 @@ from types import SimpleNamespace
 
 @contextmanager
 def slow_link(server, seconds):
-    """Yields a stand-in for the server, whose `delay` is the time there and back."""
-    link, loop = SimpleNamespace(delay=seconds), asyncio.new_event_loop()
+    """Yields a stand-in for the server, whose `delay` is the time there and back.
+
+    Its `sockets` says whether WebSockets are "passed", "refused" or "ignored".
+    """
+    link, loop = SimpleNamespace(delay=seconds, sockets="passed"), asyncio.new_event_loop()
 
     async def take(reader, queue):
         with suppress(OSError):
             while data := await reader.read(65536):
+                if b"Upgrade: websocket" in data and link.sockets != "passed":
+                    if link.sockets == "refused":
+                        break
+                    continue
                 queue.put_nowait((loop.time() + link.delay / 2, data))
         queue.put_nowait((loop.time() + link.delay / 2, b""))
 

@@ -10,6 +10,7 @@ from games.engine import Rules, seat_view
 from games.models import Career, Result, Rivalry, Standing, Status, Tally
 from games.queries.table import load_table
 from games.services import lobby, pacing, play, rounds
+from games.services.refusals import Stale
 from tests.support.positions import stacked_deck
 
 PASSWORD = "corn and barley"
@@ -69,7 +70,10 @@ def step(table):
 
 def finish_round(table):
     while table.game.status == Status.PLAYING:
-        table = step(table)
+        try:
+            table = step(table)
+        except Stale:  # A server that has the table open makes the forced moves.
+            table = fresh(table)
     return table
 
 

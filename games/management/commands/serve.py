@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connections
 
+from games.management._requests import RequestProtocol
 from games.management.network import lan_address
 from games.management.sockets import SocketProtocol
 from games.models import Player
@@ -53,6 +54,7 @@ class Command(BaseCommand):
             workers=workers,
             log_config=None,  # Ours, which keeps secrets out.
             log_level="warning",
+            http=RequestProtocol,
             ws=SocketProtocol,
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # Updates are small patches, and zlib would cost 50 KB a socket.

@@ -10,7 +10,7 @@ from games.models.games import Closing
 from games.models.moderation import Act
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
-from games.services import absence, chat, pausing, results, rounds
+from games.services import absence, chat, pausing, permissions, results
 from games.services.changes import changing
 from games.services.moderation.rulings import Ruling, conflict_over_result, ruling_on, tell
 from games.services.refusals import Refusal
@@ -59,7 +59,7 @@ def post_notice(ruling: Ruling, game: Game, text: str) -> None:
 def set_stand_in(ruling: Ruling, game: Game, player: Player, *, is_replaced: bool) -> None:
     act = Act.STAND_IN if is_replaced else Act.GIVE_BACK
     with _ruling_at(ruling, act, game, player) as (table, entry):
-        rounds.require_in_progress(table)
+        permissions.require_in_progress(table)
         seat = table.seat_of(player.pk)
         if seat is None or seat.has_left:
             raise Refusal(_("That player is no longer at this table."))

@@ -1,0 +1,18 @@
+"""What this server process knows about itself."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.utils import timezone
+
+
+@dataclass
+class ThisWorker:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    # What came before this moment may have been an outage, so it is held against nobody.
+    awake_since: datetime = field(default_factory=timezone.now)
+    is_disk_full: bool = False  # As the caretaker last found it.
+
+
+this_worker = ThisWorker()

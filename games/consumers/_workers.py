@@ -1,0 +1,44 @@
+"""The threads that sockets hand their work to. The event loop itself only reads messages and sends them."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from django.db import connection
+from django.utils import timezone, translation
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_IS_SQLITE = connection.vendor == "sqlite"
+
+
+class Workers:
+    """A fixed number of threads, which take work in the order asked for, in the caller's language and zone."""
+
+    def __init__(self, count: int, name: str) -> None:
+        self._threads = ThreadPoolExecutor(count, name)
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        language, zone = translation.get_language(), timezone.get_current_timezone()
+
+        def as_asked() -> T:
+            translation.activate(language or "en")
+            timezone.activate(zone)
+            try:
+                return work(*args, **kwargs)
+            finally:
+                if not _IS_SQLITE:
+                    connection.close()  # Back to the pool, which replaces it if it has died.
+
+        return await asyncio.wrap_future(self._threads.submit(as_asked))
+
+
+# SQLite has one writer, and threads that wait for its lock sleep far longer than a move takes.
+games = Workers(1 if _IS_SQLITE else 4, "games")
+bookkeeping = games if _IS_SQLITE else Workers(1, "bookkeeping")
+# Two, so that a board which is slow to lay out holds up its own table alone.
+screens = Workers(2, "screens")
+# Whatever a move never waits for: logins, chat, the lobby, and the next feature.
+background = Workers(1, "background")

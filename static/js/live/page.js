@@ -1,0 +1,27 @@
+// The part of a page that the server keeps up to date.
+
+import { connect } from "./connection.js";
+
+export const live = document.getElementById("live");
+
+export function listen(onMessage) {
+  const offline = document.getElementById("offline");
+  const reconnecting = offline.textContent;
+  return connect(live.dataset.socket, {
+    onMessage(message, isFirst) {
+      if (message.type === "letter") morph(document.getElementById("letter"), message.html);
+      onMessage(message, isFirst);
+    },
+    onLink({ isUp, trouble, needsTap }) {
+      const advice = isUp ? "" : needsTap ? offline.dataset.retry : trouble ? offline.dataset.trying : reconnecting;
+      const text = `${trouble} ${advice}`.trim();
+      offline.hidden = !text;
+      if (text && text !== offline.textContent) offline.textContent = text;
+    },
+  });
+}
+
+// Morphing keeps the elements that did not change, and with them focus and scroll.
+export function morph(target, html) {
+  Idiomorph.morph(target, html, { morphStyle: "innerHTML" });
+}

@@ -1,7 +1,0 @@
-// The home page's lists of tables.
-
-import { listen, live, morph } from "./live.js";
-
-listen((message) => {
-  if (message.type === "page") morph(live, message.html);
-});

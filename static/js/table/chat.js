@@ -1,0 +1,71 @@
+// The chat box. Typed text stays in it until the server has stored it.
+
+import { morph } from "../live/page.js";
+import { pressed } from "./pressed.js";
+import { toast } from "./toast.js";
+
+const PREVIEW_LETTERS = 80;
+const list = document.getElementById("messages");
+const form = document.getElementById("say");
+const unread = document.getElementById("unread");
+const newest = () => [...list.querySelectorAll(".said")].pop();
+let pending = null; // Sent and not yet answered. Its key lets it be sent again, and posted once.
+let isFollowing = true; // Until the reader scrolls up. Noted as they scroll, since the list is resized between rounds.
+
+export const isChat = (action) => action === "message" || action === "phrase";
+
+function scrollToNewest() {
+  list.scrollTop = list.scrollHeight;
+  isFollowing = true;
+  if (list.offsetParent) unread.hidden = true;
+}
+
+function preview(line) {
+  const [who, text] = [...line.children].map((part) => [...part.textContent]);
+  return `${who.join("")}: ${text.slice(0, PREVIEW_LETTERS).join("")}${text.length > PREVIEW_LETTERS ? "…" : ""}`;
+}
+
+function offerBox() {
+  if (form) form.hidden = Boolean(list.querySelector(".muted"));
+}
+
+function show(html) {
+  const before = newest()?.id;
+  morph(list, html);
+  offerBox();
+  const line = newest();
+  if (!line || line.id === before) return;
+  if (isFollowing || line.matches(".mine")) scrollToNewest();
+  if (!list.offsetParent && !line.matches(".mine")) {
+    unread.hidden = false;
+    // A player gets a moderator's notice whole, as a letter, which this would cover.
+    if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) toast(preview(line));
+  }
+}
+
+export function hearChat(message, isFirst, socket) {
+  if (message.type === "watchers") morph(document.getElementById("watchers"), message.html);
+  if (message.type === "chat") show(message.html);
+  if (message.type === "done" && message.action === "message" && pending && form.elements.message.value === pending.value) form.reset();
+  if (isChat(message.action) || (message.type === "refused" && !message.action)) pending = null;
+  if (pending && isFirst && message.type === "page") socket.send(pending);
+}
+
+export function startChat(socket) {
+  offerBox();
+  scrollToNewest();
+  document.addEventListener("panel", scrollToNewest);
+  new ResizeObserver(() => isFollowing && scrollToNewest()).observe(list);
+  list.addEventListener("scroll", () => {
+    isFollowing = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
+  });
+  form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const source = pressed(event)?.name === "phrase" ? pressed(event) : form.elements.message;
+    const key = crypto.getRandomValues(new Uint32Array(3)).join("");
+    const said = { action: source.name, value: source.value.slice(0, 1000), key };
+    if (pending || !said.value.trim()) return;
+    if (socket.send(said)) pending = said;
+    else toast(form.dataset.offline);
+  });
+}

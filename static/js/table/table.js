@@ -1,0 +1,95 @@
+// The table page: sends what the player does, and shows what the server answers.
+
+import "./drag.js";
+import "../shared/gestures.js";
+import "./invite.js";
+import { announce } from "./announce.js";
+import { keepAwake } from "./awake.js";
+import { showBoard } from "../shared/camera.js";
+import { hearChat, isChat, startChat } from "./chat.js";
+import { showClock } from "./clock.js";
+import { noteBoard, showChanges } from "./effects.js";
+import { keepFocus } from "./keyboard.js";
+import { listen, live, morph } from "../live/page.js";
+import { openPanel } from "./panels.js";
+import { showHint, showPick } from "./pick.js";
+import { pressed } from "./pressed.js";
+import { showSilence } from "./sounds.js";
+import { toast } from "./toast.js";
+
+const SETTLE_MS = 700;
+const form = document.getElementById("actions");
+const shownVersion = () => Number(document.getElementById("table").dataset.version);
+let pending = null; // The one action that has been sent and not yet answered.
+
+function setPending(action) {
+  pending = action;
+  form.classList.toggle("is-sending", action !== null);
+}
+
+// A move stays good until a tile moves, so even a restart of the server does not lose it.
+function isAnswered(page, isFirst) {
+  if (pending.action === "hint") return page.position > pending.version; // Or else by the hint itself.
+  return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
+}
+
+// A late second tap, meant for the last move or for "Ready", must not land on what takes that button's place.
+function showStage() {
+  const { stage } = document.getElementById("table").dataset;
+  if (stage !== document.body.dataset.stage) {
+    form.classList.add("is-settling");
+    setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
+  }
+  document.body.dataset.stage = stage;
+}
+
+function decorate() {
+  for (const step of [showStage, showPick, showBoard, showClock, showSilence, announce, keepFocus, keepAwake]) step();
+}
+
+const socket = listen((message, isFirst) => {
+  hearChat(message, isFirst, socket);
+  if (message.type === "refused" || message.type === "done") {
+    if (!isChat(message.action)) setPending(null);
+    if (message.reason) toast(message.reason);
+  } else if (message.type === "aside") {
+    morph(document.getElementById("aside"), message.html);
+    keepFocus();
+  } else if (message.type === "watchers") {
+    keepFocus();
+  } else if (message.type === "hint") {
+    setPending(null);
+    showHint(message);
+  } else if (message.type === "beat" && message.version > shownVersion() + 1) {
+    socket.reopen();
+  } else if (message.type === "page" && (isFirst || message.version >= shownVersion())) {
+    const before = noteBoard();
+    morph(live, message.html);
+    decorate();
+    showChanges(before);
+    if (pending && isAnswered(message, isFirst)) setPending(null);
+    else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
+  }
+});
+
+form.addEventListener("submit", (event) => {
+  const button = pressed(event);
+  const isCancelled = button?.dataset.confirm && !confirm(button.dataset.confirm);
+  if (button && "byForm" in button.dataset && !isCancelled) return;
+  event.preventDefault();
+  if (!button || isCancelled || pending) return;
+  setPending({ action: button.name, value: button.value, version: shownVersion() });
+  socket.send(pending);
+  if (button.name === "pause") {
+    openPanel("");
+    document.getElementById("tray").focus({ preventScroll: true });
+  }
+});
+
+// Enter in a text box would otherwise press the form's first button, whatever that is.
+form.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+});
+
+startChat(socket);
+decorate();

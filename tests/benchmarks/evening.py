@@ -1,0 +1,105 @@
+"""Moves at a human pace, alone and among an evening's other traffic. docs/performance.md has the method."""
+
+import argparse
+import asyncio
+import gc
+import itertools
+import json
+import time
+from random import Random
+
+from tests.benchmarks.site import Visitor, drain, in_own_process, percentile, running_site, until
+
+TABLES, IDLE_HOME_PAGES, SPECTATORS, CHAT_BEHIND = 40, 200, 50, 96
+THINK_SECONDS, PAGES_A_SECOND, SIGN_INS_A_SECOND, SECONDS_BETWEEN_LINES = 2, 5, 0.5, 20
+PAGES = ["/", "/history/", "/leaderboard/"]
+
+
+class Traffic:
+    """Everything that is not a move. Each request is made on time, whether or not the last has been answered."""
+
+    def __init__(self, server, crowd, names, tasks):
+        self.server, self.crowd, self.names, self.tasks = server, crowd, names, tasks
+        self.random, self.page_seconds, self.sign_ins = Random(1), [], 0
+
+    async def begin(self):
+        sessions = itertools.cycle(session for table in self.crowd.tables for session in table.sessions)
+        watched = f"/ws/games/{self.crowd.tables[0].code}/"
+        idlers = [(Visitor(self.server, next(sessions) if n % 2 else ""), "/ws/lobby/") for n in range(IDLE_HOME_PAGES)]
+        for visitor, path in idlers + [(Visitor(self.server), watched) for _ in range(SPECTATORS)]:
+            self.start(drain(await visitor.socket(path)))
+        self.start(self.repeat(self.load_page, PAGES_A_SECOND))
+        self.start(self.repeat(self.sign_in, SIGN_INS_A_SECOND))
+        self.start(self.repeat(self.chat, len(self.crowd.tables) / SECONDS_BETWEEN_LINES))
+
+    def start(self, coroutine):
+        self.tasks.append(asyncio.create_task(coroutine))
+
+    async def repeat(self, job, rate):
+        while True:
+            self.start(job())
+            await asyncio.sleep(1 / rate)
+
+    async def load_page(self):
+        table, began = self.random.choice(self.crowd.tables), time.perf_counter()
+        visitor = Visitor(self.server, self.random.choice(table.sessions))
+        await visitor.get(self.random.choice([f"/games/{table.code}/", *PAGES]))
+        self.page_seconds.append(time.perf_counter() - began)
+
+    async def sign_in(self):
+        await Visitor(self.server).sign_in(self.random.choice(self.names))
+        self.sign_ins += 1
+
+    async def chat(self):
+        sockets = self.random.choice(self.crowd.tables).sockets
+        await self.random.choice(sockets).send(json.dumps({"action": "message", "value": "Who has the double five?"}))
+
+
+async def window(crowd, seconds):
+    await asyncio.sleep(4)
+    crowd.reset()
+    await asyncio.sleep(seconds)
+    delays = crowd.delays
+    return {"moves": len(delays), "p50_ms": percentile(delays, 50), "p99_ms": percentile(delays, 99)}
+
+
+async def measure(server, parties, names, seconds):
+    from tests.support.crowd import Crowd
+
+    crowd = Crowd(server.port, parties, THINK_SECONDS, is_steady=True)
+    tasks = [asyncio.create_task(crowd.play())]
+    await until(lambda: crowd.connected == 4 * len(parties))
+    gc.disable()  # The clients' own pauses would count as the server's delay.
+    crowd.go.set()
+    alone = await window(crowd, seconds)
+    traffic = Traffic(server, crowd, names, tasks)
+    await traffic.begin()
+    evening = await window(crowd, seconds)
+    for task in tasks:
+        if not task.cancel():
+            task.result()  # A page that failed fails the benchmark.
+    pages = traffic.page_seconds
+    evening |= {"pages": len(pages), "page_p99_ms": percentile(pages, 99), "sign_ins": traffic.sign_ins}
+    return {"moves_alone": alone, "evening": evening}
+
+
+def run(tables, seconds):
+    with running_site() as site:
+        parties = site.seat(tables // 2, is_public=True, clock_seconds=120) + site.seat(tables // 2)
+        for code, _sessions in parties:
+            site.add_chat(code, CHAT_BEHIND)
+        return site.measure(measure, parties, site.accounts(10), seconds)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=30, help="the length of each phase")
+    parser.add_argument("--tables", type=int, nargs="+", default=[10 * TABLES, TABLES])
+    options = parser.parse_args()
+    for tables in options.tables:
+        print(f"An evening at {tables} tables", flush=True)
+        print(json.dumps(in_own_process(run, tables, options.seconds)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
