@@ -58,8 +58,8 @@ def test_a_kept_chat_is_always_what_a_new_page_would_show(table, ada, bo, cy, mo
         lambda: accounts.delete_account(cy),
     ):
         change()
-        table = fresh(table)
-        for reader, pane in live.render(table, table.game.chat_version, readers_of(ada, bo, mod)).items():
+        now = fresh(table)
+        for reader, pane in live.render(now, now.game.chat_version, readers_of(ada, bo, mod)).items():
             assert pane.messages.html == render_chat(latest_messages(table.game.pk), table.game.code, reader.viewer)
 
 

@@ -61,5 +61,5 @@ def test_how_a_template_is_wrapped_makes_no_difference(fill):
 
 def test_the_folder_holds_exactly_the_stencils_that_are_used():
     source = "".join(file.read_text() for file in (ROOT / "games").rglob("*.py"))
-    used = set(re.findall(r'\bstencil\(\s*"(\w+)"', source))
+    used = set(re.findall(r'stencil\(\s*"(\w+)"', source))
     assert used == {file.stem for file in (ROOT / "templates/stencils").iterdir()}
