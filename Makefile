@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
+DENO_STYLE := --line-width 120
 
-.PHONY: run test test-slow test-postgres lint bench messages lock
+.PHONY: run test test-slow test-postgres lint format bench messages lock
 
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
@@ -21,9 +22,19 @@ lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/djlint templates --lint --check --quiet
+	$(BIN)/deno fmt --check --quiet $(DENO_STYLE) static/js static/css
 	$(BIN)/deno lint --quiet static/js
+	$(BIN)/deno run --quiet --allow-all --no-lock npm:stylelint@18.2.0 'static/css/*.css'
+	@! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates static/css static/js \
+		|| (echo "These lines are over 120 characters." && false)
 	$(BIN)/lint-imports
 	$(MANAGE) makemigrations --check --dry-run
+
+format: .venv/.tools
+	$(BIN)/ruff format
+	-$(BIN)/djlint templates --reformat --quiet
+	$(BIN)/deno fmt --quiet $(DENO_STYLE) static/js static/css
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages

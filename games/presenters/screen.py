@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from games.engine import TableView, table_view
 from games.models import Game, Seat, Status
@@ -101,14 +102,13 @@ class Screen:
                 "about": chapter.about,
                 "settings": viewer.settings,
                 "report_url": chapter.report_url,
+                "leave_question": _leave_question(self.table),
             },
             has_notes=not chapter.result,
             can_leave=bool(seat and not seat.has_left and not game.ended_at),
             can_pause=bool(
                 seat and _can_play(seat, viewer) and game.status in LIVE and not why_no_pause(self.table, seat)
             ),
-            is_alone=len(self.table.people) == 1,
-            is_last=len(self.table.people) - len(self.table.left) == 1,
             is_signed_in=bool(viewer.player_id),
         )
 
@@ -176,6 +176,17 @@ def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool, b
 def _can_play(seat: Seat, viewer: Viewer) -> bool:
     """As `permissions.require_seat` decides it, so that no button is offered which could only be refused."""
     return not (seat.has_left or viewer.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
+
+
+def _leave_question(table: Table) -> str:
+    if len(table.people) == 1:
+        return _("Leave for good? The game will close, and count as a loss. To take a break, just close the page.")
+    if len(table.people) - len(table.left) == 1:
+        return _("Everyone else has left, so the game will close unfinished. It will not count against you. Leave?")
+    return _(
+        "Leave for good? You will be ranked last, and a stand-in will finish your game. "
+        "To take a break, just close the page."
+    )
 
 
 def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, can_play: bool, can_rematch: bool) -> Lines:

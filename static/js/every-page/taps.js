@@ -1,5 +1,5 @@
-// A second tap does nothing. For a moment after a tap, a shield lies under the finger, over whatever the answer puts there.
-// This is no module, since those run only after a new page has been painted and can be tapped.
+// A second tap does nothing. For a moment after a tap, a shield lies under the finger, over whatever the answer puts
+// there. This is no module, since those run only after a new page has been painted and can be tapped.
 
 {
   const SHIELD_MS = 500;

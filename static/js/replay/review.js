@@ -8,7 +8,11 @@ async function run(form) {
   isRunning = true;
   try {
     while (form) {
-      const response = await fetch(form.action, { method: "POST", body: new FormData(form), headers: { "X-Step": "1" } });
+      const response = await fetch(form.action, {
+        method: "POST",
+        body: new FormData(form),
+        headers: { "X-Step": "1" },
+      });
       if (!response.ok || response.redirected) throw new Error(response.statusText);
       morph(document.getElementById("review"), await response.text());
       live.querySelector("#review .error")?.focus();

@@ -1,4 +1,5 @@
-// Which part of the board is in view. The server's viewBox fits it all; a player's own zoom is kept here, outside the morph.
+// Which part of the board is in view. The server's viewBox fits it all;
+// a player's own zoom is kept here, outside the morph.
 
 const EASE_MS = 350;
 const MOST_ZOOM = 6;

@@ -22,7 +22,9 @@ addEventListener("pointermove", (event) => {
   travelled += Math.hypot(event.clientX - x, event.clientY - y);
   const after = [...fingers.set(event.pointerId, [event.clientX, event.clientY]).values()];
   const [from, to] = [middle(before), middle(after)];
-  if (travelled > SLOP || after.length > 1) steer({ factor: spread(after) / spread(before), at: from, by: [to[0] - from[0], to[1] - from[1]] });
+  if (travelled > SLOP || after.length > 1) {
+    steer({ factor: spread(after) / spread(before), at: from, by: [to[0] - from[0], to[1] - from[1]] });
+  }
 });
 
 for (const end of ["pointerup", "pointercancel"]) addEventListener(end, (event) => fingers.delete(event.pointerId));

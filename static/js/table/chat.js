@@ -46,7 +46,9 @@ function show(html) {
 export function hearChat(message, isFirst, socket) {
   if (message.type === "watchers") morph(document.getElementById("watchers"), message.html);
   if (message.type === "chat") show(message.html);
-  if (message.type === "done" && message.action === "message" && pending && form.elements.message.value === pending.value) form.reset();
+  if (
+    message.type === "done" && message.action === "message" && pending && form.elements.message.value === pending.value
+  ) form.reset();
   if (isChat(message.action) || (message.type === "refused" && !message.action)) pending = null;
   if (pending && isFirst && message.type === "page") socket.send(pending);
 }

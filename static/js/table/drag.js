@@ -7,7 +7,8 @@ const SLOP = 10; // Less than this is a tap by an unsteady finger.
 const REACH = 90;
 let drag = null;
 
-const placeUnder = (event) => document.elementFromPoint(event.clientX, event.clientY)?.closest(".play") && nearestPlace(event, REACH);
+const placeUnder = (event) =>
+  document.elementFromPoint(event.clientX, event.clientY)?.closest(".play") && nearestPlace(event, REACH);
 
 function stop() {
   drag?.ghost?.remove();

@@ -9,7 +9,12 @@ const centre = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height /
 export function noteBoard() {
   const { status, myTurn } = document.getElementById("table").dataset;
   const source = live.querySelector('.held[aria-pressed="true"]') ?? live.querySelector(".seat[aria-current]");
-  return { status, isMyTurn: myTurn !== undefined, tiles: live.querySelectorAll("[data-tile]").length, source: source?.getBoundingClientRect() };
+  return {
+    status,
+    isMyTurn: myTurn !== undefined,
+    tiles: live.querySelectorAll("[data-tile]").length,
+    source: source?.getBoundingClientRect(),
+  };
 }
 
 function glide(tile, source) {
@@ -20,7 +25,9 @@ function glide(tile, source) {
 }
 
 function celebrate() {
-  const wiggle = [1, 1.25, 1.25, 1.25, 1].map((scale, step) => ({ transform: `scale(${scale}) rotate(${[0, -4, 4, -3, 0][step]}deg)` }));
+  const wiggle = [1, 1.25, 1.25, 1.25, 1].map((scale, step) => ({
+    transform: `scale(${scale}) rotate(${[0, -4, 4, -3, 0][step]}deg)`,
+  }));
   live.querySelector(".call")?.animate(wiggle, { duration: 700, delay: 250 });
   for (const [index, toe] of live.querySelectorAll(".toe").entries()) {
     const flash = [{ opacity: 0 }, { opacity: 1, fill: "#f6bb3c", offset: 0.4 }, { opacity: 1 }];

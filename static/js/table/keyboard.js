@@ -15,7 +15,8 @@ addEventListener("pointerdown", () => (byKeyboard = false));
 export function keepFocus() {
   const focused = document.activeElement;
   if (!byKeyboard || !(focused === document.body || focused.hidden || focused.matches(RESTING_PLACES))) return;
-  const next = (focused === document.body && shownPanel()) || NEXT_STEPS.map((step) => live.querySelector(step)).find(Boolean);
+  const next = (focused === document.body && shownPanel()) ||
+    NEXT_STEPS.map((step) => live.querySelector(step)).find(Boolean);
   if (!(next?.matches(".moves") && focused.matches(".held"))) next?.focus();
 }
 

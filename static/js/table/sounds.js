@@ -13,7 +13,10 @@ const isWanted = () => document.getElementById("table").matches("[data-seat]:not
 // Most browsers allow sound only once the player has touched the page, and take it away again when a tablet sleeps.
 export function showSilence() {
   const isBlocked = audio && audio.state !== "running" && isWanted();
-  document.body.classList.toggle("lacks-sound", Boolean(isBlocked && document.querySelector('[data-status="playing"]')));
+  document.body.classList.toggle(
+    "lacks-sound",
+    Boolean(isBlocked && document.querySelector('[data-status="playing"]')),
+  );
 }
 
 for (const touch of ["click", "keydown"]) addEventListener(touch, () => audio?.state === "running" || audio?.resume());
