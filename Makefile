@@ -40,6 +40,7 @@ bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.bots
 	$(BIN)/python -m tests.benchmarks.faults
+	$(BIN)/python -m tests.benchmarks.outage
 	$(BIN)/python -m tests.benchmarks.moves $(ARGS)
 	$(BIN)/python -m tests.benchmarks.crowds
 	$(BIN)/python -m tests.benchmarks.evening

@@ -1,6 +1,8 @@
 import asyncio
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import pytest
@@ -11,7 +13,7 @@ from redis import Redis
 from chickenfoot_site import caches
 from games.consumers.listener import Listener
 from tests.support.loops import run
-from tests.support.programs import ROOT, initdb, need, redis, wait_for
+from tests.support.programs import ROOT, initdb, need, postgres, redis, wait_for
 from tests.support.servers import ServerProcess
 from tests.support.tables import PASSWORD
 
@@ -40,6 +42,27 @@ def test_healthz_reports_a_layer_that_is_down_and_play_goes_on_without_it(tmp_pa
         assert socket.at_version(table.game.version + 1).board == ["6-6", "6-2"]
         layer.start()
         assert wait_for(lambda: health().is_success)
+
+
+@pytest.mark.slow
+def test_pages_say_when_postgresql_is_down_and_none_meets_a_dead_connection_afterwards(tmp_path):
+    def statuses():
+        with ThreadPoolExecutor(8) as browsers:
+            pages = browsers.map(partial(httpx.get, trust_env=False, timeout=30), [f"{server.url}/leaderboard/"] * 24)
+            return {page.status_code for page in pages}
+
+    with postgres() as database:
+        server = ServerProcess(tmp_path, DATABASE_URL=database.url)
+        server.start()
+        try:
+            assert statuses() == {200}
+            database.stop()
+            assert statuses() == {503}
+            database.start()
+            server.wait_until_healthy()
+            assert statuses() == {200}
+        finally:
+            server.kill()
 
 
 @pytest.fixture

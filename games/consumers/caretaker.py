@@ -97,8 +97,7 @@ async def _tidy() -> float:
 
 
 async def _check_pool() -> float:
-    """Left alone, the pool finds dead connections one query at a time, and waits twice as long after each."""
-    pool = connection.pool  # type: ignore[attr-defined]
-    if not pool.closed:
-        await asyncio.to_thread(pool.check)
+    from games.consumers import _pool  # Here, so that a site on SQLite never loads psycopg.
+
+    await asyncio.to_thread(_pool.check, connection.pool)  # type: ignore[attr-defined]
     return _POOL_CHECK_SECONDS

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Career, Game, Move, Player, Round, Seat, Status
-from games.services import lobby, play, rematch, results
+from games.services import accounts, lobby, play, rematch, results
 from games.services.refusals import Stale
 from tests.support.races import race
 from tests.support.tables import BOT, derived, finish_round, fresh, moves, seat_players, start_game, won_by
@@ -48,6 +48,22 @@ def test_games_that_finish_at_once_for_one_player_lose_no_update(ada):
     live = derived()
     assert Career.objects.values_list("games", "wins", "streak").get(player=ada) == (4, 4, 4)
     assert list(ada.results.order_by("pk").values_list("rated_games", flat=True)) == [1, 2, 3, 4]
+    results.rebuild()
+    assert derived() == live
+
+
+@pytest.mark.parametrize("attempt", range(3))
+def test_deleting_an_account_while_its_games_end_locks_nobody_out(ada, attempt):
+    rivals = [Player.objects.create_user(f"Rival {number}") for number in range(4)]
+    options = {"hands": "6-6 6-1 6-2 | 1-0 2-0 3-0", "yard": "4-0 5-0", "rules": {"rounds": 1}, "is_rated": True}
+    tables = [moves(start_game(rival, ada, **options), "draw pass 6-1@6-6 draw pass") for rival in rivals]
+    last_moves = [lambda table=table: moves(table, "6-2@6-6") for table in tables]
+
+    race(lambda: accounts.delete_account(ada), *last_moves)  # A deadlock is raised, since it is no refusal.
+
+    assert Player.objects.get(pk=ada.pk).is_deleted
+    assert not Game.objects.open_for(ada).exists()
+    live = derived()
     results.rebuild()
     assert derived() == live
 
