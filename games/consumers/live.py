@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -91,7 +92,12 @@ class LiveConsumer(SignedInConnection):
         await self.show_letter()
         between_checks = BEATS_BETWEEN_LOGIN_CHECKS * HEARTBEAT_SECONDS
         # Spread out, or sockets that reconnected together would all check together.
-        await asyncio.sleep(random.uniform(HEARTBEAT_SECONDS, between_checks))
+        await _sleep_with_others(random.uniform(HEARTBEAT_SECONDS, between_checks))
         while True:
             await self.check_up()
-            await asyncio.sleep(between_checks)
+            await _sleep_with_others(between_checks)
+
+
+async def _sleep_with_others(seconds: float) -> None:
+    """Ends a little early, on a tick that all sockets share: waking an idle server costs more than a check does."""
+    await asyncio.sleep(seconds - (time.monotonic() + seconds) % (HEARTBEAT_SECONDS / 2))

@@ -10,11 +10,13 @@ from games.consumers import live
 from games.consumers._feed import Feed
 from games.consumers._workers import background
 from games.consumers.listener import Listener
+from games.models import Player
 from games.presenters._live_lobby import HomePage, LiveLobby
 from games.presenters.lines import Lines
 from games.services import notices
 
 GATHER_SECONDS = 0.25  # Notices that come this close together are shown as one.
+_BEATS_BETWEEN_LOOKS = 3
 
 
 class _Lobby:
@@ -72,14 +74,16 @@ class _Lobby:
     async def _keep_looking(self) -> None:
         """Makes good a lost notice, and catches what sends none, such as a table that everyone has closed."""
         while True:
-            await asyncio.sleep(live.HEARTBEAT_SECONDS)
+            await asyncio.sleep(_BEATS_BETWEEN_LOOKS * live.HEARTBEAT_SECONDS)
             self.read_again()
 
 
 class LobbyConsumer(live.LiveConsumer):
     shown: Lines | None = None
+    _refreshed_for: Player | None = None
 
     async def enter(self) -> bool:
+        self._refreshed_for = self.player
         self._lobby = _Lobby.enter(self.changed, HomePage(translation.get_language() or "en", self.player_id))
         return True
 
@@ -93,6 +97,11 @@ class LobbyConsumer(live.LiveConsumer):
             before, self.shown = self.shown, lines
             if lines != before:
                 await self.out.tell_html("page", lines)
+
+    async def refresh(self) -> None:
+        if self.player is not self._refreshed_for:  # `Login.confirm` gives the same object until something changes.
+            self._refreshed_for = self.player
+            await super().refresh()
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
         await super().login_changed(notice)

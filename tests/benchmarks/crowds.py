@@ -46,6 +46,7 @@ async def chat(server, parties):
     for code, seated in parties:
         watching = [session for other, sessions in parties if other != code for session in sessions][:WATCHERS]
         sockets = [await Visitor(server, session).socket(f"/ws/games/{code}/") for session in seated + watching]
+        await asyncio.gather(*(hear(socket, '"type":"chat"') for socket in sockets))  # What was said before.
         await asyncio.sleep(1)
         for number, speaker in enumerate(sockets[:4]):
             text, began = f"Cluck {number}!", time.perf_counter()
