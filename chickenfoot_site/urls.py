@@ -3,7 +3,20 @@ from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
 from games import admin
-from games.views import _errors, account, health, history, home, leaderboard, players, replay, reports, rules, table
+from games.views import (
+    _errors,
+    _table_rules,
+    account,
+    health,
+    history,
+    home,
+    leaderboard,
+    players,
+    replay,
+    reports,
+    rules,
+    table,
+)
 
 handler500 = _errors.server_error
 
@@ -13,6 +26,7 @@ urlpatterns = [
     path("games/new/", home.new_table, name="new_table"),
     path("games/find/", home.find_table, name="find_table"),
     path("games/<str:code>/", table.table, name="table"),
+    path("games/<str:code>/rules/", _table_rules.table_rules, name="table_rules"),
     path("games/<str:code>/record.json", replay.record, name="record"),
     path("games/<str:code>/replay/", replay.replay, name="replay"),
     path("games/<str:code>/report/", reports.report, name="report_game"),

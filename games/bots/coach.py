@@ -21,7 +21,7 @@ WORTH_SAYING = 1.0  # Points.
 class Reason(NamedTuple):
     """A fact that holds of a move, whatever the hidden tiles are."""
 
-    kind: Literal["only", "out", "lacks", "toes", "heaviest", "follow_up", "sampled"]
+    kind: Literal["only", "out", "lacks", "toes", "heaviest", "follow_up", "heavier", "variety", "sampled"]
     number: int = 0
     which: int = 0  # A count of tiles, or for `lacks` the seat.
 
@@ -46,6 +46,21 @@ def reason_for(view: SeatView, move: Move) -> Reason:
     if rivals and tile_points(move.tile, table.rules) > max(rivals):
         return Reason("heaviest", tile_points(move.tile, table.rules))
     return Reason("follow_up", left_open, matches) if matches else Reason("sampled")
+
+
+def why_better(view: SeatView, better: Play, played: Play) -> Reason:
+    """A fact that holds of the better move and not of the one played."""
+    reason = reason_for(view, better)
+    if reason.kind != "sampled" and reason.kind != reason_for(view, played).kind:
+        return reason
+    if (more := tile_points(better.tile, view.table.rules) - tile_points(played.tile, view.table.rules)) > 0:
+        return Reason("heavier", which=more)
+    with_better, with_played = (
+        {n for tile in view.hand if tile != play.tile for n in tile} for play in (better, played)
+    )
+    if only_kept := with_better - with_played:
+        return Reason("variety", max(only_kept))
+    return Reason("sampled")
 
 
 class Slip(NamedTuple):

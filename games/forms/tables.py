@@ -1,5 +1,6 @@
 """The form for a new table."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules, full_set, preset
 from games.engine.rules import HAND_SIZES, MAX_PLAYERS, MIN_PLAYERS
-from games.models.games import Preset
+from games.models.games import Game, Preset
 from games.services.lobby import choose_clock
 from games.services.refusals import Refusal
 
@@ -87,6 +88,14 @@ class NewTableForm(forms.Form):
     def house_rule_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in HOUSE_RULES]
 
+    @property
+    def choices(self) -> dict[str, Any]:
+        """What a valid form was given, as the `initial` of the next. A clock left to the site stays left to it."""
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        if not self["clock_seconds"].data:
+            del given["clock_seconds"]
+        return given
+
     def clean_clock_seconds(self) -> int | None:
         try:
             return choose_clock(
@@ -120,3 +129,14 @@ class NewTableForm(forms.Form):
             reason = _("This set has %(tiles)d tiles and the yard needs one, so even two hands can hold only %(most)d.")
             self.add_error("hand", reason % {"tiles": tiles, "most": (tiles - 1) // MIN_PLAYERS})
         return None if self.errors.keys() & HOUSE_RULES else Rules.from_dict(values)
+
+
+class TableRulesForm(NewTableForm):
+    """For a table that is already open, which stays as public and as rated as it was."""
+
+    def __init__(self, game: Game, data: Mapping[str, Any] | None) -> None:
+        kept = {name: getattr(game, name) for name in ("preset", "is_public", "is_rated", "clock_seconds")}
+        capacity = None if game.capacity == game.rules.max_players else game.capacity
+        rounds = None if game.rules.rounds == game.rules.set + 1 else game.rules.rounds
+        super().__init__(data, initial={**game.rule_values, **kept, "capacity": capacity, "rounds": rounds})
+        self.fields["is_public"].disabled = self.fields["is_rated"].disabled = True

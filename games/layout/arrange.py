@@ -15,7 +15,8 @@ T = TypeVar("T")  # Deprecated.
 _Pieces = dict[Tile, Piece]
 
 _ELBOW_ROOM = 2.4  # How far around an open end other tiles count as crowding it.
-_FREE_RADIUS = {6: 5.0, 9: 7.5, 12: 10.0}  # By set: arms run straight this far from the centre, then curl.
+# By set: arms run straight this far across and down from the centre, then curl. Big sets are played on wide screens.
+_FREE_RADIUS = {6: 5 + 5j, 9: 8 + 6j, 12: 12 + 9j}
 _TRIES = 150  # Placements tried in laying one branch again. A count, not a time, keeps the result repeatable.
 
 
@@ -57,20 +58,20 @@ def lay_out_in_steps(board: Board, rules: Rules, earlier: Layout | None) -> Gene
 
 
 @lru_cache(maxsize=2048)
-def _lay_out(opener: Tile, sides: int, radius: float, plays: tuple[Play, ...]) -> Layout:
+def _lay_out(opener: Tile, sides: int, radius: complex, plays: tuple[Play, ...]) -> Layout:
     if not plays:
         return Layout((opening(opener, sides),))
     return _add(_lay_out(opener, sides, radius, plays[:-1]), plays[-1], radius)
 
 
-def _add(layout: Layout, play: Play, radius: float) -> Layout:
+def _add(layout: Layout, play: Play, radius: complex) -> Layout:
     """Built on the layout before the play, so tiles stay put and a live game pays for one tile at a time."""
     pieces, plays = {piece.tile: piece for piece in layout.pieces}, (*layout.plays, play)
     placed = _lay_with_fewest_moved(pieces, plays, radius) or _slide(pieces, play, radius)
     return Layout((layout.pieces[0], *(placed[play.tile] for play in plays)), plays)
 
 
-def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: float) -> _Pieces | None:
+def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: complex) -> _Pieces | None:
     """Add the last play. If it fits nowhere, lay ever larger branches around it again, up to the whole board."""
     path = [plays[-1]]  # From the top of the branch down to the new tile.
     while True:
@@ -89,7 +90,7 @@ def _lay_with_fewest_moved(pieces: _Pieces, plays: tuple[Play, ...], radius: flo
         path.insert(0, Play(above.tile, above.target))
 
 
-def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[int]) -> _Pieces | None:
+def _search(pieces: _Pieces, plays: list[Play], radius: complex, tries: Iterator[int]) -> _Pieces | None:
     if not plays:
         return pieces
     for piece in _places(pieces, plays[0], radius):
@@ -100,13 +101,13 @@ def _search(pieces: _Pieces, plays: list[Play], radius: float, tries: Iterator[i
     return None
 
 
-def _slide(pieces: _Pieces, play: Play, radius: float) -> _Pieces:
+def _slide(pieces: _Pieces, play: Play, radius: complex) -> _Pieces:
     """The last resort, which cannot fail: far enough out, there is always room."""
     piece = next(piece for step in count(1) for piece in _places(pieces, play, radius, slide=step / 2))
     return {**pieces, piece.tile: piece}
 
 
-def _places(pieces: _Pieces, play: Play, radius: float, slide: float = 0) -> Iterator[Piece]:
+def _places(pieces: _Pieces, play: Play, radius: complex, slide: float = 0) -> Iterator[Piece]:
     """Everywhere the tile fits, best first."""
     target = pieces[play.target]
     if target.toes:
@@ -130,12 +131,12 @@ def _places(pieces: _Pieces, play: Play, radius: float, slide: float = 0) -> Ite
     yield from [piece for _, _, piece in sorted(fitting)]
 
 
-def _cost(piece: Piece, neighbours: list[complex], other_ends: list[complex], radius: float) -> float:
+def _cost(piece: Piece, neighbours: list[complex], other_ends: list[complex], radius: complex) -> float:
     ahead = [slab.centre + slab.along * 1.8 for slab in piece.toes or piece.floor]
     crowding = _closeness(ahead, neighbours, _ELBOW_ROOM)
     blocking = _closeness(other_ends, [slab.centre for slab in piece.floor], _ELBOW_ROOM)
     brushing = _closeness([piece.slab.centre], neighbours, 1.7)  # Tiles that only brush past would look joined.
-    sprawl = max(max(abs(spot.real), abs(spot.imag), radius) for spot in ahead) - radius
+    sprawl = max(max(abs(spot.real) - radius.real, abs(spot.imag) - radius.imag, 0) for spot in ahead)
     return 1.5 * crowding + 1.5 * blocking + 3 * brushing + 0.3 * sprawl * min(sprawl, 5)
 
 

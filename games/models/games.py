@@ -119,12 +119,19 @@ class Seat(models.Model):
         TIMED_OUT = "clock"
         MODERATOR = "moderator"  # Only a moderator can undo this one.
 
+    class Hold(models.TextChoices):
+        """What this seat has done with the countdown to the next round."""
+
+        HOLDING = "holding"
+        USED = "used"
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
     bot_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     bot_level = models.CharField(max_length=8, choices=BotLevel, blank=True)
     is_ready = models.BooleanField(default=False)
+    hold = models.CharField(max_length=8, choices=Hold, blank=True)
     has_left = models.BooleanField(default=False)  # For good: a stand-in finishes the game, and the seat ranks last.
     stand_in = models.CharField(max_length=10, choices=StandIn, blank=True)
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
@@ -154,6 +161,10 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         return str(self.player) if self.player else self.bot_name
+
+    @property
+    def face(self) -> str:
+        return self.player.face if self.player else ""
 
     @property
     def is_bot(self) -> bool:

@@ -14,7 +14,7 @@ class Review(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="reviews")
     choices = models.PositiveSmallIntegerField()
     judged = models.PositiveSmallIntegerField(default=0)
-    slips = models.JSONField(default=list)  # Each has the round, the moves before it, played, better and points.
+    slips = models.JSONField(default=list)  # Each has the round, the moves before it, played, better, points and why.
     asked_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -22,7 +22,7 @@ class Card(NamedTuple):
     """All that a listing shows, in no language."""
 
     code: str
-    sitters: tuple[tuple[str, str], ...]  # Each name and bot level. A deleted account has no name.
+    sitters: tuple[tuple[str, str, str], ...]  # Each name, bot level and face. A deleted account has no name.
     preset: str
     is_rated: bool
     status: str
@@ -33,7 +33,10 @@ class Card(NamedTuple):
 
 def card_of(listing: Listing) -> Card:
     game = listing.game
-    sitters = [("" if seat.player and seat.player.is_deleted else seat.name, seat.bot_level) for seat in listing.seats]
+    sitters = [
+        ("" if seat.player and seat.player.is_deleted else seat.name, seat.bot_level, seat.face)
+        for seat in listing.seats
+    ]
     return Card(
         game.code,
         tuple(sitters),
@@ -64,12 +67,12 @@ def lobby_lines(
 @lru_cache(maxsize=4096)
 def _line(language: str, card: Card) -> str:
     with translation.override(language):
-        sitters = [(name or _("Former player"), level) for name, level in card.sitters]
+        sitters = [(name or _("Former player"), level, face) for name, level, face in card.sitters]
         context = {
             "card": card,
             "url": reverse("table", args=[card.code]),
-            "names": [name for name, _level in sitters],
-            "avatars": [(name[0].upper(), level) for name, level in sitters[:_AVATARS]],
+            "names": [name for name, _level, _face in sitters],
+            "avatars": [(name[0].upper(), level, face) for name, level, face in sitters[:_AVATARS]],
             "preset": Preset(card.preset).label,
             "status": Status(card.status).label,
         }

@@ -1,16 +1,16 @@
 """The parts of a table that hold still from one move to the next, and are rendered again only when they change."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.engine import TableView, hand_points, tile_points
-from games.models import Seat, Status
+from games.engine import TableView
+from games.models import Seat
 from games.presenters import words
 from games.presenters._markup import render_lines
+from games.presenters._results import result
 from games.presenters.lines import Lines
 from games.presenters.sheet import score_sheet
 from games.presenters.stencils import stencils
@@ -20,7 +20,7 @@ from games.queries.table import Table
 def chapter_of(table: Table) -> Hashable:
     """Changes whenever anything in a Chapter, or in the menu, would."""
     seats = [
-        (seat.has_left, seat.stand_in == Seat.StandIn.MODERATOR, seat.player and seat.player.username)
+        (seat.has_left, seat.stand_in == Seat.StandIn.MODERATOR, seat.player and seat.player.username, seat.face)
         for seat in table.seats
     ]
     return table.game.status, table.game.has_hints, len(table.scores), table.round and table.round.pk, *seats
@@ -33,7 +33,12 @@ class Chapter:
         self.names = [seat.name for seat in table.seats]
         self.avatars = [
             stencil(
-                "avatar", {"initial": name[0].upper()}, index=str(seat.index), level=seat.bot_level, is_bot=seat.is_bot
+                "avatar",
+                {"initial": name[0].upper()},
+                index=str(seat.index),
+                level=seat.bot_level,
+                is_bot=seat.is_bot,
+                face=seat.face,
             )
             for seat, name in zip(table.seats, self.names, strict=True)
         ]
@@ -48,41 +53,20 @@ class Chapter:
             {
                 "opening": self.opening,
                 "game": game,
-                "fingerprint": table.round.fingerprint,
-                "salt": table.round.salt if view.ending else "",
             },
-            is_revealed=bool(view.ending),
             rules=view.rules,
             title=game.get_preset_display(),
             is_rated=game.is_rated,
             has_hints=game.has_hints,
             seconds=game.clock_seconds,
         )
+        self.proof = stencil(
+            "proof",
+            {"fingerprint": table.round.fingerprint, "salt": table.round.salt if view.ending else ""},
+            is_revealed=bool(view.ending),
+        )
         self.result, self.news = Lines(), ""
         if view.ending:
-            result = self._result(table, view)
-            self.result = render_lines("table/result.html", result)
-            self.news = f"{result['why']} {result.get('headline', '')}"
-
-    def _result(self, table: Table, view: TableView) -> dict[str, Any]:
-        result: dict[str, Any] = {
-            "round_number": self.round_number,
-            "why": words.ending(view, self.names),
-            "last_turn": words.latest(view, self.names, table.movers),
-            "sheet": self.sheet.html,
-            "hands": [
-                (
-                    name,
-                    [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
-                    str(hand_points(held, view.rules)),
-                    words.filled_in_round(view, table.movers, index),
-                )
-                for index, (name, held) in enumerate(zip(self.names, view.shown_hands, strict=True))
-            ],
-        }
-        if table.game.status == Status.FINISHED:
-            winners = [seat.name for seat in table.seats if seat.place == 1 and not seat.has_left]
-            headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
-            result["headline"] = headline % {"names": words.listed(winners)} if winners else _("Nobody stayed to win")
-            result["places"] = sorted(table.seats, key=lambda seat: (seat.has_left, seat.place or len(table.seats)))
-        return result
+            ended = {**result(table, view), "round_number": self.round_number, "sheet": self.sheet.html}
+            self.result = render_lines("table/result.html", ended)
+            self.news = f"{ended['why']} {ended.get('headline', '')}"

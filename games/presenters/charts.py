@@ -16,7 +16,7 @@ def chart(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
     """What parts/chart.html draws. Coordinates are whole numbers or text, so that no language adds a comma."""
     if not series:
         return None
-    ticks = _ticks(min(value for _, value in series), max(value for _, value in series))
+    ticks = ticks_between(min(value for _, value in series), max(value for _, value in series))
 
     def height(value: int) -> int:
         return round(_TOP + (HEIGHT - _TOP - _BOTTOM) * (ticks[-1] - value) / (ticks[-1] - ticks[0]))
@@ -41,7 +41,7 @@ def chart(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
     }
 
 
-def _ticks(low: int, high: int) -> range:
+def ticks_between(low: int, high: int) -> range:
     """Up to five round numbers that span the values."""
     steps = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
     step = next(step for step in steps if (high - low) / step <= 3)

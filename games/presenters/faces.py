@@ -66,6 +66,13 @@ def face(near: int, far: int, degrees: float = 0) -> str:
 
 
 @cache
+def open_end(tile: Tile, number: int) -> SafeString:
+    """A tile on the board, as a place to play: its open half is on the right, and the other is dimmed."""
+    shade = "" if tile.is_double else '<rect class="taken" x="-.98" y="-.48" width=".98" height=".96" rx=".13"/>'
+    return mark_safe(f'<svg class="tile flat" viewBox="-1 -.5 2 1">{face(tile.other_end(number), number)}{shade}</svg>')
+
+
+@cache
 def lone_tile(tile: Tile, upright: bool) -> SafeString:
     """A tile off the board: in a hand, or in a line of text."""
     box, turn = ("-.5 -1 1 2", ' transform="rotate(90)"') if upright else ("-1 -.5 2 1", "")

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from games.bots.coach import Reason
 from games.engine import PASS, Board, End, Play, Rules, SeatView, Tile, tile_points
 from games.models import Seat
-from games.presenters.faces import lone_tile
+from games.presenters.faces import lone_tile, open_end
 from games.presenters.lines import Lines, joined
 from games.presenters.memo import Memo
 from games.presenters.stencils import Stencils
@@ -18,6 +18,7 @@ from games.presenters.viewer import Viewer
 from games.queries.table import Table
 
 _NEXT_ORDER = {"dealt": "number", "number": "points"}
+_HAND_SIZES = (("huge", 24), ("long", 17), ("large", 9))
 
 
 def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -> Lines:
@@ -29,7 +30,7 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
     mover = table.to_move or seat
     has_sentence = seat.stand_in or can_hand_over or legal == (PASS,)
     blanks = {
-        "size": "huge" if len(view.hand) > 24 else "large" if len(view.hand) > 7 else "",
+        "size": next((size for size, least in _HAND_SIZES if len(view.hand) >= least), ""),
         "tiles": memo(_tiles, stencil, view.hand, view.drawn, order, view.table.rules, playable, foot),
         "plays": _plays(stencil, plays, board),
         "open_numbers": memo(_open_numbers, board.targets),
@@ -90,7 +91,12 @@ def _plays(stencil: Stencils, plays: list[Play], board: Board) -> Lines:
         return Lines()
     numbers = dict(board.targets)
     plays = sorted(plays, key=lambda play: -numbers[play.target])
-    return joined([stencil("play", {**play._asdict(), "number": numbers[play.target]}) for play in plays])
+    return joined([_play(stencil, play, numbers[play.target]) for play in plays])
+
+
+@lru_cache(maxsize=4096)
+def _play(stencil: Stencils, play: Play, number: int) -> Lines:
+    return stencil("play", {**play._asdict(), "place": Lines([open_end(play.target, number)])})
 
 
 def _open_numbers(ends: Sequence[End]) -> SafeString:
@@ -114,6 +120,8 @@ def hint(reason: Reason, names: Sequence[str]) -> str:
         ),
         "heaviest": _("It sheds the most points: %(number)d."),
         "follow_up": _("It leaves a %(number)d open, and you hold one to follow it."),
+        "heavier": ngettext("It sheds %(count)d more point.", "It sheds %(count)d more points.", count),
+        "variety": _("It keeps your last %(number)d, so that you can still play on one."),
         "sampled": _("It did best over many ways that the hidden tiles could lie."),
     }
     return sentences[kind] % {"name": names[count] if kind == "lacks" else "", "number": number, "count": count}

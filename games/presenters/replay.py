@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games import engine
-from games.models import Review, Round
-from games.presenters import words
+from games.bots.coach import Reason
+from games.models import Review, Round, Seat
+from games.presenters import hand, words
 from games.presenters.board import LIVE_FRAME, board_svg
 from games.presenters.sheet import score_sheet
 from games.queries.records import played_through
@@ -32,6 +33,8 @@ def replay_step(
 
     board = position.board.lay(engine.Play.parse(slip["better"])) if slip else position.board
 
+    note = words.ending(view, names) if view.ending else words.call(view)
+
     def link(number: int, move: int | str) -> str:
         return f"?round={number}&move={move}"
 
@@ -48,11 +51,11 @@ def replay_step(
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
         "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
         "caption": _better(slip) if slip else words.latest(view, names, movers[:move]),
-        "note": _played(slip) if slip else words.ending(view, names) if view.ending else words.call(view),
+        "note": f"{_why(slip, names)} {_played(slip)}" if slip else note,
         "is_better": bool(slip),
         "hands": [
-            {"seat": seat, "tiles": hand, "points": points, "is_to_move": seat.index == position.turn}
-            for seat, hand, points in zip(table.seats, position.hands, position.points, strict=True)
+            {"seat": seat, "tiles": tiles, "points": points, "is_to_move": seat.index == position.turn}
+            for seat, tiles, points in zip(table.seats, position.hands, position.points, strict=True)
         ],
         "yard": position.yard,
         "sheet": score_sheet(table, latest=round_.double),
@@ -62,7 +65,16 @@ def replay_step(
 
 
 def slips(review: Review) -> list[dict[str, Any]]:
-    return [{**slip, "better": _better(slip), "played": _played(slip)} for slip in review.costliest]
+    names = [seat.name for seat in Seat.objects.filter(game=review.game_id).select_related("player")]
+    return [
+        {**slip, "better": _better(slip), "played": _played(slip), "why": _why(slip, names)}
+        for slip in review.costliest
+    ]
+
+
+def _why(slip: dict[str, Any], names: Sequence[str]) -> str:
+    """An older review has no reason stored, and every better move did best in the samples."""
+    return hand.hint(Reason(*slip.get("why", ["sampled"])), names)
 
 
 def _better(slip: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """The table as each viewer sees it. Templates get views of the round, and never the round itself."""
 
 from collections.abc import Hashable
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from games.presenters.viewer import Viewer
 from games.presenters.waiting import waiting_room
 from games.queries.presence import Company
 from games.queries.table import Table
-from games.services import absence, pacing
+from games.services import _countdown, absence, pacing
 from games.services.pausing import why_no_pause
 
 _HOLE = Lines(["\0"])
@@ -100,6 +101,7 @@ class Screen:
             {
                 "sheet": chapter.sheet,
                 "about": chapter.about,
+                "proof": chapter.proof,
                 "settings": viewer.settings,
                 "report_url": chapter.report_url,
                 "leave_question": _leave_question(self.table),
@@ -130,7 +132,6 @@ class Screen:
         table, to_move = self.table, self.table.to_move
         assert to_move
         runs_out = pacing.clock_runs_out(table)
-        seconds = max(0, round((runs_out - timezone.now()).total_seconds())) if runs_out else 0
         if to_move.is_automatic:
             whose = "theirs" if to_move.is_bot else "stand_in"
         else:
@@ -146,7 +147,7 @@ class Screen:
         else:
             can_hand_over = self.can_hand_over and seat is not to_move
             mine = hand(stencil, self._memo, table, table.view_of(seat), viewer, can_hand_over=can_hand_over)
-        blanks = {"name": to_move.name, "seconds": seconds, "call": call, "hand": mine}
+        blanks = {"name": to_move.name, "seconds": _seconds_until(runs_out), "call": call, "hand": mine}
         was_late = bool(seat and seat.timeouts and not seat.has_left)
         return stencil("turn", blanks, whose=whose, has_clock=bool(runs_out), has_call=bool(call), was_late=was_late)
 
@@ -155,15 +156,20 @@ class Screen:
         can_play = bool(seat and _can_play(seat, viewer))
         if game.status != Status.BETWEEN:
             can_rematch = bool(seat) and not viewer.is_banned
-            return self._memo(_stopped, stencil, game, game.version, table.rematch_status, can_play, can_rematch)
-        names = words.listed([seat.name for seat in table.at_hand if not seat.is_ready])
+            return self._memo(
+                _stopped, stencil, game, game.version, table.rematch_status, can_play, can_rematch, bool(seat)
+            )
+        awaited = table.holding or [seat for seat in table.at_hand if not seat.is_ready]
+        names = words.few([seat.name for seat in awaited])
         return stencil(
             "between",
-            {"round_number": len(table.scores), "names": names},
+            {"round_number": len(table.scores), "names": names, "seconds": _seconds_until(game.due_at)},
             can_play=can_play,
+            can_hold=bool(seat and can_play and not _countdown.why_no_hold(table, seat)),
             is_replaced=bool(seat and not seat.has_left and not can_play),
             is_ready=bool(seat and seat.is_ready),
             is_counting=bool(game.due_at),
+            is_held=bool(table.holding),
             is_anyone_awaited=bool(names),
         )
 
@@ -171,6 +177,10 @@ class Screen:
 def _attendance(table: Table, company: Company) -> tuple[frozenset[int], bool, bool]:
     here = frozenset([seat.index for seat in table.seats if company.has(seat.player_id)])
     return here, absence.can_hand_over(table, company), absence.is_host_away(table, company)
+
+
+def _seconds_until(moment: datetime | None) -> int:
+    return max(0, round((moment - timezone.now()).total_seconds())) if moment else 0
 
 
 def _can_play(seat: Seat, viewer: Viewer) -> bool:
@@ -189,7 +199,9 @@ def _leave_question(table: Table) -> str:
     )
 
 
-def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, can_play: bool, can_rematch: bool) -> Lines:
+def _stopped(
+    stencil: Stencils, game: Game, version: int, rematch: str, can_play: bool, can_rematch: bool, has_played: bool
+) -> Lines:
     """`version` is for the memo, to which two versions of a game are equal."""
     context = {"game": game, "rematch": rematch, "can_play": can_play, "can_rematch": can_rematch}
-    return render_lines("table/stopped.html", context)
+    return render_lines("table/stopped.html", {**context, "can_review": has_played and game.status == Status.FINISHED})

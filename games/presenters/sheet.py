@@ -9,6 +9,7 @@ def score_sheet(table: Table, latest: int) -> dict[str, Any]:
     """`latest` is the double whose column stands out."""
     doubles = range(table.game.rules.set + 1)
     return {
+        "is_long": len(doubles) > 7,
         "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
         "rows": [
             {

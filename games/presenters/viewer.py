@@ -1,10 +1,11 @@
 """What a table's pages need to know about the person looking at them."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.models import Player
 from games.models.players import Restriction
+from games.models.preferences import FACES
 from games.presenters.lines import Lines
 from games.presenters.stencils import Stencils, stencils
 from games.services.permissions import why_not
@@ -36,9 +37,10 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
     )
 
 
-@cache
+@lru_cache(maxsize=512)
 def _settings(stencil: Stencils, preferences: tuple[tuple[str, bool | str], ...]) -> Lines:
     values, labels = dict(preferences), {field.name: field.verbose_name for field in Player._meta.fields}
     switches = tuple((name, labels[name], values[name]) for name in Player.SWITCHES)
-    choices = tuple((name, labels[name], values[name], tuple(options)) for name, options in Player.CHOICES.items())
-    return stencil("settings", switches=switches, choices=choices)
+    worded = {name: tuple(options) for name, options in Player.CHOICES.items() if name != "face"}
+    choices = tuple((name, labels[name], values[name], options) for name, options in worded.items())
+    return stencil("settings", switches=switches, choices=choices, faces=tuple(FACES), my_face=values["face"])

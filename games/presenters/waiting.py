@@ -1,17 +1,28 @@
 """A table before its first deal."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import segno
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from games.engine import preset
-from games.engine.rules import MIN_PLAYERS
+from games.engine.rules import MIN_PLAYERS, PRESETS
+from games.models import Player, Seat, Status
 from games.models.games import BotLevel, Preset
+from games.models.preferences import FACES
 from games.presenters import words
 from games.presenters.viewer import Viewer
 from games.queries.table import Table
+
+
+class _Chair(NamedTuple):
+    place: str  # The classes that put it at the table.
+    seat: Seat | None = None
+    is_here: bool | None = None
+    kept_for: Player | None = None
 
 
 def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_away: bool = False) -> SafeString:
@@ -21,7 +32,9 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "game": game,
         "viewer": viewer,
         "me": table.seat_of(viewer.player_id),
-        "seats": [(seat, None if seat.is_bot else seat.index in here) for seat in table.seats],
+        "chairs": _chairs(table, here),
+        "faces": FACES,
+        "presets": [(name, Preset(name).label) for name in PRESETS],
         "free_seats": table.free_seats,
         "invited": table.invited,
         "missing": words.listed([str(player) for player in table.invited]),
@@ -38,6 +51,25 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "seconds": game.clock_seconds,
     }
     return render_to_string("table/waiting.html", context)
+
+
+def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:
+    """Clockwise, in the order of play: along one side of the table, and back along the other."""
+    capacity = table.game.capacity
+    side = (capacity + 1) // 2
+    places = [f"near at{n + 1}" if n < side else f"far at{2 * side - n}" for n in range(capacity)]
+    free = iter(places)
+    chairs = [_Chair(next(free), seat, None if seat.is_bot else seat.index in here) for seat in table.seats]
+    chairs += [_Chair(next(free), kept_for=player) for player in table.invited]
+    return chairs + [_Chair(place) for place in free]
+
+
+def invitation(table: Table) -> str:
+    """The title of a link's preview. The page itself names the host to anyone who opens it."""
+    host = table.seat_of(table.game.host_id)
+    if host is None or table.game.status != Status.WAITING:
+        return _("A game of Chicken Foot")
+    return _("%(name)s invites you to Chicken Foot") % {"name": host.name}
 
 
 @lru_cache(maxsize=256)

@@ -22,6 +22,11 @@ def listed(names: Sequence[str]) -> str:
     return _("%(others)s and %(last)s") % {"others": ", ".join(names[:-1]), "last": names[-1]}
 
 
+def few(names: Sequence[str]) -> str:
+    """As `listed`, or where that would run to several lines, how many there are."""
+    return listed(names) if len(names) <= 3 else _("%(count)d players") % {"count": len(names)}
+
+
 def opening(table: TableView, names: Sequence[str]) -> str:
     seat, wanted, draws = table.opening
     facts = {"name": names[seat], "tile": table.board.opener, "wanted": f"{wanted}-{wanted}", "draws": draws}

@@ -16,6 +16,7 @@ def everything_about(player: Player) -> dict[str, Any]:
         "account": {field: getattr(player, field) for field in _ACCOUNT},
         "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,
+        "table_choices": player.table_choices,
         "reviews": list(player.reviews.values("game__code", "slips")),
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
         "private_tables_watched": player.watched.count(),

@@ -55,6 +55,11 @@ class Table:
         return [seat for seat in self.seats if not seat.is_automatic]
 
     @property
+    def holding(self) -> list[Seat]:
+        """Those who have stopped the countdown to the next round."""
+        return [seat for seat in self.at_hand if seat.hold == Seat.Hold.HOLDING]
+
+    @property
     def acting_host_id(self) -> int | None:
         """The host, or if they have walked out or deleted their account, the next person who has not."""
         staying = [

@@ -42,7 +42,15 @@ def change_settings(player: Player, **values: Any) -> None:
             with changing(load_table(game_id), is_activity=False) as table:
                 if table.to_move and table.to_move.player_id == player.pk:
                     pacing.schedule(table)
+    if values.get("face", player.face) != player.face:
+        _show_new_face(player)
     notices.login_changed(player.pk)
+
+
+def _show_new_face(player: Player) -> None:
+    for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
+        with changing(load_table(game_id), is_activity=False):
+            pass  # Snapshots hold faces, so each needs a new version.
 
 
 def change_setting(table: Table, player: Player, written: str) -> Table:
@@ -75,7 +83,8 @@ def _erase(player: Player) -> None:
     for game_id in player.invitations.values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
-    player.email = player.time_zone = ""
+    player.email = player.time_zone = player.face = ""
+    player.table_choices = {}
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
     player.last_login = None
     player.set_unusable_password()

@@ -8,7 +8,20 @@ from django.utils.translation import gettext as _
 from games.models import Player
 from games.models.games import BotLevel
 from games.queries.table import Table
-from games.services import _joining, _watchers, absence, accounts, chat, coaching, lobby, pausing, play, rematch
+from games.services import (
+    _arranging,
+    _countdown,
+    _joining,
+    _watchers,
+    absence,
+    accounts,
+    chat,
+    coaching,
+    lobby,
+    pausing,
+    play,
+    rematch,
+)
 from games.services.refusals import Refusal
 
 
@@ -36,8 +49,13 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
     "free_seat": lambda table, player, action: lobby.free_seat(table, player, action.number),
     "put_out": lambda table, player, action: _watchers.put_out(table, player, action.number),
+    "preset": lambda table, player, action: _arranging.choose_preset(table, player, action.value),
+    "move_up": lambda table, player, action: _arranging.move_up(table, player, action.number),
+    "shuffle": lambda table, player, action: _arranging.shuffle(table, player),
     "start": lambda table, player, action: lobby.start(table, player),
     "ready": lambda table, player, action: play.ready(table, player, action.number),
+    "hold": lambda table, player, action: _countdown.hold(table, player, action.number),
+    "count_down": lambda table, player, action: _countdown.restart(table, player, action.number),
     "hand_over": lambda table, player, action: absence.hand_over(table, player, action.number),
     "take_back": lambda table, player, action: absence.take_back(table, player),
     "pause": lambda table, player, action: pausing.pause(table, player),

@@ -67,7 +67,8 @@ def review_step(table: Table, player: Player) -> Review:
             number, before, view, played = choices[judged]
             if slip := pool.ask_when_idle(coach.judge, view, played, f"{number}:{before}"):
                 words = {"played": str(played), "better": str(slip.better)}
-                slips.append({"round": number, "move": before, "points": slip.points, **words})
+                why = list(coach.why_better(view, slip.better, played))
+                slips.append({"round": number, "move": before, "points": slip.points, "why": why, **words})
             judged += 1
     # If another tab got further meanwhile, its work stands.
     Review.objects.filter(pk=review.pk, judged__lt=judged).update(judged=judged, slips=slips)

@@ -33,6 +33,16 @@ def choose_clock(seconds: int | None, is_public: bool, is_rated: bool) -> int:
     return seconds
 
 
+def settle_rules(preset_name: str, house_rules: Rules | None, capacity: int | None) -> tuple[str, Rules, int]:
+    """The preset, rules and number of seats that a host's choices come to."""
+    rules = house_rules or preset(preset_name)
+    capacity = capacity or rules.max_players
+    rules.check_players(capacity)
+    if house_rules:
+        preset_name = next((name for name in (Preset.CLASSIC, Preset.QUICK) if preset(name) == rules), Preset.CUSTOM)
+    return preset_name, rules, capacity
+
+
 def open_table(
     host: Player,
     preset_name: str = Preset.CLASSIC,
@@ -44,11 +54,7 @@ def open_table(
     clock_seconds: int | None = None,
 ) -> Table:
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
-    rules = house_rules or preset(preset_name)
-    capacity = capacity or rules.max_players
-    rules.check_players(capacity)
-    if house_rules:
-        preset_name = next((name for name in (Preset.CLASSIC, Preset.QUICK) if preset(name) == rules), Preset.CUSTOM)
+    preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
     with transaction.atomic():
         _require_room_for_another(host)
         game = Game.objects.create(
@@ -78,7 +84,7 @@ def join(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
         if table.seat_of(player.pk):
             raise Refusal(_("You already have a seat at this table."))
-        _require_waiting(table)
+        permissions.require_waiting(table)
         if player.pk in table.barred:
             raise Refusal(_("The host has removed you from this table."))
         if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
@@ -91,7 +97,7 @@ def join(seen: Table, player: Player) -> Table:
 
 def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "") -> Table:
     with changing(seen) as table:
-        _require_host(table, host)
+        permissions.require_host(table, host)
         if table.game.is_rated:
             raise Refusal(_("Rated games are for people only."))
         if level not in LEVELS:
@@ -105,7 +111,7 @@ def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "
 def remove(seen: Table, host: Player, seat_id: int) -> Table:
     """Remove a bot, or a player, who cannot then come back. By the seat's id, since its index may have shifted."""
     with changing(seen) as table:
-        _require_host(table, host)
+        permissions.require_host(table, host)
         seat = next((seat for seat in table.seats if seat.pk == seat_id), None)
         if seat is None:
             raise Refusal(_("That seat is already empty."))
@@ -130,7 +136,7 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
     with changing(seen) as table:
         seat = permissions.require_seat(table, player, to_play=False)
         if only_if_waiting:
-            _require_waiting(table)
+            permissions.require_waiting(table)
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
@@ -146,7 +152,7 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
     """Stop keeping a seat at a rematch: one's own, or for the host anyone's."""
     with changing(seen) as table:
         if invited_id != player.pk:
-            _require_host(table, player)
+            permissions.require_host(table, player)
         _uninvite(table, invited_id)
     return table
 
@@ -156,7 +162,7 @@ def start(seen: Table, host: Player) -> Table:
     with changing(seen) as table:
         if table.seat_of(host.pk) and host.pk != table.game.host_id:
             _take_over(table, host)
-        _require_host(table, host)
+        permissions.require_host(table, host)
         if len(table.seats) < MIN_PLAYERS:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
         if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
@@ -186,25 +192,12 @@ def missing_from_rated(table: Table) -> list[Seat]:
     return [seat for seat in away if (present.away_since(seat.player_id) or table.game.touched_at) < long_ago]
 
 
-def _require_waiting(table: Table) -> None:
-    if table.game.status == Status.ABORTED:
-        raise Refusal(_("This table has closed."))
-    if table.game.status != Status.WAITING:
-        raise Refusal(_("This game has already started."))
-
-
 def _require_room_for_another(player: Player) -> None:
     permissions.require_free_to(player, Restriction.BAN)
     lock_player(player)
     if Game.objects.open_for(player).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
         raise Refusal(reason % {"most": MAX_OPEN_TABLES})
-
-
-def _require_host(table: Table, player: Player) -> None:
-    if table.game.host_id != player.pk:
-        raise Refusal(_("Only the host can do that."))
-    _require_waiting(table)
 
 
 def _add_seat(table: Table, **sitter: Player | str) -> None:

@@ -50,10 +50,10 @@ def clock_runs_out(table: Table) -> datetime | None:
 
 def is_deal_coming(table: Table) -> bool:
     """Whether the wait between rounds is on: someone is ready, or everyone has left or run out of time."""
+    if table.game.status != Status.BETWEEN or table.holding:
+        return False
     people = table.at_hand
-    return table.game.status == Status.BETWEEN and (
-        any(seat.is_ready for seat in people) or all(seat.timeouts for seat in people)
-    )
+    return any(seat.is_ready for seat in people) or all(seat.timeouts for seat in people)
 
 
 def begin_turn(table: Table) -> None:

@@ -62,3 +62,16 @@ def require_hand(table: Table, player: Player) -> Seat:
 def require_in_progress(table: Table) -> None:
     if table.game.status not in (*LIVE, Status.PAUSED):
         raise Refusal(_("This game is not in progress."))
+
+
+def require_waiting(table: Table) -> None:
+    if table.game.status == Status.ABORTED:
+        raise Refusal(_("This table has closed."))
+    if table.game.status != Status.WAITING:
+        raise Refusal(_("This game has already started."))
+
+
+def require_host(table: Table, player: Player) -> None:
+    if table.game.host_id != player.pk:
+        raise Refusal(_("Only the host can do that."))
+    require_waiting(table)

@@ -38,7 +38,7 @@ def ready(seen: Table, player: Player, after_round: int) -> Table:
             raise Stale
         if seat.is_ready:
             raise Refusal(_("You are already ready. We are waiting for the others."))
-        rounds.update_seat(seat, is_ready=True, stand_in="", timeouts=0)
+        rounds.update_seat(seat, is_ready=True, stand_in="", timeouts=0, hold=seat.hold and Seat.Hold.USED)
         rounds.deal_when_ready(table)
     return table
 

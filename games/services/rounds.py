@@ -39,9 +39,9 @@ def deal_next(table: Table) -> None:
         double=table.position.board.opener.high,
     )
     table.movers = ()
-    rows.update(Seat, {"game_id": game.pk}, is_ready=False)
+    rows.update(Seat, {"game_id": game.pk}, is_ready=False, hold="")
     for seat in table.seats:
-        seat.is_ready = False
+        seat.is_ready, seat.hold = False, ""
     game.status = Status.PLAYING
     game.position_version = game.version
     pacing.begin_turn(table)

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import datetime
+from itertools import cycle
 from random import Random
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from games.bots import heaviest_tile
 from games.models import Game, Move, Player, Report, Result
 from games.models.games import Preset
+from games.models.preferences import FACES
 from games.queries.table import Table
 from games.services import chat, lobby, reports, rounds
 from games.services.changes import changing
@@ -29,7 +31,11 @@ def sample_players() -> list[Player]:
     """Raises Refusal if anyone real has an account."""
     if Player.objects.filter(is_sample=False).exists():
         raise Refusal(_("This site has real players, so it is no place for samples."))
-    return [Player.objects.named(name).first() or Player.objects.create_user(name, is_sample=True) for name in NAMES]
+    faces = cycle(face for face, _label in FACES)
+    return [
+        Player.objects.named(name).first() or Player.objects.create_user(name, is_sample=True, face=next(faces))
+        for name in NAMES
+    ]
 
 
 def sample_moderator() -> Player:

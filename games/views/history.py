@@ -1,6 +1,8 @@
 """My own games."""
 
-from typing import cast
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -56,10 +58,15 @@ def history(request: PlayerRequest) -> HttpResponse:
         "played": played,
         "like": like,
         "rivals": queries.rivals(player),
-        "score_chart": chart(queries.totals_over_time(player, like)) if like else None,
-        "rating_chart": chart(queries.rating_over_time(player)),
+        "score_chart": _trend(queries.totals_over_time(player, like)) if like else None,
+        "rating_chart": _trend(queries.rating_over_time(player)),
     }
     return render(request, "history/history.html", context)
+
+
+def _trend(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
+    """One game is no trend."""
+    return chart(series) if len(series) > 1 else None
 
 
 @login_required

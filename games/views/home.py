@@ -13,7 +13,7 @@ from games.models.codes import tidy_code
 from games.models.games import BotLevel
 from games.presenters import diagrams
 from games.presenters.lobby import render_lobby
-from games.services import guards, lobby
+from games.services import accounts, guards, lobby
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 
 
@@ -33,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def new_table(request: PlayerRequest) -> HttpResponse:
-    form = NewTableForm(request.POST if request.method == "POST" else None)
+    form = NewTableForm(request.POST if request.method == "POST" else None, initial=request.user.table_choices)
     if form.is_valid():
         with refusal_as_message(request):
             table = lobby.open_table(
@@ -45,6 +45,7 @@ def new_table(request: PlayerRequest) -> HttpResponse:
                 is_rated=form.cleaned_data["is_rated"],
                 clock_seconds=form.cleaned_data["clock_seconds"],
             )
+            accounts.change_settings(request.user, table_choices=form.choices)
             return redirect(table.game)
     return render(request, "home/new_table.html", {"form": form})
 

@@ -15,6 +15,7 @@ from games.presenters._hints import hint_for
 from games.presenters.chat import render_chat, render_watchers
 from games.presenters.screen import Screen
 from games.presenters.viewer import load_viewer
+from games.presenters.waiting import invitation
 from games.queries.chat import latest_messages
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
@@ -64,6 +65,8 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         ),
         "watchers": render_watchers(table, audience, viewer),
         "phrases": PHRASES,
+        "invitation": invitation(table),
+        "site_url": viewer.site_url,
     }
     return render(request, "table/page.html", context)
 

@@ -23,3 +23,9 @@ def visitors(chromium, transactional_db):
     for context in chromium.contexts:
         context.close()
     assert visitors.errors == []
+
+
+@pytest.fixture
+def still(settings):
+    """Bots wait, so that the page holds still. Ask for it after `site`."""
+    settings.PACE = 100

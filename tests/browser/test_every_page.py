@@ -1,19 +1,15 @@
 """What must hold of every page that a player sees."""
 
-from random import Random
-from unittest import mock
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from games.consumers import room
-from games.engine import Rules
 from games.models.players import Restriction
-from games.services import chat, pausing, rounds
+from games.services import chat, pausing
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
-from tests.support.positions import shuffled
+from tests.support.family import seeded
 from tests.support.programs import wait_for
 from tests.support.tables import BOT, finish_round, seat_players, start_game, step, won_by
 
@@ -26,17 +22,6 @@ TOO_SMALL = """() => [...document.querySelectorAll("a, button, select, summary, 
 OFF_SCREEN = """(selectors) => selectors.filter((selector) => {
     const box = document.querySelector(selector).getBoundingClientRect();
     return box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth || box.height < 20; })"""
-
-
-@pytest.fixture
-def still(settings):
-    """Bots wait, so that the page holds still. Ask for it after `site`."""
-    settings.PACE = 100
-
-
-def seeded(seed):
-    random = Random(seed)
-    return mock.patch.object(rounds, "shuffled", lambda highest: shuffled(Rules(highest, rounds=1), random))
 
 
 def long_hand(ada, bo):

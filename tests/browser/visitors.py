@@ -7,6 +7,7 @@ from tests.support.programs import need
 from tests.support.tables import PASSWORD
 
 PHONE, SIDEWAYS, TABLET, DESKTOP = (360, 740), (844, 390), (820, 1180), (1440, 900)
+WIDE_TABLET = (1080, 810)
 
 
 def launch(playwright):

@@ -1,6 +1,7 @@
 // The chat box. Typed text stays in it until the server has stored it.
 
 import { morph } from "../live/page.js";
+import { showBubble } from "./bubble.js";
 import { pressed } from "./pressed.js";
 import { toast } from "./toast.js";
 
@@ -21,8 +22,10 @@ function scrollToNewest() {
 }
 
 function preview(line) {
-  const [who, text] = [...line.children].map((part) => [...part.textContent]);
-  return `${who.join("")}: ${text.slice(0, PREVIEW_LETTERS).join("")}${text.length > PREVIEW_LETTERS ? "…" : ""}`;
+  const [name, whole] = [...line.children].map((part) => part.textContent);
+  const letters = [...whole];
+  const text = letters.slice(0, PREVIEW_LETTERS).join("") + (letters.length > PREVIEW_LETTERS ? "…" : "");
+  if (!showBubble(name, text)) toast(`${name}: ${text}`);
 }
 
 function offerBox() {
@@ -39,7 +42,7 @@ function show(html) {
   if (!list.offsetParent && !line.matches(".mine")) {
     unread.hidden = false;
     // A player gets a moderator's notice whole, as a letter, which this would cover.
-    if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) toast(preview(line));
+    if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) preview(line);
   }
 }
 

@@ -1,6 +1,7 @@
 // Picking a tile, then its place. What is legal is read from the server's buttons, never worked out here.
 
 import { live } from "../live/page.js";
+import { aim } from "../shared/camera.js";
 import { toast } from "./toast.js";
 
 let picked = null;
@@ -23,6 +24,7 @@ export function nearestPlace({ clientX, clientY }, reach = Infinity) {
 export function pick(tile) {
   picked = tile;
   showPick();
+  aim();
 }
 
 export function showPick() {

@@ -14,8 +14,10 @@ import { listen, live, morph } from "../live/page.js";
 import { openPanel } from "./panels.js";
 import { showHint, showPick } from "./pick.js";
 import { pressed } from "./pressed.js";
+import { revealResult } from "./result.js";
 import { showSilence } from "./sounds.js";
 import { toast } from "./toast.js";
+import { afterChanceToUndo, dropIfStale, isHolding } from "./undo.js";
 
 const SETTLE_MS = 700;
 const form = document.getElementById("actions");
@@ -37,6 +39,7 @@ function isAnswered(page, isFirst) {
 function showStage() {
   const { stage } = document.getElementById("table").dataset;
   if (stage !== document.body.dataset.stage) {
+    revealResult(stage === "result");
     form.classList.add("is-settling");
     setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
   }
@@ -44,7 +47,8 @@ function showStage() {
 }
 
 function decorate() {
-  for (const step of [showStage, showPick, showBoard, showClock, showSilence, announce, keepFocus, keepAwake]) step();
+  for (const step of [showStage, dropIfStale, showPick, showBoard, showClock]) step();
+  for (const step of [showSilence, announce, keepFocus, keepAwake]) step();
 }
 
 const socket = listen((message, isFirst) => {
@@ -72,14 +76,20 @@ const socket = listen((message, isFirst) => {
   }
 });
 
+function send(action) {
+  setPending(action);
+  socket.send(action);
+}
+
 form.addEventListener("submit", (event) => {
   const button = pressed(event);
   const isCancelled = button?.dataset.confirm && !confirm(button.dataset.confirm);
   if (button && "byForm" in button.dataset && !isCancelled) return;
   event.preventDefault();
-  if (!button || isCancelled || pending) return;
-  setPending({ action: button.name, value: button.value, version: shownVersion() });
-  socket.send(pending);
+  if (!button || isCancelled || pending || isHolding()) return;
+  const action = { action: button.name, value: button.value, version: shownVersion() };
+  if (button.name === "move") afterChanceToUndo(button.value, () => send(action));
+  else send(action);
   if (button.name === "pause") {
     openPanel("");
     document.getElementById("tray").focus({ preventScroll: true });

@@ -1,0 +1,127 @@
+"""The end of a round, and the end of a game."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.engine import TableView, Tile, hand_points, tile_points
+from games.models import Seat, Status
+from games.presenters import words
+from games.presenters._race import race, running_totals
+from games.queries.table import Table
+
+_STEPS = 3
+
+
+class ShownHand(NamedTuple):
+    seat: Seat
+    tiles: list[tuple[Tile, str]]  # Each with its cost.
+    points: int
+    total: int
+    rank: int
+    climb: int  # Places gained in this round.
+    filled_in: str
+
+    @property
+    def distance(self) -> int:
+        return abs(self.climb)
+
+
+def result(table: Table, view: TableView) -> dict[str, Any]:
+    """What table/result.html shows, apart from the sheet."""
+    names = [seat.name for seat in table.seats]
+    shown: dict[str, Any] = {
+        "why": words.ending(view, names),
+        "last_turn": words.latest(view, names, table.movers),
+        "hands": _hands(table, view),
+    }
+    if table.game.status == Status.FINISHED:
+        places = sorted(table.seats, key=lambda seat: (seat.has_left, seat.place or len(table.seats)))
+        podium = [seat for seat in places if seat.place and seat.place <= _STEPS and not seat.has_left]
+        podium = podium if len(podium) <= _STEPS else [seat for seat in podium if seat.place != podium[_STEPS].place]
+        shown |= {
+            "headline": _headline([seat.name for seat in places if seat.place == 1 and not seat.has_left]),
+            "places": [(seat, seat in podium) for seat in places],
+            "highlights": _highlights(table),
+            "race": race(table),
+        }
+    return shown
+
+
+def _ranks(totals: Sequence[int]) -> list[int]:
+    return [1 + sum(other < total for other in totals) for total in totals]
+
+
+def _hands(table: Table, view: TableView) -> list[ShownHand]:
+    """In the order of the standings. After the first round nobody has moved, since all began level."""
+    after_each = running_totals(table)
+    now, before = _ranks(table.totals), _ranks(after_each[-2] if len(after_each) > 1 else table.totals)
+    hands = [
+        ShownHand(
+            seat,
+            [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
+            hand_points(held, view.rules),
+            total,
+            now[seat.index],
+            before[seat.index] - now[seat.index],
+            words.filled_in_round(view, table.movers, seat.index),
+        )
+        for seat, held, total in zip(table.seats, view.shown_hands, table.totals, strict=True)
+    ]
+    return sorted(hands, key=lambda hand: hand.rank)
+
+
+def _headline(winners: Sequence[str]) -> str:
+    if not winners:
+        return _("Nobody stayed to win")
+    headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
+    return headline % {"names": words.listed(winners)}
+
+
+def _highlights(table: Table) -> list[str]:
+    """The two most telling that hold."""
+    found = (_comeback(table), _close_finish(table), _clean_rounds(table), _heaviest_hand(table))
+    return [sentence for sentence in found if sentence][:2]
+
+
+def _comeback(table: Table) -> str:
+    winners, after_each = [seat for seat in table.seats if seat.place == 1], running_totals(table)
+    if len(winners) != 1 or len(after_each) < 2 or table.totals[winners[0].index] != min(table.totals):
+        return ""
+    behind, number = max((totals[winners[0].index] - min(totals), n) for n, totals in enumerate(after_each, 1))
+    if not behind:
+        return _("%(name)s was never behind.") % {"name": winners[0].name}
+    sentence = ngettext(
+        "%(name)s came back from %(points)d point behind after round %(round)d.",
+        "%(name)s came back from %(points)d points behind after round %(round)d.",
+        behind,
+    )
+    return sentence % {"name": winners[0].name, "points": behind, "round": number}
+
+
+def _close_finish(table: Table) -> str:
+    leaders = [table.totals[seat.index] for place in (1, 2) for seat in table.seats if seat.place == place]
+    margin = leaders[1] - leaders[0] if len(leaders) > 1 and not table.left else 0
+    sentence = ngettext("It was won by only %(points)d point.", "It was won by only %(points)d points.", margin)
+    return sentence % {"points": margin} if 0 < margin <= 5 else ""
+
+
+def _clean_rounds(table: Table) -> str:
+    counts = [sum(points[seat.index] == 0 for points in table.scores.values()) for seat in table.seats]
+    most = max(counts)
+    if most < 2 or counts.count(most) > 1:
+        return ""
+    name = table.seats[counts.index(most)].name
+    return _("%(name)s scored nothing in %(count)d rounds.") % {"name": name, "count": most}
+
+
+def _heaviest_hand(table: Table) -> str:
+    points, number, index = max(
+        (points, number, index)
+        for number, scores in enumerate(table.scores.values(), 1)
+        for index, points in enumerate(scores)
+    )
+    facts = {"name": table.seats[index].name, "points": points, "round": number}
+    return _("%(name)s was caught with %(points)d points in round %(round)d.") % facts if points > 1 else ""

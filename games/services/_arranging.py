@@ -1,0 +1,79 @@
+"""What a host can change before the deal: the rules, and who sits where."""
+
+import secrets
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from games.engine import Rules, preset
+from games.engine.rules import MAX_PLAYERS, PRESETS
+from games.models import Player, Seat
+from games.queries.table import Table
+from games.services import lobby, permissions
+from games.services.changes import changing
+from games.services.refusals import Refusal
+
+
+def change_rules(
+    seen: Table,
+    host: Player,
+    preset_name: str,
+    *,
+    house_rules: Rules | None,
+    capacity: int | None,
+    clock_seconds: int | None,
+) -> Table:
+    """Not whether it is public or rated, since people sat down, and spoke, on those terms."""
+    with changing(seen) as table:
+        permissions.require_host(table, host)
+        _set_rules(table, preset_name, house_rules, capacity)
+        table.game.clock_seconds = lobby.choose_clock(clock_seconds, table.game.is_public, table.game.is_rated)
+    return table
+
+
+def choose_preset(seen: Table, host: Player, name: str) -> Table:
+    """A table with every seat that its rules allow has that again. A smaller one stays as it is."""
+    if name not in PRESETS:
+        raise Refusal(_("There is no such game."))
+    with changing(seen) as table:
+        permissions.require_host(table, host)
+        game, most = table.game, preset(name).max_players
+        _set_rules(table, name, None, most if game.capacity == game.rules.max_players else min(game.capacity, most))
+    return table
+
+
+def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None) -> None:
+    preset_name, rules, capacity = lobby.settle_rules(preset_name, house_rules, capacity)
+    if (taken := len(table.seats) + len(table.invited)) > capacity:
+        reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")
+        raise Refusal(reason % {"seats": capacity, "taken": taken})
+    table.game.preset, table.game.rule_values, table.game.capacity = preset_name, rules.to_dict(), capacity
+
+
+def move_up(seen: Table, host: Player, seat_id: int) -> Table:
+    """Change places with whoever plays just before. By the seat's id, since its index may have shifted."""
+    with changing(seen) as table:
+        permissions.require_host(table, host)
+        seats = table.seats
+        at = next((seat.index for seat in seats if seat.pk == seat_id), None)
+        if at is None:
+            raise Refusal(_("That seat is already empty."))
+        seats[at - 1], seats[at] = seats[at], seats[at - 1]
+        _renumber(table)
+    return table
+
+
+def shuffle(seen: Table, host: Player) -> Table:
+    with changing(seen) as table:
+        permissions.require_host(table, host)
+        secrets.SystemRandom().shuffle(table.seats)
+        _renumber(table)
+    return table
+
+
+def _renumber(table: Table) -> None:
+    # Out of the way first, since no two seats may share an index even for a moment.
+    Seat.objects.filter(game=table.game).update(index=F("index") + MAX_PLAYERS)
+    for index, seat in enumerate(table.seats):
+        seat.index = index
+    Seat.objects.bulk_update(table.seats, ["index"])

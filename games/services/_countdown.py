@@ -1,0 +1,47 @@
+"""Holding the countdown to the next round, at a private table."""
+
+from django.utils.translation import gettext as _
+
+from games.models import Player, Seat, Status
+from games.queries.table import Table
+from games.services import pacing, permissions, rounds
+from games.services.changes import changing
+from games.services.refusals import Refusal, Stale
+
+
+def why_no_hold(table: Table, seat: Seat) -> str:
+    if table.game.is_public:
+        return _("At a public table, the next round cannot be held up.")
+    if table.game.is_rated and seat.hold == Seat.Hold.USED:
+        return _("In a rated game, each player can hold the countdown once a round.")
+    return ""
+
+
+def hold(seen: Table, player: Player, after_round: int) -> Table:
+    """Nothing is dealt until this player is ready, or someone starts the countdown again."""
+    with changing(seen) as table:
+        seat = _seat_between_rounds(table, player, after_round)
+        if reason := why_no_hold(table, seat):
+            raise Refusal(reason)
+        rounds.update_seat(seat, hold=Seat.Hold.HOLDING, is_ready=False, stand_in="", timeouts=0)
+        pacing.schedule(table)
+    return table
+
+
+def restart(seen: Table, player: Player, after_round: int) -> Table:
+    """For when whoever held it has not come back."""
+    with changing(seen) as table:
+        seat = _seat_between_rounds(table, player, after_round)
+        if not seat.is_ready:
+            raise Refusal(_("Say that you are ready first."))
+        for holder in table.holding:
+            rounds.update_seat(holder, hold=Seat.Hold.USED)
+        rounds.deal_when_ready(table)
+    return table
+
+
+def _seat_between_rounds(table: Table, player: Player, after_round: int) -> Seat:
+    seat = permissions.require_seat(table, player)
+    if table.game.status != Status.BETWEEN or after_round != len(table.scores):
+        raise Stale
+    return seat

@@ -1,0 +1,70 @@
+"""The table at each size of screen, for small and large families with long names."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET, WIDE_TABLET
+from tests.support.family import family, seeded, stages
+from tests.support.tables import finish_round, start_game
+
+SIZES = (PHONE, SIDEWAYS, WIDE_TABLET, TABLET, DESKTOP)
+TEXT_FAULTS = (Path(__file__).parent / "text_faults.js").read_text().rstrip().removesuffix(";")
+BOARD_SHARE = """() => { const { width, height } = document.getElementById("felt").getBoundingClientRect();
+    return width * height / (innerWidth * innerHeight); }"""
+OUT_OF_REACH = """() => [...document.querySelectorAll(".held")].filter((tile) => {
+    const { x, y, width, height } = tile.getBoundingClientRect();
+    const found = [0.1, 0.9].map((way) => document.elementFromPoint(x + width / 2, y + height * way));
+    return width < 43.9 || found.some((element) => element !== tile);
+    }).map((tile) => tile.dataset.pick)"""
+
+
+def resize(page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+
+
+def faults_of(page, stage, size):
+    found = page.evaluate(TEXT_FAULTS)
+    if stage in ("dealt", "playing"):
+        found += [f"{tile} is out of reach" for tile in page.evaluate(OUT_OF_REACH)]
+        if min(size) > 700 and (share := page.evaluate(BOARD_SHARE)) < 0.55:
+            found.append(f"the board has {share:.0%} of the screen")
+    for toggle in page.locator("[data-panel]:visible").all() if stage == "playing" else ():
+        toggle.press("Enter")
+        found += page.evaluate(TEXT_FAULTS)
+        page.keyboard.press("Escape")
+    return found
+
+
+@pytest.mark.parametrize("players", [2, 5, 8])
+def test_no_text_is_cut_or_overlapped_the_hand_is_in_reach_and_the_board_comes_first(site, still, visitors, players):
+    tables, faults = stages(players), {}
+    for locale in ("en", "fr"):
+        page = visitors.open(site, "/rules/", family(1)[0], locale=locale, reduced_motion="reduce")
+        for stage, table in tables.items():
+            page.goto(table.game.get_absolute_url())
+            page.evaluate("document.fonts.ready")
+            for size in SIZES:
+                resize(page, size)
+                if found := faults_of(page, stage, size):
+                    faults[locale, stage, size] = found
+    assert faults == {}
+
+
+def test_the_check_itself_finds_text_that_is_cut_or_overlapped(site, still, visitors, table, ada):
+    page = visitors.open(site, table.game.get_absolute_url(), ada)
+    names = page.locator(".seat .name")
+    names.first.evaluate("(name) => (name.style.cssText = 'width: 1em; overflow: hidden; white-space: nowrap')")
+    names.last.evaluate("(name) => (name.style.transform = 'translateY(1em)')")
+    assert page.evaluate(TEXT_FAULTS) == ['"Ada" is cut off by name', '"Bo" overlaps "5 tiles"']
+
+
+@pytest.mark.parametrize(("name", "least"), [("double_nine", 48), ("double_twelve", 38)])
+def test_on_a_tablet_the_tiles_of_nine_finished_rounds_in_ten_are_easy_to_read(site, still, visitors, name, least):
+    page, lengths = visitors.open(site, "/rules/", None, WIDE_TABLET), []
+    with seeded(1):
+        for players in (2, 3, 4, 5, 6, 6, 7, 7, 8, 8):
+            table = finish_round(start_game(*family(players), preset_name=name))
+            page.goto(table.game.get_absolute_url())
+            lengths.append(page.evaluate("2 * document.querySelector('.board').getScreenCTM().a"))
+    assert sorted(lengths)[1] >= least, lengths
