@@ -87,7 +87,7 @@ def test_the_board_hand_and_turn_share_the_screen_even_at_the_extremes(site, sti
     for size in (PHONE, SIDEWAYS, TABLET, DESKTOP):
         for table in (crowded, drawn_out):
             page = visitors.open(site, table.game.get_absolute_url(), ada, size)
-            assert page.evaluate(OFF_SCREEN, [".board", ".hand", ".turn", ".moves", ".seats", ".log"]) == []
+            assert page.evaluate(OFF_SCREEN, [".board", ".hand", ".turn", ".moves", ".seats", ".log"]) == [], size
             assert page.evaluate("document.documentElement.scrollHeight") == size[1]
             page.context.close()
 

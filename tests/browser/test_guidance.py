@@ -81,7 +81,7 @@ def test_the_keyboards_focus_is_never_lost(site, visitors, ada, bo):
 def test_tab_goes_round_the_open_menu_and_never_behind_it(site, visitors, table, ada, size):
     page = visitors.open(site, table.game.get_absolute_url(), ada, size)
     press(page, "Menu")
-    stops = page.locator("#menu :is(a, button)").count()
+    stops = page.locator("#menu :is(a, button, summary):visible").count()
     for key in ("Tab", "Shift+Tab"):
         reached = set()
         for _ in range(stops + 2):
@@ -125,7 +125,7 @@ def test_an_older_browser_is_told_so(site, visitors, table, bo, lack):
         page.add_init_script("CSS.supports = () => false")
     else:
         page.route(
-            "**/js/table/table.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript")
+            "**/js/table/table*.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript")
         )
     page.goto(table.game.get_absolute_url())
     expect(page.get_by_text("This browser is too old to play here")).to_be_in_viewport()

@@ -59,7 +59,7 @@ def test_a_tile_is_dragged_by_finger_or_mouse(site, visitors, table, ada, bo):
     assert [move.text for move in Move.objects.all()] == ["6-2@6-6", "6-1@6-6"]
 
 
-def test_the_board_zooms_and_pans_keeps_my_view_and_fits_again(site, visitors, table, ada):
+def test_the_board_zooms_and_pans_keeps_my_view_and_fits_again(site, visitors, table, ada, bo):
     page = visitors.open(site, table.game.get_absolute_url(), ada, TABLET, reduced_motion="reduce")
     fitted, (x, y) = view(page), middle(page.locator(".lens"))
     page.mouse.move(x, y)
@@ -72,8 +72,8 @@ def test_the_board_zooms_and_pans_keeps_my_view_and_fits_again(site, visitors, t
     mine = view(page)
     assert mine[0] < pinched[0]
 
-    moves(table, "6-2@6-6")
-    expect(page.locator("[data-tile]")).to_have_count(2)
+    site.sit(table, bo)  # A new page, with nothing new on the board.
+    expect(page.get_by_role("img", name="connected")).to_have_count(2)
     assert view(page) == mine
     page.get_by_role("button", name="Fit the board").click()
     assert view(page)[2:] == fitted[2:]

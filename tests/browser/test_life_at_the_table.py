@@ -51,11 +51,11 @@ def test_half_typed_chat_survives_a_move_and_reaches_a_phone(site, visitors, tab
 
 
 def test_chat_follows_the_newest_line_when_its_list_shrinks(site, visitors, table, ada, bo):
-    page = visitors.open(site, table.game.get_absolute_url(), ada)
+    page = visitors.open(site, table.game.get_absolute_url(), ada, (1440, 1100))
     for number in range(7):
         chat.say(table, bo, f"Line {number} " + "cluck " * 40)
     expect(page.get_by_text("Line 6")).to_be_in_viewport()
-    page.set_viewport_size({"width": 1440, "height": 720})  # As a tall result also does to it.
+    page.set_viewport_size({"width": 1440, "height": 870})
     chat.say(table, bo, "Bad luck")
     expect(page.locator(".said", has_text="Bad luck")).to_be_in_viewport()
 

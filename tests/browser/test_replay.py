@@ -12,12 +12,12 @@ def test_buttons_keys_and_slider_step_through_a_game(site, visitors, ada):
         page.keyboard.press(key)
     page.keyboard.press("End")
     page.keyboard.press("ArrowRight")
-    expect(corner).to_contain_text("Round 2Move 0 of")
+    expect(corner).to_contain_text("Round 2 Move 0 of")
     page.get_by_role("slider").fill("5")
     page.wait_for_url("**/replay/?round=2&move=5")
     tiles = page.locator("[data-tile]").count()
     page.reload()
-    expect(corner).to_contain_text("Round 2Move 5 of")
+    expect(corner).to_contain_text("Round 2 Move 5 of")
     expect(page.locator("[data-tile]")).to_have_count(tiles)
 
 

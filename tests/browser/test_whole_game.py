@@ -16,7 +16,7 @@ def take_turn(page):
     if "@" in choices[0]:
         lay(page, choices[0])
     else:
-        page.locator(f"#tray button[value='{choices[0]}']").click()
+        page.locator(f"#tray :is([name=move], [name=ready])[value='{choices[0]}']").click()
     wait_for(lambda: offered(page)[0] != version)
 
 

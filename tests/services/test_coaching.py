@@ -84,7 +84,8 @@ def test_a_review_shows_the_better_move_on_the_board_and_is_stored(browse, blund
     monkeypatch.setattr(pool, "ask_when_idle", None)
     page = Page(client.post(f"{url}review/", follow=True))
     assert re.search(
-        r"2-0 on 6-2 was better, by about \d+ points. Round 1 · You played 2-1 on 6-1", page.text("#review")
+        r"2-0 on 6-2 was better, by about \d+ points. It sheds the most points: 27. Round 1 · You played 2-1 on 6-1",
+        page.text("#review"),
     )
     assert "?round=1&move=4&better" in page.values("#review li a", "href")
     better = Page(client.get(f"{url}replay/?round=1&move=4&better"))

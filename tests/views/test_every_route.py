@@ -19,6 +19,7 @@ ROUTES = {
     "games/new/": SIGNED_IN,
     "games/find/": (302,) * 4,
     "games/<str:code>/": OPEN,
+    "games/<str:code>/rules/": (LOGIN, 302, 302, 302),  # Back to a game that is over, with the reason.
     "games/<str:code>/record.json": OPEN,
     "games/<str:code>/replay/": OPEN,
     "games/<str:code>/review/": POST_ONLY,

@@ -149,3 +149,14 @@ def test_an_unfinished_rated_game_leaves_figures_that_agree(browse, ada, bo):
         "1 game",
         ["1 not finished: 1", "0", "1605 provisional"],
     )
+
+
+def test_history_leads_with_the_games_and_shows_a_card_when_it_has_something_to_say(browse, ada, bo):
+    def sections():
+        return Page(browse(ada).get("/history/")).values("main :is(section, #figures)", "id")
+
+    assert sections() == ["games"]
+    won_by(ada, bo)
+    assert sections() == ["games", "figures"]
+    won_by(ada, bo)
+    assert sections() == ["games", "figures", "scores", "head-to-head"]

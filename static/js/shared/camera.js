@@ -41,9 +41,9 @@ function moveTo(box, isEased) {
   step();
 }
 
-// The middles of the last tile played and of my lit places.
+// The middles of the last tile played and of my lit places. Following the play also means any toes that are owed.
 function spots() {
-  return [...board().querySelectorAll(".last, .lit, .toe[data-place]")].map((part) => {
+  return [...board().querySelectorAll(chosen ? ".last, .lit" : ".last, .lit, .toe")].map((part) => {
     const { e, f } = part.transform.baseVal.getItem(0).matrix;
     return [e, f];
   });
@@ -114,6 +114,7 @@ export function steer({ factor = 1, at, by = [0, 0], isEased = false }) {
     return Math.min(Math.max(moved, fit[axis]), fit[axis] + fit[axis + 2]); // The board cannot be lost off the edge.
   });
   chosen = [centreX - (width * scale) / 2, centreY - (height * scale) / 2, width * scale, height * scale];
+  sights = String(spots());
   moveTo(chosen, isEased);
 }
 

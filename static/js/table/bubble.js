@@ -20,7 +20,9 @@ export function showBubble(name, text) {
   if (!seats.length) return false;
   const speaker = seats.find((seat) => seat.querySelector(".name").textContent === name);
   const [seat, space] = [(speaker ?? seats.pop()).getBoundingClientRect(), freeSpace()];
-  bubble.textContent = speaker ? text : `${name}: ${text}`;
+  const who = Object.assign(document.createElement("span"), { textContent: `${name}: ` });
+  who.classList.toggle("unseen", Boolean(speaker));
+  bubble.replaceChildren(who, text);
   bubble.hidden = false;
   Object.assign(bubble.style, { left: "0", maxWidth: `${space.right - space.left}px` });
   const { width, height } = bubble.getBoundingClientRect();

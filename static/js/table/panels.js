@@ -1,8 +1,9 @@
 // The panels that open over the board. The choice is kept on <body>, outside the morph.
 
-const STOPS = "a[href], button:not(:disabled), input:not([type=hidden]), [tabindex='0']";
+const STOPS = "a[href], button:not(:disabled), summary, input:not([type=hidden]), [tabindex='0']";
 const toggles = [...document.querySelectorAll("[data-panel]")];
 const isShown = (element) => element?.getClientRects().length > 0;
+const isFolded = (element) => element.matches("details:not([open]) :not(summary)");
 const openToggle = () => toggles.find((toggle) => toggle.dataset.panel === document.body.dataset.openPanel);
 
 // A wide screen has no toggle for a panel that is always in view, and that one covers nothing.
@@ -17,7 +18,7 @@ export function openPanel(name) {
 
 // Tab goes round the open panel and its toggle, since the rest may be hidden behind it.
 function tabWithin(panel, event) {
-  const stops = [openToggle(), ...panel.querySelectorAll(STOPS)].filter(isShown);
+  const stops = [openToggle(), ...panel.querySelectorAll(STOPS)].filter((stop) => isShown(stop) && !isFolded(stop));
   const at = stops.indexOf(event.target);
   const next = event.shiftKey ? (at < 0 ? 0 : at - 1) : Math.max(at, 0) + 1;
   event.preventDefault();
