@@ -1,6 +1,7 @@
 """The threads that sockets hand their work to. The event loop itself only reads messages and sends them."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
@@ -12,6 +13,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _IS_SQLITE = connection.vendor == "sqlite"
+_thread = threading.local()
 
 
 class Workers:
@@ -24,8 +26,10 @@ class Workers:
         language, zone = translation.get_language(), timezone.get_current_timezone()
 
         def as_asked() -> T:
-            translation.activate(language or "en")
-            timezone.activate(zone)
+            if getattr(_thread, "locale", None) != (language, zone):  # Activating them costs as much as a query.
+                _thread.locale = language, zone
+                translation.activate(language or "en")
+                timezone.activate(zone)
             try:
                 return work(*args, **kwargs)
             finally:

@@ -33,14 +33,18 @@ class LiveTable:
         table = screen.table
         known = {None, *table.barred, *(seat.player_id for seat in table.seats), *(each.pk for each in table.invited)}
         alike = {reader: reader if reader.viewer.player_id in known else _as_anyone(reader) for reader in readers}
-        self._last = {reader: self._page(screen, reader) for reader in set(alike.values())}
-        return {reader: self._last[same] for reader, same in alike.items()}
+        distinct = set(alike.values())
+        pages: dict[Reader, TablePage] = {}
+        for language in {reader.language for reader in distinct}:
+            with translation.override(language):
+                pages |= {reader: self._page(screen, reader) for reader in distinct if reader.language == language}
+        self._last = pages
+        return {reader: pages[same] for reader, same in alike.items()}
 
     def _page(self, screen: Screen, reader: Reader) -> TablePage:
         last = self._last.get(reader)
-        with translation.override(reader.language):
-            aside = last.aside if last and last.screen.chapter == screen.chapter else screen.aside(reader.viewer)
-            return TablePage(screen, screen.parts(reader.viewer), aside)
+        aside = last.aside if last and last.screen.chapter == screen.chapter else screen.aside(reader.viewer)
+        return TablePage(screen, screen.parts(reader.viewer), aside)
 
 
 def _as_anyone(reader: Reader) -> Reader:
