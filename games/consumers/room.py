@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from django.db import DatabaseError
 from django.utils import translation
+from typing_extensions import deprecated
 
 from games._process import this_worker
 from games.consumers import _workers, turns
@@ -152,6 +153,7 @@ class Room:
             self._chat_version = chat_version
             self.chats.refresh()
 
+    @deprecated("Call note_chat. Each socket is told when its chat has been rendered.")
     async def catch_up_chat(self, chat_version: int) -> None:
         """As `note_chat`, and waits until `chat` is that new."""
         self.note_chat(chat_version)

@@ -20,7 +20,7 @@ class ShownHand(NamedTuple):
     tiles: list[tuple[Tile, str]]  # Each with its cost.
     points: int
     total: int
-    rank: int
+    rank: int | None
     climb: int  # Places gained in this round.
     filled_in: str
 
@@ -58,19 +58,21 @@ def _hands(table: Table, view: TableView) -> list[ShownHand]:
     """In the order of the standings. After the first round nobody has moved, since all began level."""
     after_each = running_totals(table)
     now, before = _ranks(table.totals), _ranks(after_each[-2] if len(after_each) > 1 else table.totals)
+    # In the end, whoever left or hardly played is not placed by their total.
+    ranks = [seat.place for seat in table.seats] if table.game.status == Status.FINISHED else now
     hands = [
         ShownHand(
             seat,
             [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
             hand_points(held, view.rules),
             total,
-            now[seat.index],
-            before[seat.index] - now[seat.index],
+            ranks[seat.index],
+            before[seat.index] - now[seat.index] if ranks == now else 0,
             words.filled_in_round(view, table.movers, seat.index),
         )
         for seat, held, total in zip(table.seats, view.shown_hands, table.totals, strict=True)
     ]
-    return sorted(hands, key=lambda hand: hand.rank)
+    return sorted(hands, key=lambda hand: hand.rank or len(hands) + 1)
 
 
 def _headline(winners: Sequence[str]) -> str:

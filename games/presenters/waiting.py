@@ -33,6 +33,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "viewer": viewer,
         "me": table.seat_of(viewer.player_id),
         "chairs": _chairs(table, here),
+        "are_rules_fixed": game.is_rated and taken + len(table.invited) > 1,
         "faces": FACES,
         "presets": [(name, Preset(name).label) for name in PRESETS],
         "free_seats": table.free_seats,

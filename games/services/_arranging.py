@@ -43,6 +43,8 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
 
 
 def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None) -> None:
+    if table.game.is_rated and len(table.seats) + len(table.invited) > 1:
+        raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
     preset_name, rules, capacity = lobby.settle_rules(preset_name, house_rules, capacity)
     if (taken := len(table.seats) + len(table.invited)) > capacity:
         reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")

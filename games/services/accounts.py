@@ -43,14 +43,8 @@ def change_settings(player: Player, **values: Any) -> None:
                 if table.to_move and table.to_move.player_id == player.pk:
                     pacing.schedule(table)
     if values.get("face", player.face) != player.face:
-        _show_new_face(player)
+        show_new_name(player)
     notices.login_changed(player.pk)
-
-
-def _show_new_face(player: Player) -> None:
-    for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
-        with changing(load_table(game_id), is_activity=False):
-            pass  # Snapshots hold faces, so each needs a new version.
 
 
 def change_setting(table: Table, player: Player, written: str) -> Table:
@@ -110,7 +104,7 @@ def _showing(player: Player) -> QuerySet[Game]:
 
 
 def show_new_name(player: Player) -> None:
-    """Snapshots hold names, so every table that is likely to be open needs a new version."""
+    """Snapshots hold names and faces, so every table that is likely to be open needs a new version."""
     lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
     for game_id in _showing(player).filter(lately).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False):

@@ -62,7 +62,7 @@ def _like(old: Table, host: Player) -> Table:
     with changing(new) as new:
         new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
         new.game.invited.set(new.invited)
-        new.barred = old.barred - {host.pk}
+        new.barred = frozenset(game.barred.values_list("pk", flat=True)) - {host.pk}
         new.game.barred.set(new.barred)
     for player in new.invited:
         notices.login_changed(player.pk)  # For their home page.

@@ -39,6 +39,7 @@ def test_a_play_that_is_undone_never_leaves_the_browser(site, visitors, table, b
     page.locator("[data-pick='6-3']").click()
     page.get_by_role("button", name="Play 6-3 on 6-6").press("Enter")
     page.clock.run_for(1900)
+    expect(page.locator("#undo")).to_have_css("background-color", "rgb(255, 251, 242)")  # It hides the hand.
     page.get_by_role("button", name="Undo").press("Enter")
     page.clock.run_for(500)
     assert sent == []
@@ -113,6 +114,6 @@ def test_the_result_gives_way_to_the_board_and_prints_whole(site, visitors, ada,
     expect(page.locator("#result")).to_be_hidden()
     page.emulate_media(media="print")
     expect(page.locator("#result .sheet")).to_be_visible()
-    expect(page.locator("#tray")).to_be_hidden()
+    expect(page.locator("#rematch")).to_be_hidden()
     expect(page.locator("#result")).to_have_css("color", "rgb(0, 0, 0)")
     assert page.locator("#result").evaluate("(result) => result.scrollHeight <= result.clientHeight")

@@ -7,9 +7,10 @@ import pytest
 from games.bots import coach
 from games.engine import Play, seat_view, table_view
 from games.presenters._results import result
+from games.services import lobby
 from tests.support.pages import Page
 from tests.support.positions import dealt
-from tests.support.tables import moves, start_game, won_by
+from tests.support.tables import finish_game, moves, start_game, won_by
 
 
 def scored(table, *rounds):
@@ -83,3 +84,10 @@ def test_a_last_tile_is_marked_and_a_place_is_shown_as_a_tile(browse, ada, bo):
 def test_a_review_gives_a_reason_that_tells_the_two_moves_apart(hand, better, played, reason):
     view = seat_view(dealt(f"6-6 2-0 3-0 | {hand}"), 1)
     assert coach.why_better(view, Play.parse(f"{better}@6-6"), Play.parse(f"{played}@6-6")) == reason
+
+
+def test_the_last_round_places_a_leaver_as_the_podium_does(browse, ada, bo):
+    table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1 2-2", rules={"rounds": 1})
+    page = Page(browse(bo).get(finish_game(lobby.leave(table, ada)).game.get_absolute_url()))
+    assert page.texts(".counted :is(.standing-now, strong)") == ["Rank 1", "Bo", "Rank 2", "Ada"]
+    assert page.texts(".counted .sum")[1] == "0"

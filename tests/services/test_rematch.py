@@ -51,5 +51,6 @@ def test_only_its_players_may_ask_and_only_once_it_is_over(table, ada, bo, cy):
 def test_someone_put_out_stays_out_of_the_rematch(ada, bo, cy):
     old = won_by(ada, bo)
     _watchers.let_in(old, cy)
-    new = load_table(rematch.accept(_watchers.put_out(old, ada, cy.pk), bo).game.rematch_id)
+    _watchers.put_out(old, ada, cy.pk)
+    new = load_table(rematch.accept(load_table(old.game.pk), bo).game.rematch_id)
     assert not _watchers.let_in(new, cy).includes(cy.pk)

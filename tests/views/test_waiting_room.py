@@ -106,3 +106,10 @@ def test_an_invitation_previews_with_its_host_and_a_picture_and_nobody_else(brow
     assert title == "Ada invites you to Chicken Foot"
     assert image.startswith("http://testserver/static/icons/invitation.")
     assert "Bo" not in title + description
+
+
+def test_a_rated_games_rules_are_fixed_once_a_second_person_has_a_seat(browse, ada, bo):
+    table = lobby.join(press(seat_players(ada, is_rated=True), ada, "preset", "quick"), bo)
+    with pytest.raises(Refusal, match="cannot change"):
+        press(table, ada, "preset", "classic")
+    assert not Page(browse(ada).get(table.game.get_absolute_url())).has("[name=preset]")

@@ -10,6 +10,7 @@ const list = document.getElementById("messages");
 const form = document.getElementById("say");
 const unread = document.getElementById("unread");
 const newest = () => [...list.querySelectorAll(".said")].pop();
+const numberOf = (line) => Number(line?.id.replace("message-", "") ?? 0);
 let pending = null; // Sent and not yet answered. Its key lets it be sent again, and posted once.
 let isFollowing = true; // Until the reader scrolls up. Noted as they scroll, since the list is resized between rounds.
 
@@ -33,11 +34,11 @@ function offerBox() {
 }
 
 function show(html) {
-  const before = newest()?.id;
+  const before = numberOf(newest());
   morph(list, html);
   offerBox();
   const line = newest();
-  if (!line || line.id === before) return;
+  if (numberOf(line) <= before) return; // The last line may have been taken away.
   if (isFollowing || line.matches(".mine")) scrollToNewest();
   if (!list.offsetParent && !line.matches(".mine")) {
     unread.hidden = false;
