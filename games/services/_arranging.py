@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.engine import Rules, preset
 from games.engine.rules import MAX_PLAYERS, PRESETS
-from games.models import Player, Seat
+from games.models import Game, Player, Seat
 from games.queries.table import Table
 from games.services import lobby, permissions
 from games.services.changes import changing
@@ -69,6 +69,15 @@ def shuffle(seen: Table, host: Player) -> Table:
     with changing(seen) as table:
         permissions.require_host(table, host)
         secrets.SystemRandom().shuffle(table.seats)
+        _renumber(table)
+    return table
+
+
+def seat_as_before(seen: Table, last_game: Game) -> Table:
+    """At a rematch, people and bots sit in the order of the last game, however they arrived. Newcomers go last."""
+    with changing(seen) as table:
+        before = {(seat.player_id, seat.bot_name): seat.index for seat in last_game.seats.all()}
+        table.seats.sort(key=lambda seat: before.get((seat.player_id, seat.bot_name), MAX_PLAYERS))
         _renumber(table)
     return table
 

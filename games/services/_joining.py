@@ -2,17 +2,17 @@
 
 from django.db import transaction
 
-from games.models import Player, Seat, Status
+from games.models import Game, Player, Status
 from games.queries.table import Table
-from games.services import lobby
+from games.services import _arranging, lobby
 
 
 def take_seat(seen: Table, player: Player) -> Table:
     """As `lobby.join`. A game's players also come to its rematch by the link, and the last of them starts it too."""
     with transaction.atomic():
         table = lobby.join(seen, player)
-        is_back = table.is_rematch and Seat.objects.filter(game__rematch=table.game, player=player).exists()
-        return start_if_full(table) if is_back else table
+        last_game = table.is_rematch and Game.objects.filter(rematch=table.game, seats__player=player).first()
+        return start_if_full(_arranging.seat_as_before(table, last_game)) if last_game else table
 
 
 def start_if_full(table: Table) -> Table:

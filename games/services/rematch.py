@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.models import Block, Player, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
-from games.services import lobby, notices
+from games.services import _arranging, lobby, notices
 from games.services._joining import start_if_full
 from games.services._joining import take_seat as take_seat
 from games.services.changes import changing
@@ -30,7 +30,7 @@ def accept(seen: Table, player: Player) -> Table:
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
         elif _has_seat_for(new, player):
-            new = lobby.join(new, player)
+            new = _arranging.seat_as_before(lobby.join(new, player), old.game)
         new = start_if_full(new)
         old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
     return old
@@ -66,4 +66,4 @@ def _like(old: Table, host: Player) -> Table:
         new.game.barred.set(new.barred)
     for player in new.invited:
         notices.login_changed(player.pk)  # For their home page.
-    return new
+    return _arranging.seat_as_before(new, game)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -67,7 +68,7 @@ def review(request: PlayerRequest, code: str) -> HttpResponse:
         return render(request, "replay/review.html", {**context, "game": table.game})
     if "refusal" in context:
         messages.error(request, context["refusal"])
-    return redirect("replay", table.game.code)
+    return redirect(reverse("replay", args=[table.game.code]) + ("" if "refusal" in context else "#review"))
 
 
 def _review_context(review: Review | None) -> dict[str, Any]:

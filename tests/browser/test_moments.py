@@ -117,3 +117,10 @@ def test_the_result_gives_way_to_the_board_and_prints_whole(site, visitors, ada,
     expect(page.locator("#rematch")).to_be_hidden()
     expect(page.locator("#result")).to_have_css("color", "rgb(0, 0, 0)")
     assert page.locator("#result").evaluate("(result) => result.scrollHeight <= result.clientHeight")
+
+
+def test_without_scripts_every_move_is_a_button(site, visitors, table, bo):
+    page = visitors.open(site, table.game.get_absolute_url(), bo, PHONE, java_script_enabled=False)
+    page.get_by_role("button", name="Play 6-3 on 6-6").tap()
+    expect(page.locator("[data-tile]")).to_have_count(2)
+    expect(page.get_by_role("link", name="Refresh it")).to_be_visible()

@@ -91,3 +91,16 @@ def test_the_last_round_places_a_leaver_as_the_podium_does(browse, ada, bo):
     page = Page(browse(bo).get(finish_game(lobby.leave(table, ada)).game.get_absolute_url()))
     assert page.texts(".counted :is(.standing-now, strong)") == ["Rank 1", "Bo", "Rank 2", "Ada"]
     assert page.texts(".counted .sum")[1] == "0"
+
+
+@pytest.mark.parametrize(
+    ("rules", "columns"),
+    [
+        ({"rounds": 2, "opener": "in_order"}, range(7)),
+        ({"set": 9, "rounds": 2}, range(10)),
+        ({"set": 12, "rounds": 3, "opener": "in_order"}, range(10, 13)),
+    ],
+)
+def test_a_sheet_has_a_column_for_each_double_that_could_open(browse, ada, bo, rules, columns):
+    page = Page(browse(ada).get(start_game(ada, bo, rules=rules).game.get_absolute_url()))
+    assert page.texts(".sheet thead th") == ["Double", *map(str, columns), "Total"]

@@ -36,12 +36,16 @@ function isAnswered(page, isFirst) {
 }
 
 // A late second tap, meant for the last move or for "Ready", must not land on what takes that button's place.
+function settle() {
+  form.classList.add("is-settling");
+  setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
+}
+
 function showStage() {
   const { stage } = document.getElementById("table").dataset;
   if (stage !== document.body.dataset.stage) {
     revealResult(stage === "result");
-    form.classList.add("is-settling");
-    setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
+    settle();
   }
   document.body.dataset.stage = stage;
 }
@@ -71,6 +75,7 @@ const socket = listen((message, isFirst) => {
     morph(live, message.html);
     decorate();
     showChanges(before);
+    if (["ready", "hold"].includes(pending?.action)) settle();
     if (pending && isAnswered(message, isFirst)) setPending(null);
     else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
   }
