@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from shapely import LineString, Polygon, STRtree
 
 from games.engine import deal, preset
-from games.layout import arrange, lay_out
+from games.layout import arrange, lay_out, lay_out_if_easy
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
 from tests.support.positions import dealt, playout, shuffled
 
@@ -101,3 +101,12 @@ def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):
     arrange._lay_out.cache_clear()
     assert any(piece.connector for layout in ends for piece in layout.pieces)
     assert not any(map(overlaps, ends))
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_an_easy_step_gives_the_same_result_and_most_steps_are_easy(name):
+    random, rules = Random(2), preset(name)
+    boards = [each.board for _ in range(4) for each in playout(deal(rules, 3, shuffled(rules, random)), random)]
+    steps = [(lay_out_if_easy(board, rules, lay_out(before, rules)), board) for before, board in pairwise(boards)]
+    assert all(easy == lay_out(board, rules) for easy, board in steps if easy)
+    assert sum(easy is None for easy, _board in steps) < len(steps) / 10

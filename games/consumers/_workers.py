@@ -1,10 +1,10 @@
-"""The threads that sockets hand their work to. The event loop itself only reads messages and sends them."""
+"""The threads that sockets hand their work to. The event loop itself only makes moves and sends messages."""
 
 import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection
 from django.utils import timezone, translation
@@ -12,7 +12,7 @@ from django.utils import timezone, translation
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_IS_SQLITE = connection.vendor == "sqlite"
+IS_SQLITE = connection.vendor == "sqlite"
 _thread = threading.local()
 
 
@@ -21,6 +21,12 @@ class Workers:
 
     def __init__(self, count: int, name: str) -> None:
         self._threads = ThreadPoolExecutor(count, name)
+        self._last: asyncio.Future[Any] | None = None
+
+    async def caught_up(self) -> None:
+        """Wait for the work that was last asked for. With one thread, that is all of it."""
+        if self._last:
+            await asyncio.wait([self._last])
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         language, zone = translation.get_language(), timezone.get_current_timezone()
@@ -33,15 +39,20 @@ class Workers:
             try:
                 return work(*args, **kwargs)
             finally:
-                if not _IS_SQLITE:
+                if not IS_SQLITE:
                     connection.close()  # Back to the pool, which replaces it if it has died.
 
-        return await asyncio.wrap_future(self._threads.submit(as_asked))
+        self._last = job = asyncio.wrap_future(self._threads.submit(as_asked))
+        try:
+            return await job
+        finally:
+            if self._last is job:
+                self._last = None
 
 
 # SQLite has one writer, and threads that wait for its lock sleep far longer than a move takes.
-games = Workers(1 if _IS_SQLITE else 4, "games")
-bookkeeping = games if _IS_SQLITE else Workers(1, "bookkeeping")
+games = Workers(1 if IS_SQLITE else 4, "games")
+bookkeeping = games if IS_SQLITE else Workers(1, "bookkeeping")
 # Two, so that a board which is slow to lay out holds up its own table alone.
 screens = Workers(2, "screens")
 # Whatever a move never waits for: logins, chat, the lobby, and the next feature.

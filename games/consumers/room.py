@@ -6,6 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,7 @@ from django.utils import translation
 from typing_extensions import deprecated
 
 from games._process import this_worker
-from games.consumers import _workers, turns
+from games.consumers import _on_the_loop, _workers, turns
 from games.consumers._feed import Feed
 from games.consumers.database import beside_other_games, in_database
 from games.consumers.listener import Listener
@@ -139,6 +140,11 @@ class Room:
         async with self._busy:
             self.show(await beside_other_games(service, self.table))
 
+    async def move(self, service: Callable[[Table], Table]) -> None:
+        """As `change`, for a move or a deal. See `_on_the_loop.make_move` for what it may do."""
+        async with self._busy:
+            self.show(await _on_the_loop.make_move(partial(service, self.table)))
+
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
             async with self._busy:
@@ -175,6 +181,8 @@ class Room:
             self.pages.refresh()
 
     async def _render_pages(self, readers: set[Reader]) -> dict[Reader, TablePage]:
+        if self._live_table.is_quick(self.screen, readers):
+            return self._live_table.render(self.screen, readers)
         return await _workers.screens.run(self._live_table.render, self.screen, readers)
 
     async def _render_chats(self, readers: set[Reader]) -> dict[Reader, ChatPane]:

@@ -113,9 +113,10 @@ class TableConsumer(LiveConsumer):
                 await self.out.tell("done", action=name)
 
     async def _perform(self, action: actions.Action) -> None:
+        apply = self.room.move if action.name in ("move", "ready") else self.room.change
         try:
             # The login is checked each time, since a socket outlives a sign-out.
-            await self.room.change(lambda table: actions.perform(table, self.login.confirm(), action))
+            await apply(lambda table: actions.perform(table, self.login.confirm(), action))
         except DatabaseError as error:
             if _outages.is_disk_full(error):  # Closing would only have the browser send it again and again.
                 raise Refusal(_outages.disk_is_full()) from error

@@ -25,7 +25,7 @@ class _Room(Protocol):
 
     @property
     def table(self) -> Table: ...
-    async def change(self, service: Callable[[Table], Table]) -> None: ...
+    async def move(self, service: Callable[[Table], Table]) -> None: ...
     async def check(self) -> None: ...
 
 
@@ -54,6 +54,6 @@ async def _take(room: _Room, seen: Table) -> None:
                 await room.moved_on.wait()
     if not room.moved_on.is_set():
         try:
-            await room.change(lambda _newest: play.do_due(seen, bot_move))
+            await room.move(lambda _newest: play.do_due(seen, bot_move))
         except Stale:
             await room.check()  # A player or another worker got there first.

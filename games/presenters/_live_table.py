@@ -10,6 +10,7 @@ from games.presenters.screen import Screen
 from games.presenters.viewer import Viewer
 
 SOMEONE_ELSE = -1  # In place of the id of a signed-in viewer whose own makes no difference.
+_FEW = 10
 
 
 class Reader(NamedTuple):
@@ -28,6 +29,15 @@ class LiveTable:
 
     def __init__(self) -> None:
         self._last: dict[Reader, TablePage] = {}
+        self._readers: set[Reader] = set()
+
+    def is_quick(self, screen: Screen, readers: set[Reader]) -> bool:
+        """Whether `render` has only to fill in stencils, for a table's worth of people."""
+        last, position = next(iter(self._last.values()), None), screen.table.position
+        if not (last and position and last.screen.chapter == screen.chapter and not position.ending):
+            return False
+        is_few = len(readers) <= _FEW and readers <= self._readers
+        return is_few and screen.board.lay_if_easy(position.board, position.rules)
 
     def render(self, screen: Screen, readers: Iterable[Reader]) -> dict[Reader, TablePage]:
         table = screen.table
@@ -38,7 +48,7 @@ class LiveTable:
         for language in {reader.language for reader in distinct}:
             with translation.override(language):
                 pages |= {reader: self._page(screen, reader) for reader in distinct if reader.language == language}
-        self._last = pages
+        self._last, self._readers = pages, set(alike)
         return {reader: pages[same] for reader, same in alike.items()}
 
     def _page(self, screen: Screen, reader: Reader) -> TablePage:

@@ -6,13 +6,12 @@ from django.template.loader import render_to_string
 
 from games.presenters.lines import Lines
 
-# Not before the small tags within an element: each line costs time in every patch, whether or not it has changed.
-_BEFORE_A_TAG = re.compile(r"\n\s*(?=<(?!(?:b|img|path|small|span|strong|svg|td)\b)\w)")
+_BEFORE_A_TAG = re.compile(r"\n\s*(?=<\w)")
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 
 
 def line_by_line(html: str) -> Lines:
-    """A line for each one that begins by opening an element, so that wrapping and indenting a template costs nothing."""
+    """A line for each one that begins with an opening tag, so that wrapping and indenting a template costs nothing."""
     return Lines(filter(None, (_LINE_BREAK.sub(" ", line.strip()) for line in _BEFORE_A_TAG.split(html))))
 
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from typing_extensions import deprecated
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Layout, Slab, lay_out
+from games.layout import Layout, Slab, lay_out, lay_out_if_easy
 from games.presenters.faces import face
 from games.presenters.lines import Lines
 
@@ -35,6 +35,12 @@ class LiveBoard:
     def get_ready(self, board: Board, rules: Rules) -> Iterator[None]:
         self._layout = lay_out(board, rules, self._layout)
         yield from ()
+
+    def lay_if_easy(self, board: Board, rules: Rules) -> bool:
+        """Whether the board is now laid out. It is not if that would take a search."""
+        laid = self._layout and lay_out_if_easy(board, rules, self._layout)
+        self._layout = laid or self._layout
+        return laid is not None
 
     def lines(self, board: Board, rules: Rules, label: str, in_play: bool) -> Lines:
         self._layout = lay_out(board, rules, self._layout)

@@ -75,9 +75,15 @@ def shuffle(seen: Table, host: Player) -> Table:
 
 def seat_as_before(seen: Table, last_game: Game) -> Table:
     """At a rematch, people and bots sit in the order of the last game, however they arrived. Newcomers go last."""
+    before = {(seat.player_id, seat.bot_name): seat.index for seat in last_game.seats.all()}
+
+    def in_order(seats: list[Seat]) -> list[Seat]:
+        return sorted(seats, key=lambda seat: before.get((seat.player_id, seat.bot_name), MAX_PLAYERS))
+
+    if in_order(seen.seats) == seen.seats:
+        return seen
     with changing(seen) as table:
-        before = {(seat.player_id, seat.bot_name): seat.index for seat in last_game.seats.all()}
-        table.seats.sort(key=lambda seat: before.get((seat.player_id, seat.bot_name), MAX_PLAYERS))
+        table.seats = in_order(table.seats)
         _renumber(table)
     return table
 

@@ -50,6 +50,7 @@ def assert_a_move_goes_through(socket, table):
 def test_while_another_board_is_slow_to_lay_out(site, table, ada, bo, cy, monkeypatch):
     other = start_game(ada, cy, hands="5-5 5-1 4-1 | 5-2 5-4 2-0")
     mine, slow = site.sit(table, bo), site.sit(other, cy)
+    monkeypatch.setattr(board, "lay_out_if_easy", lambda *args: None)  # As when a tile fits nowhere at first.
     with stuck(monkeypatch, board, "lay_out", when=lambda tiles, *rest: tiles.opener.high == 5) as begun:
         slow.send("move", "5-2@5-5")
         wait_for(lambda: begun)
