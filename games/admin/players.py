@@ -10,7 +10,7 @@ from games.admin import remedies
 from games.admin.base import Case, mark, shortlist
 from games.admin.site import site
 from games.models import Game, LogEntry, Player, Sanction
-from games.models.players import Restriction, name_key
+from games.models.players import Kind, Restriction, name_key
 from games.queries import moderation
 from games.services.moderation.rulings import conflict
 
@@ -36,7 +36,7 @@ def reports_about(player: Player, moderator: Player) -> dict[str, Any]:
 @admin.register(Player, site=site)
 class PlayerAdmin(Case):
     template = "admin/moderation/player.html"
-    list_display = ["username", "date_joined", "under_sanction", "staff"]
+    list_display = ["name", "date_joined", "without_account", "under_sanction", "staff"]
     search_fields = ["name_key"]
     search_help_text = _("Search by name, or by a name that was changed.")
     list_filter = [
@@ -47,12 +47,21 @@ class PlayerAdmin(Case):
                 _("Under sanction"),
                 lambda found: found.filter(pk__in=Sanction.objects.in_force().values("player")),
             ),
+            guests=(_("Guests"), lambda found: found.filter(kind=Kind.GUEST)),
             staff=(_("Staff"), lambda found: found.filter(Q(is_staff=True) | Q(is_superuser=True))),
         )
     ]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
         return queryset & moderation.ever_called(name_key(search_term.replace("\0", ""))), False
+
+    @admin.display(description=_("name"), ordering="name_key")
+    def name(self, player: Player) -> str:
+        return player.name
+
+    @admin.display(description=_("kind"), ordering="kind")
+    def without_account(self, player: Player) -> str:
+        return mark(not player.has_own_account, player.get_kind_display())
 
     @admin.display(description=_("staff"), ordering="is_staff")
     def staff(self, player: Player) -> str:

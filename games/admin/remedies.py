@@ -50,6 +50,8 @@ def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
     for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
         facts = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
         yield _remedy(f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % facts, players.lift, sanction)
+    if not player.has_own_account:
+        return
     label = _("Make a one-time password-reset link")
     if not players.needs_reset_link(player):
         label = _("Make a one-time password-reset link, if e-mail does not reach them")

@@ -1,6 +1,6 @@
 """Making a move on the event loop itself, when SQLite is free.
 
-A thread would trade Python's lock with the loop at every statement, which doubles what a move costs.
+A thread would trade Python's lock with the loop at every statement, which adds a third to what a move costs.
 """
 
 import asyncio
@@ -12,7 +12,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import OperationalError, connection
-from django.utils import translation
 
 from games.consumers import _workers
 
@@ -35,7 +34,7 @@ async def make_move(work: Callable[[], T]) -> T:
     for pause in _PAUSES if _workers.IS_SQLITE else ():
         await _workers.games.caught_up()  # It is the likeliest holder of the lock.
         try:
-            return _loop.context.run(_without_waiting, work, translation.get_language() or "en")
+            return _loop.context.run(_without_waiting, work, _workers.current_locale())
         except OperationalError as error:
             if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
                 raise
@@ -43,15 +42,14 @@ async def make_move(work: Callable[[], T]) -> T:
     return await _workers.games.run(work)
 
 
-def _without_waiting(work: Callable[[], T], language: str) -> T:
+def _without_waiting(work: Callable[[], T], locale: _workers.Locale) -> T:
     was_allowed = _ALLOWED in os.environ
     os.environ[_ALLOWED] = "true"  # For this call alone, so that any other query on the loop still fails loudly.
     try:
         if connection.connection is None:
             with connection.cursor() as cursor:
                 cursor.execute("PRAGMA busy_timeout = 0")
-        if translation.get_language() != language:
-            translation.activate(language)
+        _workers.adopt(locale)
         return work()
     finally:
         if not was_allowed:

@@ -1,9 +1,10 @@
 """The threads that sockets hand their work to. The event loop itself only makes moves and sends messages."""
 
 import asyncio
-import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from datetime import tzinfo
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection
@@ -13,7 +14,21 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 IS_SQLITE = connection.vendor == "sqlite"
-_thread = threading.local()
+
+Locale = tuple[str, tzinfo]
+_adopted: ContextVar[Locale | None] = ContextVar("adopted", default=None)
+
+
+def current_locale() -> Locale:
+    return translation.get_language() or "en", timezone.get_current_timezone()
+
+
+def adopt(locale: Locale) -> None:
+    """Work in a caller's language and zone from here on."""
+    if _adopted.get() != locale:  # Activating them costs as much as a query.
+        _adopted.set(locale)
+        translation.activate(locale[0])
+        timezone.activate(locale[1])
 
 
 class Workers:
@@ -29,13 +44,10 @@ class Workers:
             await asyncio.wait([self._last])
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        language, zone = translation.get_language(), timezone.get_current_timezone()
+        locale = current_locale()
 
         def as_asked() -> T:
-            if getattr(_thread, "locale", None) != (language, zone):  # Activating them costs as much as a query.
-                _thread.locale = language, zone
-                translation.activate(language or "en")
-                timezone.activate(zone)
+            adopt(locale)
             try:
                 return work(*args, **kwargs)
             finally:

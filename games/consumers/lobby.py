@@ -84,7 +84,10 @@ class LobbyConsumer(live.LiveConsumer):
 
     async def enter(self) -> bool:
         self._refreshed_for = self.player
-        self._lobby = _Lobby.enter(self.changed, HomePage(translation.get_language() or "en", self.player_id))
+        page = HomePage(
+            translation.get_language() or "en", self.player_id, bool(self.player and self.player.is_private_only)
+        )
+        self._lobby = _Lobby.enter(self.changed, page)
         return True
 
     async def depart(self) -> None:

@@ -33,6 +33,7 @@ class Replay:
     left: frozenset[int]
     rounds: tuple[Round, ...]
     fingerprints_checked: int
+    ended_early: bool = False
 
     @property
     def doubles(self) -> list[int]:
@@ -49,7 +50,7 @@ class Replay:
 
     @property
     def is_over(self) -> bool:
-        return len(self.scores) == self.rules.rounds
+        return self.ended_early or len(self.scores) == self.rules.rounds
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -74,7 +75,12 @@ def write_round(deck: Sequence[Tile], moves: Iterable[Move | str], salt: str = "
 
 
 def write_record(
-    rules: Rules, players: Iterable[str], rounds: Iterable[dict[str, Any]], left: Iterable[int] = ()
+    rules: Rules,
+    players: Iterable[str],
+    rounds: Iterable[dict[str, Any]],
+    left: Iterable[int] = (),
+    *,
+    ended_early: bool = False,
 ) -> dict[str, Any]:
     """A record ready for `json.dumps`. `rounds` come from `write_round`."""
     return {
@@ -83,6 +89,7 @@ def write_record(
         "rules": rules.to_dict(),
         "players": list(players),
         "left": sorted(left),
+        **({"ended_early": True} if ended_early else {}),
         "rounds": list(rounds),
     }
 
@@ -111,7 +118,16 @@ def replay(record: object) -> Replay:
     for written in written_rounds:
         rounds.append(_replay_round(written, rules, len(players), rounds))
     checked = sum(map(_has_proof, written_rounds))
-    return Replay(rules, tuple(players), frozenset(left), tuple(rounds), checked)
+    return Replay(rules, tuple(players), frozenset(left), tuple(rounds), checked, _ended_early(record, rounds))
+
+
+def _ended_early(record: dict[str, Any], rounds: list[Round]) -> bool:
+    written = record.get("ended_early")
+    if not isinstance(written, bool | None):
+        raise BadRecord(f'"ended_early" must be true or false without quotes, not {written!r:.20}')
+    if written and not (rounds and rounds[-1].ending):
+        raise BadRecord("a game can end early only after a finished round")
+    return bool(written)
 
 
 def _read_rules(written: object, players: int) -> Rules:

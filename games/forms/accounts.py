@@ -31,6 +31,11 @@ def _relabel(field: forms.Field, label: Any, help_text: Any = "") -> None:
     field.widget.attrs.pop("placeholder", None)
 
 
+def label_new_password(form: forms.Form) -> None:
+    _relabel(form.fields["password1"], _("New password"), _PASSWORD_HELP)
+    _relabel(form.fields["password2"], _("New password again"))
+
+
 class NameTaken(Exception):
     """Someone else signed up under the same name in the same instant. The form now holds the error."""
 
@@ -90,8 +95,7 @@ class NewPasswordForm(allauth.ResetPasswordKeyForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _relabel(self.fields["password1"], _("New password"), _PASSWORD_HELP)
-        _relabel(self.fields["password2"], _("New password again"))
+        label_new_password(self)
 
     def save(self) -> None:
         if has_open_reset_link(self.user):
@@ -123,6 +127,11 @@ class EmailForm(PasswordCheckForm):
 
 class DeleteAccountForm(PasswordCheckForm):
     is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
+
+    def __init__(self, player: Player, *args: Any, **kwargs: Any) -> None:
+        super().__init__(player, *args, **kwargs)
+        if not player.has_own_account:
+            del self.fields["password"]
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -11,6 +11,7 @@ from games.bots import BOT_NAMES
 from games.models import Outcome, Player, Standing
 from games.models.games import Preset
 from games.models.players import name_key
+from games.queries import history
 
 
 class Choice(forms.ChoiceField):
@@ -65,9 +66,14 @@ class HistoryFilters(Filters):
             return None
         bots = {name_key(bot): bot for bot in BOT_NAMES}
         opponent = bots.get(name_key(name)) or Player.objects.named(name).exclude(pk=self.player.pk).first()
+        opponent = opponent or self._guest_called(name)
         if opponent is None:
             raise forms.ValidationError(_("No other player is called “%(name)s”."), params={"name": name})
         return opponent
+
+    def _guest_called(self, name: str) -> Player | None:
+        guests = history.guest_opponents(self.player)
+        return next((guest for guest in guests if name_key(name) in (name_key(guest.name), name_key(str(guest)))), None)
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

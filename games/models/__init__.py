@@ -1,3 +1,4 @@
+from games.models._join_requests import JoinRequest
 from games.models.chat import Block, Message
 from games.models.games import Game, Move, Round, Score, Seat, Status
 from games.models.moderation import Letter, LogEntry, Report, Sanction
@@ -11,6 +12,7 @@ __all__ = [
     "Career",
     "FormerName",
     "Game",
+    "JoinRequest",
     "Letter",
     "LogEntry",
     "Message",

@@ -36,6 +36,10 @@ def shapes(name: str) -> dict[str, str]:
     }
 
 
+def look_alike(name: str, other: str) -> bool:
+    return bool(shapes(name).items() & shapes(other).items())
+
+
 def _skeleton(text: str) -> str:
     """As in Unicode's UTS 39."""
     for _pass in range(2):  # What a letter becomes may hold another that changes.

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules, Tile
@@ -85,6 +86,8 @@ class Game(models.Model):
     paused_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     paused_at = models.DateTimeField(null=True)
     closing = models.CharField(max_length=10, choices=Closing, blank=True)
+    ended_early = models.BooleanField(default=False)  # By agreement. It is finished, and has a winner.
+    has_requests = models.BooleanField(default=False)  # Spares every other table the query for them.
     is_void = models.BooleanField(_("voided"), default=False)
     ruling = models.CharField(max_length=300, blank=True)  # A moderator's reason for aborting or voiding it.
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
@@ -138,6 +141,12 @@ class Seat(models.Model):
     pauses = models.PositiveSmallIntegerField(default=0)
     # Until this round ends a stand-in plays the hand unseen, since whoever is signed in may not be its owner.
     is_sealed = models.BooleanField(default=False)
+    wants_to_finish = models.BooleanField(default=False)
+    kept_for = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")  # A bot minds it until they come.
+    joined_round = models.PositiveSmallIntegerField(null=True)  # For a latecomer, who took the seat from a bot.
+    # Whose device it is played on, if not its own player's.
+    device = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    uncovered_for = models.CharField(max_length=12, blank=True, default="")  # The turn for which its owner tapped.
 
     # Set as the game ends.
     total = models.PositiveIntegerField(null=True)
@@ -160,7 +169,14 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        if self.kept_for:
+            return gettext("A stand-in for %(name)s") % {"name": self.kept_for}
         return str(self.player) if self.player else self.bot_name
+
+    @property
+    def short_name(self) -> str:
+        """Without the mark of a guest or a stand-in."""
+        return self.player.name if self.player else self.kept_for or self.bot_name
 
     @property
     def face(self) -> str:

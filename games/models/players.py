@@ -17,7 +17,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots import BOT_NAMES
-from games.models._spelling import JOINERS, shapes
+from games.models._spelling import JOINERS, look_alike, shapes
 from games.models._spelling import name_key as name_key
 from games.models._spelling import tidy_name as tidy_name
 from games.models.preferences import Preferences
@@ -36,7 +36,7 @@ def validate_name(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH:
         reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
         raise ValidationError(reason % {"most": MAX_NAME_LENGTH, "length": len(name)})
-    if any(shapes(name).items() & shapes(bot).items() for bot in BOT_NAMES):
+    if any(look_alike(name, bot) for bot in BOT_NAMES):
         raise ValidationError(_("One of our bots has that name. Please choose another."))
     if _passes_for_the_site(name):
         raise ValidationError(_("The site itself uses that name. Please choose another."))
@@ -85,6 +85,16 @@ class Restriction(models.TextChoices):
     SUSPEND = "suspend", _("Suspended")
 
 
+class Kind(models.TextChoices):
+    ACCOUNT = "account", _("Account")
+    GUEST = "guest", _("Guest")
+    LOOKED_AFTER = "looked_after", _("Looked after")
+    CHILD = "child", _("Child")  # Looked after too.
+
+
+UNLISTED = (Kind.GUEST, Kind.CHILD)  # They have no public page, and no part in public tables or leaderboards.
+
+
 class InForce(NamedTuple):
     until: datetime | None
     reason: str
@@ -98,6 +108,10 @@ class PlayerManager(BaseUserManager["Player"]):
         exact, alike = models.Q(name_key=name_key(name)), models.Q(shape_in_capitals=shapes(name)["shape_in_capitals"])
         rivals = self.filter(exact | alike).exclude(pk=models.OuterRef("pk"))
         return self.filter(exact | (alike & ~models.Exists(rivals)))
+
+    def with_page(self, name: str) -> models.QuerySet["Player"]:
+        """As `named`, among those whom a stranger may look up."""
+        return self.named(name).filter(is_deleted=False).exclude(kind__in=UNLISTED)
 
     def once_named(self, name: str) -> models.QuerySet["Player"]:
         """Those who had this name, or one that looks like it, until a moderator changed it."""
@@ -142,6 +156,14 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     is_deleted = models.BooleanField(default=False, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)  # Made by `chickenfoot demo`.
 
+    kind = models.CharField(_("kind"), max_length=12, choices=Kind, default=Kind.ACCOUNT, db_index=True)
+    # Many guests may share one, so a guest's `username` is a placeholder that nobody could sign up with.
+    guest_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")
+    # Who looks after them, or for a guest, who seats them at a shared device.
+    carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
+    link_used_at = models.DateTimeField(null=True, blank=True)
+    may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
+
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     USERNAME_FIELD = "username"
@@ -152,18 +174,48 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
         indexes = [models.Index(fields=["id"], condition=models.Q(is_deleted=True), name="deleted_players")]
 
     def __str__(self) -> str:
-        return gettext("Former player") if self.is_deleted else self.username
+        """No name may hold a bracket, so a guest and an account holder never read the same."""
+        return gettext("%(name)s (guest)") % {"name": self.name} if self.is_guest and not self.is_deleted else self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username = tidy_name(self.username)
         keys = {"name_key": name_key(self.username), **shapes(self.username)}
+        if self.guest_name:  # For moderators' searches.
+            keys["name_key"] = f"{self.username} {name_key(self.guest_name)}"[: 4 * MAX_NAME_LENGTH]
         vars(self).update(keys)
-        if "username" in (kwargs.get("update_fields") or ()):
+        if {"username", "guest_name"} & set(kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], *keys}
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.username])
+
+    @property
+    def name(self) -> str:
+        """As `str`, without the mark of a guest."""
+        if self.is_deleted:
+            return gettext("Former player")
+        return (self.guest_name or gettext("Visitor")) if self.is_guest else self.username
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == Kind.GUEST
+
+    @property
+    def is_child(self) -> bool:
+        return self.kind == Kind.CHILD
+
+    @property
+    def has_own_account(self) -> bool:
+        return self.kind == Kind.ACCOUNT
+
+    @property
+    def is_private_only(self) -> bool:
+        return self.kind in UNLISTED
+
+    @property
+    def has_page(self) -> bool:
+        return not (self.is_deleted or self.is_private_only)
 
     @property
     def is_moderator(self) -> bool:

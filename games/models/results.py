@@ -42,6 +42,7 @@ class Result(models.Model):
     feet = models.PositiveSmallIntegerField()
     stand_in_moves = models.PositiveIntegerField(default=0)
     clock_moves = models.PositiveIntegerField(default=0)
+    joined_round = models.PositiveSmallIntegerField(null=True)
 
     # Copied from the game, so that one table answers every filter and the spreadsheet.
     code = models.CharField(max_length=LENGTH)
@@ -53,6 +54,7 @@ class Result(models.Model):
     with_bots = models.BooleanField()
     is_public = models.BooleanField()
     has_hints = models.BooleanField(default=False)
+    ended_early = models.BooleanField(default=False)
     is_void = models.BooleanField(default=False)
 
     rated_place = models.PositiveSmallIntegerField(null=True)  # None unless the game can move a rating.

@@ -1,6 +1,6 @@
 """The chat and its watchers, a line at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from django.urls import reverse
 
@@ -20,7 +20,7 @@ class ChatLines:
         self._messages = [(message.author_id, message) for message in messages]
         self._shared: dict[bool, list[str]] = {}
 
-    def shown_to(self, viewer: Viewer, *, is_closed: bool) -> Lines:
+    def shown_to(self, viewer: Viewer, *, is_closed: bool, must_ask: bool = False) -> Lines:
         me, blocked = viewer.player_id, viewer.blocked
         is_signed_in = me is not None
         said = [
@@ -28,7 +28,12 @@ class ChatLines:
             for (author, message), line in zip(self._messages, self._others(is_signed_in), strict=True)
             if not (is_closed or author in blocked)
         ]
-        facts = {"is_signed_in": is_signed_in, "is_closed": is_closed, "is_muted": bool(viewer.muted)}
+        facts = {
+            "is_signed_in": is_signed_in,
+            "is_closed": is_closed,
+            "must_ask": must_ask,
+            "is_muted": bool(viewer.muted),
+        }
         return self._stencil("messages", {"said": Lines(said), "why_muted": viewer.muted}, is_empty=not said, **facts)
 
     def _others(self, can_report: bool) -> list[str]:
@@ -39,20 +44,21 @@ class ChatLines:
         return self._shared[can_report]
 
     def _line(self, message: Message, whose: str) -> str:
-        name = message.author.username if message.author else ""
-        return self._memo(_said, self._stencil, self._code, message, name, whose)
+        author = message.author and (message.author.username, message.author.guest_name, message.author.kind)
+        return self._memo(_said, self._stencil, self._code, message, author, whose)
 
 
-def _said(stencil: Stencils, code: str, message: Message, name: str, whose: str) -> str:
-    """`name` is for the memo, to which a message is the same after its author has been renamed."""
+def _said(stencil: Stencils, code: str, message: Message, author: Hashable, whose: str) -> str:
+    """`author` is for the memo, to which a message is the same after its author has been renamed."""
+    page = message.author.get_absolute_url() if message.author and message.author.has_page else ""
     blanks = {
         "id": message.pk,
         "text": str(message),
         "name": str(message.author or ""),
-        "profile_url": message.author.get_absolute_url() if message.author else "",
+        "profile_url": page,
         "report_url": reverse("report_message", args=[code, message.pk]),
     }
-    return " ".join(stencil("said", blanks, whose=whose))
+    return " ".join(stencil("said", blanks, whose=whose, has_page=bool(page)))
 
 
 def watcher_lines(stencil: Stencils, watchers: tuple[tuple[int, str], ...], is_host: bool) -> Lines:

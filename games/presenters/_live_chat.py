@@ -25,6 +25,13 @@ class ChatPane(NamedTuple):
     is_unlisted: bool  # If so, the reader must be let in before they are sent it.
 
 
+class _Access(NamedTuple):
+    may_read: bool
+    must_ask: bool
+    is_host: bool
+    is_unlisted: bool
+
+
 class LiveChat:
     """For one thread at a time."""
 
@@ -41,27 +48,28 @@ class LiveChat:
             self.talk = reload_talk(self.talk, table)
         messages, audience = self.talk.messages, self.talk.audience
         authors = frozenset(message.author_id for message in messages if message.author_id)
-        watching = audience.watching(table)
-        unlisted = _watchers.unlisted(table, audience, {reader.viewer.player_id for reader in readers})
+        signed_up = {reader.viewer.player_id for reader in readers if not reader.viewer.is_guest}
+        unlisted = _watchers.unlisted(table, audience, signed_up)
         memo = self._memo = Memo(self._memo)
         languages = {reader.language for reader in readers}
         lines = {language: ChatLines(Stencils(language), memo, messages, table.game.code) for language in languages}
 
         @cache
-        def pane(language: str, viewer: Viewer, *, may_read: bool, is_host: bool, is_unlisted: bool) -> ChatPane:
-            stencil = Stencils(language)
+        def pane(language: str, viewer: Viewer, access: _Access) -> ChatPane:
             with translation.override(language):
-                said = lines[language].shown_to(viewer, is_closed=not may_read)
-                return ChatPane(said, memo(watcher_lines, stencil, watching if may_read else (), is_host), is_unlisted)
+                said = lines[language].shown_to(viewer, is_closed=not access.may_read, must_ask=access.must_ask)
+                watching = audience.watching(table) if access.may_read else ()
+                watchers = memo(watcher_lines, Stencils(language), watching, access.is_host)
+                return ChatPane(said, watchers, access.is_unlisted)
 
+        def access_of(viewer: Viewer) -> _Access:
+            must_ask = audience.must_ask(table, viewer.player_id, is_guest=viewer.is_guest)
+            may_read = audience.includes(viewer.player_id) and not must_ask
+            return _Access(may_read, must_ask, viewer.player_id == host_id, viewer.player_id in unlisted)
+
+        host_id = table.acting_host_id
         return {
-            reader: pane(
-                reader.language,
-                _as_anyone(reader.viewer, authors),
-                may_read=audience.includes(reader.viewer.player_id),
-                is_host=reader.viewer.player_id == table.acting_host_id,
-                is_unlisted=reader.viewer.player_id in unlisted,
-            )
+            reader: pane(reader.language, _as_anyone(reader.viewer, authors), access_of(reader.viewer))
             for reader in readers
         }
 

@@ -17,6 +17,7 @@ _Public = list[tuple[Card, frozenset[int | None]]]
 class HomePage(NamedTuple):
     language: str
     player_id: int | None
+    is_private_only: bool = False
 
 
 class LiveLobby:
@@ -54,4 +55,6 @@ class LiveLobby:
         if page.player_id:
             found = [self.games[pk].as_seen_by(page.player_id) for pk in {pk for pk, _version in games}]
             mine = [card_of(listing) for listing in sorted(found, key=lambda listing: listing.order)]
-        return games, lobby_lines(Stencils(page.language), mine, to_join, to_watch)
+        return games, lobby_lines(
+            Stencils(page.language), mine, to_join, to_watch, is_private_only=page.is_private_only
+        )

@@ -41,7 +41,8 @@ class LiveTable:
 
     def render(self, screen: Screen, readers: Iterable[Reader]) -> dict[Reader, TablePage]:
         table = screen.table
-        known = {None, *table.barred, *(seat.player_id for seat in table.seats), *(each.pk for each in table.invited)}
+        known = {None, *table.barred, *(each.pk for each in table.invited)}
+        known.update([seat.player_id for seat in table.seats], [request.player_id for request in table.requests])
         alike = {reader: reader if reader.viewer.player_id in known else _as_anyone(reader) for reader in readers}
         distinct = set(alike.values())
         pages: dict[Reader, TablePage] = {}

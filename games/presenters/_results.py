@@ -31,7 +31,7 @@ class ShownHand(NamedTuple):
 
 def result(table: Table, view: TableView) -> dict[str, Any]:
     """What table/result.html shows, apart from the sheet."""
-    names = [seat.name for seat in table.seats]
+    names = table.names
     shown: dict[str, Any] = {
         "why": words.ending(view, names),
         "last_turn": words.latest(view, names, table.movers),
@@ -42,7 +42,8 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
         podium = [seat for seat in places if seat.place and seat.place <= _STEPS and not seat.has_left]
         podium = podium if len(podium) <= _STEPS else [seat for seat in podium if seat.place != podium[_STEPS].place]
         shown |= {
-            "headline": _headline([seat.name for seat in places if seat.place == 1 and not seat.has_left]),
+            "headline": _headline([names[seat.index] for seat in places if seat.place == 1 and not seat.has_left]),
+            "ended_early": _ended_early(table),
             "places": [(seat, seat in podium) for seat in places],
             "highlights": _highlights(table),
             "race": race(table),
@@ -82,6 +83,11 @@ def _headline(winners: Sequence[str]) -> str:
     return headline % {"names": words.listed(winners)}
 
 
+def _ended_early(table: Table) -> str:
+    facts = {"played": len(table.scores), "rounds": table.game.rules.rounds}
+    return _("Finished early, after round %(played)d of %(rounds)d.") % facts if table.game.ended_early else ""
+
+
 def _highlights(table: Table) -> list[str]:
     """The two most telling that hold."""
     found = (_comeback(table), _close_finish(table), _clean_rounds(table), _heaviest_hand(table))
@@ -94,13 +100,13 @@ def _comeback(table: Table) -> str:
         return ""
     behind, number = max((totals[winners[0].index] - min(totals), n) for n, totals in enumerate(after_each, 1))
     if not behind:
-        return _("%(name)s was never behind.") % {"name": winners[0].name}
+        return _("%(name)s was never behind.") % {"name": table.names[winners[0].index]}
     sentence = ngettext(
         "%(name)s came back from %(points)d point behind after round %(round)d.",
         "%(name)s came back from %(points)d points behind after round %(round)d.",
         behind,
     )
-    return sentence % {"name": winners[0].name, "points": behind, "round": number}
+    return sentence % {"name": table.names[winners[0].index], "points": behind, "round": number}
 
 
 def _close_finish(table: Table) -> str:
@@ -115,7 +121,7 @@ def _clean_rounds(table: Table) -> str:
     most = max(counts)
     if most < 2 or counts.count(most) > 1:
         return ""
-    name = table.seats[counts.index(most)].name
+    name = table.names[counts.index(most)]
     return _("%(name)s scored nothing in %(count)d rounds.") % {"name": name, "count": most}
 
 
@@ -125,5 +131,5 @@ def _heaviest_hand(table: Table) -> str:
         for number, scores in enumerate(table.scores.values(), 1)
         for index, points in enumerate(scores)
     )
-    facts = {"name": table.seats[index].name, "points": points, "round": number}
+    facts = {"name": table.names[index], "points": points, "round": number}
     return _("%(name)s was caught with %(points)d points in round %(round)d.") % facts if points > 1 else ""

@@ -20,7 +20,12 @@ from games.queries.table import Table
 def chapter_of(table: Table) -> Hashable:
     """Changes whenever anything in a Chapter, or in the menu, would."""
     seats = [
-        (seat.has_left, seat.stand_in == Seat.StandIn.MODERATOR, seat.player and seat.player.username, seat.face)
+        (
+            seat.has_left,
+            seat.stand_in == Seat.StandIn.MODERATOR,
+            seat.device_id,
+            seat.player and (seat.player.username, seat.player.guest_name, seat.player.face),
+        )
         for seat in table.seats
     ]
     return table.game.status, table.game.has_hints, len(table.scores), table.round and table.round.pk, *seats
@@ -30,7 +35,8 @@ class Chapter:
     def __init__(self, table: Table, view: TableView) -> None:
         assert table.round
         game, stencil = table.game, stencils()
-        self.names = [seat.name for seat in table.seats]
+        self.names = table.names
+        self.full_names = [seat.name for seat in table.seats]
         self.avatars = [
             stencil(
                 "avatar",

@@ -38,7 +38,7 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
     }
     return stencil(
         "hand",
-        {**blanks, "mover": mover.index, "name": mover.name} if can_hand_over else blanks,
+        {**blanks, "mover": mover.index, "name": table.names[mover.index]} if can_hand_over else blanks,
         next_order=_NEXT_ORDER.get(order, "dealt"),
         can_play=bool(plays),
         forced=legal[0] if legal and not plays else None,

@@ -18,5 +18,7 @@ class Lobby(NamedTuple):
 def render_lobby(player: Player | None) -> Lobby:
     mine = my_games(player) if player else []
     cards = [list(map(card_of, listings)) for listings in (mine, open_tables(player), games_to_watch(player))]
-    lines = lobby_lines(stencils(), cards[0] if player else None, *cards[1:])
+    lines = lobby_lines(
+        stencils(), cards[0] if player else None, *cards[1:], is_private_only=bool(player and player.is_private_only)
+    )
     return Lobby(lines.html, [listing.game.pk for listing in mine])

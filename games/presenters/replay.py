@@ -29,7 +29,7 @@ def replay_step(
     move = min(move, last)
     position = steps[move]
     view = engine.table_view(position)
-    names = [seat.name for seat in table.seats]
+    names = table.names
 
     board = position.board.lay(engine.Play.parse(slip["better"])) if slip else position.board
 

@@ -63,7 +63,7 @@ def _seat(
     has_left: bool,
     has_stand_in: bool,
 ) -> Lines:
-    blanks = {"name": chapter.names[index], "avatar": chapter.avatars[index], "points": chapter.points[index]}
+    blanks = {"name": chapter.full_names[index], "avatar": chapter.avatars[index], "points": chapter.points[index]}
     return stencil(
         "seat",
         blanks,

@@ -14,7 +14,7 @@ def score_sheet(table: Table, latest: int) -> dict[str, Any]:
         "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
         "rows": [
             {
-                "name": seat.name,
+                "name": name,
                 "index": seat.index,
                 "total": total,
                 "cells": [
@@ -25,7 +25,7 @@ def score_sheet(table: Table, latest: int) -> dict[str, Any]:
                     for double in doubles
                 ],
             }
-            for seat, total in zip(table.seats, table.totals, strict=True)
+            for seat, name, total in zip(table.seats, table.names, table.totals, strict=True)
         ],
     }
 
@@ -33,6 +33,6 @@ def score_sheet(table: Table, latest: int) -> dict[str, Any]:
 def _doubles(table: Table) -> Sequence[int]:
     """The classic sheet always has 0 to 6. A bigger one leaves out the doubles that will never open a round."""
     rules = table.game.rules
-    if rules.set > 6 and len(table.scores) == rules.rounds:
+    if rules.set > 6 and (table.game.ended_early or len(table.scores) == rules.rounds):
         return sorted(table.scores)
     return range(rules.set + 1 - rules.rounds if rules.set > 6 and rules.opener == "in_order" else 0, rules.set + 1)

@@ -13,6 +13,7 @@ from games.queries.history import results
 
 _DOUBLES = range(13)
 _FIELDS = ("opponents", "code", "ended_at", "preset", "size", "outcome", "is_void", "place", "total", "rating_change")
+_NOTES = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
 
 
 def as_text(cell: str) -> str:
@@ -22,21 +23,23 @@ def as_text(cell: str) -> str:
 
 def history_csv(player: Player, **filters: Any) -> str:
     """The filters are those of `queries.history.results`."""
-    rows = list(results(player, **filters).values_list(*_FIELDS, "points", "stand_in_moves", "clock_moves"))
+    rows = list(results(player, **filters).values_list(*_FIELDS, "points", *_NOTES))
     people = {who for row in rows for who in row[0].split(",") if who.isdigit()}
-    names = {
-        str(person.pk): str(person) for person in Player.objects.filter(pk__in=people).only("username", "is_deleted")
-    }
+    named = Player.objects.filter(pk__in=people).only("username", "is_deleted", "kind", "guest_name")
+    names = {str(person.pk): str(person) for person in named}
     presets, outcomes = ({value: str(label) for value, label in kind.choices} for kind in (Preset, Outcome))
-    void, zone = _("Voided"), timezone.get_current_timezone()
+    void, yes, zone = _("Voided"), _("Yes"), timezone.get_current_timezone()
 
     file = io.StringIO()
     file.write("\ufeff")  # Without a BOM, Excel garbles accents.
     writer = csv.writer(file)
     headings = [_("Code"), _("Date"), _("Rules"), _("Players"), _("Opponents"), _("Result"), _("Place"), _("Total")]
     doubles = [_("Double %(number)d") % {"number": number} for number in _DOUBLES]
-    writer.writerow([*headings, _("Rating change"), *doubles, _("Moves by a stand-in"), _("Moves by the clock")])
-    for opponents, code, ended_at, preset, size, outcome, is_void, *figures, points, by_stand_in, by_clock in rows:
+    notes = [_("Moves by a stand-in"), _("Moves by the clock"), _("Joined in round"), _("Finished early")]
+    writer.writerow([*headings, _("Rating change"), *doubles, *notes])
+    for row in rows:
+        opponents, code, ended_at, preset, size, outcome, is_void, *figures, points = row[: -len(_NOTES)]
+        *counts, ended_early = row[-len(_NOTES) :]
         writer.writerow(
             [
                 code,
@@ -48,8 +51,8 @@ def history_csv(player: Player, **filters: Any) -> str:
                 *figures,
                 *points,
                 *[None] * (len(_DOUBLES) - len(points)),
-                by_stand_in,
-                by_clock,
+                *counts,
+                yes if ended_early else None,
             ]
         )
     return file.getvalue()

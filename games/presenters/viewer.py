@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.models import Player
-from games.models.players import Restriction
+from games.models import Player, Seat
+from games.models.players import Kind, Restriction
 from games.models.preferences import FACES
 from games.presenters.lines import Lines
 from games.presenters.stencils import Stencils, stencils
@@ -20,6 +20,17 @@ class Viewer(NamedTuple):
     look: str = ""
     hand_order: str = ""
     settings: Lines = Lines()  # The menu's buttons for changing them.
+    kind: str = Kind.GUEST  # Which is what a visitor would become.
+    has_name: bool = False
+    is_new: bool = False  # They have yet to finish a game.
+
+    @property
+    def is_guest(self) -> bool:
+        return self.player_id is not None and self.kind == Kind.GUEST
+
+    def can_play(self, seat: Seat | None) -> bool:
+        """As `permissions.require_seat` decides it, so that no button is offered which could only be refused."""
+        return seat is not None and not (seat.has_left or self.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
 
 
 def load_viewer(player: Player | None, site_url: str) -> Viewer:
@@ -34,6 +45,9 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
         look=player.look,
         hand_order=player.hand_order,
         settings=_settings(stencils(), tuple(player.preferences.items())),
+        kind=player.kind,
+        has_name=not player.is_guest or bool(player.guest_name),
+        is_new=not player.results.exists(),
     )
 
 

@@ -14,8 +14,10 @@ from games.models import Player, Seat, Status
 from games.models.games import BotLevel, Preset
 from games.models.preferences import FACES
 from games.presenters import words
+from games.presenters._ways_in import ways_in, why_kept_out
 from games.presenters.viewer import Viewer
 from games.queries.table import Table
+from games.services import _arranging, _devices
 
 
 class _Chair(NamedTuple):
@@ -23,6 +25,7 @@ class _Chair(NamedTuple):
     seat: Seat | None = None
     is_here: bool | None = None
     kept_for: Player | None = None
+    device: Seat | None = None  # That of whoever seated them at theirs.
 
 
 def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_away: bool = False) -> SafeString:
@@ -33,7 +36,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "viewer": viewer,
         "me": table.seat_of(viewer.player_id),
         "chairs": _chairs(table, here),
-        "are_rules_fixed": game.is_rated and taken + len(table.invited) > 1,
+        "are_rules_fixed": _arranging.are_rules_fixed(table),
         "faces": FACES,
         "presets": [(name, Preset(name).label) for name in PRESETS],
         "free_seats": table.free_seats,
@@ -45,6 +48,10 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "host": table.seat_of(game.host_id),
         "is_host": viewer.player_id == game.host_id,
         "is_barred": viewer.player_id in table.barred,
+        "why_kept_out": why_kept_out(table, viewer),
+        "ways": ways_in(table, viewer, here),
+        "code": game.code,
+        "can_share": not _devices.why_no_sharing(table),
         "invite_url": invite_url,
         "qr_code": qr_code(invite_url),
         "levels": BotLevel.choices,
@@ -60,7 +67,10 @@ def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:
     side = (capacity + 1) // 2
     places = [f"near at{n + 1}" if n < side else f"far at{2 * side - n}" for n in range(capacity)]
     free = iter(places)
-    chairs = [_Chair(next(free), seat, None if seat.is_bot else seat.index in here) for seat in table.seats]
+    chairs = [
+        _Chair(next(free), seat, None if seat.is_bot else seat.index in here, device=table.seat_of(seat.device_id))
+        for seat in table.seats
+    ]
     chairs += [_Chair(next(free), kept_for=player) for player in table.invited]
     return chairs + [_Chair(place) for place in free]
 

@@ -22,9 +22,18 @@ class Audience(NamedTuple):
     def includes(self, player_id: int | None) -> bool:
         return self.is_public or (player_id is not None and player_id not in self.barred)
 
+    def must_ask(self, table: Table, player_id: int | None, *, is_guest: bool) -> bool:
+        """Anyone with the link can be a guest, so one with no seat waits for the host to let them read."""
+        if self.is_public or not is_guest or not self.includes(player_id):
+            return False
+        return not table.seat_of(player_id) and all(watcher.pk != player_id for watcher in self.watchers)
+
+    def admits(self, table: Table, player_id: int | None, *, is_guest: bool) -> bool:
+        return self.includes(player_id) and not self.must_ask(table, player_id, is_guest=is_guest)
+
     def watching(self, table: Table) -> tuple[tuple[int, str], ...]:
-        """The id and name of each watcher who has no seat."""
-        return tuple((watcher.pk, watcher.username) for watcher in self.watchers if not table.seat_of(watcher.pk))
+        """The id and name of each watcher who has no seat, in the active language."""
+        return tuple((watcher.pk, str(watcher)) for watcher in self.watchers if not table.seat_of(watcher.pk))
 
 
 def audience(game: Game) -> Audience:

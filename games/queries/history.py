@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Career, Outcome, Player, Result, Rivalry, Seat, Tally
+from games.models.players import Kind
 from games.queries.table import named_seats
 
 CHARTED_GAMES = 50
@@ -48,6 +49,13 @@ def head_to_head(player: Player, other: Player) -> Rivalry | None:
     return Rivalry.objects.filter(player=player, other=other).first()
 
 
+def guest_opponents(player: Player) -> QuerySet[Player]:
+    """The latest first. Their names are not the site's, so only a game together can say who is meant."""
+    together = Result.objects.filter(game__in=player.results.values("game")).values("player")
+    guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, pk__in=together)
+    return guests.exclude(pk=player.pk).order_by("-pk")
+
+
 def results(
     player: Player,
     opponent: Player | str | None = None,
@@ -80,6 +88,7 @@ def with_games(found: QuerySet[Result]) -> list[Result]:
 
 def totals_over_time(player: Player, like: Tally) -> list[tuple[datetime, int]]:
     found = player.results.filter(rules_key=like.rules_key, size=like.size, is_void=False, place__isnull=False)
+    found = found.filter(ended_early=False)
     return list(found.order_by("-pk").values_list("ended_at", "total")[:CHARTED_GAMES])[::-1]
 
 

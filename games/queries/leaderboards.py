@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.models import Career, Player, Rivalry, Sanction, Standing, Tally
 from games.models.games import Preset
-from games.models.players import Restriction
+from games.models.players import UNLISTED, Restriction
 from games.models.results import periods
 from games.rating import PROVISIONAL_GAMES
 
@@ -35,13 +35,14 @@ class Row(NamedTuple):
 
 def unlisted_players() -> list[int]:
     hidden = Sanction.objects.in_force().filter(kind=Restriction.HIDE).values_list("player", flat=True)
-    return list(Player.objects.filter(is_deleted=True).values_list("pk", flat=True).union(hidden))
+    deleted = Player.objects.filter(is_deleted=True).exclude(kind__in=UNLISTED)  # `rows` leaves those kinds out.
+    return list(deleted.values_list("pk", flat=True).union(hidden))
 
 
 def rows(board: str, period: str, reader: Player | None, unlisted: list[int], *, family: bool, top: int) -> list[Row]:
     """`family` keeps only the reader and those they have finished a game with. Ties share a rank."""
     standings = Standing.objects.filter(board=board, period=periods(timezone.now())[period])
-    standings = standings.exclude(player__in=unlisted)
+    standings = standings.exclude(player__in=unlisted).exclude(player__in=Player.objects.filter(kind__in=UNLISTED))
     if board == Standing.RATING:
         standings = standings.annotate(has_won=Exists(Career.objects.filter(player=OuterRef("player"), wins__gt=0)))
     if family and reader:

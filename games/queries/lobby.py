@@ -26,7 +26,8 @@ class Listing(NamedTuple):
         game, mine = self.game, next((seat for seat in self.seats if seat.player_id == player_id), None)
         if mine is None:
             return self._replace(is_invitation=True)
-        waits = game.turn == mine.index or (game.status == Status.BETWEEN and not mine.is_ready)
+        on_my_device = [seat.index for seat in self.seats if player_id in (seat.player_id, seat.device_id)]
+        waits = game.turn in on_my_device or (game.status == Status.BETWEEN and not mine.is_ready)
         return self._replace(is_my_turn=waits and mine.stand_in != Seat.StandIn.MODERATOR)
 
     @property

@@ -5,15 +5,18 @@ from typing import Any
 from games.models import Game, Player
 from games.queries.records import records
 
-_ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone")
+_ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "kind", "link_used_at")
 _RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
-_FILLED_IN = ("stand_in_moves", "clock_moves")
+_FILLED_IN = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
 
 
 def everything_about(player: Player) -> dict[str, Any]:
     games = Game.objects.filter(seats__player=player)
     return {
-        "account": {field: getattr(player, field) for field in _ACCOUNT},
+        "account": {field: getattr(player, field) for field in _ACCOUNT} | {"username": player.name},
+        "looked_after_by": player.carer and str(player.carer),
+        "people_looked_after": [str(person) for person in player.dependants.order_by("pk")],
+        "requests_to_join": player.join_requests.count(),
         "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,
         "table_choices": player.table_choices,

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games._process import ThisWorker as ThisWorker
 from games._process import this_worker as this_worker
-from games.models import Presence
+from games.models import Presence, Seat
 
 LEASE = timedelta(seconds=15)  # A worker silent for this long is dead, and so are its sockets.
 
@@ -24,6 +24,14 @@ class Company:
 
     def has(self, player_id: int | None) -> bool:
         return player_id in self.here
+
+    def attends(self, seat: Seat) -> bool:
+        """Whether its player is here, on their own device or a shared one."""
+        return seat.player_id in self.here or seat.device_id in self.here
+
+    def unattended_since(self, seat: Seat) -> datetime | None:
+        seen = [self.last_seen[pk] for pk in (seat.player_id, seat.device_id) if pk in self.last_seen]
+        return None if self.attends(seat) else max(seen, default=None)
 
     def joined_by(self, player_id: int) -> "Company":
         return Company(self.here | {player_id}, self.last_seen)

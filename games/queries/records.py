@@ -38,6 +38,7 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
             written[game.pk],
             # A record has one way to say that a seat cannot win.
             [seat.index for seat in game.seats.all() if seat.has_left or seat.was_stood_in],
+            ended_early=game.ended_early,
         )
         for game in begun.prefetch_related(named_seats()).iterator(500)
     }

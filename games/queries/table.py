@@ -7,7 +7,7 @@ from functools import reduce
 from django.db.models import Prefetch
 
 from games import engine
-from games.models import Game, Move, Player, Round, Score, Seat, Status, rows
+from games.models import Game, JoinRequest, Move, Player, Round, Score, Seat, Status, rows
 from games.models.codes import tidy_code
 
 
@@ -25,6 +25,7 @@ class Table:
     invited: tuple[Player, ...] = ()  # Those for whom a rematch still keeps a seat.
     movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
     rematch_status: str = ""  # Of the rematch of this game, if there is one.
+    requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
 
     def copy(self) -> "Table":
         game, seats = rows.twin(self.game), [rows.twin(seat) for seat in self.seats]
@@ -36,6 +37,14 @@ class Table:
                 return seat
         return None
 
+    def seats_at(self, player_id: int | None) -> list[Seat]:
+        """The seats that are played on this person's device, their own among them."""
+        return [
+            seat
+            for seat in (self.seats if player_id else ())
+            if not seat.has_left and player_id in (seat.player_id, seat.device_id)
+        ]
+
     def view_of(self, seat: Seat) -> engine.SeatView:
         assert self.position, "there is no view before the deal"
         return engine.seat_view(self.position, seat.index, self.scores)
@@ -44,6 +53,12 @@ class Table:
     def seed(self) -> str:
         """For a bot's choice in this position. It owes nothing to the deck."""
         return f"{self.game.pk}:{self.game.position_version}"
+
+    @property
+    def names(self) -> list[str]:
+        """By seat, for sentences. The seats themselves show who is a guest, so these do only where two are alike."""
+        short = [seat.short_name for seat in self.seats]
+        return [seat.name if short.count(seat.short_name) > 1 else seat.short_name for seat in self.seats]
 
     @property
     def people(self) -> list[Seat]:
@@ -62,10 +77,13 @@ class Table:
     @property
     def acting_host_id(self) -> int | None:
         """The host, or if they have walked out or deleted their account, the next person who has not."""
-        staying = [
-            seat.player_id for seat in self.seats if seat.player and not (seat.has_left or seat.player.is_deleted)
-        ]
-        return self.game.host_id if self.game.host_id in staying else next(iter(staying), None)
+        return next(iter(self.hosts_in_line), None)
+
+    @property
+    def hosts_in_line(self) -> list[int]:
+        """The host, and then the others who are still playing on a device of their own."""
+        staying = [seat.player for seat in self.seats if seat.player and not (seat.has_left or seat.device_id)]
+        return sorted([each.pk for each in staying if not each.is_deleted], key=lambda pk: pk != self.game.host_id)
 
     @property
     def free_seats(self) -> int:
@@ -111,6 +129,7 @@ def load_table(game_id: int) -> Table:
         barred = rows.values(Game.barred.through, "player_id", game_id=game_id) if game.status == Status.WAITING else []
         is_rematch = game.status == Status.WAITING and bool(rows.values(Game, "id", rematch_id=game_id))
         invited = tuple(game.invited.order_by("pk")) if is_rematch else ()
+        requests = _requests(game)
         rounds = rows.select(Round, game_id=game_id)
         moves = _moves(rounds[-1]) if rounds else []
         scored = rows.values(Score, "round_id", "seat_id", "points", round_id=[round_.pk for round_ in rounds])
@@ -123,6 +142,7 @@ def load_table(game_id: int) -> Table:
     finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
     scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
     table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores, is_rematch, invited)
+    table.requests = requests
     if game.rematch_id:
         table.rematch_status = rows.values(Game, "status", id=game.rematch_id)[0][0]
     if rounds:
@@ -150,6 +170,12 @@ def _game(game_id: int) -> Game:
     for game in rows.select(Game, id=game_id):
         return game
     raise Game.DoesNotExist(f"there is no game {game_id}")
+
+
+def _requests(game: Game) -> tuple[JoinRequest, ...]:
+    if game.ended_at or not game.has_requests:
+        return ()
+    return tuple(game.join_requests.exclude(state=JoinRequest.State.CLOSED).select_related("player"))
 
 
 def _moves(round_: Round) -> list[tuple[str, str]]:

@@ -42,8 +42,12 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
     return table
 
 
+def are_rules_fixed(table: Table) -> bool:
+    return table.game.is_rated and len(table.seats) + len(table.invited) > 1
+
+
 def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None) -> None:
-    if table.game.is_rated and len(table.seats) + len(table.invited) > 1:
+    if are_rules_fixed(table):
         raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
     preset_name, rules, capacity = lobby.settle_rules(preset_name, house_rules, capacity)
     if (taken := len(table.seats) + len(table.invited)) > capacity:
@@ -53,13 +57,10 @@ def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capaci
 
 
 def move_up(seen: Table, host: Player, seat_id: int) -> Table:
-    """Change places with whoever plays just before. By the seat's id, since its index may have shifted."""
+    """Change places with whoever plays just before."""
     with changing(seen) as table:
         permissions.require_host(table, host)
-        seats = table.seats
-        at = next((seat.index for seat in seats if seat.pk == seat_id), None)
-        if at is None:
-            raise Refusal(_("That seat is already empty."))
+        seats, at = table.seats, permissions.require_taken(table, seat_id).index
         seats[at - 1], seats[at] = seats[at], seats[at - 1]
         _renumber(table)
     return table
@@ -73,12 +74,19 @@ def shuffle(seen: Table, host: Player) -> Table:
     return table
 
 
-def seat_as_before(seen: Table, last_game: Game) -> Table:
-    """At a rematch, people and bots sit in the order of the last game, however they arrived. Newcomers go last."""
+def seat_as_before(seen: Table, last_game: Game, *, newcomers: int) -> Table:
+    """At a rematch, the last so many to sit down go back beside whoever they followed. Nobody else moves."""
     before = {(seat.player_id, seat.bot_name): seat.index for seat in last_game.seats.all()}
 
+    def old_place(seat: Seat) -> int:
+        return before.get((seat.player_id, seat.bot_name), MAX_PLAYERS)
+
     def in_order(seats: list[Seat]) -> list[Seat]:
-        return sorted(seats, key=lambda seat: before.get((seat.player_id, seat.bot_name), MAX_PLAYERS))
+        placed = seats[:-newcomers]
+        for seat in seats[-newcomers:]:
+            earlier = [other for other in placed if old_place(other) < old_place(seat)]
+            placed.insert(placed.index(max(earlier, key=old_place)) + 1 if earlier else 0, seat)
+        return placed
 
     if in_order(seen.seats) == seen.seats:
         return seen

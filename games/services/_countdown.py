@@ -2,11 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from games.models import Player, Seat, Status
+from games.models import Player, Seat
 from games.queries.table import Table
 from games.services import pacing, permissions, rounds
 from games.services.changes import changing
-from games.services.refusals import Refusal, Stale
+from games.services.refusals import Refusal
 
 
 def why_no_hold(table: Table, seat: Seat) -> str:
@@ -20,7 +20,7 @@ def why_no_hold(table: Table, seat: Seat) -> str:
 def hold(seen: Table, player: Player, after_round: int) -> Table:
     """Nothing is dealt until this player is ready, or someone starts the countdown again."""
     with changing(seen) as table:
-        seat = _seat_between_rounds(table, player, after_round)
+        seat = permissions.require_seat_after(table, player, after_round)
         if reason := why_no_hold(table, seat):
             raise Refusal(reason)
         rounds.update_seat(seat, hold=Seat.Hold.HOLDING, is_ready=False, stand_in="", timeouts=0)
@@ -31,17 +31,10 @@ def hold(seen: Table, player: Player, after_round: int) -> Table:
 def restart(seen: Table, player: Player, after_round: int) -> Table:
     """For when whoever held it has not come back."""
     with changing(seen) as table:
-        seat = _seat_between_rounds(table, player, after_round)
+        seat = permissions.require_seat_after(table, player, after_round)
         if not seat.is_ready:
             raise Refusal(_("Say that you are ready first."))
         for holder in table.holding:
             rounds.update_seat(holder, hold=Seat.Hold.USED)
         rounds.deal_when_ready(table)
     return table
-
-
-def _seat_between_rounds(table: Table, player: Player, after_round: int) -> Seat:
-    seat = permissions.require_seat(table, player)
-    if table.game.status != Status.BETWEEN or after_round != len(table.scores):
-        raise Stale
-    return seat

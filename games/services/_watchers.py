@@ -22,7 +22,7 @@ def unlisted(table: Table, listeners: Audience, readers: Set[int | None]) -> set
 def let_in(table: Table, player: Player | None) -> Audience:
     """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
     listeners = audience(table.game)
-    if player is None or not unlisted(table, listeners, {player.pk}):
+    if player is None or player.is_guest or not unlisted(table, listeners, {player.pk}):  # The host lets a guest in.
         return listeners
     with transaction.atomic():
         chat.changed(table.game.pk)

@@ -23,7 +23,7 @@ def can_hand_over(table: Table, present: Company) -> bool:
     seat = table.to_move
     if seat is None or seat.is_automatic or table.game.clock_seconds:
         return False
-    return _is_long_ago(min(table.game.turn_began_at, present.away_since(seat.player_id) or timezone.now()))
+    return _is_long_ago(min(table.game.turn_began_at, present.unattended_since(seat) or timezone.now()))
 
 
 def is_host_away(table: Table, present: Company) -> bool:
@@ -32,6 +32,11 @@ def is_host_away(table: Table, present: Company) -> bool:
     if game.status != Status.WAITING or present.has(game.host_id):
         return False
     return _is_long_ago(present.away_since(game.host_id) or game.created_at)
+
+
+def is_gone(table: Table, present: Company, seat: Seat) -> bool:
+    """Whether its player has been away for longer than a hiccup in the Wi-Fi."""
+    return not present.attends(seat) and _is_long_ago(present.unattended_since(seat) or table.game.created_at)
 
 
 def _is_long_ago(moment: datetime) -> bool:
@@ -43,7 +48,8 @@ def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
         mine, seat = permissions.require_seat(table, player), table.to_move
         if seat is None or seat.index != seat_index or seat.is_automatic:
             raise Stale
-        if seat == mine or not can_hand_over(table, company_at(table.game.pk)):
+        is_for_self = seat == mine and len(table.seats_at(player.pk)) == 1  # On a shared device, another may be asking.
+        if is_for_self or not can_hand_over(table, company_at(table.game.pk)):
             raise Refusal(_("A stand-in can take over only when another player has kept the table waiting a minute."))
         set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
     return table
@@ -83,8 +89,7 @@ def seal_hands(player: Player) -> None:
     """Whoever is now signed in as this player sees none of the hands already dealt to them."""
     for game_id in Game.objects.open_for(player).exclude(status=Status.WAITING).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False) as table:
-            seat = table.seat_of(player.pk)
-            if seat and table.position and not table.position.ending:
+            for seat in table.seats_at(player.pk) if table.position and not table.position.ending else ():
                 rounds.update_seat(seat, is_sealed=True)
                 _carry_on(table, seat)
 
@@ -111,18 +116,21 @@ def time_out(table: Table, seat: Seat) -> None:
 
 
 def walk_out(table: Table, seat: Seat) -> None:
+    """Those who share its player's device go too."""
     permissions.require_in_progress(table)
-    is_last = all(other.has_left for other in table.people if other != seat)
+    going = table.seats_at(seat.player_id)
+    is_last = all(other.has_left for other in table.people if other not in going)
     # Someone whom all the others have deserted is not blamed for going too.
     if not (is_last and len(table.people) > 1):
-        rounds.update_seat(seat, has_left=True)
+        for each in going:
+            rounds.update_seat(each, has_left=True)
     if is_last:
         results.end_game(table, Closing.EVERYONE_LEFT)
     else:
-        _carry_on(table, seat)
+        _carry_on(table, table.to_move if table.to_move in going else seat)
 
 
-def _carry_on(table: Table, changed: Seat) -> None:
+def _carry_on(table: Table, changed: Seat | None) -> None:
     if table.to_move == changed:
         pacing.begin_turn(table)
     rounds.deal_when_ready(table)

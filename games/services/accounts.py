@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Block, Game, Player, Presence
 from games.models.games import OPEN
+from games.models.players import UNLISTED
 from games.queries.table import Table, load_table
 from games.services import chat, lobby, notices, pacing, reports
 from games.services.changes import changing, lock_site
@@ -42,7 +43,8 @@ def change_settings(player: Player, **values: Any) -> None:
             with changing(load_table(game_id), is_activity=False) as table:
                 if table.to_move and table.to_move.player_id == player.pk:
                     pacing.schedule(table)
-    if values.get("face", player.face) != player.face:
+    # A shared device takes a dependant's look from the snapshot.
+    if player.carer_id or values.get("face", player.face) != player.face:
         show_new_name(player)
     notices.login_changed(player.pk)
 
@@ -61,14 +63,19 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
 
 def delete_account(player: Player) -> None:
     """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
-    _erase(player)
-    # Each session holds the name that it was signed in with. Reading them all is too slow to do under a lock.
-    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) == str(player.pk)]
+    end_sessions(erase(player))
+
+
+def end_sessions(player_ids: list[int]) -> None:
+    """Each holds the name that it was signed in with. Reading them all is too slow to do under a lock."""
+    erased = set(map(str, player_ids))
+    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) in erased]
     Session.objects.filter(pk__in=theirs).delete()
 
 
 @transaction.atomic
-def _erase(player: Player) -> None:
+def erase(player: Player) -> list[int]:
+    """As `delete_account`, less the sessions. Returns the ids of all who went: a child or guest goes with its carer."""
     lock_site("names")  # Two deletions may both rewrite one report.
     # Every game before the results' lock, which leaving may take, since that is the order in which a game ends.
     list(_showing(player).order_by("pk").select_for_update(no_key=True).values_list("pk"))
@@ -76,11 +83,13 @@ def _erase(player: Player) -> None:
         lobby.leave(load_table(game_id), player)
     for game_id in player.invitations.values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
+    dependants = [pk for each in player.dependants.filter(kind__in=UNLISTED) for pk in erase(each)]
+    player.dependants.update(carer=None)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
-    player.email = player.time_zone = player.face = ""
+    player.email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
-    player.last_login = None
+    player.last_login = player.link_used_at = player.carer = None
     player.set_unusable_password()
     player.save()
     player.groups.clear()
@@ -94,13 +103,16 @@ def _erase(player: Player) -> None:
     show_new_name(player)
     chat.erase_messages(player)
     player.watched.clear()
+    player.join_requests.all().delete()
     notices.login_changed(player.pk)
+    return [player.pk, *dependants]
 
 
 def _showing(player: Player) -> QuerySet[Game]:
     """The games whose pages may have this player's name on them."""
     theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
-    return Game.objects.filter(theirs | Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all()))
+    theirs |= Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all())
+    return Game.objects.filter(theirs | Q(pk__in=player.join_requests.values("game")))
 
 
 def show_new_name(player: Player) -> None:

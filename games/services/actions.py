@@ -11,7 +11,10 @@ from games.queries.table import Table
 from games.services import (
     _arranging,
     _countdown,
+    _devices,
+    _finishing,
     _joining,
+    _latecomers,
     _watchers,
     absence,
     accounts,
@@ -48,6 +51,15 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
     "free_seat": lambda table, player, action: lobby.free_seat(table, player, action.number),
+    "ask": lambda table, player, action: _latecomers.ask(table, player, action.number if action.value else None),
+    "withdraw": lambda table, player, action: _latecomers.withdraw(table, player),
+    "let_in": lambda table, player, action: _latecomers.let_in(table, player, action.number),
+    "decline": lambda table, player, action: _latecomers.decline(table, player, action.number),
+    "unseat": lambda table, player, action: _devices.unseat(table, player, action.number),
+    "uncover": lambda table, player, action: _devices.uncover(table, player, action.number),
+    "take_back_for": lambda table, player, action: _devices.take_back(table, player, action.number),
+    "finish": lambda table, player, action: _finishing.agree(table, player, action.number),
+    "play_on": lambda table, player, action: _finishing.play_on(table, player),
     "put_out": lambda table, player, action: _watchers.put_out(table, player, action.number),
     "preset": lambda table, player, action: _arranging.choose_preset(table, player, action.value),
     "move_up": lambda table, player, action: _arranging.move_up(table, player, action.number),
@@ -66,7 +78,7 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "phrase": lambda table, player, action: chat.say_phrase(table, player, action.value, action.key),
     "message": lambda table, player, action: chat.say(table, player, action.value, action.key),
     "move": lambda table, player, action: play.make_move(
-        table, player, action.value, _whole_number(action.version, "version")
+        table, _devices.mover(table, player), action.value, _whole_number(action.version, "version")
     ),
 }
 

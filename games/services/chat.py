@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from games.models import Game, Message, Player
 from games.models.chat import MAX_MESSAGE_LENGTH, PHRASES
 from games.models.players import Restriction
+from games.queries.chat import audience
 from games.queries.table import Table
 from games.services import notices
 from games.services._blocking import set_block as set_block
-from games.services.permissions import require_free_to
+from games.services.permissions import require_free_to, require_welcome
 from games.services.refusals import Refusal
 
 BURST, BURST_SECONDS = 8, 20
@@ -23,6 +24,8 @@ _TEXT_DIRECTION = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # Th
 
 def say(table: Table, author: Player, text: str, key: str = "") -> Table:
     """A line whose `key` this author has already used here is not posted again."""
+    if author.is_child:
+        raise Refusal(_("Tap one of the phrases to chat."))
     _post(table, author, key, text=tidy_text(text))
     return table
 
@@ -51,11 +54,14 @@ def tidy_text(text: str) -> str:
 @transaction.atomic
 def _post(table: Table, author: Player, key: str, **words: str) -> None:
     require_free_to(author, Restriction.MUTE)
+    require_welcome(author, is_public=table.game.is_public)
     changed(table.game.pk)
     if key and table.game.pk in author.messages.filter(key=key).values_list("game", flat=True):
         return
     if table.game.barred.filter(pk=author.pk).exists():
         raise Refusal(_("The host has removed you from this table."))
+    if author.is_guest and audience(table.game).must_ask(table, author.pk, is_guest=True):
+        raise Refusal(_("A guest who is watching joins the chat once the host lets them."))
     if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
         reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
         raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})

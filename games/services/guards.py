@@ -13,6 +13,7 @@ from games.queries.table import find_game
 from games.services.refusals import Refusal
 
 WRONG_CODES_A_MINUTE = 30
+GUESTS_AN_HOUR = 30  # From one address, which a whole household or a senior centre shares.
 SOCKETS_AN_ACCOUNT = 20
 SOCKETS_AN_ADDRESS = 40  # For visitors who are not signed in.
 SOCKET_LEASE_SECONDS = 90  # So that the sockets of a worker that died stop counting.
@@ -45,10 +46,23 @@ def count_guess(request: HttpRequest, *, is_right: bool) -> bool:
     key = f"wrong-codes:{_address(request)}:{int(time.time() // 60)}"
     if cache.get(key, 0) >= WRONG_CODES_A_MINUTE:
         return False
-    if not is_right and not cache.add(key, 1, 120):
-        with suppress(ValueError):  # Redis has just come or gone, and the count with it.
-            cache.incr(key)
+    if not is_right:
+        _count(key, 120)
     return True
+
+
+def count_guest(request: HttpRequest) -> None:
+    """Raises TooMany."""
+    if _count(f"guests:{_address(request)}", 3600) > GUESTS_AN_HOUR:
+        reason = _("%(most)d guests have come from this address in an hour, which is the limit. Sign up, or try later.")
+        raise TooMany(reason % {"most": GUESTS_AN_HOUR})
+
+
+def _count(key: str, seconds: int) -> int:
+    if not cache.add(key, 1, seconds):
+        with suppress(ValueError):  # Redis has just come or gone, and the count with it.
+            return cache.incr(key)
+    return 1
 
 
 def require_own_table(game_id: int | None, player_id: int | None) -> None:

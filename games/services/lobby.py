@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from games.bots import LEVELS
 from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
-from games.models import Block, Game, Player, Seat, Status
+from games.models import Game, Player, Seat, Status
 from games.models.games import BotLevel, Closing, Preset
-from games.models.players import Restriction
+from games.models.players import Restriction, name_key
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
 from games.services import absence, chat, notices, permissions, results, rounds
@@ -55,8 +55,9 @@ def open_table(
 ) -> Table:
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
+    permissions.require_welcome(host, is_public=is_public, is_rated=is_rated)
     with transaction.atomic():
-        _require_room_for_another(host)
+        require_room_for_another(host)
         game = Game.objects.create(
             host=host,
             preset=preset_name,
@@ -80,18 +81,18 @@ def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
         return start(table, player)
 
 
-def join(seen: Table, player: Player) -> Table:
+def join(seen: Table, player: Player, *, device: Player | None = None) -> Table:
+    """`device` is whoever seats them at their own."""
     with changing(seen) as table:
         if table.seat_of(player.pk):
             raise Refusal(_("You already have a seat at this table."))
         permissions.require_waiting(table)
-        if player.pk in table.barred:
-            raise Refusal(_("The host has removed you from this table."))
-        if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
-            raise Refusal(_("You cannot join this host’s tables."))
-        _require_room_for_another(player)
+        permissions.require_admitted(table, player)
+        if player.is_guest:
+            permissions.require_distinct(table, player.name)
+        require_room_for_another(player)
         _uninvite(table, player.pk)
-        _add_seat(table, player=player)
+        _add_seat(table, player=player, device=device)
     return table
 
 
@@ -108,18 +109,32 @@ def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "
     return table
 
 
+def keep_seat(seen: Table, host: Player, name: str) -> Table:
+    """For someone who is late. `name` must be valid."""
+    with transaction.atomic():
+        with changing(seen) as table:
+            permissions.require_host(table, host)
+            if table.game.is_rated:
+                raise Refusal(_("A rated game needs everyone here from the start."))
+            permissions.require_distinct(table, name)
+            for player in table.invited:
+                if name_key(player.name) == name_key(name):
+                    _uninvite(table, player.pk)
+        table = add_bot(table, host)
+        rounds.update_seat(table.seats[-1], kept_for=name)
+    return table
+
+
 def remove(seen: Table, host: Player, seat_id: int) -> Table:
-    """Remove a bot, or a player, who cannot then come back. By the seat's id, since its index may have shifted."""
+    """Remove a bot, or a player, who cannot then come back."""
     with changing(seen) as table:
         permissions.require_host(table, host)
-        seat = next((seat for seat in table.seats if seat.pk == seat_id), None)
-        if seat is None:
-            raise Refusal(_("That seat is already empty."))
+        seat = permissions.require_taken(table, seat_id)
         if seat.player_id == host.pk:
             raise Refusal(_("To give up your own seat, leave the table."))
-        if seat.player_id:
+        if seat.player_id and not seat.device_id:  # Someone at a shared device is only being taken off it.
             bar(table, seat.player_id)
-        _remove_seat(table, seat)
+        _vacate(table, seat)
     return table
 
 
@@ -140,11 +155,11 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
-        _remove_seat(table, seat)
+        _vacate(table, seat)
         if not table.people:
             results.end_game(table, Closing.EVERYONE_LEFT)
         elif table.game.host_id == player.pk:
-            table.game.host = next(seat.player for seat in table.seats if seat.player)
+            table.game.host = next(seat.player for seat in table.seats if seat.player and not seat.device_id)
     return table
 
 
@@ -192,7 +207,7 @@ def missing_from_rated(table: Table) -> list[Seat]:
     return [seat for seat in away if (present.away_since(seat.player_id) or table.game.touched_at) < long_ago]
 
 
-def _require_room_for_another(player: Player) -> None:
+def require_room_for_another(player: Player) -> None:
     permissions.require_free_to(player, Restriction.BAN)
     lock_player(player)
     if Game.objects.open_for(player).count() >= MAX_OPEN_TABLES:
@@ -200,7 +215,7 @@ def _require_room_for_another(player: Player) -> None:
         raise Refusal(reason % {"most": MAX_OPEN_TABLES})
 
 
-def _add_seat(table: Table, **sitter: Player | str) -> None:
+def _add_seat(table: Table, **sitter: Player | str | None) -> None:
     if len(table.seats) >= table.game.capacity:
         raise Refusal(_("Sorry, the last seat has just been taken."))
     if table.free_seats < 1:
@@ -214,8 +229,15 @@ def _uninvite(table: Table, player_id: int) -> None:
         table.invited = tuple(player for player in table.invited if player.pk != player_id)
 
 
+def _vacate(table: Table, seat: Seat) -> None:
+    """Those who share its player's device go too."""
+    for each in table.seats_at(seat.player_id) or [seat]:
+        _remove_seat(table, each)
+
+
 def _remove_seat(table: Table, seat: Seat) -> None:
     table.seats.remove(seat)
+    table.requests = tuple(request for request in table.requests if request.seat_id != seat.pk)
     seat.delete()
     for later in table.seats[seat.index :]:
         later.index -= 1

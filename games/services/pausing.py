@@ -47,6 +47,8 @@ def stop_play(table: Table, by: Player | None) -> None:
         raise Refusal(_("This game is not being played just now."))
     table.game.status, table.game.paused_by, table.game.due_at = Status.PAUSED, by, None
     table.game.paused_at = timezone.now()
+    for seat in table.seats:  # Someone else may be holding a shared device by the time it resumes.
+        rounds.update_seat(seat, uncovered_for="")
 
 
 def restart_play(table: Table) -> None:

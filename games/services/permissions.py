@@ -1,4 +1,4 @@
-"""Whether a player may act: what their sanctions and their seat allow."""
+"""Whether a player may act: what their sanctions, their kind and their seat allow."""
 
 from datetime import datetime
 
@@ -6,11 +6,12 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from games.models import Player, Seat, Status
+from games.models import Block, Player, Seat, Status
+from games.models._spelling import look_alike
 from games.models.games import LIVE
-from games.models.players import Restriction
+from games.models.players import Kind, Restriction
 from games.queries.table import Table
-from games.services.refusals import Refusal
+from games.services.refusals import Refusal, Stale
 
 
 def how_long(until: datetime | None) -> str:
@@ -38,6 +39,40 @@ def require_free_to(player: Player, kind: Restriction) -> None:
         raise Refusal(reason)
 
 
+def why_kept_out(kind: str, *, is_public: bool, is_rated: bool) -> str:
+    """Why a player of this kind may not sit at such a table. A guest costs nothing to make, so no ban would hold."""
+    if kind == Kind.GUEST and (is_public or is_rated):
+        return _("Public tables and rated games are for players with an account. Sign up to join in.")
+    if kind == Kind.CHILD and is_public:
+        return _("Children play at private tables only.")
+    return ""
+
+
+def require_welcome(player: Player, *, is_public: bool, is_rated: bool = False) -> None:
+    if reason := why_kept_out(player.kind, is_public=is_public, is_rated=is_rated):
+        raise Refusal(reason)
+
+
+def require_admitted(table: Table, player: Player) -> None:
+    """For someone who would take a seat."""
+    game = table.game
+    require_welcome(player, is_public=game.is_public, is_rated=game.is_rated)
+    require_wanted(table, player)
+
+
+def require_wanted(table: Table, player: Player) -> None:
+    if table.game.barred.filter(pk=player.pk).exists():
+        raise Refusal(_("The host has removed you from this table."))
+    if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
+        raise Refusal(_("You cannot join this host’s tables."))
+
+
+def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:
+    """For a name that is not the site's to keep apart: a guest's, or that of someone for whom a seat is kept."""
+    if any(look_alike(name, seat.short_name) for seat in table.seats if seat != besides):
+        raise Refusal(_("Someone at this table is already called %(name)s. Try adding an initial.") % {"name": name})
+
+
 def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
     seat = table.seat_of(player.pk)
     if seat is None:
@@ -57,6 +92,22 @@ def require_hand(table: Table, player: Player) -> Seat:
     if seat.is_sealed:
         raise Refusal(_("Your password was reset by a moderator’s link, so a stand-in finishes this round unseen."))
     return seat
+
+
+def require_seat_after(table: Table, player: Player, round_number: int) -> Seat:
+    """As `require_seat`, in the break after this round."""
+    seat = require_seat(table, player)
+    if table.game.status != Status.BETWEEN or round_number != len(table.scores):
+        raise Stale
+    return seat
+
+
+def require_taken(table: Table, seat_id: int) -> Seat:
+    """By its id, since its index may have shifted."""
+    for seat in table.seats:
+        if seat.pk == seat_id:
+            return seat
+    raise Refusal(_("That seat is already empty."))
 
 
 def require_in_progress(table: Table) -> None:

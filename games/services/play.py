@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games._process import this_worker
-from games.models import Move, Player, Seat, Status
+from games.models import Move, Player, Seat
 from games.queries.table import Table
 from games.services import absence, pacing, permissions, rounds
 from games.services.changes import changing
@@ -33,12 +33,14 @@ def make_move(seen: Table, player: Player, text: str, version: int) -> Table:
 def ready(seen: Table, player: Player, after_round: int) -> Table:
     """Ask for the next round. It names a round and not a version, so one player's tap never spoils another's."""
     with changing(seen) as table:
-        seat = permissions.require_seat(table, player)
-        if table.game.status != Status.BETWEEN or after_round != len(table.scores):
-            raise Stale
+        seat = permissions.require_seat_after(table, player, after_round)
         if seat.is_ready:
             raise Refusal(_("You are already ready. We are waiting for the others."))
-        rounds.update_seat(seat, is_ready=True, stand_in="", timeouts=0, hold=seat.hold and Seat.Hold.USED)
+        on_device = table.seats_at(player.pk)
+        if len(on_device) == 1:  # On a shared device, the tap does not say who is back.
+            rounds.update_seat(seat, stand_in="", timeouts=0)
+        for each in on_device:
+            rounds.update_seat(each, is_ready=True, hold=each.hold and Seat.Hold.USED)
         rounds.deal_when_ready(table)
     return table
 
@@ -70,7 +72,7 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
 
 def _automatic_mover(table: Table, seat: Seat) -> Move.By:
     if seat.is_bot:
-        return Move.By.BOT
+        return Move.By.STAND_IN if seat.kept_for else Move.By.BOT
     # Players cannot hand a seat over in a rated game, so there any stand-in but the clock's came from a ruling.
     is_imposed = table.game.is_rated and (seat.is_sealed or seat.stand_in not in ("", Seat.StandIn.TIMED_OUT))
     return Move.By.IMPOSED if is_imposed else Move.By.STAND_IN

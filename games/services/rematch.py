@@ -9,7 +9,7 @@ from games.models import Block, Player, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
 from games.services import _arranging, lobby, notices
-from games.services._joining import start_if_full
+from games.services._joining import bring_device, rejoin, start_if_full
 from games.services._joining import take_seat as take_seat
 from games.services.changes import changing
 from games.services.refusals import Refusal
@@ -30,7 +30,7 @@ def accept(seen: Table, player: Player) -> Table:
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
         elif _has_seat_for(new, player):
-            new = _arranging.seat_as_before(lobby.join(new, player), old.game)
+            new = rejoin(new, player, old.game)
         new = start_if_full(new)
         old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
     return old
@@ -54,7 +54,9 @@ def _like(old: Table, host: Player) -> Table:
         clock_seconds=game.clock_seconds,
     )
     for seat in old.seats:
-        if seat.is_bot:
+        if seat.kept_for:
+            new = lobby.keep_seat(new, host, seat.kept_for)
+        elif seat.is_bot:
             new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
     blocks = Block.objects.filter(Q(player=host) | Q(blocked=host)).values_list("player", "blocked")
     blocked = set(chain(*blocks))
@@ -66,4 +68,5 @@ def _like(old: Table, host: Player) -> Table:
         new.game.barred.set(new.barred)
     for player in new.invited:
         notices.login_changed(player.pk)  # For their home page.
-    return _arranging.seat_as_before(new, game)
+    new = bring_device(new, host, game)
+    return _arranging.seat_as_before(new, game, newcomers=len(new.seats))

@@ -26,13 +26,13 @@ def lock_results() -> None:
 
 
 def end_game(table: Table, closing: Closing | None = None) -> None:
-    """Every game ends through here, inside `changing`: played out, or closed early for the reason given."""
+    """Every game ends through here, inside `changing`: finished, or closed for the reason given."""
     game = table.game
     if table.round:
         lock_results()  # Before the clock is read, so that results are numbered in the order of their times.
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
-    logger.info("Game %s ended: %s", game.pk, closing or "played out")
+    logger.info("Game %s ended: %s", game.pk, closing or "finished")
     if table.round is None:
         return
     moves = rows.values(Move, "seat", "by", "text", game_id=game.pk)
@@ -91,8 +91,12 @@ def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
 
 
 def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
-    for seat in table.people:
-        seat.stand_in_moves = made[seat.index, Move.By.STAND_IN] + made[seat.index, Move.By.IMPOSED]
+    for seat in table.seats:
+        if seat.is_bot:
+            seat.was_stood_in = bool(seat.kept_for)
+            continue
+        # A bot's moves in a person's seat are from before a latecomer took it.
+        seat.stand_in_moves = sum(made[seat.index, by] for by in (Move.By.STAND_IN, Move.By.IMPOSED, Move.By.BOT))
         seat.clock_moves = made[seat.index, Move.By.TIMEOUT]
         # The server's forced moves are the player's own, since a stand-in's count has its forced moves too.
         own = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.SERVER]
@@ -133,6 +137,7 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None
             feet=feet[seat.index],
             stand_in_moves=seat.stand_in_moves,
             clock_moves=seat.clock_moves,
+            joined_round=seat.joined_round,
             code=game.code,
             opponents=",".join(str(other.player_id or other.bot_name) for other in table.seats if other != seat),
             ended_at=game.ended_at or timezone.now(),
@@ -142,6 +147,7 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None
             with_bots=len(table.people) < len(table.seats),
             is_public=game.is_public,
             has_hints=game.has_hints,
+            ended_early=game.ended_early,
             rated_place=rated_places[seat.index] if rated_places else None,
         )
         for seat in table.seats

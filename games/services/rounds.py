@@ -83,7 +83,7 @@ def _score(table: Table, round_: Round, position: engine.Round) -> None:
         rows.update(Round, {"id": round_.pk}, went_out=position.hands.index(()))
     for seat in table.seats:
         rows.insert(Score, round_id=round_.pk, seat_id=seat.pk, points=points[seat.index])
-        update_seat(seat, is_sealed=False)
+        update_seat(seat, is_sealed=False, wants_to_finish=False)  # They agreed to the totals as they were.
     table.scores[round_.double] = points
     if len(table.scores) == table.game.rules.rounds:
         results.end_game(table)

@@ -67,7 +67,7 @@ class _Ledger:
         return row
 
     def add(self, result: Result, game: Sequence[Result]) -> None:
-        """Leaving counts as a game lost, even if nobody finished it. Points count only from finished games."""
+        """Leaving counts as a game lost, even if nobody finished it. Points count only from games played out."""
         if result.is_void or result.outcome in (Outcome.UNFINISHED, Outcome.STOOD_IN):
             return
         me, won = result.player_id, result.outcome == Outcome.WON
@@ -80,24 +80,27 @@ class _Ledger:
             self._add_standings(result, won)
         if result.place is None:
             return
+        if not result.ended_early:
+            self._add_points(result, won)
+        for other in game:
+            if other is not result and other.place:
+                rivalry = self._count(Rivalry, me, other.player_id, won=result.place < other.place)
+                rivalry.losses += result.place > other.place
 
-        tally = self._count(Tally, me, result.rules_key, result.size, won=won)
+    def _add_points(self, result: Result, won: bool) -> None:
+        tally = self._count(Tally, result.player_id, result.rules_key, result.size, won=won)
         tally.preset = result.preset
         tally.rounds += sum(points is not None for points in result.points)
         tally.points += result.total
         if result.outcome != Outcome.LEFT and (tally.best is None or result.total < tally.best):
             tally.best = result.total
-        for other in game:
-            if other is not result and other.place:
-                rivalry = self._count(Rivalry, me, other.player_id, won=result.place < other.place)
-                rivalry.losses += result.place > other.place
 
     def _add_standings(self, result: Result, won: bool) -> None:
         for kind, period in periods(result.ended_at).items():
             board = Standing.BOTS if result.with_bots else Standing.WINS
             standing = self._count(Standing, result.player_id, period, board, won=won)
             standing.order = -standing.wins
-            if result.place and result.preset == Preset.CLASSIC and not result.with_bots:
+            if result.place and result.preset == Preset.CLASSIC and not (result.with_bots or result.ended_early):
                 standing = self._count(Standing, result.player_id, period, f"{Standing.AVERAGE}{result.size}", won=won)
                 standing.points += result.total
                 if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:

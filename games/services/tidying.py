@@ -4,16 +4,20 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from games.models import Game, Presence, Worker
+from games.models import Game, Move, Player, Presence, Seat, Status, Worker
 from games.models.games import OPEN, Closing
+from games.models.players import Kind
 from games.queries.table import load_table
-from games.services import results
+from games.services import accounts, results
 from games.services.changes import changing
 from games.services.refusals import Stale
 
 ABANDONED_AFTER = timedelta(days=30)
+IDLE_GUEST_AFTER = timedelta(days=7)
 BATCH = 20  # Live games wait for each batch, so a backlog is closed a little at a time.
 
 
@@ -30,4 +34,19 @@ def tidy() -> bool:
     Presence.objects.filter(gone_at__lt=now - timedelta(days=1)).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
     SessionStore.clear_expired()
-    return len(batch) == BATCH
+    return BATCH in (len(batch), _forget_idle_guests())
+
+
+def _forget_idle_guests() -> int:
+    """Those who never made a move, once no table is waiting for one."""
+    moved = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("index"), by=Move.By.PLAYER)
+    # Someone who has the server draw and play for them may finish a short game with no move of their own.
+    kept = Q(game__status__in=(*OPEN, Status.FINISHED)) | Exists(moved)
+    guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
+    guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
+    batch = list(guests.filter(~Exists(Presence.objects.filter(player=OuterRef("pk"))))[:BATCH])
+    for guest in batch:
+        accounts.erase(guest)
+        with suppress(IntegrityError), transaction.atomic():  # A game or a report may still need the row.
+            guest.delete()
+    return len(batch)

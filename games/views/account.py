@@ -1,4 +1,4 @@
-"""The account page, and the two allauth views that need a change."""
+"""The account page, and the way to reset a password."""
 
 import logging
 from typing import Any
@@ -12,9 +12,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from games.forms.accounts import DeleteAccountForm, EmailForm, NameTaken, SettingsForm, SignupForm
+from games.forms.accounts import DeleteAccountForm, EmailForm, SettingsForm
 from games.queries.personal_data import everything_about
 from games.services import accounts
+from games.views._signing_in import FORMER_GUEST
+from games.views._signing_in import Signup as Signup
 from games.views.downloads import json_download
 from games.views.visitors import PlayerRequest
 
@@ -33,7 +35,12 @@ def account(request: PlayerRequest) -> HttpResponse:
     elif email_form.is_valid():
         accounts.change_email(player, email_form.cleaned_data["email"])
     else:
-        context = {"settings_form": settings_form, "email_form": email_form, "letters": player.letters.reverse()[:20]}
+        context = {
+            "settings_form": settings_form,
+            "email_form": email_form,
+            "letters": player.letters.reverse()[:20],
+            "has_former_guest": FORMER_GUEST in request.session,
+        }
         return render(request, "account/account.html", context)
     messages.success(request, _("Saved."))
     return redirect("account")
@@ -47,21 +54,16 @@ def download(request: PlayerRequest) -> HttpResponse:
 
 @login_required
 def delete(request: PlayerRequest) -> HttpResponse:
+    if request.user.is_child:
+        messages.error(request, _("Only the person who looks after you can delete this account."))
+        return redirect("account")
     form = DeleteAccountForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         accounts.delete_account(request.user)
         auth.logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")
-    return render(request, "account/delete.html", {"form": form})
-
-
-class Signup(allauth.SignupView):
-    def form_valid(self, form: SignupForm) -> Any:
-        try:
-            return super().form_valid(form)
-        except NameTaken:
-            return self.form_invalid(form)
+    return render(request, "account/delete.html", {"form": form, "dependants": request.user.dependants.order_by("pk")})
 
 
 def reset_password(request: HttpRequest) -> Any:

@@ -14,6 +14,7 @@ from games.models.games import BotLevel
 from games.presenters import diagrams
 from games.presenters.lobby import render_lobby
 from games.services import accounts, guards, lobby
+from games.views._arrivals import as_player
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 
 
@@ -21,14 +22,16 @@ from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 def home(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     if request.method == "POST":
-        if player is None:
+        if player is None and "quick" not in request.POST:
             return redirect_to_login("/")
-        with refusal_as_message(request):
-            return redirect(lobby.quick_game(player, request.POST.get("level", BotLevel.EASY)).game)
+        with refusal_as_message(request), as_player(request) as starter:
+            return redirect(lobby.quick_game(starter, request.POST.get("level", BotLevel.EASY)).game)
     context = {"lobby": render_lobby(player).html}
     if player is None:
         return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
-    return render(request, "home/home.html", {**context, "levels": BotLevel.choices})
+    return render(
+        request, "home/home.html", {**context, "levels": BotLevel.choices, "is_new": not player.results.exists()}
+    )
 
 
 @login_required

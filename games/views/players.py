@@ -16,7 +16,7 @@ RECENT_GAMES = 10
 def player(request: HttpRequest, name: str) -> HttpResponse:
     reader = signed_in(request)
     is_blocked = Exists(Block.objects.filter(player=reader, blocked=OuterRef("pk")))
-    player = Player.objects.named(name).filter(is_deleted=False).annotate(is_blocked=is_blocked).first()
+    player = Player.objects.with_page(name).annotate(is_blocked=is_blocked).first()
     if player is None:
         raise Http404
     if request.method == "POST":

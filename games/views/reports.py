@@ -19,10 +19,10 @@ from games.views.visitors import PlayerRequest, refusal_as_message
 def report(request: PlayerRequest, code: str = "", name: str = "", message_id: int | None = None) -> HttpResponse:
     # A message is reached through its table's code, so that counting through ids reads nobody's private chat.
     table = table_or_404(request, code) if code else None
-    subject = get_object_or_404(Player.objects.named(name), is_deleted=False) if name else None
+    subject = get_object_or_404(Player.objects.with_page(name)) if name else None
     message = None
     if table and message_id is not None:
-        if not _watchers.let_in(table, request.user).includes(request.user.pk):
+        if not _watchers.let_in(table, request.user).admits(table, request.user.pk, is_guest=request.user.is_guest):
             raise Http404
         message = get_object_or_404(table.game.messages, pk=message_id, is_hidden=False, author__isnull=False)
     origin = table.game if table else subject

@@ -19,7 +19,8 @@ from games.presenters.waiting import invitation
 from games.queries.chat import latest_messages
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
-from games.services import _watchers, actions, addresses, coaching, guards
+from games.services import _watchers, actions, addresses, coaching, guards, permissions
+from games.views._arrivals import arrive
 from games.views.visitors import refusal_as_message, signed_in
 
 
@@ -37,6 +38,8 @@ def table_or_404(request: HttpRequest, code: str) -> Table:
 @never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
     table, player = table_or_404(request, code), signed_in(request)
+    if "guest_name" in request.POST:
+        return arrive(request, table)
     if request.method == "POST":
         action = from_form(request.POST)
         with refusal_as_message(request):
@@ -55,14 +58,16 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     if viewer.player_id:
         present = present.joined_by(viewer.player_id)  # Their socket is about to open.
     screen = Screen(table, present)
+    must_ask = audience.must_ask(table, viewer.player_id, is_guest=viewer.is_guest)
+    is_closed = must_ask or not audience.includes(viewer.player_id)
     context = {
         "game": table.game,
         "screen": screen.render(viewer),
         "aside": screen.aside(viewer).html,
         "stage": screen.stage,
-        "chat": render_chat(
-            latest_messages(table.game.pk), code, viewer, is_closed=not audience.includes(viewer.player_id)
-        ),
+        "viewer": viewer,
+        "chat": render_chat(latest_messages(table.game.pk), code, viewer, is_closed=is_closed, must_ask=must_ask),
+        "why_silent": player and permissions.why_kept_out(player.kind, is_public=table.game.is_public, is_rated=False),
         "watchers": render_watchers(table, audience, viewer),
         "phrases": PHRASES,
         "invitation": invitation(table),

@@ -62,14 +62,6 @@ def test_the_loser_of_a_race_for_a_name_is_told(client, ada, monkeypatch):
     assert "already has that name" in sign_up(client, "ADA").text
 
 
-def test_an_invite_survives_sign_up(client, ada):
-    url = seat_players(ada).game.get_absolute_url()
-    (link,) = Page(client.get(url)).values("a.primary", "href")
-    (carried,) = Page(client.get(link)).values("input[name=next]")
-    assert sign_up(client, "Bo", next=carried).url == url
-    assert Page(client.get(url)).has("button[name=join]")
-
-
 def test_signing_out_and_changing_a_password(browse, ada):
     client = browse(ada)
     client.post(

@@ -24,8 +24,7 @@ def test_one_button_starts_a_classic_game_against_bots(browse, ada):
 
 
 def test_a_visitor_must_sign_in_to_make_a_table(browse):
-    for url in ("/", "/games/new/"):
-        assert browse().post(url, {"quick": "", "preset": "classic"}).url.startswith("/accounts/login/")
+    assert browse().post("/games/new/", {"preset": "classic"}).url.startswith("/accounts/login/")
     assert not Game.objects.exists()
 
 

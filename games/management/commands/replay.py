@@ -65,6 +65,8 @@ def score_sheet(game: Replay) -> str:
     for seat, label in enumerate(labels):
         cells = "".join(f"{by_double[double][seat] if double in by_double else '.':>5}" for double in columns)
         lines.append(f"{label:<{width}}{cells}{game.totals[seat]:>7}")
+    if game.ended_early:
+        lines.append("The players agreed to finish here.")
     if game.is_over:
         lines.append(f"Won by {' and '.join(names[seat] for seat in game.winners) or 'nobody'}.")
     elif game.turn is not None:

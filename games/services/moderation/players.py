@@ -6,16 +6,15 @@ from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.contrib.auth.models import Group, Permission
-from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.models import Game, Player, Sanction, Seat, Status
 from games.models.moderation import MODERATORS, Act
-from games.models.players import Restriction, tidy_name, validate_name
+from games.models.players import Restriction
 from games.queries.table import load_table
-from games.services import absence, accounts, lobby
+from games.services import _guests, absence, accounts, lobby
 from games.services.changes import changing, lock_player, lock_site
 from games.services.moderation.rulings import Ruling, ruling_on, tell
 from games.services.refusals import Refusal
@@ -52,21 +51,22 @@ def lift(ruling: Ruling, sanction: Sanction) -> None:
 
 def rename(ruling: Ruling, player: Player, name: str) -> None:
     with ruling_on(ruling, Act.RENAME, player) as entry:
-        try:
-            validate_name(name)
-        except ValidationError as error:
-            raise Refusal(error.messages[0]) from None
-        if tidy_name(name) == player.username:
+        name, old_name = _guests.valid_name(name), player.name
+        if name == old_name:
             raise Refusal(_("That is already their name."))
-        lock_site("names")
-        if reason := Player.objects.why_taken(name, player):
-            raise Refusal(reason)
-        old_name, player.username = player.username, name
-        player.save(update_fields=["username"])
-        player.former_names.create(name=old_name)
-        entry.detail = f"{old_name} → {player}"
-        accounts.show_new_name(player)
+        (_guests.rename if player.is_guest else _rename_account)(player, name)
+        entry.detail = f"{old_name} → {player.name}"
         tell(player, Act.RENAME, entry.reason, detail=entry.detail)
+
+
+def _rename_account(player: Player, name: str) -> None:
+    lock_site("names")
+    if reason := Player.objects.why_taken(name, player):
+        raise Refusal(reason)
+    player.former_names.create(name=player.username)
+    player.username = name
+    player.save(update_fields=["username"])
+    accounts.show_new_name(player)
 
 
 def needs_reset_link(player: Player) -> bool:
@@ -77,6 +77,7 @@ def needs_reset_link(player: Player) -> bool:
 def reset_link(ruling: Ruling, player: Player) -> str:
     """The path of a link that works once, for three days."""
     with ruling_on(ruling, Act.RESET_LINK, player) as entry:
+        _require_own_account(player)
         tell(player, Act.RESET_LINK, entry.reason)
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return reverse("account_reset_password_from_key", kwargs=key)
@@ -99,9 +100,15 @@ def set_moderator(ruling: Ruling, player: Player, *, is_moderator: bool) -> None
     with ruling_on(ruling, act, player) as entry:
         if not ruling.moderator.is_superuser:
             raise Refusal(_("Only a superuser can choose moderators."))
+        _require_own_account(player)
         (player.groups.add if is_moderator else player.groups.remove)(moderators_group())
         Player.objects.filter(pk=player.pk).update(is_staff=is_moderator or player.is_superuser)
         tell(player, act, entry.reason)
+
+
+def _require_own_account(player: Player) -> None:
+    if not player.has_own_account:
+        raise Refusal(_("%(name)s has no account of their own.") % {"name": player})
 
 
 def _copy_restrictions(player: Player) -> None:
@@ -121,6 +128,6 @@ def _unseat(player: Player) -> None:
             lobby.leave(load_table(game_id), player)
             continue
         with changing(load_table(game_id)) as table:
-            seat = table.seat_of(player.pk)
-            if seat and seat.stand_in != Seat.StandIn.MODERATOR:
-                absence.set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
+            for seat in table.seats_at(player.pk):
+                if seat.stand_in != Seat.StandIn.MODERATOR:
+                    absence.set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)

@@ -1,5 +1,5 @@
 // The moderators' panel.
 
-import { onCopy } from "../shared/copy.js";
+import { onCopy } from "../common/copy.js";
 
 onCopy((button) => (button.textContent = button.dataset.done));

@@ -21,7 +21,8 @@ export function listen(onMessage) {
   });
 }
 
-// Morphing keeps the elements that did not change, and with them focus and scroll.
+// Morphing keeps the elements that did not change, and with them focus, scroll and what is being typed.
 export function morph(target, html) {
-  Idiomorph.morph(target, html, { morphStyle: "innerHTML" });
+  const beforeAttributeUpdated = (name, element) => !(name === "value" && element.matches("[data-typed]"));
+  Idiomorph.morph(target, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } });
 }

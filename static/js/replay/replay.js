@@ -1,7 +1,7 @@
 // Steps through a replay without reloading the page. The address always names the move on show.
 
-import { showBoard } from "../shared/camera.js";
-import "../shared/gestures.js";
+import { showBoard } from "../common/camera.js";
+import "../common/gestures.js";
 import "./review.js";
 import { live, morph } from "../live/page.js";
 

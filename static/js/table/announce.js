@@ -8,7 +8,7 @@ const announcer = document.getElementById("announcer");
 export function announce() {
   const isMyTurn = live.querySelector("[data-my-turn]");
   document.title = isMyTurn ? `● ${document.querySelector(".room").dataset.turnTitle} · ${title}` : title;
-  const parts = live.querySelectorAll("#news, .turn strong, .call, .late, .next p");
+  const parts = live.querySelectorAll("#news, .turn strong, .call, .late, .next p, .curtain p, #question p");
   const news = [...parts].map((part) => part.textContent.trim()).join(" ");
   if (announcer.textContent !== news) announcer.textContent = news;
 }

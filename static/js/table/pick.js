@@ -1,7 +1,7 @@
 // Picking a tile, then its place. What is legal is read from the server's buttons, never worked out here.
 
 import { live } from "../live/page.js";
-import { aim } from "../shared/camera.js";
+import { aim } from "../common/camera.js";
 import { toast } from "./toast.js";
 
 let picked = null;

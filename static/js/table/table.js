@@ -1,11 +1,12 @@
 // The table page: sends what the player does, and shows what the server answers.
 
 import "./drag.js";
-import "../shared/gestures.js";
-import "./invite.js";
+import "../common/gestures.js";
+import "../common/share.js";
 import { announce } from "./announce.js";
 import { keepAwake } from "./awake.js";
-import { showBoard } from "../shared/camera.js";
+import { showBoard } from "../common/camera.js";
+import { onCopy } from "../common/copy.js";
 import { hearChat, isChat, startChat } from "./chat.js";
 import { showClock } from "./clock.js";
 import { noteBoard, showChanges } from "./effects.js";
@@ -41,6 +42,9 @@ function settle() {
   setTimeout(() => form.classList.remove("is-settling"), SETTLE_MS);
 }
 
+// Those that would show a hand, let someone in or end the game, and can come up under a finger.
+const weightyButtons = () => [...live.querySelectorAll("#uncover, #question .gold")].map((b) => b.name + b.value);
+
 function showStage() {
   const { stage } = document.getElementById("table").dataset;
   if (stage !== document.body.dataset.stage) {
@@ -71,11 +75,12 @@ const socket = listen((message, isFirst) => {
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {
     socket.reopen();
   } else if (message.type === "page" && (isFirst || message.version >= shownVersion())) {
-    const before = noteBoard();
+    const [before, offered] = [noteBoard(), weightyButtons()];
     morph(live, message.html);
     decorate();
     showChanges(before);
     if (["ready", "hold"].includes(pending?.action)) settle();
+    if (weightyButtons().some((button) => !offered.includes(button))) settle();
     if (pending && isAnswered(message, isFirst)) setPending(null);
     else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
   }
@@ -95,16 +100,17 @@ form.addEventListener("submit", (event) => {
   const action = { action: button.name, value: button.value, version: shownVersion() };
   if (button.name === "move") afterChanceToUndo(button.value, () => send(action));
   else send(action);
-  if (button.name === "pause") {
+  if (["pause", "finish"].includes(button.name)) {
     openPanel("");
     document.getElementById("tray").focus({ preventScroll: true });
   }
 });
 
-// Enter in a text box would otherwise press the form's first button, whatever that is.
+// Enter in one of its text boxes would otherwise press the form's first button, whatever that is.
 form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+  if (event.key === "Enter" && event.target.matches("input:not([form])")) event.preventDefault();
 });
 
+onCopy((button) => toast(button.dataset.done));
 startChat(socket);
 decorate();

@@ -1,9 +1,4 @@
-// Passing an invite on: "Copy link", and the device's share sheet where it has one.
-
-import { onCopy } from "../shared/copy.js";
-import { toast } from "./toast.js";
-
-onCopy((button) => toast(button.dataset.done));
+// The device's share sheet, where it has one.
 
 document.body.classList.toggle("can-share", "share" in navigator);
 document.addEventListener("click", (event) => {

@@ -1,0 +1,74 @@
+"""Several players at one device. Whoever is signed in on it acts for the seat whose owner has tapped."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.models import Player
+from games.models.players import Restriction
+from games.queries import _devices
+from games.queries.table import Table
+from games.services import absence, lobby, permissions, rounds
+from games.services.changes import changing
+from games.services.refusals import Refusal, Stale
+
+
+def why_no_sharing(table: Table) -> str:
+    return _("In a rated game, everyone needs a device of their own.") if table.game.is_rated else ""
+
+
+def require_sharing(table: Table) -> None:
+    if reason := why_no_sharing(table):
+        raise Refusal(reason)
+
+
+@transaction.atomic
+def seat_beside(seen: Table, owner: Player, person: Player) -> Table:
+    require_sharing(seen)
+    if person.carer_id != owner.pk:
+        raise Refusal(_("You do not look after that person."))
+    if seen.seat_of(person.pk):
+        raise Refusal(_("%(name)s already has a seat at this table.") % {"name": person.name})
+    table = lobby.join(seen, person, device=owner)
+    permissions.require_seat(table, owner)  # Last, since only now is the table locked.
+    return table
+
+
+def unseat(seen: Table, owner: Player, seat_id: int) -> Table:
+    person = _sitter(seen, owner, permissions.require_taken(seen, seat_id).index)
+    return lobby.leave(seen, person, only_if_waiting=True)
+
+
+def uncover(seen: Table, owner: Player, seat_index: int) -> Table:
+    with changing(seen) as table:
+        seats = table.seats_at(owner.pk)
+        seat = permissions.require_hand(table, _sitter(table, owner, seat_index))
+        if seat != _devices.next_up(table, seats):
+            raise Stale
+        rounds.update_seat(seat, uncovered_for=_devices.turn_key(table, seats))
+    return table
+
+
+def take_back(seen: Table, owner: Player, seat_index: int) -> Table:
+    return absence.take_back(seen, _sitter(seen, owner, seat_index))
+
+
+def mover(table: Table, owner: Player) -> Player:
+    """Whose move this device's is. A covered hand has none, or a refusal could tell what it holds."""
+    seats = table.seats_at(owner.pk)
+    if len(seats) < 2:
+        return owner
+    if (seat := _devices.uncovered(table, seats)) is None:
+        raise Refusal(_("Show your tiles first."))
+    return _sitter(table, owner, seat.index)
+
+
+def _sitter(table: Table, owner: Player, seat_index: int) -> Player:
+    seat = next((seat for seat in table.seats_at(owner.pk) if seat.index == seat_index), None)
+    if seat and seat.player_id == owner.pk:
+        return owner
+    permissions.require_free_to(owner, Restriction.BAN)
+    # Read afresh, since they may have been banned, or have taken their account over.
+    person = seat and owner.dependants.filter(pk=seat.player_id or 0).first()
+    if not person:
+        raise Refusal(_("That seat is not played on this device."))
+    return person

@@ -1,0 +1,67 @@
+"""Bringing a guest's games into an account that already exists."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.models import Game, Player, Result, Status
+from games.models.games import OPEN
+from games.queries.table import Table, load_table
+from games.services import accounts, chat, lobby, results, sums
+from games.services.changes import changing, lock_site
+
+
+def movable(guest: Player, account: Player) -> QuerySet[Game]:
+    """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
+    games = Game.objects.filter(seats__player=guest).exclude(pk__in=account.seats.values("game"))
+    return games.exclude(pk__in=Game.objects.filter(barred=account, status__in=OPEN))
+
+
+@transaction.atomic
+def bring_games(guest: Player, account: Player) -> None:
+    lock_site("names")  # As a deletion does, and in the same order: the games, and then the results.
+    game_ids = list(movable(guest, account).order_by("pk").values_list("pk", flat=True))
+    for game_id in game_ids:
+        with changing(load_table(game_id), is_activity=False) as table:
+            _move_seat(table, guest, account)
+    guest.dependants.update(carer=account)
+    for game_id in guest.invitations.values_list("pk", flat=True):
+        with changing(load_table(game_id), is_activity=False) as table:
+            table.game.invited.remove(guest)
+            if not table.seat_of(account.pk):
+                table.game.invited.add(account)
+    leave_behind(guest)
+    if not guest.seats.exists():
+        accounts.erase(guest)
+    results.lock_results()
+    _move_results(game_ids, guest, account)
+
+
+def leave_behind(guest: Player) -> None:
+    """Nobody can be this guest again, so no table should wait for them to start."""
+    for game_id in Game.objects.open_for(guest).filter(status=Status.WAITING).values_list("pk", flat=True):
+        lobby.leave(load_table(game_id), guest)
+
+
+def _move_seat(table: Table, guest: Player, account: Player) -> None:
+    game = table.game
+    game.seats.filter(player=guest).update(player=account)
+    game.seats.filter(device=guest).update(device=account)
+    game.messages.filter(author=guest).update(author=account)
+    guest.reviews.filter(game=game).update(player=account)
+    game.join_requests.filter(player=account).delete()
+    game.invited.remove(account)
+    if game.host_id == guest.pk:
+        game.host = account
+    if game.paused_by_id == guest.pk:
+        game.paused_by = account
+    chat.changed(game.pk)
+
+
+def _move_results(game_ids: list[int], guest: Player, account: Player) -> None:
+    moved = list(Result.objects.filter(game__in=game_ids))
+    for result in moved:
+        result.player_id = account.pk if result.player_id == guest.pk else result.player_id
+        opponents = result.opponents.split(",")
+        result.opponents = ",".join(str(account.pk) if each == str(guest.pk) else each for each in opponents)
+    Result.objects.bulk_update(moved, ["player", "opponents"], 500)
+    sums.recount(Player.objects.filter(pk__in={guest.pk, *(result.player_id for result in moved)}))
