@@ -69,8 +69,10 @@ def require_wanted(table: Table, player: Player) -> None:
 
 def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:
     """For a name that is not the site's to keep apart: a guest's, or that of someone for whom a seat is kept."""
-    if any(look_alike(name, seat.short_name) for seat in table.seats if seat != besides):
-        raise Refusal(_("Someone at this table is already called %(name)s. Try adding an initial.") % {"name": name})
+    for taken in [seat.short_name for seat in table.seats if seat != besides]:
+        if look_alike(name, taken):
+            reason = _("Someone at this table is already called %(name)s. Try adding an initial.")
+            raise Refusal(reason % {"name": taken})
 
 
 def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:

@@ -11,15 +11,17 @@ from django.utils.translation import gettext as _
 from games.bots import heaviest_tile
 from games.models import Game, Move, Player, Report, Result
 from games.models.games import Preset
+from games.models.players import Kind
 from games.models.preferences import FACES
 from games.queries.table import Table
-from games.services import chat, lobby, reports, rounds
+from games.services import _devices, _finishing, _guests, chat, lobby, reports, rounds
 from games.services.changes import changing
 from games.services.moderation.players import moderators_group
 from games.services.refusals import Refusal
 
 NAMES = ("Robin", "Mamie Jo", "Émile", "Grandpa Walt", "Noor", "Tiago", "Hana", "Zoë")
 MODERATOR = "Marigold"
+_FAMILY = (("Nana Rose", Kind.LOOKED_AFTER), ("Theo", Kind.CHILD))
 _COMPLAINTS = (
     (Report.Reason.ABUSE, "Only a birdbrain would lay that double."),
     (Report.Reason.SPAM, "Cheap dominoes!!! Ask me how!!!"),
@@ -61,6 +63,20 @@ def file_sample_reports(players: list[Player]) -> None:
     reports.report(guests[0], Report.Reason.CHEATING, "Nobody has moved for ages.", table=table)
 
 
+def sample_family(players: list[Player], random: Random) -> None:
+    """The first player looks after two people, and has had a short evening with them and a guest, on one tablet."""
+    carer = players[0]
+    if carer.dependants.exists():
+        return
+    table = lobby.open_table(carer)
+    family = [Player.objects.create_user(name, kind=kind, carer=carer, is_sample=True) for name, kind in _FAMILY]
+    for person in (*family, _guests.make("Auntie Bea", carer=carer, is_sample=True)):
+        table = _devices.seat_beside(table, carer, person)
+    with changing(lobby.start(table, carer)) as table:
+        _play_out(table, random, most_rounds=3)
+    _finishing.agree(table, carer, len(table.scores))
+
+
 def new_password(player: Player) -> str:
     password = secrets.token_urlsafe(9)
     player.set_password(password)
@@ -92,8 +108,8 @@ def play_sample_game(players: list[Player], ended_at: datetime, random: Random) 
     return table
 
 
-def _play_out(table: Table, random: Random) -> None:
-    while table.position and not table.game.ended_at:
+def _play_out(table: Table, random: Random, most_rounds: int | None = None) -> None:
+    while table.position and not table.game.ended_at and len(table.scores) != most_rounds:
         table.game.version += 1  # One transaction for speed, but each move has its own version, as it would live.
         if seat := table.to_move:
             view = table.view_of(seat)

@@ -36,6 +36,7 @@ class Command(BaseCommand):
         now, random = timezone.now(), Random()
         for to_go in tqdm(range(games - 1, -1, -1), desc="Playing", unit="game"):
             samples.play_sample_game(players, now - SPAN * to_go / games, random)
+        samples.sample_family(players, random)
         results.rebuild()
         samples.file_sample_reports(players)
         moderator = samples.sample_moderator()
