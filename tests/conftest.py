@@ -9,6 +9,8 @@ from hypothesis import settings as hypothesis_settings
 from games._process import this_worker
 from games.consumers import live
 from games.models import Player
+from games.people import _services as people
+from games.services import _guests
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 
@@ -44,6 +46,22 @@ def bo(db):
 @pytest.fixture
 def cy(db):
     return Player.objects.create_user("Cy", PASSWORD)
+
+
+@pytest.fixture
+def guest(db):
+    return _guests.make("Gus")
+
+
+@pytest.fixture
+def gran(ada):
+    """Looked after by Ada, as `kid` is."""
+    return people.add(ada, "Grandma", is_child=False)
+
+
+@pytest.fixture
+def kid(ada):
+    return people.add(ada, "Tom", is_child=True)
 
 
 @pytest.fixture

@@ -66,8 +66,6 @@ def file_sample_reports(players: list[Player]) -> None:
 def sample_family(players: list[Player], random: Random) -> None:
     """The first player looks after two people, and has had a short evening with them and a guest, on one tablet."""
     carer = players[0]
-    if carer.dependants.exists():
-        return
     table = lobby.open_table(carer)
     family = [Player.objects.create_user(name, kind=kind, carer=carer, is_sample=True) for name, kind in _FAMILY]
     for person in (*family, _guests.make("Auntie Bea", carer=carer, is_sample=True)):

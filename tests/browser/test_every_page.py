@@ -5,13 +5,14 @@ from axe_playwright_python.sync_playwright import Axe
 
 from games.consumers import room
 from games.models.players import Restriction
-from games.services import chat, pausing
+from games.people import _links
+from games.services import chat, lobby, pausing
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.family import seeded
 from tests.support.programs import wait_for
-from tests.support.tables import BOT, finish_round, seat_players, start_game, step, won_by
+from tests.support.tables import BOT, act, finish_round, on_one_device, seat_players, start_game, step, won_by
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 # Links within a sentence are exempt, and a checkbox's target is its label.
@@ -32,7 +33,9 @@ def long_hand(ada, bo):
 
 
 @pytest.mark.parametrize(("scheme", "size"), [("light", PHONE), ("dark", DESKTOP)])
-def test_axe_finds_nothing_targets_are_big_and_nothing_spills(site, still, visitors, table, ada, bo, mod, scheme, size):
+def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
+    site, still, visitors, table, ada, bo, mod, guest, gran, kid, scheme, size
+):
     won_by(bo, ada, is_rated=True, is_public=True)
     done = won_by(ada, bo, is_rated=True).game.get_absolute_url()
     chat.say(chat.say(table, ada, "Mine"), bo, "Theirs")
@@ -40,11 +43,20 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(site, still, visit
     waiting = seat_players(ada, BOT, is_public=True).game.get_absolute_url()
     between, paused = finish_round(start_game(ada, bo)), pausing.pause(start_game(ada, bo), ada)
     playing = table.game.get_absolute_url()
+    private = lobby.keep_seat(seat_players(ada, guest), ada, "Joe").game.get_absolute_url()
+    shared = on_one_device(ada, gran, others=[BOT])
+    shared = act(shared, guest, "ask", shared.seats[2].pk).game.get_absolute_url()
     urls = {
-        None: ["/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", waiting],
+        None: [
+            *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
+            *(waiting, private, f"{private}join/", shared, _links.path_for(gran)),
+        ],
+        guest: ["/accounts/", "/history/", shared],
+        gran: ["/accounts/password/set/"],
         ada: [
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
+            *("/people/", f"/people/{kid.pk}/", private, f"{private}share/", f"{private}keep/", shared),
             *(
                 waiting,
                 playing,

@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from datetime import timedelta
 
 import httpx
 import pytest
@@ -14,10 +15,13 @@ from games.consumers import allowance
 from games.consumers.patches import patch
 from games.engine.record import BadRecord, Replay
 from games.engine.record_file import replay_file
-from games.models import Move
+from games.models import Move, Player
+from games.models.players import Restriction
 from games.presenters.lines import lines_of
 from games.services import guards
 from games.services.actions import ACTIONS
+from games.services.moderation import players
+from games.services.moderation.rulings import Ruling
 from tests.management.test_replay import RECORD
 from tests.support.programs import wait_for
 from tests.support.servers import Reader
@@ -134,3 +138,11 @@ def test_passwords_are_hashed_with_argon2(settings, ada):
     settings.PASSWORD_HASHERS = site_settings.PASSWORD_HASHERS
     ada.set_password(PASSWORD)
     assert ada.password.startswith("argon2$argon2id$")
+
+
+def test_a_refused_move_gives_a_bans_end_in_the_players_own_time(site, table, bo, mod):
+    players.sanction(Ruling(mod, "Rude"), bo, Restriction.BAN, timedelta(days=1))
+    Player.objects.filter(pk=bo.pk).update(time_zone="Asia/Tokyo")
+    socket = site.sit(table, bo)
+    socket.send("move", "6-2@6-6")
+    assert "JST" in socket.refusal()

@@ -8,7 +8,7 @@ from games.consumers import room
 from games.models import Game, Round
 from tests.support.positions import stacked_deck
 from tests.support.programs import wait_for
-from tests.support.tables import fresh, start_game
+from tests.support.tables import fresh, on_one_device, start_game
 
 ADA = "6-6 6-1 5-4 3-3 2-0"
 DEALS = [
@@ -47,3 +47,37 @@ def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, v
     (first, one), (second, other) = (everything_sent(*deal) for deal in DEALS)
     assert one.hands[1:] != other.hands[1:]
     assert first == second
+
+
+def test_a_shared_device_is_sent_no_hand_until_its_owner_taps(site, settings, ada, gran, kid, monkeypatch):
+    """Only Ada ever taps, so Grandma's and Tom's tiles can be exchanged. They move from devices of their own."""
+    monkeypatch.setattr(Round, "fingerprint", "held fixed")
+    settings.PACE = 100
+    table = on_one_device(ada, gran, kid, hands=DEALS[0][0])
+    start, version = Game.objects.values().get(), table.game.version
+
+    def everything_sent(hands, yard):
+        table.game.moves.all().delete()
+        table.game.seats.update(uncovered_for="")
+        Game.objects.update(**start)
+        Round.objects.update(deck=",".join(map(str, stacked_deck(hands, yard))))
+        own = {index: site.sit(table, player) for index, player in ((1, gran), (2, kid))}
+        device, pages = site.sit(table, ada), []
+        for count, (seat, move) in enumerate(SCRIPT[:-1]):
+            device.send("move", "6-3@6-6")  # A guess at the covered hand.
+            device.refusal()
+            device.next("page")
+            own[seat].send("move", move, version=version + count)
+            device.at_version(version + count + 1)
+            pages.append(device.client.get(table.game.get_absolute_url()).text)
+        assert "data-pick" not in "".join(device.received + pages)
+        device.send("uncover", 0)
+        assert device.at_version(version + 4).moves == ["6-1@6-6"]
+        device.send("move", "6-1@6-6")
+        assert not device.at_version(version + 5).has("[data-pick]")
+        site.sockets.close()
+        wait_for(lambda: not room.rooms)
+        sent = [message for message in device.received if '"beat"' not in message] + pages
+        return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", text) for text in sent]
+
+    assert everything_sent(*DEALS[0]) == everything_sent(*DEALS[1])

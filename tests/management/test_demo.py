@@ -21,6 +21,8 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, c
 
     finished = Game.objects.filter(status=Status.FINISHED)
     assert len(finished) == 4
+    family = finished.get(ended_early=True).seats.all()
+    assert [seat.player.kind for seat in family] == ["account", "looked_after", "child", "guest"]
     for game in finished:
         assert replay(records(finished)[game.code]).totals == [seat.total for seat in game.seats.all()]
 

@@ -11,7 +11,8 @@ from django.core.management import CommandError, call_command
 
 from tests.support.programs import ROOT
 
-CASES = [json.loads(line) for line in (ROOT / "tests/engine/rule-cases.jsonl").read_text().splitlines()]
+FILES = [ROOT / "tests/engine" / name for name in ("rule-cases.jsonl", "family-rule-cases.jsonl")]
+CASES = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 RECORD, ANSWER = CASES[5]["record"], CASES[5]["expect"]
 LINE = json.dumps({**RECORD, "players": ["Émile", "Bo"]}, ensure_ascii=False)
 
@@ -34,6 +35,15 @@ def test_each_rule_case_gets_its_answer(run, case):
     if answer.get("error"):
         answer["error"] = True
     assert answer == case["expect"]
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [({"ended_early": "yes"}, "true or false"), ({"ended_early": True, "rounds": []}, "finished round")],
+)
+def test_a_game_cannot_end_early_before_a_round_has(run, change, why):
+    (answer,) = run(json.dumps({**RECORD, **change}), "--json")
+    assert (why in answer["error"], answer["round"], answer["move"]) == (True, None, None)
 
 
 def test_it_reads_standard_input_needs_no_data_folder_and_exits_1_if_any_record_is_bad(tmp_path):

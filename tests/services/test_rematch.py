@@ -4,7 +4,7 @@ from games.models import Game, Status
 from games.queries.table import load_table
 from games.services import _watchers, lobby, rematch
 from games.services.refusals import Refusal
-from tests.support.tables import BOT, finish_game, start_game, won_by
+from tests.support.tables import BOT, act, finish_game, start_game, won_by
 
 
 def test_it_has_the_same_rules_and_bots_and_starts_when_all_accept(browse, ada, bo):
@@ -61,3 +61,10 @@ def test_everyone_sits_where_they_sat_however_they_arrive(ada, bo, cy):
     new = load_table(rematch.accept(rematch.accept(old, cy), ada).game.rematch_id)
     new = rematch.take_seat(new, bo)
     assert (new.game.status, [seat.name for seat in new.seats]) == (Status.PLAYING, ["Ada", "Nugget", "Bo", "Cy"])
+
+
+def test_someone_who_arrives_does_not_undo_the_hosts_seating(ada, bo, cy):
+    old = finish_game(start_game(ada, BOT, bo, cy, rules={"rounds": 1}))
+    new = load_table(rematch.accept(rematch.accept(old, ada), bo).game.rematch_id)
+    new = rematch.take_seat(act(new, ada, "move_up", new.seats[1].pk), cy)
+    assert [seat.name for seat in new.seats] == ["Nugget", "Ada", "Bo", "Cy"]

@@ -9,7 +9,7 @@ from games.bots import heaviest_tile
 from games.engine import Rules, seat_view
 from games.models import Career, Result, Rivalry, Standing, Status, Tally
 from games.queries.table import load_table
-from games.services import lobby, pacing, play, rounds
+from games.services import _devices, actions, lobby, pacing, play, rounds
 from games.services.refusals import Stale
 from tests.support.positions import stacked_deck
 
@@ -50,6 +50,22 @@ def moves(table, text):
     for move in text.split():
         table = play.make_move(table, table.to_move.player, move, table.game.version)
     return table
+
+
+def act(table, player, name, value=""):
+    """As a button does."""
+    return actions.perform(table, player, actions.Action(name, str(value), str(table.game.version)))
+
+
+def on_one_device(owner, *people, others=(), hands=None, yard="", rules=None):
+    """A game whose first seats are played on the owner's device."""
+    table = seat_players(owner, rules={"hand": len(hands.split("|")[0].split()), **(rules or {})} if hands else rules)
+    for person in people:
+        table = _devices.seat_beside(table, owner, person)
+    for other in others:
+        table = lobby.add_bot(table, owner) if other == BOT else lobby.join(table, other)
+    with stacking(hands, yard) if hands else nullcontext():
+        return lobby.start(table, owner)
 
 
 def when_due(table):

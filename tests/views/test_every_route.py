@@ -1,4 +1,4 @@
-"""Every route, as a visitor, a player, an outsider and a moderator. tests/admin walks the panel's own."""
+"""Every route, as each kind of person. tests/admin walks the panel's own."""
 
 import re
 
@@ -6,41 +6,63 @@ import pytest
 from django.urls import URLResolver, get_resolver
 
 from games.models import Letter
+from games.people import _links
 from games.services import chat
 from tests.support.tables import won_by
 
+# A visitor, a player, an outsider, a moderator, a guest, and an adult and a child whom the player looks after.
+ROLES = [None, "ada", "cy", "mod", "guest", "gran", "kid"]
 LOGIN = "login"  # Sent to sign in.
-OPEN = (200, 200, 200, 200)
-SIGNED_IN = (LOGIN, 200, 200, 200)
-POST_ONLY = (LOGIN, 405, 405, 405)
+
+
+def answers(usual, **special):
+    return {role: special.get(role or "visitor", usual) for role in ROLES}
+
+
+OPEN = answers(200)
+SIGNED_IN = answers(200, visitor=LOGIN)
+POST_ONLY = answers(405, visitor=LOGIN)
+SENT_BACK = answers(302, visitor=LOGIN)  # Such as to a game that is over, with the reason.
+CARER = answers(404, visitor=LOGIN, ada=200)
+NO_ACCOUNT = answers(302, visitor=200, guest=200)
 ROUTES = {
     "": OPEN,
     "rules/": OPEN,
+    "learn/": OPEN,
     "games/new/": SIGNED_IN,
-    "games/find/": (302,) * 4,
+    "games/find/": answers(302),
     "games/<str:code>/": OPEN,
-    "games/<str:code>/rules/": (LOGIN, 302, 302, 302),  # Back to a game that is over, with the reason.
+    "games/<str:code>/rules/": SENT_BACK,
+    "games/<str:code>/join/": answers(302),
+    "games/<str:code>/share/": SENT_BACK,
+    "games/<str:code>/keep/": SENT_BACK,
     "games/<str:code>/record.json": OPEN,
     "games/<str:code>/replay/": OPEN,
     "games/<str:code>/review/": POST_ONLY,
     "games/<str:code>/report/": SIGNED_IN,
-    "games/<str:code>/report/<int:message_id>/": SIGNED_IN,
+    "games/<str:code>/report/<int:message_id>/": answers(200, visitor=LOGIN, guest=404),
     "players/<str:name>/": OPEN,
     "players/<str:name>/report/": SIGNED_IN,
     "letters/<int:letter_id>/": POST_ONLY,
     "history/": SIGNED_IN,
     "history.csv": SIGNED_IN,
     "leaderboard/": OPEN,
+    "people/": SIGNED_IN,
+    "people/<int:person_id>/": CARER,
+    "people/<int:person_id>/data.json": CARER,
+    "people/link/<str:handle>/": OPEN,
     "accounts/": SIGNED_IN,
     "accounts/data.json": SIGNED_IN,
-    "accounts/delete/": SIGNED_IN,
-    "accounts/email/": (302,) * 4,
-    "accounts/signup/": (200, 302, 302, 302),
+    "accounts/delete/": answers(200, visitor=LOGIN, kid=302),
+    "accounts/email/": answers(302),
+    "accounts/signup/": NO_ACCOUNT,
+    "accounts/login/": NO_ACCOUNT,
+    "accounts/bring/": SENT_BACK,
+    "accounts/password/set/": answers(302, visitor=LOGIN, gran=200, kid=200),
     "accounts/password/reset/": OPEN,
-    "language/": (302,) * 4,
+    "language/": answers(302),
     "healthz": OPEN,
 }
-ROLES = [None, "ada", "cy", "mod"]
 
 
 def routes(patterns, prefix=""):
@@ -58,10 +80,11 @@ def test_no_route_is_left_out():
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request, browse, ada, bo, role):
+def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request, browse, ada, bo, gran, role):
     table = chat.say(won_by(ada, bo), bo, "Hello")
     letter = Letter.objects.create(player=bo, act="warn")
     values = {"code": table.game.code, "name": "ada", "message_id": bo.messages.get().pk, "letter_id": letter.pk}
+    values |= {"person_id": gran.pk, "handle": _links.path_for(gran).split("/")[3]}
     player = role and request.getfixturevalue(role)
     for route in routes(get_resolver().url_patterns):
         if route.startswith("admin/") and route != "admin/":
@@ -70,7 +93,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         response = browse(player).get(path.replace("^", "").replace("$", ""))
         answer = LOGIN if response.get("Location", "").startswith("/accounts/login/?next") else response.status_code
         if route in ROUTES:
-            assert (route, answer) == (route, ROUTES[route][ROLES.index(role)])
+            assert (route, answer) == (route, ROUTES[route][role])
         assert response.status_code < 500
         if role != "ada" and "<str:code>" not in route:
             assert table.game.code not in response.text

@@ -35,8 +35,10 @@ class Command(BaseCommand):
         logging.getLogger("games").setLevel(logging.WARNING)  # A line for each game would break up the progress bar.
         now, random = timezone.now(), Random()
         for to_go in tqdm(range(games - 1, -1, -1), desc="Playing", unit="game"):
-            samples.play_sample_game(players, now - SPAN * to_go / games, random)
-        samples.sample_family(players, random)
+            if to_go or players[0].dependants.exists():
+                samples.play_sample_game(players, now - SPAN * to_go / games, random)
+            else:
+                samples.sample_family(players, random)
         results.rebuild()
         samples.file_sample_reports(players)
         moderator = samples.sample_moderator()
