@@ -143,6 +143,8 @@ class Seat(models.Model):
     is_sealed = models.BooleanField(default=False)
     wants_to_finish = models.BooleanField(default=False)
     kept_for = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")  # A bot minds it until they come.
+    # Whose name that was when the seat was kept. They alone need nobody's leave to take it after the deal.
+    kept_for_account = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     joined_round = models.PositiveSmallIntegerField(null=True)  # For a latecomer, who took the seat from a bot.
     # Whose device it is played on, if not its own player's.
     device = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")

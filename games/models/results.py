@@ -77,6 +77,11 @@ class Result(models.Model):
         return self.get_outcome_display()
 
     @property
+    def is_whole(self) -> bool:
+        """Whether its total is theirs, and for every round, so that it can go into an average."""
+        return not self.ended_early and (self.joined_round or 1) == 1
+
+    @property
     def is_provisional(self) -> bool:
         return (self.rated_games or 0) < PROVISIONAL_GAMES
 

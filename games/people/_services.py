@@ -39,6 +39,7 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
 @transaction.atomic
 def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool, **look: object) -> None:
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
+    accounts.lock_for_change(person)
     if kind != person.kind and is_child and Game.objects.open_for(person).filter(is_public=True).exists():
         raise Refusal(_("%(name)s is at a public table, where children cannot sit.") % {"name": person})
     _update(_looked_after(carer, person), kind=kind, may_take_over=is_child and may_take_over)
@@ -57,7 +58,7 @@ def note_use(person: Player) -> None:
 
 def remove(carer: Player, person: Player) -> None:
     with transaction.atomic():
-        lock_site("names")
+        accounts.lock_for_change(person)
         _update(carer.dependants.filter(pk=person.pk), carer=None)
         accounts.erase(person)
     accounts.end_sessions([person.pk])
@@ -72,6 +73,7 @@ def why_no_takeover(person: Player) -> str:
 @transaction.atomic
 def take_over(person: Player, password_hash: str) -> None:
     """Ends the link, the sign-ins that it made, and the carer's sight of any hand."""
+    accounts.lock_for_change(person)
     allowed = Q(kind=Kind.LOOKED_AFTER) | Q(kind=Kind.CHILD, may_take_over=True)
     unchanged = Player.objects.filter(allowed, pk=person.pk, password=person.password)
     values = {"kind": Kind.ACCOUNT, "carer": None, "may_take_over": False, "link_used_at": None}

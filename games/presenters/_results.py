@@ -34,7 +34,7 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
     names = table.names
     shown: dict[str, Any] = {
         "why": words.ending(view, names),
-        "last_turn": words.latest(view, names, table.movers),
+        "last_turn": words.latest(view, names, words.credited(table.movers, view, table.seats)),
         "hands": _hands(table, view),
     }
     if table.game.status == Status.FINISHED:
@@ -57,7 +57,7 @@ def _ranks(totals: Sequence[int]) -> list[int]:
 
 def _hands(table: Table, view: TableView) -> list[ShownHand]:
     """In the order of the standings. After the first round nobody has moved, since all began level."""
-    after_each = running_totals(table)
+    after_each, movers = running_totals(table), words.credited(table.movers, view, table.seats)
     now, before = _ranks(table.totals), _ranks(after_each[-2] if len(after_each) > 1 else table.totals)
     # In the end, whoever left or hardly played is not placed by their total.
     ranks = [seat.place for seat in table.seats] if table.game.status == Status.FINISHED else now
@@ -69,7 +69,7 @@ def _hands(table: Table, view: TableView) -> list[ShownHand]:
             total,
             ranks[seat.index],
             before[seat.index] - now[seat.index] if ranks == now else 0,
-            words.filled_in_round(view, table.movers, seat.index),
+            words.filled_in_round(view, movers, seat.index),
         )
         for seat, held, total in zip(table.seats, view.shown_hands, table.totals, strict=True)
     ]

@@ -25,7 +25,10 @@ def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
     if is_asking or viewer.is_banned or table.seat_of(viewer.player_id) or why_kept_out(table, viewer):
         return WaysIn()
     seats = [seat for seat in table.seats if _latecomers.can_be_asked_for(table, seat)]
-    claims = [seat for seat in seats if seat.kept_for or seat.player_id]
-    likely = [seat for seat in claims if seat.kept_for or (viewer.kind == Kind.GUEST and seat.index not in here)]
-    groups = claims, likely if len(likely) <= _FEW else [], [seat for seat in seats if seat not in claims]
+    claims = [seat for seat in seats if seat.kept_for or (seat.player_id and viewer.kind == Kind.GUEST)]
+    # Someone who has lost their cookie has no name, and their seat is unattended.
+    lost = [] if viewer.has_name else [seat for seat in claims if seat.index not in here and not seat.device_id]
+    likely = [seat for seat in claims if seat.kept_for or seat in lost]
+    bots = [seat for seat in seats if seat.is_bot and not seat.kept_for]
+    groups = claims, likely if len(likely) <= _FEW else [], bots
     return WaysIn(*(tuple((seat.pk, seat.short_name) for seat in group) for group in groups))

@@ -50,7 +50,9 @@ def replay_step(
         "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
         "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
-        "caption": _better(slip) if slip else words.latest(view, names, movers[:move]),
+        "caption": _better(slip)
+        if slip
+        else words.latest(view, names, words.credited(movers[:move], view, table.seats)),
         "note": f"{_why(slip, names)} {_played(slip)}" if slip else note,
         "is_better": bool(slip),
         "hands": [

@@ -35,7 +35,7 @@ def shared(
         )
         for seat, tiles in zip(table.seats, view.hand_sizes, strict=True)
     ]
-    turns = words.credited_turns(view, table.movers)
+    turns = words.credited_turns(view, words.credited(table.movers, view, table.seats))
     log = [memo(_turn, stencil, chapter.names[event.seat], event, drew, filler) for event, drew, filler in turns]
     if len(log) < words.LOG_LINES:
         log.append(memo(_log_line, stencil, chapter.opening))

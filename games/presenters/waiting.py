@@ -12,6 +12,7 @@ from games.engine import preset
 from games.engine.rules import MIN_PLAYERS, PRESETS
 from games.models import Player, Seat, Status
 from games.models.games import BotLevel, Preset
+from games.models.players import Kind
 from games.models.preferences import FACES
 from games.presenters import words
 from games.presenters._ways_in import ways_in, why_kept_out
@@ -51,7 +52,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "why_kept_out": why_kept_out(table, viewer),
         "ways": ways_in(table, viewer, here),
         "code": game.code,
-        "can_share": not _devices.why_no_sharing(table),
+        "can_share": viewer.kind != Kind.CHILD and not _devices.why_no_sharing(table),
         "invite_url": invite_url,
         "qr_code": qr_code(invite_url),
         "levels": BotLevel.choices,

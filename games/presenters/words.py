@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.engine import DRAW, PASS, Ending, Event, Play, Rules, TableView
-from games.models import Move
+from games.models import Move, Seat
 
 LOG_LINES = 8
 _FILLERS: dict[str, str] = {
@@ -46,6 +46,15 @@ def opening(table: TableView, names: Sequence[str]) -> str:
 def latest_turns(table: TableView) -> list[tuple[Event, bool]]:
     """Newest first, each with whether a draw came before it."""
     return [(event, drew) for event, drew, _by in credited_turns(table, ())]
+
+
+def credited(movers: Sequence[str], table: TableView, seats: Sequence[Seat]) -> Sequence[str]:
+    """What a bot played in a seat that a latecomer has since taken was not the latecomer's move."""
+    taken = {seat.index for seat in seats if seat.joined_round}
+    if not taken:
+        return movers
+    moves = zip(movers, table.events, strict=False)
+    return [Move.By.STAND_IN if by == Move.By.BOT and event.seat in taken else by for by, event in moves]
 
 
 def credited_turns(table: TableView, movers: Sequence[str]) -> list[tuple[Event, bool, str]]:

@@ -19,7 +19,8 @@ def turn_key(table: Table, seats: list[Seat]) -> str:
     assert table.position
     indexes = {seat.index for seat in seats}
     turns = sum(seat in indexes and move != DRAW for seat, move in table.position.events)
-    return f"{table.round.number}.{turns}"
+    # With who they are, or the count could fall back to an old one when a seat moves to another device.
+    return f"{table.round.number}.{sum(1 << index for index in indexes)}.{turns}"
 
 
 def uncovered(table: Table, seats: list[Seat]) -> Seat | None:

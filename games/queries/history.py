@@ -88,7 +88,7 @@ def with_games(found: QuerySet[Result]) -> list[Result]:
 
 def totals_over_time(player: Player, like: Tally) -> list[tuple[datetime, int]]:
     found = player.results.filter(rules_key=like.rules_key, size=like.size, is_void=False, place__isnull=False)
-    found = found.filter(ended_early=False)
+    found = found.filter(ended_early=False).exclude(joined_round__gt=1)
     return list(found.order_by("-pk").values_list("ended_at", "total")[:CHARTED_GAMES])[::-1]
 
 

@@ -83,7 +83,8 @@ class Table:
     def hosts_in_line(self) -> list[int]:
         """The host, and then the others who are still playing on a device of their own."""
         staying = [seat.player for seat in self.seats if seat.player and not (seat.has_left or seat.device_id)]
-        return sorted([each.pk for each in staying if not each.is_deleted], key=lambda pk: pk != self.game.host_id)
+        able = [each.pk for each in staying if not (each.is_deleted or (each.is_guest and each.carer_id))]
+        return sorted(able, key=lambda pk: pk != self.game.host_id)
 
     @property
     def free_seats(self) -> int:

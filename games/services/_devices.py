@@ -4,7 +4,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.models import Player
-from games.models.players import Restriction
 from games.queries import _devices
 from games.queries.table import Table
 from games.services import absence, lobby, permissions, rounds
@@ -29,7 +28,8 @@ def seat_beside(seen: Table, owner: Player, person: Player) -> Table:
     if seen.seat_of(person.pk):
         raise Refusal(_("%(name)s already has a seat at this table.") % {"name": person.name})
     table = lobby.join(seen, person, device=owner)
-    permissions.require_seat(table, owner)  # Last, since only now is the table locked.
+    if permissions.require_seat(table, owner).device_id:  # Last, since only now is the table locked.
+        raise Refusal(_("Your own seat is played on someone else’s device."))
     return table
 
 
@@ -66,7 +66,7 @@ def _sitter(table: Table, owner: Player, seat_index: int) -> Player:
     seat = next((seat for seat in table.seats_at(owner.pk) if seat.index == seat_index), None)
     if seat and seat.player_id == owner.pk:
         return owner
-    permissions.require_free_to(owner, Restriction.BAN)
+    permissions.require_seat(table, owner)
     # Read afresh, since they may have been banned, or have taken their account over.
     person = seat and owner.dependants.filter(pk=seat.player_id or 0).first()
     if not person:

@@ -11,10 +11,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.models import Game, Player
-from games.models.players import Kind, name_key, tidy_name, validate_name
+from games.models.moderation import Act
+from games.models.players import Kind, Restriction, name_key, tidy_name, validate_name
 from games.queries.table import load_table
 from games.services import accounts, guards, notices, permissions
-from games.services.changes import lock_site
 from games.services.refusals import Refusal
 
 MAX_TYPED = 254  # Longer than any name, so that the rules for names are what refuse one.
@@ -50,12 +50,21 @@ def brought_by(request: HttpRequest, owner: Player, name: str) -> Iterator[Playe
     if known:
         yield known
     else:
+        permissions.require_may_type(owner)
         with arriving(request, name, carer=owner, is_sample=owner.is_sample) as guest:
             yield guest
 
 
+def change_own_name(guest: Player, name: str) -> None:
+    permissions.require_free_to(guest, Restriction.MUTE)
+    if guest.log.filter(act=Act.RENAME).exists():
+        raise Refusal(_("A moderator chose your name, so it cannot be changed."))
+    rename(guest, name)
+
+
 @transaction.atomic
 def rename(guest: Player, name: str) -> None:
+    accounts.lock_for_change(guest)
     for game_id in Game.objects.open_for(guest).values_list("pk", flat=True):
         table = load_table(game_id)
         permissions.require_distinct(table, name, besides=table.seat_of(guest.pk))
@@ -68,7 +77,7 @@ def rename(guest: Player, name: str) -> None:
 @transaction.atomic
 def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
     """The same row, so every seat, score and sanction stays. `name` must be valid. Raises Refusal if it is taken."""
-    lock_site("names")
+    accounts.lock_for_change(guest)
     if reason := Player.objects.why_taken(name):
         raise Refusal(reason)
     if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):

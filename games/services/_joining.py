@@ -12,7 +12,7 @@ from games.services.refusals import Refusal
 
 def take_seat(seen: Table, player: Player) -> Table:
     """As `lobby.join`, or the seat that is kept for them. The last of a rematch's players to come starts it too."""
-    if kept := _latecomers.kept_for(seen, player):
+    if player not in seen.invited and (kept := _latecomers.kept_for(seen, player)):
         return _latecomers.ask(seen, player, kept.pk)
     last_game = seen.is_rematch and Game.objects.filter(rematch=seen.game, seats__player=player).first()
     with transaction.atomic():

@@ -6,7 +6,7 @@ from games.models import JoinRequest, Player, Seat, Status
 from games.models.games import OPEN
 from games.models.players import Restriction, name_key
 from games.queries.table import Table
-from games.services import chat, lobby, pacing, permissions, rounds
+from games.services import absence, chat, lobby, pacing, permissions, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
@@ -38,9 +38,9 @@ def ask(seen: Table, player: Player, seat_id: int | None) -> Table:
         seat = permissions.require_taken(table, seat_id) if seat_id else None
         _require_allowed(table, player, seat)
         _close(table, [request for request in table.requests if request.player_id == player.pk])
-        # After the deal there is a hand to see, and a guest's name proves nothing.
-        is_known = table.game.status == Status.WAITING or not player.is_guest
-        if seat and seat == kept_for(table, player) and is_known:
+        # After the deal there is a hand to see, and anyone could take the name that the table shows.
+        is_waiting = table.game.status == Status.WAITING
+        if seat and seat == kept_for(table, player) and (is_waiting or seat.kept_for_account_id == player.pk):
             _give_seat(table, seat, player)
         else:
             _add_request(table, player, seat)
@@ -138,7 +138,7 @@ def _give_seat(table: Table, seat: Seat, player: Player) -> None:
         _part_from(table, seat, player)
     elif game.status != Status.WAITING:
         seat.joined_round = len(table.scores) + 1
-    seat.player, seat.device = player, None
+    seat.player, seat.device, seat.kept_for_account = player, None, None
     seat.bot_name = seat.bot_level = seat.kept_for = seat.stand_in = ""
     seat.timeouts = 0
     seat.save()
@@ -155,4 +155,7 @@ def _part_from(table: Table, seat: Seat, successor: Player) -> None:
     if game.paused_by_id == seat.player_id:
         game.paused_by = successor
     for other in table.seats_at(seat.player_id):
-        rounds.update_seat(other, device_id=None)
+        if other != seat:
+            rounds.update_seat(other, device_id=None)
+            if table.round:
+                absence.set_stand_in(table, other, other.stand_in or Seat.StandIn.HANDED_OVER)

@@ -1,24 +1,32 @@
 """Bringing a guest's games into an account that already exists."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.models import Game, Player, Result, Status
+from games.models import Game, JoinRequest, Player, Result, Sanction, Status
 from games.models.games import OPEN
+from games.models.players import Restriction
 from games.queries.table import Table, load_table
-from games.services import accounts, chat, lobby, results, sums
-from games.services.changes import changing, lock_site
+from games.services import _latecomers, accounts, chat, lobby, results, sums
+from games.services.changes import changing
+from games.services.refusals import Refusal
 
 
 def movable(guest: Player, account: Player) -> QuerySet[Game]:
     """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
+    if (
+        Sanction.objects.in_force().filter(player=guest).exclude(kind=Restriction.WARN).exists()
+    ):  # It would not follow them.
+        return Game.objects.none()
     games = Game.objects.filter(seats__player=guest).exclude(pk__in=account.seats.values("game"))
     return games.exclude(pk__in=Game.objects.filter(barred=account, status__in=OPEN))
 
 
 @transaction.atomic
 def bring_games(guest: Player, account: Player) -> None:
-    lock_site("names")  # As a deletion does, and in the same order: the games, and then the results.
+    accounts.lock_for_change(guest)
     game_ids = list(movable(guest, account).order_by("pk").values_list("pk", flat=True))
     for game_id in game_ids:
         with changing(load_table(game_id), is_activity=False) as table:
@@ -37,7 +45,10 @@ def bring_games(guest: Player, account: Player) -> None:
 
 
 def leave_behind(guest: Player) -> None:
-    """Nobody can be this guest again, so no table should wait for them to start."""
+    """Nobody can be this guest again, so no table should wait for them, and no host let them in."""
+    for game_id in guest.join_requests.filter(state=JoinRequest.State.OPEN).values_list("game", flat=True):
+        with suppress(Refusal):
+            _latecomers.withdraw(load_table(game_id), guest)
     for game_id in Game.objects.open_for(guest).filter(status=Status.WAITING).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), guest)
 

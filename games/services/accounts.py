@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Block, Game, Player, Presence
+from games.models import Block, Game, Player, Presence, Seat
 from games.models.games import OPEN
 from games.models.players import UNLISTED
 from games.queries.table import Table, load_table
@@ -76,9 +76,7 @@ def end_sessions(player_ids: list[int]) -> None:
 @transaction.atomic
 def erase(player: Player) -> list[int]:
     """As `delete_account`, less the sessions. Returns the ids of all who went: a child or guest goes with its carer."""
-    lock_site("names")  # Two deletions may both rewrite one report.
-    # Every game before the results' lock, which leaving may take, since that is the order in which a game ends.
-    list(_showing(player).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    lock_for_change(player)
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
     for game_id in player.invitations.values_list("pk", flat=True):
@@ -106,6 +104,14 @@ def erase(player: Player) -> list[int]:
     player.join_requests.all().delete()
     notices.login_changed(player.pk)
     return [player.pk, *dependants]
+
+
+def lock_for_change(player: Player) -> None:
+    """Before a change to who someone is. A game that is ending takes the results' lock and its players' rows after
+    its own, so their games come first here too."""
+    lock_site("names")  # Also since two deletions may both rewrite one report.
+    games = _showing(player) | Game.objects.filter(pk__in=Seat.objects.filter(player__carer=player).values("game"))
+    list(games.order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
 def _showing(player: Player) -> QuerySet[Game]:

@@ -88,7 +88,7 @@ def join(seen: Table, player: Player, *, device: Player | None = None) -> Table:
             raise Refusal(_("You already have a seat at this table."))
         permissions.require_waiting(table)
         permissions.require_admitted(table, player)
-        if player.is_guest:
+        if player.is_guest and player not in table.invited:
             permissions.require_distinct(table, player.name)
         require_room_for_another(player)
         _uninvite(table, player.pk)
@@ -116,12 +116,13 @@ def keep_seat(seen: Table, host: Player, name: str) -> Table:
             permissions.require_host(table, host)
             if table.game.is_rated:
                 raise Refusal(_("A rated game needs everyone here from the start."))
+            permissions.require_may_type(host)
             permissions.require_distinct(table, name)
             for player in table.invited:
                 if name_key(player.name) == name_key(name):
                     _uninvite(table, player.pk)
-        table = add_bot(table, host)
-        rounds.update_seat(table.seats[-1], kept_for=name)
+        table, account = add_bot(table, host), Player.objects.named(name).first()
+        rounds.update_seat(table.seats[-1], kept_for=name, kept_for_account_id=account and account.pk)
     return table
 
 
@@ -156,10 +157,10 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
             absence.walk_out(table, seat)
             return table
         _vacate(table, seat)
-        if not table.people:
+        if not table.hosts_in_line:
             results.end_game(table, Closing.EVERYONE_LEFT)
         elif table.game.host_id == player.pk:
-            table.game.host = next(seat.player for seat in table.seats if seat.player and not seat.device_id)
+            table.game.host = Player.objects.get(pk=table.hosts_in_line[0])
     return table
 
 
@@ -168,7 +169,9 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
     with changing(seen) as table:
         if invited_id != player.pk:
             permissions.require_host(table, player)
-        _uninvite(table, invited_id)
+        for each in table.invited:  # A guest at their device could not come without them.
+            if invited_id in (each.pk, each.is_guest and each.carer_id):
+                _uninvite(table, each.pk)
     return table
 
 

@@ -48,6 +48,12 @@ def why_kept_out(kind: str, *, is_public: bool, is_rated: bool) -> str:
     return ""
 
 
+def require_may_type(player: Player) -> None:
+    """For any words of their own that others would read, such as a name."""
+    if player.is_child:
+        raise Refusal(_("Ask a grown-up to type that."))
+
+
 def require_welcome(player: Player, *, is_public: bool, is_rated: bool = False) -> None:
     if reason := why_kept_out(player.kind, is_public=is_public, is_rated=is_rated):
         raise Refusal(reason)

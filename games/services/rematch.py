@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.models import Block, Player, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
-from games.services import _arranging, lobby, notices
+from games.services import _arranging, lobby, notices, rounds
 from games.services._joining import bring_device, rejoin, start_if_full
 from games.services._joining import take_seat as take_seat
 from games.services.changes import changing
@@ -54,10 +54,9 @@ def _like(old: Table, host: Player) -> Table:
         clock_seconds=game.clock_seconds,
     )
     for seat in old.seats:
-        if seat.kept_for:
-            new = lobby.keep_seat(new, host, seat.kept_for)
-        elif seat.is_bot:
+        if seat.is_bot:
             new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
+            rounds.update_seat(new.seats[-1], kept_for=seat.kept_for, kept_for_account_id=seat.kept_for_account_id)
     blocks = Block.objects.filter(Q(player=host) | Q(blocked=host)).values_list("player", "blocked")
     blocked = set(chain(*blocks))
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]

@@ -80,7 +80,7 @@ class _Ledger:
             self._add_standings(result, won)
         if result.place is None:
             return
-        if not result.ended_early:
+        if result.is_whole:
             self._add_points(result, won)
         for other in game:
             if other is not result and other.place:
@@ -100,7 +100,7 @@ class _Ledger:
             board = Standing.BOTS if result.with_bots else Standing.WINS
             standing = self._count(Standing, result.player_id, period, board, won=won)
             standing.order = -standing.wins
-            if result.place and result.preset == Preset.CLASSIC and not (result.with_bots or result.ended_early):
+            if result.place and result.preset == Preset.CLASSIC and result.is_whole and not result.with_bots:
                 standing = self._count(Standing, result.player_id, period, f"{Standing.AVERAGE}{result.size}", won=won)
                 standing.points += result.total
                 if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:

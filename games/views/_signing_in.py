@@ -44,6 +44,8 @@ def after_sign_in(request: HttpRequest, before: Player | None, destination: str)
 
 
 def _take_invited_seat(request: HttpRequest, player: Player, destination: str) -> None:
+    if urlsplit(destination).query == "watch":  # They signed in for the chat.
+        return
     with suppress(Resolver404), refusal_as_message(request):
         route = resolve(urlsplit(destination).path)
         if route.url_name == "table" and (game_id := guards.look_up_code(request, route.kwargs["code"], player.pk)):

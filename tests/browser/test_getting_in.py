@@ -76,7 +76,7 @@ def test_a_tablet_is_passed_round_and_a_late_second_tap_lifts_no_curtain(site, v
     lay(page, "6-2@6-6")
     curtain = page.get_by_role("button", name="I am Ada: show my tiles")
     curtain.tap(force=True)
-    expect(page.get_by_text("Pass this device to Ada.").first).to_be_visible()
+    expect(page.get_by_text("Pass this device to Ada").first).to_be_visible()
     assert ("4-1" in page.locator("#live").inner_html(), page.locator("[data-pick]").count()) == (False, 0)
     curtain.press("Enter")
     expect(page.locator("[data-pick='6-1']")).to_be_visible()
@@ -90,6 +90,7 @@ def test_a_latecomer_is_let_in_and_then_the_two_agree_to_finish(site, visitors, 
     late.get_by_role("button", name="in place of Nugget").tap()
     host.get_by_role("button", name="Let them in").tap()
     expect(late.get_by_role("button", name="Ready")).to_be_visible()
+    assert not visitors.open(site, url).get_by_text("I am Joe").count(), "he is here"
     host.on("dialog", lambda dialog: dialog.accept())
     host.get_by_role("button", name="Menu").tap()
     host.get_by_role("button", name="Finish here").tap()

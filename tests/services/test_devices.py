@@ -8,7 +8,7 @@ from games.models import Outcome, Status
 from games.models.players import Restriction
 from games.queries.table import load_table
 from games.services import _devices, absence, lobby, rematch
-from games.services.moderation import players
+from games.services.moderation import games, players
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal, Stale
 from tests.support.pages import Page
@@ -33,7 +33,7 @@ def tray(browse, ada):
 
 
 def test_a_hand_shows_from_its_owners_tap_to_the_end_of_their_turn(shared, tray, ada, bo):
-    assert tray(shared) == "Pass this device to Grandma."
+    assert tray(shared) == "Pass this device to Grandma"
     with pytest.raises(Refusal, match="Show your tiles first"):
         act(shared, ada, "move", "draw")
     with pytest.raises(Stale):
@@ -41,15 +41,15 @@ def test_a_hand_shows_from_its_owners_tap_to_the_end_of_their_turn(shared, tray,
     table = act(act(shared, ada, "uncover", 1), ada, "move", "draw")
     assert tray(table) == ["2-1", "3-1", "4-1", "6-4"]
     table = act(table, ada, "move", "6-4@6-6")
-    assert tray(table) == "Pass this device to Ada."
+    assert tray(table) == "Pass this device to Ada"
     table = moves(act(table, ada, "uncover", 0), "6-2@6-6")
     assert tray(table) == ["6-1", "5-4"], "she looked while Bo was thinking"
-    assert tray(act(table, ada, "move", "6-1@6-6")) == "Pass this device to Grandma."
+    assert tray(act(table, ada, "move", "6-1@6-6")) == "Pass this device to Grandma"
 
 
 def test_a_pause_draws_the_curtain(shared, tray, ada, bo):
     table = act(act(act(shared, ada, "uncover", 1), bo, "pause"), bo, "resume")
-    assert tray(table) == "Pass this device to Grandma."
+    assert tray(table) == "Pass this device to Grandma"
 
 
 def test_no_other_device_can_uncover_or_move_them(shared, ada, bo, gran):
@@ -117,7 +117,7 @@ def test_they_leave_a_game_together_and_a_family_alone_is_not_blamed(shared, ada
 def test_someone_who_goes_to_bed_gets_a_stand_in_until_they_are_back(shared, tray, ada):
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):
         table = act(shared, ada, "hand_over", 1)
-    assert tray(table) == "Pass this device to Ada."
+    assert tray(table) == "Pass this device to Ada"
     table = act(finish_round(table), ada, "ready", 1)
     assert table.seats[1].stand_in
     assert not act(table, ada, "take_back_for", 1).seats[1].stand_in
@@ -138,3 +138,23 @@ def test_a_ban_on_someone_at_my_device_holds_there(shared, ada, gran, mod):
     for action in ("uncover", "take_back_for"):
         with pytest.raises(Refusal, match="banned"):
             act(fresh(shared), ada, action, 1)
+
+
+def test_the_curtain_stays_down_when_someone_moves_to_a_device_of_their_own(ada, gran, kid, tray):
+    table = on_one_device(ada, gran, kid, hands="6-6 6-1 5-4 5-5 | 6-4 3-1 4-1 4-4 | 6-2 6-3 5-0 0-0")
+    for move in ("6-4@6-6", "6-2@6-6", "6-1@6-6", "draw", "pass"):
+        table = act(act(table, ada, "uncover", table.to_move.index), ada, "move", move)
+    assert tray(lobby.leave(table, kid)) == "Pass this device to Ada"
+
+
+def test_a_seat_on_someone_elses_device_seats_nobody_and_a_child_types_no_name(browse, ada, gran, kid):
+    table = _devices.seat_beside(seat_players(ada, kid), ada, gran)
+    for player, why in ((gran, "someone else’s device"), (kid, "Ask a grown-up")):
+        assert why in browse(player).post(f"{table.game.get_absolute_url()}share/", {"name": "Pop"}).text
+    assert len(fresh(table).seats) == 3
+
+
+def test_a_moderator_who_replaces_the_owner_leaves_nobody_awaited_at_that_device(ada, gran, mod):
+    table = finish_round(on_one_device(ada, gran))
+    games.set_stand_in(Ruling(mod, "Gone"), table.game, ada, is_replaced=True)
+    assert fresh(table).game.due_at is not None

@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Outcome, Status
+from games.models import Outcome, Status, Tally
 from games.models.players import Restriction
 from games.services import _guests, _latecomers, lobby
 from games.services.moderation import players
@@ -25,6 +25,7 @@ def test_a_stand_in_plays_a_kept_seat_until_its_owner_signs_in_and_history_says_
     finish_game(fresh(table))
     result = cy.results.get()
     assert (result.joined_round, result.place is not None, result.stand_in_moves > 0) == (2, True, True)
+    assert [tally.player for tally in Tally.objects.all()] == [ada], "her total is not all her own"
     for path in ("/history/", url):
         assert "From round 2" in client.get(path).text
     assert client.get("/history.csv").text.splitlines()[1].endswith(",2,")
@@ -115,3 +116,29 @@ def test_the_barred_the_banned_and_guests_in_public_stay_out_even_if_they_asked_
     with pytest.raises(Refusal, match=r"^Cy can no longer be let in\.$"):
         act(table, ada, "let_in", table.requests[0].pk)
     assert fresh(table).game.status == Status.PLAYING
+
+
+def test_signing_up_under_the_name_of_a_kept_seat_shows_nobody_its_hand(client, ada):
+    table = lobby.start(keeping(ada, "Joe"), ada)
+    url = table.game.get_absolute_url()
+    client.post("/accounts/signup/", {"username": "Joe", "password1": PASSWORD, "password2": PASSWORD, "next": url})
+    assert (fresh(table).seats[1].is_bot, Page(client.get(url)).text("#question p")[:11]) == (True, "Waiting for")
+
+
+def test_a_request_is_withdrawn_when_its_guest_signs_in(browse, ada, cy, guest):
+    table = start_game(ada, BOT)
+    act(table, guest, "ask", table.seats[1].pk)
+    browse(guest).post("/accounts/login/", {"login": "Cy", "password": PASSWORD})
+    assert fresh(table).requests == ()
+
+
+def test_the_log_does_not_credit_a_latecomer_with_the_bots_moves(browse, ada, cy):
+    table = step(start_game(ada, BOT, hands="6-6 6-1 5-4 | 6-2 6-3 4-1"))
+    table = act(table, cy, "ask", table.seats[1].pk)
+    page = Page(browse(cy).get(act(table, ada, "let_in", table.requests[0].pk).game.get_absolute_url()))
+    assert page.texts("#log li")[0] == "A stand-in for Cy played 6-3 on 6-6."
+
+
+def test_enter_on_the_way_to_the_chat_asks_for_the_chat_alone(client, ada):
+    link, _sign_in = Page(client.get(start_game(ada, BOT).game.get_absolute_url())).values("#chat a", "href")
+    assert Page(client.get(link)).texts("main button") == ["Just watch, and ask to join the chat"]

@@ -1,9 +1,14 @@
 """Real threads on real connections. `make test-postgres` runs these on PostgreSQL too."""
 
+import time
+from threading import Event
+
 import pytest
 
 from games.models import Career, Game, Move, Player, Round, Seat, Status
-from games.services import accounts, lobby, play, rematch, results
+from games.models.games import Closing
+from games.services import _guests, accounts, lobby, play, rematch, results
+from games.services.changes import changing
 from games.services.refusals import Stale
 from tests.support.races import race
 from tests.support.tables import BOT, derived, finish_round, fresh, moves, seat_players, start_game, won_by
@@ -79,3 +84,26 @@ def test_two_people_tapping_rematch_at_once_make_one_table(ada, bo):
     table = won_by(ada, bo)
     assert race(*(lambda player=player: rematch.accept(table, player) for player in (ada, bo))) == []
     assert Game.objects.exclude(pk=table.game.pk).get().status == Status.PLAYING
+
+
+@pytest.mark.parametrize("change", ["sign up", "rename", "delete the carer"])
+def test_a_change_to_who_someone_is_waits_for_their_game_to_end(transactional_db, ada, bo, change):
+    guest = _guests.make("Gus", carer=ada)
+    start_game(ada, BOT)
+    table, is_locked = start_game(bo, guest), Event()
+
+    def end():
+        with changing(table) as ending:
+            is_locked.set()
+            time.sleep(0.3)  # For the other to take whatever locks it can.
+            results.end_game(ending, Closing.ABANDONED)
+
+    def alter():
+        is_locked.wait(20)
+        if change == "delete the carer":
+            accounts.erase(ada)
+        else:
+            (_guests.give_account if change == "sign up" else _guests.rename)(guest, "Gustav")
+
+    assert race(end, alter) == []
+    assert fresh(table).seats[1].short_name == ("Former player" if change == "delete the carer" else "Gustav")

@@ -307,3 +307,31 @@ def test_no_accounts_seat_no_lone_guests_and_no_muted_guests_can_be_asked_for(ad
         with pytest.raises(Refusal, match=why):
             act(game, asker, "ask", game.seats[index].pk)
     assert not Game.objects.filter(has_requests=True).exists()
+
+
+def test_a_guest_sheds_no_ruling_by_another_name_or_account(browse, ada, bo, guest, mod):
+    won_by(guest, bo)
+    players.rename(Ruling(mod, "Rude"), guest, "Polite")
+    assert "moderator chose" in browse(guest).post(at(seat_players(bo)), {"guest_name": "Gus"}).text
+    players.sanction(Ruling(mod, "Rude"), guest, Restriction.MUTE, None)
+    assert sign_in(browse(guest), "Ada").url == "/"
+
+
+def test_a_nameless_guest_who_makes_a_table_is_asked_for_a_name(client, db):
+    client.post("/", {"quick": ""})
+    url = client.post("/games/new/", {"preset": "classic"}).url
+    assert Page(client.get(url)).has("[name=guest_name]")
+    assert Page(client.post(url, {"guest_name": "Sue"}, follow=True)).text("h1") == "Sue (guest)’s table"
+
+
+def test_signing_in_to_chat_takes_no_seat(client, ada, bo):
+    table = seat_players(ada, is_public=True)
+    (link,) = Page(client.get(at(table))).values("#chat a", "href")
+    sign_in(client, "Bo", next=Page(client.get(link)).values("input[name=next]")[0])
+    assert names(table) == ["Ada"]
+
+
+def test_a_guest_who_shared_a_name_with_an_account_is_at_the_rematch_too(ada):
+    twin = _guests.make("Ada")
+    old = act(act(won_by(twin, ada), ada, "rematch"), twin, "rematch")
+    assert old.rematch_status == Status.PLAYING

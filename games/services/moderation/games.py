@@ -65,6 +65,9 @@ def set_stand_in(ruling: Ruling, game: Game, player: Player, *, is_replaced: boo
             raise Refusal(_("That player is no longer at this table."))
         # Given back as if handed over, since they may not be at the screen: one tap of theirs does the rest.
         absence.set_stand_in(table, seat, Seat.StandIn.MODERATOR if is_replaced else Seat.StandIn.HANDED_OVER)
+        for sharer in table.seats_at(player.pk) if is_replaced else ():
+            if not sharer.stand_in:  # Their device can no longer act.
+                absence.set_stand_in(table, sharer, Seat.StandIn.HANDED_OVER)
         tell(player, act, entry.reason, detail=str(game))
 
 

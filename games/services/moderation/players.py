@@ -15,7 +15,7 @@ from games.models.moderation import MODERATORS, Act
 from games.models.players import Restriction
 from games.queries.table import load_table
 from games.services import _guests, absence, accounts, lobby
-from games.services.changes import changing, lock_player, lock_site
+from games.services.changes import changing, lock_player
 from games.services.moderation.rulings import Ruling, ruling_on, tell
 from games.services.refusals import Refusal
 
@@ -60,7 +60,7 @@ def rename(ruling: Ruling, player: Player, name: str) -> None:
 
 
 def _rename_account(player: Player, name: str) -> None:
-    lock_site("names")
+    accounts.lock_for_change(player)
     if reason := Player.objects.why_taken(name, player):
         raise Refusal(reason)
     player.former_names.create(name=player.username)
