@@ -13,6 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
 pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
+from games.clubs._consumers import ClubConsumer  # noqa: E402
 from games.consumers import _polling, caretaker  # noqa: E402
 from games.consumers.live import Nowhere  # noqa: E402
 from games.consumers.lobby import LobbyConsumer  # noqa: E402
@@ -22,6 +23,8 @@ sockets = URLRouter(
     [
         path("ws/lobby/", LobbyConsumer.as_asgi()),
         path("ws/games/<str:code>/", TableConsumer.as_asgi()),
+        path("ws/clubs/<str:club>/", ClubConsumer.as_asgi()),
+        path("ws/clubs/<str:club>/evenings/<int:evening_id>/", ClubConsumer.as_asgi()),
         re_path("", Nowhere.as_asgi()),
     ]
 )

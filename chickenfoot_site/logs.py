@@ -1,8 +1,10 @@
 import logging
 import re
 
-# What lets its holder in: a table's code, a password-reset key, the password in a URL.
-_SECRET = re.compile(r"(?<=/games/)[^/\s]{9,}|(?<=/reset/key/)[^/\s]+|(?<=://)[^/@\s]*:[^/@\s]+(?=@)")
+# What lets its holder in: a table's code, a club's invitation, a password-reset key, the password in a URL.
+_SECRET = re.compile(
+    r"(?<=/games/)[^/\s]{9,}|(?<=/clubs/join/)[^/\s]+|(?<=/reset/key/)[^/\s]+|(?<=://)[^/@\s]*:[^/@\s]+(?=@)"
+)
 
 
 class NoSecrets(logging.Filter):

@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
 from games import admin
+from games.clubs import _urls as clubs
 from games.lesson import _views as lesson
 from games.people import _views as people
 from games.views import (
@@ -50,6 +51,7 @@ urlpatterns = [
     path("people/<int:person_id>/", people.person, name="person"),
     path("people/<int:person_id>/data.json", people.download, name="person_data"),
     path("people/link/<str:handle>/", people.use_link, name="personal_link"),
+    *clubs.urlpatterns,
     path("accounts/", account.account, name="account"),
     path("accounts/data.json", account.download, name="my_data"),
     path("accounts/delete/", account.delete, name="delete_account"),

@@ -2,7 +2,10 @@ from typing import Any
 
 from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+
+_FEATURES = ("games.clubs._feature.Clubs",)
 
 
 class GamesConfig(AppConfig):
@@ -10,6 +13,9 @@ class GamesConfig(AppConfig):
     verbose_name = _("Chicken Foot")
 
     def ready(self) -> None:
+        from games._features import FEATURES
+
+        FEATURES[:] = [import_string(path)() for path in _FEATURES]  # Which loads their models too.
         post_migrate.connect(_make_moderators_group, sender=self)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.urls import reverse
 from django.utils import timezone
 
 from games.consumers._connection import SIGNED_OUT, Connection
@@ -18,7 +19,7 @@ from games.services import guards, notices
 
 class SignedInConnection(Connection):
     player: Player | None = None  # None for a visitor.
-    _shown_letter = ""
+    _shown_letter = _told_call = ""
     _place = ""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -64,6 +65,12 @@ class SignedInConnection(Connection):
     async def refresh(self) -> None:
         """Read again whatever is shown to this player alone."""
         await self.show_letter()
+        await self.tell_call()
+
+    async def tell_call(self) -> None:
+        if self.player and self.player.called_to != self._told_call:
+            self._told_call = self.player.called_to
+            await self.out.tell("go", path=self._told_call and reverse("table", args=[self._told_call]))
 
     async def show_letter(self) -> None:
         if self.player and (letter := await background.run(render_letter, self.player)) != self._shown_letter:

@@ -24,7 +24,7 @@ class Choice(forms.ChoiceField):
         return str(value or "").strip().lower()
 
 
-def _day(label: Any) -> forms.DateField:
+def day_field(label: Any) -> forms.DateField:
     return forms.DateField(
         label=label,
         required=False,
@@ -47,8 +47,8 @@ class HistoryFilters(Filters):
     )
     rules = Choice(_("Rules"), [("", _("Any")), *Preset.choices])
     result = Choice(_("Result"), [("", _("Any")), *Outcome.choices])
-    since = _day(_("From"))
-    until = _day(_("To"))
+    since = day_field(_("From"))
+    until = day_field(_("To"))
     page = forms.IntegerField(label=_("Page"), required=False, min_value=1)
 
     def __init__(self, player: Player, *args: Any) -> None:

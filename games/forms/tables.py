@@ -84,6 +84,11 @@ class NewTableForm(forms.Form):
 
     house_rules: Rules | None = None
 
+    @staticmethod
+    def as_chosen(rules: Rules) -> dict[str, Any]:
+        """Rules as this form's `initial`."""
+        return {**rules.to_dict(), "rounds": None if rules.rounds == rules.set + 1 else rules.rounds}
+
     @property
     def house_rule_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in HOUSE_RULES]
@@ -137,6 +142,5 @@ class TableRulesForm(NewTableForm):
     def __init__(self, game: Game, data: Mapping[str, Any] | None) -> None:
         kept = {name: getattr(game, name) for name in ("preset", "is_public", "is_rated", "clock_seconds")}
         capacity = None if game.capacity == game.rules.max_players else game.capacity
-        rounds = None if game.rules.rounds == game.rules.set + 1 else game.rules.rounds
-        super().__init__(data, initial={**game.rule_values, **kept, "capacity": capacity, "rounds": rounds})
+        super().__init__(data, initial={**self.as_chosen(game.rules), **kept, "capacity": capacity})
         self.fields["is_public"].disabled = self.fields["is_rated"].disabled = True

@@ -44,6 +44,7 @@ class Closing(models.TextChoices):
     EVERYONE_LEFT = "left", _("Everyone left the table.")
     ABANDONED = "abandoned", _("Nobody came back to it for 30 days.")
     MODERATOR = "moderator", _("A moderator closed it.")
+    OUT_OF_TIME = "time", _("The evening moved on before a round was finished.")
 
 
 LIVE = (Status.PLAYING, Status.BETWEEN)

@@ -39,7 +39,7 @@ class Report(models.Model):
         verbose_name_plural = _("reports")
 
     def __str__(self) -> str:
-        return f"{self.get_reason_display()}: {self.subject or self.game}"
+        return f"{self.get_reason_display()}: {self.subject or self.game or self.evidence['name']}"
 
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
@@ -86,6 +86,9 @@ class Act(models.TextChoices):
     ABORT = "abort", _("Game aborted")
     VOID = "void", _("Result voided")
     RESTORE = "restore", _("Result restored")
+    RENAME_CLUB = "rename_club", _("Club renamed")
+    CLOSE_CLUB = "close_club", _("Club closed")
+    REOPEN_CLUB = "reopen_club", _("Club reopened")
     CLOSE_REPORT = "close_report", _("Report dealt with")
     REOPEN_REPORT = "reopen_report", _("Report reopened")
 

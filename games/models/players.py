@@ -20,6 +20,7 @@ from games.bots import BOT_NAMES
 from games.models._spelling import JOINERS, look_alike, shapes
 from games.models._spelling import name_key as name_key
 from games.models._spelling import tidy_name as tidy_name
+from games.models.codes import LENGTH
 from games.models.preferences import Preferences
 
 MAX_NAME_LENGTH = 24
@@ -163,6 +164,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
     link_used_at = models.DateTimeField(null=True, blank=True)
     may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
+    called_to = models.CharField(max_length=LENGTH, blank=True, default="")  # A table that their open pages go to.
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

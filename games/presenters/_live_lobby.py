@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from games.models import Game
 from games.presenters._lobby_lines import Card, card_of, lobby_lines
+from games.presenters._panels import home_panels
 from games.presenters.lines import Lines
 from games.presenters.stencils import Stencils
 from games.queries._home_pages import open_games, public_tables
 from games.queries.lobby import MAX_LISTED, Listing, listings
+from games.services import notices
 
 _Public = list[tuple[Card, frozenset[int | None]]]
+_NOTHING = Lines()
 
 
 class HomePage(NamedTuple):
@@ -20,23 +23,35 @@ class HomePage(NamedTuple):
     is_private_only: bool = False
 
 
+class Home(NamedTuple):
+    lists: Lines
+    panels: Lines
+
+
 class LiveLobby:
     """For one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, rest_seconds: float) -> None:
+        self.rest_seconds = rest_seconds
+        self.groups: set[str] = set()
         self.games: dict[int, Listing] = {}  # The viewers' own.
         self._public: list[_Public] = []
         self._last: dict[HomePage, tuple[Hashable, Lines]] = {}
 
-    def render(self, pages: set[HomePage], *, rereads_public: bool) -> dict[HomePage, Lines]:
-        if rereads_public:
+    def render(self, pages: set[HomePage], *, rereads_all: bool) -> dict[HomePage, Home]:
+        if rereads_all:
             public = [[(card_of(listing), hidden) for listing, hidden in tables] for tables in public_tables()]
             if public != self._public:
                 self._public, self._last = public, {}
         mine = open_games({page.player_id for page in pages if page.player_id})
         self._read(set().union(*mine.values()))
         self._last = {page: self._page(page, frozenset(mine.get(page.player_id or 0, ()))) for page in pages}
-        return {page: lines for page, (_games, lines) in self._last.items()}
+        panels, groups = home_panels({(page.language, page.player_id) for page in pages if page.player_id})
+        self.groups = {notices.LOBBY, *map(notices.game_group, self.games), *groups}
+        return {
+            page: Home(lines, panels.get((page.language, page.player_id or 0), _NOTHING))
+            for page, (_games, lines) in self._last.items()
+        }
 
     def _read(self, wanted: set[tuple[int, int]]) -> None:
         kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}

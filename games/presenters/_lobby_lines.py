@@ -80,7 +80,7 @@ def lobby_lines(
     lists = {"mine": mine or (), "to_join": to_join, "to_watch": to_watch}
     return stencil(
         "lobby",
-        {name: Lines([_line(stencil.language, card) for card in cards]) for name, cards in lists.items()},
+        {name: Lines([listing_line(stencil.language, card) for card in cards]) for name, cards in lists.items()},
         is_signed_in=mine is not None,
         is_private_only=is_private_only,
         has_mine=bool(mine),
@@ -90,7 +90,7 @@ def lobby_lines(
 
 
 @lru_cache(maxsize=4096)
-def _line(language: str, card: Card) -> str:
+def listing_line(language: str, card: Card) -> str:
     with translation.override(language):
         sitters = [(sitter.worded, sitter.level, sitter.face) for sitter in card.sitters]
         context = {

@@ -1,6 +1,7 @@
 """Cutting rendered HTML into the lines that sockets compare."""
 
 import re
+from collections.abc import Mapping
 
 from django.template.loader import render_to_string
 
@@ -15,5 +16,5 @@ def line_by_line(html: str) -> Lines:
     return Lines(filter(None, (_LINE_BREAK.sub(" ", line.strip()) for line in _BEFORE_A_TAG.split(html))))
 
 
-def render_lines(template: str, context: dict[str, object]) -> Lines:
+def render_lines(template: str, context: Mapping[str, object]) -> Lines:
     return line_by_line(render_to_string(template, context))

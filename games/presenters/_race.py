@@ -4,6 +4,8 @@ from itertools import accumulate
 from operator import add
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games.presenters.charts import ticks_between
 from games.queries.table import Table
 
@@ -17,7 +19,7 @@ def running_totals(table: Table) -> list[tuple[int, ...]]:
 
 
 def race(table: Table) -> dict[str, Any] | None:
-    """What table/race.html draws. Totals all climb together and would tangle, so it shows the gaps between them."""
+    """What parts/race.html draws. Totals all climb together and would tangle, so it shows the gaps between them."""
     gaps = [[total - min(totals) for total in totals] for totals in [(0,) * len(table.seats), *running_totals(table)]]
     rounds = len(gaps) - 1
     if rounds < 2:
@@ -31,6 +33,7 @@ def race(table: Table) -> dict[str, Any] | None:
         return str(round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * gap / ticks[-1]))
 
     return {
+        "caption": _("The race: points behind the leader after each round"),
         "width": _WIDTH,
         "height": _HEIGHT,
         "left": _LEFT,
@@ -39,7 +42,8 @@ def race(table: Table) -> dict[str, Any] | None:
         "rounds": [{"number": number, "x": across(number)} for number in range(1, rounds + 1)],
         "lines": [
             {
-                "seat": seat,
+                "index": seat.index,
+                "name": seat.name,
                 "path": "M" + "L".join(f"{across(n)} {down(gap[seat.index])}" for n, gap in enumerate(gaps)),
                 "end": down(gaps[-1][seat.index]),
             }

@@ -47,6 +47,8 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
             "places": [(seat, seat in podium) for seat in places],
             "highlights": _highlights(table),
             "race": race(table),
+            "code": table.game.code,
+            "is_among_people": len(table.people) > 1,
         }
     return shown
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
@@ -21,6 +22,13 @@ def as_text(cell: str) -> str:
     return cell if cell[:1].isalpha() or not cell else f"'{cell}"
 
 
+def as_csv(rows: Iterable[Iterable[Any]]) -> str:
+    file = io.StringIO()
+    file.write("\ufeff")  # Without a BOM, Excel garbles accents.
+    csv.writer(file).writerows(rows)
+    return file.getvalue()
+
+
 def history_csv(player: Player, **filters: Any) -> str:
     """The filters are those of `queries.history.results`."""
     rows = list(results(player, **filters).values_list(*_FIELDS, "points", *_NOTES))
@@ -30,17 +38,14 @@ def history_csv(player: Player, **filters: Any) -> str:
     presets, outcomes = ({value: str(label) for value, label in kind.choices} for kind in (Preset, Outcome))
     void, yes, zone = _("Voided"), _("Yes"), timezone.get_current_timezone()
 
-    file = io.StringIO()
-    file.write("\ufeff")  # Without a BOM, Excel garbles accents.
-    writer = csv.writer(file)
     headings = [_("Code"), _("Date"), _("Rules"), _("Players"), _("Opponents"), _("Result"), _("Place"), _("Total")]
     doubles = [_("Double %(number)d") % {"number": number} for number in _DOUBLES]
     notes = [_("Moves by a stand-in"), _("Moves by the clock"), _("Joined in round"), _("Finished early")]
-    writer.writerow([*headings, _("Rating change"), *doubles, *notes])
+    lines: list[list[Any]] = [[*headings, _("Rating change"), *doubles, *notes]]
     for row in rows:
         opponents, code, ended_at, preset, size, outcome, is_void, *figures, points = row[: -len(_NOTES)]
         *counts, ended_early = row[-len(_NOTES) :]
-        writer.writerow(
+        lines.append(
             [
                 code,
                 ended_at.astimezone(zone).isoformat(" ")[:16],
@@ -55,4 +60,4 @@ def history_csv(player: Player, **filters: Any) -> str:
                 yes if ended_early else None,
             ]
         )
-    return file.getvalue()
+    return as_csv(lines)

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from games._features import FEATURES
 from games.models import FormerName, Game, Player, Presence, Report, Seat, Status
 from games.models.games import LIVE
 from games.queries.presence import is_here
@@ -34,6 +35,8 @@ def reports_kept_from(moderator: Player) -> QuerySet[Report]:
     if moderator.is_superuser:
         return Report.objects.none()
     about_mine = Q(game__in=moderator.seats.values("game"))
+    for feature in FEATURES:
+        about_mine |= feature.reports_kept_from(moderator)
     return Report.objects.filter(Q(subject=moderator) | about_mine).exclude(reporter=moderator)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from games._features import FEATURES
 from games.models import Game, Player
 from games.queries.records import records
 
@@ -28,5 +29,6 @@ def everything_about(player: Player) -> dict[str, Any]:
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
         "from_moderators": list(player.letters.values("act", "detail", "reason", "until", "made_at")),
+        **{key: value for feature in FEATURES for key, value in feature.personal_data(player).items()},
         "records": records(games),
     }

@@ -41,7 +41,7 @@ def agree(seen: Table, player: Player, after_round: int) -> Table:
         for seat in table.seats_at(player.pk):
             rounds.update_seat(seat, wants_to_finish=True)
         if not awaited(table, company_at(table.game.pk)):
-            _finish(table)
+            finish(table)
     return table
 
 
@@ -54,8 +54,8 @@ def play_on(seen: Table, player: Player) -> Table:
     return table
 
 
-def _finish(table: Table) -> None:
-    """A round in play is struck out whole, so that every page and the record end with the last one scored."""
+def finish(table: Table) -> None:
+    """Inside `changing`. A round in play is struck out, so that every page and the record end with a scored one."""
     game = table.game
     if table.round and table.round.number > len(table.scores):
         game.rounds.filter(pk=table.round.pk).delete()

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from games._features import FEATURES
 from games.models import Game, Player
 from games.models.moderation import Act
 from games.models.players import Kind, Restriction, name_key, tidy_name, validate_name
@@ -68,6 +69,8 @@ def rename(guest: Player, name: str) -> None:
     for game_id in Game.objects.open_for(guest).values_list("pk", flat=True):
         table = load_table(game_id)
         permissions.require_distinct(table, name, besides=table.seat_of(guest.pk))
+    for feature in FEATURES:
+        feature.guest_renamed(guest, name)
     guest.guest_name = name
     guest.save(update_fields=["guest_name"])
     accounts.show_new_name(guest)

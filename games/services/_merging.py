@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import QuerySet
 
+from games._features import FEATURES
 from games.models import Game, JoinRequest, Player, Result, Sanction, Status
 from games.models.games import OPEN
 from games.models.players import Restriction
@@ -16,10 +17,8 @@ from games.services.refusals import Refusal
 
 def movable(guest: Player, account: Player) -> QuerySet[Game]:
     """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
-    if (
-        Sanction.objects.in_force().filter(player=guest).exclude(kind=Restriction.WARN).exists()
-    ):  # It would not follow them.
-        return Game.objects.none()
+    if Sanction.objects.in_force().filter(player=guest).exclude(kind=Restriction.WARN).exists():
+        return Game.objects.none()  # The sanction would not follow them.
     games = Game.objects.filter(seats__player=guest).exclude(pk__in=account.seats.values("game"))
     return games.exclude(pk__in=Game.objects.filter(barred=account, status__in=OPEN))
 
@@ -37,6 +36,8 @@ def bring_games(guest: Player, account: Player) -> None:
             table.game.invited.remove(guest)
             if not table.seat_of(account.pk):
                 table.game.invited.add(account)
+    for feature in FEATURES:
+        feature.guest_merged(guest, account)
     leave_behind(guest)
     if not guest.seats.exists():
         accounts.erase(guest)
@@ -44,13 +45,17 @@ def bring_games(guest: Player, account: Player) -> None:
     _move_results(game_ids, guest, account)
 
 
+@transaction.atomic
 def leave_behind(guest: Player) -> None:
     """Nobody can be this guest again, so no table should wait for them, and no host let them in."""
+    accounts.lock_for_change(guest)
     for game_id in guest.join_requests.filter(state=JoinRequest.State.OPEN).values_list("game", flat=True):
         with suppress(Refusal):
             _latecomers.withdraw(load_table(game_id), guest)
     for game_id in Game.objects.open_for(guest).filter(status=Status.WAITING).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), guest)
+    for feature in FEATURES:
+        feature.player_gone(guest)
 
 
 def _move_seat(table: Table, guest: Player, account: Player) -> None:
@@ -76,3 +81,5 @@ def _move_results(game_ids: list[int], guest: Player, account: Player) -> None:
         result.opponents = ",".join(str(account.pk) if each == str(guest.pk) else each for each in opponents)
     Result.objects.bulk_update(moved, ["player", "opponents"], 500)
     sums.recount(Player.objects.filter(pk__in={guest.pk, *(result.player_id for result in moved)}))
+    for feature in FEATURES:
+        feature.results_changed(list(Game.objects.filter(pk__in=game_ids)))

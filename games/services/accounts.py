@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games._features import FEATURES
 from games.models import Block, Game, Player, Presence, Seat
 from games.models.games import OPEN
 from games.models.players import UNLISTED
@@ -83,6 +84,8 @@ def erase(player: Player) -> list[int]:
         lobby.free_seat(load_table(game_id), player, player.pk)
     dependants = [pk for each in player.dependants.filter(kind__in=UNLISTED) for pk in erase(each)]
     player.dependants.update(carer=None)
+    for feature in FEATURES:
+        feature.player_gone(player)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}

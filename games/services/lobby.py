@@ -1,5 +1,8 @@
 """Making a table and filling its seats, up to the first deal."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -79,6 +82,17 @@ def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
         for _bot in range(QUICK_GAME_BOTS):
             table = add_bot(table, player, level)
         return start(table, player)
+
+
+@transaction.atomic
+def deal_in(players: Sequence[Player], preset_name: str, **options: Any) -> Table:
+    """A game under way, for people whom someone else has put together. `options` are those of `open_table`."""
+    host, *others = players
+    with changing(open_table(host, preset_name, capacity=len(players), **options)) as table:
+        for player in others:
+            require_room_for_another(player)
+            _add_seat(table, player=player)
+    return start(table, host)
 
 
 def join(seen: Table, player: Player, *, device: Player | None = None) -> Table:

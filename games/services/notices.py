@@ -71,6 +71,11 @@ def lobby_changed() -> None:
     _after_commit(LOBBY, {"type": "lobby.changed"})
 
 
+def page_changed(group: str) -> None:
+    """For a feature's live pages."""
+    _after_commit(group, {"type": "page.changed"})
+
+
 def login_changed(player_id: int) -> None:
     """Has each of this player's sockets check that it is still signed in, and read their settings again."""
     _after_commit(player_group(player_id), {"type": "login.changed"})

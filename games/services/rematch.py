@@ -5,6 +5,7 @@ from itertools import chain
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from games._features import FEATURES
 from games.models import Block, Player, Status
 from games.models.games import Preset
 from games.queries.table import Table, load_table
@@ -29,6 +30,8 @@ def accept(seen: Table, player: Player) -> Table:
         new = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
+            for feature in FEATURES:
+                feature.rematch_offered(old.game, new.game, player)
         elif _has_seat_for(new, player):
             new = rejoin(new, player, old.game)
         new = start_if_full(new)

@@ -32,17 +32,32 @@ def report(
     subject = message.author if message else subject
     if subject == reporter:
         raise Refusal(_("You cannot report yourself."))
-    lock_player(reporter)
     about = {"subject": subject, "game": table.game if table else None, "message": message}
+    _require_room(reporter, **about)
+    evidence = {"name": str(subject or ""), **(_at_table(table, message) if table else {})}
+    if subject and not table:
+        evidence["chat"] = _lately_said(subject, reporter)
+    return _file(reporter, reason, note, evidence=evidence, **about)
+
+
+@transaction.atomic
+def report_page(reporter: Player, reason: str, note: str, *, name: str, page: str) -> Report:
+    """About something that is neither a player nor a game. `page` is its path in the admin."""
+    _require_room(reporter, evidence__page=page)
+    return _file(reporter, reason, note, evidence={"name": name, "page": page})
+
+
+def _require_room(reporter: Player, **about: Any) -> None:
+    lock_player(reporter)
     if reporter.reports_made.filter(closed_at=None, **about).exists():
         raise Refusal(_("You have already reported this, and a moderator will look at it."))
     if reporter.reports_made.filter(made_at__gt=timezone.now() - timedelta(hours=1)).count() >= REPORTS_AN_HOUR:
         raise Refusal(_("You can make %(most)d reports an hour. Please try again later.") % {"most": REPORTS_AN_HOUR})
-    evidence = {"name": str(subject or ""), **(_at_table(table, message) if table else {})}
-    if subject and not table:
-        evidence["chat"] = _lately_said(subject, reporter)
+
+
+def _file(reporter: Player, reason: str, note: str, **fields: Any) -> Report:
     note = chat.tidy_text(note) if note.strip() else ""
-    return Report.objects.create(reporter=reporter, reason=reason, note=note, evidence=evidence, **about)
+    return Report.objects.create(reporter=reporter, reason=reason, note=note, **fields)
 
 
 def forget(player: Player) -> None:

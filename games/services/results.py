@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from games._features import FEATURES
 from games.engine import Play, parse_move, places
 from games.models import Game, Move, Outcome, Player, Result, Round, Seat, Status, rows
 from games.models.games import Closing
@@ -33,8 +34,14 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
     logger.info("Game %s ended: %s", game.pk, closing or "finished")
-    if table.round is None:
-        return
+    if table.round:
+        _record(table, closing)
+    for feature in FEATURES:
+        feature.game_ended(game)
+
+
+def _record(table: Table, closing: Closing | None) -> None:
+    game = table.game
     moves = rows.values(Move, "seat", "by", "text", game_id=game.pk)
     is_rated = game.is_rated and closing != Closing.MODERATOR
     made = Counter((seat, by) for seat, by, _ in moves)
@@ -63,6 +70,8 @@ def set_void(game: Game) -> None:
     sums.recount(Player.objects.filter(results__game=game))
     if first_rated := game.results.filter(rated_place__isnull=False).order_by("pk").first():
         ratings.rate_from(first_rated.pk)
+    for feature in FEATURES:
+        feature.results_changed([game])
 
 
 @transaction.atomic
@@ -71,6 +80,8 @@ def rebuild() -> None:
     lock_results()
     sums.recount(Player.objects.all())
     ratings.rate_from(0)
+    for feature in FEATURES:
+        feature.results_changed(None)
 
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:

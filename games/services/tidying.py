@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from games._features import FEATURES
 from games.models import Game, Move, Player, Presence, Seat, Status, Worker
 from games.models.games import OPEN, Closing
 from games.models.players import Kind
@@ -44,6 +45,8 @@ def _forget_idle_guests() -> int:
     kept = Q(game__status__in=(*OPEN, Status.FINISHED)) | Exists(moved)
     guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
     guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
+    for feature in FEATURES:
+        guests = guests.exclude(feature.guests_to_keep())
     batch = list(guests.filter(~Exists(Presence.objects.filter(player=OuterRef("pk"))))[:BATCH])
     for guest in batch:
         accounts.erase(guest)

@@ -11,3 +11,7 @@ def download(response: HttpResponse, filename: str) -> HttpResponse:
 
 def json_download(content: dict[str, Any], filename: str) -> HttpResponse:
     return download(JsonResponse(content, json_dumps_params={"ensure_ascii": False}), filename)
+
+
+def csv_download(text: str, filename: str) -> HttpResponse:
+    return download(HttpResponse(text, content_type="text/csv; charset=utf-8"), filename)

@@ -19,7 +19,7 @@ from games.models import Result
 from games.presenters.charts import chart
 from games.presenters.spreadsheet import history_csv
 from games.queries import history as queries
-from games.views.downloads import download
+from games.views.downloads import csv_download
 from games.views.visitors import PlayerRequest
 
 PAGE_SIZE = 20
@@ -75,5 +75,4 @@ def spreadsheet(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilters(request.user, request.GET)
     if not form.is_valid():
         return redirect(f"{reverse('history')}?{request.GET.urlencode()}#games")  # Which says what is wrong.
-    response = HttpResponse(history_csv(request.user, **form.chosen), content_type="text/csv; charset=utf-8")
-    return download(response, "chickenfoot-history.csv")
+    return csv_download(history_csv(request.user, **form.chosen), "chickenfoot-history.csv")

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -12,6 +13,8 @@ from games.forms.tables import NewTableForm
 from games.models.codes import tidy_code
 from games.models.games import BotLevel
 from games.presenters import diagrams
+from games.presenters._panels import home_panels
+from games.presenters.lines import Lines
 from games.presenters.lobby import render_lobby
 from games.services import accounts, guards, lobby
 from games.views._arrivals import as_player
@@ -29,9 +32,10 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {"lobby": render_lobby(player).html}
     if player is None:
         return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
-    return render(
-        request, "home/home.html", {**context, "levels": BotLevel.choices, "is_new": not player.results.exists()}
-    )
+    viewer = get_language() or "en", player.pk
+    panels = home_panels({viewer})[0].get(viewer, Lines()).html
+    mine = {"panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
+    return render(request, "home/home.html", {**context, **mine})
 
 
 @login_required

@@ -15,6 +15,7 @@ from games.services.moderation import games, players
 from games.services.moderation import reports as queue
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
+from tests.support.clubs import club_of
 from tests.support.pages import Page
 from tests.support.positions import stacked_deck
 from tests.support.tables import start_game, won_by
@@ -35,6 +36,8 @@ ACTIONS = [
     ("void_game", "restore", "restore"),
     ("message", "hide_message", "hide_message"),
     ("hidden_message", "show_message", "show_message"),
+    *(("club", name, name) for name in ("rename_club", "close_club")),
+    ("closed_club", "reopen_club", "reopen_club"),
     ("report", "close", "close_report"),
     ("closed_report", "reopen", "reopen_report"),
 ]
@@ -60,6 +63,8 @@ def things(table, ada, bo, cy, boss):
         "hidden_message": said[1],
         "report": reports.report(ada, "abuse", table=table, message=said[0]),
         "closed_report": reports.report(ada, "name", subject=bo),
+        "club": club_of(ada),
+        "closed_club": club_of(ada, is_closed=True),
         "sanction": players.sanction(ruling, bo, Restriction.WARN, timedelta(days=1)),
         "entry": LogEntry.objects.first(),
     }

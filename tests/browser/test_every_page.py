@@ -1,15 +1,21 @@
 """What must hold of every page that a player sees."""
 
+from datetime import time
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from games.clubs._models import Member
+from games.clubs._services import evenings
 from games.consumers import room
+from games.models import Player
 from games.models.players import Restriction
 from games.people import _links
 from games.services import chat, lobby, pausing
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
+from tests.support.clubs import club_of, member, played
 from tests.support.family import seeded
 from tests.support.programs import wait_for
 from tests.support.tables import BOT, act, finish_round, on_one_device, seat_players, start_game, step, won_by
@@ -34,7 +40,7 @@ def long_hand(ada, bo):
 
 @pytest.mark.parametrize(("scheme", "size"), [("light", PHONE), ("dark", DESKTOP)])
 def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
-    site, still, visitors, table, ada, bo, mod, guest, gran, kid, scheme, size
+    site, still, visitors, table, ada, bo, cy, mod, guest, gran, kid, scheme, size
 ):
     won_by(bo, ada, is_rated=True, is_public=True)
     done = won_by(ada, bo, is_rated=True).game.get_absolute_url()
@@ -46,7 +52,26 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
     private = lobby.keep_seat(seat_players(ada, guest), ada, "Joe").game.get_absolute_url()
     shared = on_one_device(ada, gran, others=[BOT])
     shared = act(shared, guest, "ask", shared.seats[2].pk).game.get_absolute_url()
+    club = club_of(ada, bo, gran, night_day=6, night_time=time(19))
+    for winner, loser in [(ada, gran), (ada, gran), (gran, ada)]:
+        played(club, winner, loser)
+    evening, _unable = evenings.draw_tables(
+        club_of(mod, ada, cy), mod, [each.pk for each in Member.objects.all()], 4, 0
+    )
+    Player.objects.update(called_to="")
+    of_club = (
+        "",
+        "standings/",
+        "records/",
+        "champions/",
+        "games/",
+        "members/",
+        "settings/",
+        "seasons/",
+        "evenings/new/",
+    )
     urls = {
+        mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         None: [
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
             *(waiting, private, f"{private}join/", shared, _links.path_for(gran)),
@@ -56,6 +81,8 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         ada: [
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
+            *(club.get_absolute_url() + page for page in (*of_club, f"members/{member(club, ada).pk}/")),
+            "/clubs/new/",
             *("/people/", f"/people/{kid.pk}/", private, f"{private}share/", f"{private}keep/", shared),
             *(
                 waiting,

@@ -23,7 +23,7 @@ def take_turn(page):
 def test_two_people_sign_up_invite_add_a_bot_and_play_seven_rounds(served, visitors):
     host = visitors.open(served, reduced_motion="reduce")
     assert host.evaluate("isSecureContext") is False
-    host.get_by_role("link", name="Sign up and play").click()
+    host.get_by_role("link", name="Or sign up").click()
     sign_up(host, "Émile")
     host.get_by_role("link", name="New table").click()
     host.get_by_role("button", name="Make the table").click()
@@ -33,9 +33,8 @@ def test_two_people_sign_up_invite_add_a_bot_and_play_seven_rounds(served, visit
     expect(host.get_by_text("Copied!")).to_be_visible()
 
     guest = visitors.open(served, host.locator("#invite-link").input_value(), size=TABLET, reduced_motion="reduce")
-    guest.get_by_role("link", name="Sign up to take a seat").click()
+    guest.locator("#live a[href*=signup]").click()
     sign_up(guest, "Mamie Jo")
-    guest.get_by_role("button", name="Take a seat").tap()
     expect(host.locator(".sitters")).to_contain_text("Mamie Jo")
     host.get_by_role("button", name="Add a bot Chick").click()
     expect(host.locator(".sitters")).to_contain_text("Nugget")

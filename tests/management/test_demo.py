@@ -4,9 +4,11 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.clubs._models import Club
 from games.engine.record import replay
 from games.models import Game, Player, Status
 from games.queries.records import records
+from tests.support.clubs import games_and_wins
 
 
 def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, client):
@@ -18,6 +20,10 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, c
     client.logout()
     client.post("/accounts/login/", {"login": name, "password": password})
     assert "birdbrain" in client.get("/admin/games/report/?show=open").text
+
+    club = Club.objects.get()
+    assert [bool(season.closed_at) for season in club.seasons.all()] == [False, True]
+    assert games_and_wins(club)["Theo"][0] == 1
 
     finished = Game.objects.filter(status=Status.FINISHED)
     assert len(finished) == 4

@@ -1,13 +1,16 @@
 """Every route, as each kind of person. tests/admin walks the panel's own."""
 
 import re
+from datetime import time
 
 import pytest
 from django.urls import URLResolver, get_resolver
 
+from games.clubs._services import evenings
 from games.models import Letter
 from games.people import _links
 from games.services import chat
+from tests.support.clubs import club_of, member
 from tests.support.tables import won_by
 
 # A visitor, a player, an outsider, a moderator, a guest, and an adult and a child whom the player looks after.
@@ -24,6 +27,8 @@ SIGNED_IN = answers(200, visitor=LOGIN)
 POST_ONLY = answers(405, visitor=LOGIN)
 SENT_BACK = answers(302, visitor=LOGIN)  # Such as to a game that is over, with the reason.
 CARER = answers(404, visitor=LOGIN, ada=200)
+MEMBERS = answers(404, visitor=LOGIN, ada=200, gran=200)  # The player keeps a club, and the adult is in it.
+KEEPERS = {**MEMBERS, "gran": 403}
 NO_ACCOUNT = answers(302, visitor=200, guest=200)
 ROUTES = {
     "": OPEN,
@@ -51,6 +56,23 @@ ROUTES = {
     "people/<int:person_id>/": CARER,
     "people/<int:person_id>/data.json": CARER,
     "people/link/<str:handle>/": OPEN,
+    "clubs/new/": SIGNED_IN,
+    "clubs/join/<str:token>/": answers(200, ada=302, gran=302),
+    "clubs/<str:club>/": MEMBERS,
+    "clubs/<str:club>/settings/": KEEPERS,
+    "clubs/<str:club>/night.ics": MEMBERS,
+    "clubs/<str:club>/report/": MEMBERS,
+    "clubs/<str:club>/members/": MEMBERS,
+    "clubs/<str:club>/members/<int:member_id>/": MEMBERS,
+    "clubs/<str:club>/standings/": MEMBERS,
+    "clubs/<str:club>/standings.csv": MEMBERS,
+    "clubs/<str:club>/records/": MEMBERS,
+    "clubs/<str:club>/champions/": MEMBERS,
+    "clubs/<str:club>/games/": MEMBERS,
+    "clubs/<str:club>/games.csv": MEMBERS,
+    "clubs/<str:club>/seasons/": KEEPERS,
+    "clubs/<str:club>/evenings/new/": {**KEEPERS, "ada": 302},
+    "clubs/<str:club>/evenings/<int:evening_id>/": MEMBERS,
     "accounts/": SIGNED_IN,
     "accounts/data.json": SIGNED_IN,
     "accounts/delete/": answers(200, visitor=LOGIN, kid=302),
@@ -85,6 +107,9 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     letter = Letter.objects.create(player=bo, act="warn")
     values = {"code": table.game.code, "name": "ada", "message_id": bo.messages.get().pk, "letter_id": letter.pk}
     values |= {"person_id": gran.pk, "handle": _links.path_for(gran).split("/")[3]}
+    club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
+    evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
+    values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}
     player = role and request.getfixturevalue(role)
     for route in routes(get_resolver().url_patterns):
         if route.startswith("admin/") and route != "admin/":
@@ -97,7 +122,10 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         assert response.status_code < 500
         if role != "ada" and "<str:code>" not in route:
             assert table.game.code not in response.text
-        assert browse(player).post(path).status_code < 500
+        if role not in ("ada", "gran") and "<str:token>" not in route:
+            assert club.name not in response.text
+        if "<str:token>" not in route:  # Which would make them a member.
+            assert browse(player).post(path).status_code < 500
 
     letter.refresh_from_db()
     assert not letter.is_read, "only its owner can mark a letter as read"

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 from tqdm import tqdm
 
+from games._features import FEATURES
 from games.services import results, samples
 from games.services.refusals import Refusal
 
@@ -39,6 +40,8 @@ class Command(BaseCommand):
                 samples.play_sample_game(players, now - SPAN * to_go / games, random)
             else:
                 samples.sample_family(players, random)
+        for feature in FEATURES:
+            feature.add_samples(players, random)
         results.rebuild()
         samples.file_sample_reports(players)
         moderator = samples.sample_moderator()

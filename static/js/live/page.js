@@ -1,5 +1,6 @@
 // The part of a page that the server keeps up to date.
 
+import { heedCall } from "./call.js";
 import { connect } from "./connection.js";
 
 export const live = document.getElementById("live");
@@ -11,6 +12,7 @@ export function listen(onMessage) {
     onMessage(message, isFirst) {
       if (message.type === "letter") morph(document.getElementById("letter"), message.html);
       onMessage(message, isFirst);
+      heedCall(message);
     },
     onLink({ isUp, trouble, needsTap }) {
       const advice = isUp ? "" : needsTap ? offline.dataset.retry : trouble ? offline.dataset.trying : reconnecting;

@@ -1,0 +1,1 @@
+"""Clubs: a family's own table, rules and seasons."""

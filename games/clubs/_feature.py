@@ -1,0 +1,58 @@
+"""What clubs do when the core tells them of something."""
+
+from collections.abc import Set
+from random import Random
+from typing import Any
+
+from django.db.models import Q
+
+from games._features import Feature, Panels
+from games.clubs import _admin  # noqa: F401  Importing it puts clubs in the panel.
+from games.clubs._models import Member
+from games.clubs._presenters.home import home_panels
+from games.clubs._services import evenings, members, moderation, placings, play, samples
+from games.models import Game, Player
+
+
+class Clubs(Feature):
+    def game_ended(self, game: Game) -> None:
+        if game.club_games.exists():
+            evenings.end_call(game)
+            placings.recount_games([game])
+
+    def results_changed(self, games: list[Game] | None) -> None:
+        if games is None:
+            placings.rebuild()
+        else:
+            placings.recount_games(games)
+
+    def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
+        play.keep_in_club(old, new, host)
+
+    def guest_renamed(self, guest: Player, name: str) -> None:
+        for member in guest.memberships.current().select_related("club"):
+            members.require_distinct(member.club, guest, name)
+
+    def guest_merged(self, guest: Player, account: Player) -> None:
+        members.hand_on(guest, account)
+
+    def player_gone(self, player: Player) -> None:
+        members.drop(player)
+
+    def guests_to_keep(self) -> Q:
+        return Q(pk__in=Member.objects.active().values("player"))
+
+    def reports_kept_from(self, moderator: Player) -> Q:
+        club_ids = moderator.memberships.in_standings().values_list("club", flat=True)
+        return Q(evidence__page__in=[moderation.admin_page(pk) for pk in club_ids])
+
+    def personal_data(self, player: Player) -> dict[str, Any]:
+        return {
+            "clubs": list(player.memberships.order_by("pk").values("club__name", "status", "is_keeper", "joined_at"))
+        }
+
+    def home_panels(self, viewers: Set[tuple[str, int]]) -> Panels:
+        return home_panels(viewers)
+
+    def add_samples(self, players: list[Player], random: Random) -> None:
+        samples.sample_club(players)

@@ -1,0 +1,150 @@
+"""A club, its people and its seasons."""
+
+import secrets
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import Rules
+from games.models import LogEntry, Player
+from games.models.codes import LENGTH, new_code
+from games.models.games import Preset
+from games.models.preferences import FACES
+
+MAX_TITLE_LENGTH = 40
+
+
+def new_token() -> str:
+    return secrets.token_hex(10)
+
+
+class Ranking(models.TextChoices):
+    SHARE = "share", _("Opponents beaten")
+    WIN_RATE = "win_rate", _("Win rate")
+    WINS = "wins", _("Wins")
+    POINTS = "points", _("Points a round")
+
+
+class _Ranked(models.Model):
+    ranking = models.CharField(max_length=10, choices=Ranking, default=Ranking.SHARE)
+    min_games = models.PositiveSmallIntegerField(default=3)
+
+    class Meta:
+        abstract = True
+
+
+class Club(_Ranked):
+    code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
+    token = models.CharField(max_length=20, unique=True, default=new_token, editable=False)  # In the invitation.
+    name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH)
+    name_key = models.TextField(editable=False)  # For moderators' searches.
+    face = models.CharField(max_length=8, choices=FACES, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    preset = models.CharField(max_length=16, choices=Preset)
+    rule_values = models.JSONField()
+    clock_seconds = models.PositiveSmallIntegerField(default=0)
+    is_rated = models.BooleanField(default=False)
+    night_day = models.PositiveSmallIntegerField(null=True)  # 0 is Monday.
+    night_time = models.TimeField(null=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    is_closed = models.BooleanField(_("closed"), default=False)  # By a moderator.
+
+    class Meta:
+        verbose_name = _("club")
+        verbose_name_plural = _("clubs")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.code])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self.rule_values)
+
+    @property
+    def house_rules(self) -> Rules | None:
+        """None under a preset, whose hands may depend on how many play."""
+        return self.rules if self.preset == Preset.CUSTOM else None
+
+    @property
+    def group(self) -> str:
+        return f"club.{self.pk}"
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> "MemberQuerySet":
+        return self.filter(status=Member.Status.ACTIVE)
+
+    def current(self) -> "MemberQuerySet":
+        """Those who take up a place and a name."""
+        return self.filter(status__in=(Member.Status.ACTIVE, Member.Status.INVITED))
+
+    def in_standings(self) -> "MemberQuerySet":
+        """All who ever accepted."""
+        return self.filter(joined_at__isnull=False)
+
+
+class Member(models.Model):
+    class Status(models.TextChoices):
+        INVITED = "invited"
+        ACTIVE = "active"
+        LEFT = "left"
+        REMOVED = "removed"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    status = models.CharField(max_length=8, choices=Status)
+    is_keeper = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(null=True)  # When they first accepted.
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+    @property
+    def is_invited(self) -> bool:
+        return self.status == self.Status.INVITED
+
+    @property
+    def hue(self) -> int:
+        return self.pk % 8
+
+
+class Season(_Ranked):
+    """Its way of ranking is the club's until it closes, so that a later change unseats no champion."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
+    name = models.CharField(max_length=MAX_TITLE_LENGTH)
+    opened_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-opened_at", "-pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["club"], condition=models.Q(closed_at=None), name="one_open_season")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ClubRuling(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="rulings")
+    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="club_ruling")

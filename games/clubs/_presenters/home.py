@@ -1,0 +1,69 @@
+"""Each member's clubs, at the top of their home page."""
+
+from collections import defaultdict
+from collections.abc import Set
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from games._features import Panels
+from games.clubs._models import Club, Evening, Member
+from games.clubs._presenters.live import gathering
+from games.clubs._queries.tables import OpenTable, open_tables
+from games.models import Status
+from games.services import notices
+
+
+class _Card(NamedTuple):
+    code: str
+    name: str
+    face: str
+    gathering: str = ""
+    state: str = ""
+
+
+def home_panels(viewers: Set[tuple[str, int]]) -> Panels:
+    found = Member.objects.current().filter(player__in={pk for _language, pk in viewers}, club__is_closed=False)
+    mine = defaultdict(list)
+    for player_id, club_id, status in found.order_by("pk").values_list("player", "club", "status"):
+        mine[player_id].append((club_id, status == Member.Status.ACTIVE))
+    if not mine:
+        return Panels({}, set())
+    clubs = Club.objects.in_bulk({club_id for memberships in mine.values() for club_id, _is_in in memberships})
+    evenings = set(Evening.objects.under_way().filter(club__in=list(clubs)).values_list("club", flat=True))
+    tables = defaultdict(list)
+    for table in open_tables(list(clubs)):
+        tables[table.entry.club_id].append(table)
+
+    @cache
+    def panel(language: str, club_id: int, is_in: bool) -> str:
+        club = clubs[club_id]
+        with translation.override(language):
+            news = (
+                (gathering(tables[club_id]), _state(tables[club_id], club_id in evenings)) if is_in else ("", "invited")
+            )
+            return _render(language, _Card(club.code, club.name, club.face, *news))
+
+    waiting = [table.entry.game_id for of_one in tables.values() for table in of_one if table.is_waiting]
+    return Panels(
+        {
+            (language, pk): "".join(panel(language, *each) for each in mine[pk])
+            for language, pk in viewers
+            if pk in mine
+        },
+        {*(club.group for club in clubs.values()), *map(notices.game_group, waiting)},
+    )
+
+
+def _state(tables: list[OpenTable], has_evening: bool) -> str:
+    statuses = {table.listing.game.status for table in tables}
+    if has_evening:
+        return "evening"
+    return "playing" if statuses & {Status.PLAYING, Status.BETWEEN} else "paused" if Status.PAUSED in statuses else ""
+
+
+@lru_cache(maxsize=1024)
+def _render(language: str, card: _Card) -> str:
+    return render_to_string("clubs/panel.html", {"club": card})

@@ -1,0 +1,116 @@
+"""Standings as pages show them, with every figure leading to its games."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from games.clubs._models import Club, Ranking
+from games.clubs._queries.periods import Period
+from games.clubs._queries.standings import Row, counted, figure
+from games.presenters.charts import ticks_between
+
+_RUNNERS, _POINTS_A_LINE = 8, 60
+_WIDTH, _HEIGHT = 480, 220
+_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 12, 12, 24
+
+
+class Cell(NamedTuple):
+    label: str
+    text: str
+    path: str
+
+
+def written(ranking: str, value: float | None) -> str:
+    if value is None:
+        return "–"
+    if ranking == Ranking.WINS:
+        return str(value)
+    number = number_format(value, 1)
+    return number if ranking == Ranking.POINTS else _("%(number)s%%") % {"number": number}
+
+
+def columns(period: Period, *, is_brief: bool = False) -> list[tuple[str, str]]:
+    """Each one's key and heading. The one that ranks comes last."""
+    headings = {"games": _("Games"), Ranking.WINS.value: _("Wins"), "podiums": _("Podiums")}
+    headings |= {key: str(label) for key, label in Ranking.choices}
+    others = [key for key in headings if key != period.ranking]
+    return [(key, headings[key]) for key in (*others[: 1 if is_brief else None], period.ranking)]
+
+
+def table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = False) -> dict[str, Any]:
+    """What clubs/ranks.html shows."""
+    shown, games = columns(period, is_brief=is_brief), f"{reverse('club_games', args=[club.code])}?period={period.key}"
+    narrowed = {"wins": "&show=wins", "win_rate": "&show=wins", "podiums": "&show=podiums"}
+    people = reverse("club_members", args=[club.code])
+
+    def cell(row: Row, key: str, heading: str) -> Cell:
+        text = written(key, row.figure(key)) if key in Ranking.values else str(getattr(row, key))
+        return Cell(heading, text, f"{games}&member={row.member.pk}{narrowed.get(key, '')}")
+
+    return {
+        "headings": [heading for _key, heading in shown],
+        "rows": [
+            (row, f"{people}{row.member.pk}/?period={period.key}", [cell(row, *column) for column in shown])
+            for row in rows
+        ],
+    }
+
+
+def race(period: Period, rows: Sequence[Row]) -> dict[str, Any] | None:
+    """What parts/race.html draws: the leaders' ranking figure after each game, from when they had enough of them."""
+    runners = [row.member for row in rows if row.rank][:_RUNNERS]
+    lines, games = _running_figures([member.pk for member in runners], period)
+    if all(len(line) < 2 for line in lines.values()):
+        return None
+    values = [value for line in lines.values() for _game, value in line]
+    ticks = ticks_between(int(min(values)), -int(-max(values) // 1))
+    first = min(line[0][0] for line in lines.values())
+
+    def across(game: int) -> int:
+        return round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * (game - first) / (games - first))
+
+    def down(value: float) -> int:
+        low = (value - ticks[0]) / (ticks[-1] - ticks[0])
+        return round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * (low if period.ranking == Ranking.POINTS else 1 - low))
+
+    def path(line: list[tuple[int, float]]) -> str:
+        return "M" + "L".join(f"{across(game)} {down(value)}" for game, value in line) + f"H{_WIDTH - _RIGHT}"
+
+    return {
+        "caption": _("The race: %(figure)s, game by game") % {"figure": Ranking(period.ranking).label.lower()},
+        "width": _WIDTH,
+        "height": _HEIGHT,
+        "left": _LEFT,
+        "right": _WIDTH - _RIGHT,
+        "ticks": [{"value": str(tick), "y": str(down(tick))} for tick in ticks],
+        "rounds": [{"number": str(n), "x": str(across(n))} for n in ticks_between(first, games) if first <= n <= games],
+        "lines": [
+            {"index": index, "name": str(member), "path": path(lines[member.pk]), "end": down(lines[member.pk][-1][1])}
+            for index, member in enumerate(runners)
+        ],
+    }
+
+
+def _running_figures(member_ids: list[int], period: Period) -> tuple[dict[int, list[tuple[int, float]]], int]:
+    """For each member, their figure at some of the games, numbered in order. Also how many games there were."""
+    numbers: dict[int, int] = {}
+    played: dict[int, list[tuple[Any, ...]]] = defaultdict(list)
+    found = counted(member_ids, period).order_by("ended_at", "entry")
+    for member_id, entry_id, *figures in found.values_list("member", "entry", "won", "share", "points", "rounds"):
+        played[member_id].append((numbers.setdefault(entry_id, len(numbers) + 1), *figures))
+    lines = defaultdict(list)
+    for member_id, games in played.items():
+        wins = points = rounds = shared = 0
+        shares, step = 0.0, 1 + len(games) // _POINTS_A_LINE
+        for count, (number, won, share, scored, length) in enumerate(games, 1):
+            wins, points, rounds = wins + won, points + scored, rounds + length
+            shares, shared = shares + (share or 0), shared + (share is not None)
+            if count >= period.min_games and (len(games) - count) % step == 0:
+                value = figure(period.ranking, count, wins, shares / shared if shared else None, points, rounds)
+                if value is not None:
+                    lines[member_id].append((number, value))
+    return lines, len(numbers)

@@ -1,0 +1,156 @@
+"""Coming into a club, and going from it."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.clubs._models import Club, Evening, Member
+from games.clubs._services.access import as_keeper, as_member, changing_club
+from games.models import Player
+from games.models._spelling import look_alike
+from games.models.players import Kind, Restriction
+from games.services import notices, permissions, results
+from games.services.refusals import Refusal
+
+MAX_MEMBERS = 100
+MAX_CLUBS = 20
+
+_Status = Member.Status
+
+
+def join(club: Club, player: Player, token: str = "") -> None:
+    """By the invitation's link, or without it for someone who has been invited."""
+    with changing_club(club):
+        status = club.members.filter(player=player).values_list("status", flat=True).first()
+        if status == _Status.REMOVED:
+            raise Refusal(_("A keeper has removed you from this club."))
+        if status != _Status.INVITED and token != club.token:
+            raise Refusal(_("This invitation has ended. Ask a keeper of the club for the new link."))
+        if status != _Status.ACTIVE:
+            permissions.require_free_to(player, Restriction.BAN)
+            enrol(club, player, _Status.ACTIVE)
+
+
+def decline(club: Club, player: Player) -> None:
+    with changing_club(club):
+        for member in club.members.filter(player=player, status=_Status.INVITED):
+            _go(member, _Status.LEFT)
+
+
+def add(club: Club, keeper: Player, person: Player) -> None:
+    with as_keeper(club, keeper):
+        if not keeper.dependants.filter(pk=person.pk).exists():
+            raise Refusal(_("You do not look after that person."))
+        enrol(club, person, _Status.ACTIVE)
+
+
+def leave(club: Club, player: Player) -> None:
+    """The last member to leave takes the club with them."""
+    with as_member(club, player) as member:
+        if not club.members.active().exclude(pk=member.pk).exists():
+            club.delete()
+            return
+        _require_another_keeper(member)
+        _go(member, _Status.LEFT)
+
+
+def remove(club: Club, keeper: Player, member_id: int) -> None:
+    with as_keeper(club, keeper) as me:
+        if (member := _find(club, member_id, _Status.ACTIVE, _Status.INVITED)) == me:
+            raise Refusal(_("To go yourself, leave the club."))
+        _go(member, _Status.REMOVED)
+
+
+def invite_back(club: Club, keeper: Player, member_id: int) -> None:
+    with as_keeper(club, keeper):
+        enrol(club, _find(club, member_id, _Status.REMOVED).player, _Status.INVITED)
+
+
+def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -> None:
+    with as_keeper(club, keeper):
+        member = _find(club, member_id, _Status.ACTIVE)
+        if not is_keeper:
+            _require_another_keeper(member)
+        elif not member.player.has_own_account:
+            raise Refusal(_("%(name)s has no account of their own.") % {"name": member})
+        club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
+
+
+# What follows runs under the lock that `changing_club` takes.
+
+
+def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> None:
+    if club.members.current().exclude(player=player).count() >= MAX_MEMBERS:
+        raise Refusal(_("A club can have at most %(most)d members.") % {"most": MAX_MEMBERS})
+    if player.memberships.active().exclude(club=club).count() >= MAX_CLUBS:
+        raise Refusal(
+            _("%(name)s is already in %(most)d clubs, which is the limit.") % {"name": player, "most": MAX_CLUBS}
+        )
+    if player.is_guest:
+        require_distinct(club, player, player.name)
+    member, is_new = club.members.update_or_create(player=player, defaults={"status": status, **fields})
+    if status == _Status.ACTIVE:
+        club.members.filter(pk=member.pk, joined_at=None).update(joined_at=timezone.now())
+    if is_new:
+        results.lock_results()  # Or a game that is ending could miss them.
+        club.placings.filter(player=player).update(member=member)
+    notices.login_changed(player.pk)  # For their home page.
+
+
+def require_distinct(club: Club, guest: Player, name: str) -> None:
+    """Accounts' names are the site's to keep apart, and a guest's always shows that it is one."""
+    for other in club.members.current().exclude(player=guest).select_related("player"):
+        if look_alike(name, other.player.name):
+            reason = _("Someone in %(club)s is already called %(name)s. Try adding an initial.")
+            raise Refusal(reason % {"club": club, "name": other.player.name})
+
+
+def drop(player: Player) -> None:
+    """From every club. Where they were the only keeper, the member of longest standing takes over."""
+    for member in player.memberships.exclude(status=_Status.LEFT).select_related("club"):
+        club = member.club
+        notices.page_changed(club.group)
+        _go(member, _Status.LEFT)
+        if not club.members.filter(is_keeper=True).exists():
+            adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
+            # One who can sign in, if there is one, and best of all with an account of their own.
+            able = [
+                each for each in adults.order_by("joined_at") if not (each.player.is_guest and each.player.carer_id)
+            ]
+            if heir := max(able, key=lambda each: each.player.has_own_account, default=None):
+                club.members.filter(pk=heir.pk).update(is_keeper=True)
+            else:
+                club.delete()
+
+
+def hand_on(guest: Player, account: Player) -> None:
+    """A guest's clubs become the account's, but for any that has removed it."""
+    for member in guest.memberships.current().select_related("club"):
+        if (own := account.memberships.filter(club=member.club).first()) is None:
+            own = account.memberships.create(club=member.club, status=member.status, joined_at=member.joined_at)
+        elif member.is_active and own.status != _Status.REMOVED:
+            own.status, own.joined_at = _Status.ACTIVE, own.joined_at or member.joined_at
+        own.is_keeper |= member.is_keeper and own.is_active
+        own.save()
+        for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
+            evening.here.add(own)
+
+
+def _find(club: Club, member_id: int, *statuses: str) -> Member:
+    member = club.members.filter(pk=member_id, status__in=statuses, player__is_deleted=False).first()
+    if member is None:
+        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+    return member
+
+
+def _require_another_keeper(member: Member) -> None:
+    if not member.club.members.filter(is_keeper=True).exclude(pk=member.pk).exists():
+        raise Refusal(_("A club always needs a keeper. Make someone else one first."))
+
+
+def _go(member: Member, status: Member.Status) -> None:
+    Evening.here.through.objects.filter(member=member).delete()
+    if member.joined_at:
+        Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False)
+    else:
+        member.delete()
+    notices.login_changed(member.player_id)

@@ -1,0 +1,11 @@
+// A club's live pages.
+
+import "../common/share.js";
+import { onCopy } from "../common/copy.js";
+import { listen, live, morph } from "../live/page.js";
+
+listen((message) => {
+  if (message.type === "page") morph(live, message.html);
+});
+onCopy((button) => (button.textContent = button.dataset.done));
+document.getElementById("print")?.addEventListener("click", () => print());

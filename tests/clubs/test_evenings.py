@@ -1,0 +1,162 @@
+"""More people than one table."""
+
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from games.clubs._draw import draw, table_sizes
+from games.clubs._queries.evenings import board
+from games.clubs._queries.members import with_figures
+from games.clubs._queries.records import trophy
+from games.clubs._services import evenings, play
+from games.engine import Rules
+from games.models import Game, Player, Status
+from games.models.players import Restriction
+from games.queries.table import load_table
+from games.services import rematch
+from games.services.moderation import players
+from games.services.moderation.rulings import Ruling
+from games.services.refusals import Refusal
+from tests.support.clubs import club_of, crowd, member
+from tests.support.pages import Page
+from tests.support.races import race
+from tests.support.tables import finish_game, finish_round
+
+
+def repeats(tables):
+    pairs = [frozenset(pair) for table in tables for pair in combinations(table, 2)]
+    return len(pairs) - len(set(pairs))
+
+
+def ids(club, people):
+    return [member(club, player).pk for player in people]
+
+
+def in_play():
+    return [load_table(game.pk) for game in Game.objects.filter(ended_at=None).order_by("pk")]
+
+
+@pytest.mark.parametrize("most", range(2, 9))
+def test_tables_are_even_and_nobody_sits_out_or_alone(most):
+    for people in range(2, 101):
+        sizes = table_sizes(people, most)
+        assert (sum(sizes), max(sizes) - min(sizes) <= 1, min(sizes) >= 2) == (people, True, True)
+        assert max(sizes) <= max(most, 3)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sixteen_people_meet_nobody_twice_in_three_games(seed):
+    tables, random = [], Random(seed)
+    for _game in range(3):
+        tables += draw(range(16), 4, tables, random)
+    assert repeats(tables) == 0
+
+
+def test_where_repeats_cannot_be_helped_there_are_as_few_as_can_be():
+    first = draw(range(8), 4, [], Random(1))
+    assert repeats(first + draw(range(8), 4, first, Random(2))) == 4
+
+
+def test_an_evening_of_sixteen_over_three_games_kept_by_someone_who_does_not_play(browse, ada):
+    people = crowd(16)
+    club, keeper = club_of(ada, *people), browse(ada)
+    path = f"{club.get_absolute_url()}evenings/new/"
+    seated = []
+    for number in range(3):
+        form = {"here": ids(club, people), "table_size": 4, "after_draw": number, "draw": ""}
+        path = keeper.post(path, form).url
+        tables = in_play()
+        assert [(table.game.status, len(table.seats)) for table in tables] == [(Status.PLAYING, 4)] * 4
+        assert play.play(club, people[0]).seats.filter(player=people[0]).exists()
+        assert "still playing" in keeper.post(path, {**form, "after_draw": number + 1}, follow=True).text
+        seated += [[seat.player_id for seat in finish_game(table).seats] for table in tables]
+    assert repeats(seated) == 0
+    scores = [int(text) for text in Page(keeper.get(path)).texts("#board tbody td:last-child")]
+    assert (len(scores), scores) == (16, sorted(scores, reverse=True))
+    assert sum(scores) == pytest.approx(12 * 200, abs=8), "each table of four shares out 200"
+    assert not Player.objects.exclude(called_to="").exists()
+
+    evening, everyone = club.evenings.get(), with_figures(club)
+    assert trophy(club, everyone).holders == [row.member for row in board(evening, everyone) if row.rank == 1]
+
+
+def test_each_person_is_called_to_their_table_from_whatever_page_they_have_open(site, club, ada, bo, cy):
+    pages = [site.connect("/ws/lobby/", bo), site.connect(f"/ws/clubs/{club.code}/", cy)]
+    for page in pages:
+        page.until(bool)
+    evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    pages.append(site.connect("/ws/lobby/", bo))  # Opened too late for the notice.
+    assert {page.next("go")["path"] for page in pages} == {Game.objects.get().get_absolute_url()}
+
+
+def test_a_late_arrival_is_in_the_next_draw_though_the_keepers_page_is_older(browse, club, ada, bo, cy):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    page = Page(browse(ada).get(evening.get_absolute_url()))
+    assert play.play(club, cy) == evening
+    finish_game(in_play()[0])
+    form = {"here": page.values("[name=here][checked]"), "was_here": page.values("[name=was_here]")}
+    browse(ada).post(evening.get_absolute_url(), {**form, "table_size": 4, "after_draw": 1, "draw": ""})
+    assert len(in_play()[0].seats) == 3
+
+
+def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada, bo, cy):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo, cy]), 4, 0)
+    evenings.set_here(club, ada, evening.pk, ids(club, [ada, bo]))
+    (table,) = in_play()
+    assert [seat.player for seat in table.seats if seat.stand_in] == [cy]
+    finish_game(table)
+    assert [row.member.player for row in board(evening, with_figures(club))].count(cy) == 1
+
+
+def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
+    people = crowd(4)
+    club = club_of(ada, *people, rules=Rules())
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, people), 2, 0)
+    finish_round(in_play()[0])
+    evenings.finish_tables(club, ada, evening.pk, 1)
+    assert list(Game.objects.order_by("pk").values_list("status", "ended_early")) == [
+        ("finished", True),
+        ("aborted", False),
+    ]
+    assert sum(row.score for row in board(evening, with_figures(club))) == 100
+
+
+def test_someone_who_cannot_sit_holds_nobody_up(browse, club, ada, bo, cy, mod):
+    players.sanction(Ruling(mod, "Rude"), cy, Restriction.BAN, None)
+    form = {"here": ids(club, [ada, bo, cy]), "table_size": 4, "after_draw": 0}
+    assert (
+        "No seat could be given to Cy" in browse(ada).post(f"/clubs/{club.code}/evenings/new/", form, follow=True).text
+    )
+    assert len(in_play()[0].seats) == 2
+
+
+def test_a_rematch_would_break_up_the_evening_so_it_waits_until_that_is_over(club, ada, bo):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    table = finish_game(in_play()[0])
+    with pytest.raises(Refusal, match="keeper draws"):
+        rematch.accept(table, bo)
+    evenings.end_evening(club, ada, evening.pk)
+    assert rematch.accept(table, bo).game.rematch.club_games.get().evening is None
+
+
+def test_only_a_keeper_draws(browse, club, ada, bo):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    for button in ("end", "finish", "save", "draw"):
+        form = {button: "", "after_draw": 1, "table_size": 4}
+        assert "Only a keeper" in browse(bo).post(evening.get_absolute_url(), form, follow=True).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_keepers_drawing_at_once_deal_one_game(club, ada, bo, cy):
+    here = ids(club, [ada, bo, cy])
+    assert len(race(*[lambda: evenings.draw_tables(club, ada, here, 4, 0)] * 2)) == 1
+    assert Game.objects.count() == 1
+
+
+def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    projector = site.connect(f"/ws{evening.get_absolute_url()}", ada)
+    projector.until(lambda page: "Game 1 is being played" in page.text())
+    finish_game(in_play()[0])
+    assert projector.until(lambda page: "Waiting for the keeper" in page.text()).has("#board td a")
