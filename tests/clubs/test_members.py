@@ -125,7 +125,7 @@ def test_the_last_member_to_leave_deletes_the_club_and_not_its_games(browse, ada
     played(club, ada, bo)
     members.leave(club, bo)
     browse(ada).post(f"{club.get_absolute_url()}members/", {"leave": "", "is_sure": "on"})
-    assert (where_stored("Henhouse"), ada.results.count()) == ([], 1)
+    assert (where_stored("Henhouse"), ada.results.count()) == (set(), 1)
 
 
 def test_a_club_made_of_a_table_has_its_game_and_rules_and_only_invites_its_players(browse, ada, bo, cy, gran):

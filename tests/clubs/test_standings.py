@@ -43,7 +43,7 @@ def three_games(club, ada, bo, cy):
         ("share", 1, [(1, "Cy"), (2, "Ada"), (3, "Bo")]),
         ("win_rate", 1, [(1, "Cy"), (2, "Ada"), (3, "Bo")]),
         ("wins", 1, [(1, "Ada"), (2, "Cy"), (3, "Bo")]),
-        ("points", 1, [(1, "Cy"), (2, "Bo"), (3, "Ada")]),
+        ("points", 1, [(1, "Cy"), (2, "Ada"), (3, "Bo")]),
         ("share", 2, [(1, "Ada"), (2, "Bo"), (None, "Cy")]),
     ],
 )
@@ -179,7 +179,10 @@ def test_someone_who_left_is_marked_and_a_deleted_account_is_nameless(browse, cl
     members.leave(club, bo)
     accounts.delete_account(cy)
     client = browse(ada)
-    assert Page(client.get(f"{club.get_absolute_url()}standings/")).texts("#ranks tbody th") == ["Ada", "Bo left"]
+    assert Page(client.get(f"{club.get_absolute_url()}standings/")).texts("#ranks tbody th") == [
+        "Ada",
+        "Bo former member",
+    ]
     for page in ("", "champions/", "records/", "games/", "games.csv", "members/"):
         assert "Cy" not in Page(client.get(f"{club.get_absolute_url()}{page}")).text()
 

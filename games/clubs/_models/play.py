@@ -12,6 +12,7 @@ from games.models import Game, Player
 from games.models.players import MAX_NAME_LENGTH
 
 EVENING_ENDS_AFTER = timedelta(hours=12)  # From its last draw, if no keeper ends it.
+_FIGURES = ("won", "podium", "share", "points", "rounds", "worst_round")
 
 
 class EveningQuerySet(models.QuerySet["Evening"]):
@@ -101,13 +102,8 @@ class Placing(models.Model):
 
     class Meta:
         indexes = [
-            # It holds all that the standings add up, so that they never read the table itself.
-            models.Index(
-                fields=["member", "ended_at", "won", "podium", "share", "points", "rounds", "worst_round"],
-                condition=models.Q(counts=True),
-                name="counted_placings",
-            ),
-            models.Index(fields=["member", "entry"]),
+            # It holds all that the standings and records read, so that they never visit the table itself.
+            models.Index(fields=["member", "ended_at", "entry", "counts", "mark", *_FIGURES], name="placings_figures"),
             models.Index(fields=["club", "ended_at"]),
         ]
 

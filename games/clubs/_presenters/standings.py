@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.urls import reverse
 from django.utils.formats import number_format
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Club, Ranking
@@ -27,10 +29,13 @@ class Cell(NamedTuple):
 def written(ranking: str, value: float | None) -> str:
     if value is None:
         return "–"
-    if ranking == Ranking.WINS:
-        return str(value)
-    number = number_format(value, 1)
-    return number if ranking == Ranking.POINTS else _("%(number)s%%") % {"number": number}
+    return _decimal(get_language(), value, is_percentage=ranking != Ranking.POINTS)
+
+
+@lru_cache(maxsize=4096)
+def _decimal(language: str, value: float, *, is_percentage: bool) -> str:
+    """Kept, since a big club's standings have hundreds."""
+    return _("%(number)s%%") % {"number": number_format(value, 1)} if is_percentage else number_format(value, 1)
 
 
 def columns(period: Period, *, is_brief: bool = False) -> list[tuple[str, str]]:
@@ -48,7 +53,7 @@ def table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = F
     people = reverse("club_members", args=[club.code])
 
     def cell(row: Row, key: str, heading: str) -> Cell:
-        text = written(key, row.figure(key)) if key in Ranking.values else str(getattr(row, key))
+        text = str(getattr(row, key)) if key in ("games", "wins", "podiums") else written(key, row.figure(key))
         return Cell(heading, text, f"{games}&member={row.member.pk}{narrowed.get(key, '')}")
 
     return {

@@ -3,6 +3,7 @@
 from django.db.models import F, Prefetch, QuerySet
 
 from games.clubs._models import Club, ClubGame, Member, Placing
+from games.clubs._queries.members import named
 from games.clubs._queries.periods import Period
 from games.clubs._queries.records import longest_streak
 from games.clubs._queries.standings import counted
@@ -27,7 +28,5 @@ def games(
 
 
 def with_placings(found: QuerySet[ClubGame]) -> list[ClubGame]:
-    placings = Prefetch(
-        "placings", Placing.objects.select_related("player").order_by(F("place").asc(nulls_last=True), "pk")
-    )
+    placings = Prefetch("placings", named(Placing.objects.all()).order_by(F("place").asc(nulls_last=True), "pk"))
     return list(found.prefetch_related("game", "left_out_by", placings))

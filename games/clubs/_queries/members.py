@@ -1,9 +1,23 @@
 """Who is in which club."""
 
-from games.clubs._models import Club, Member
+from typing import TypeVar
+
+from django.db.models import QuerySet
+
+from games.clubs._models import Club, Member, Placing
 from games.models import Player
 from games.models.codes import tidy_code
 from games.models.players import name_key
+
+M = TypeVar("M", Member, Placing)
+
+
+def named(rows: QuerySet[M]) -> QuerySet[M]:
+    """With as much of each row's player as a list shows. The rest would take a big club's page a tenth of its time."""
+    shown = {"id", "username", "guest_name", "kind", "is_deleted", "face", "carer"}
+    return rows.select_related("player").defer(
+        *(f"player__{each.name}" for each in Player._meta.fields if each.name not in shown)
+    )
 
 
 def membership(code: str, player: Player) -> Member | None:
@@ -14,11 +28,11 @@ def membership(code: str, player: Player) -> Member | None:
 
 def everyone(club: Club) -> list[Member]:
     """By name, with those who have gone."""
-    return sorted(club.members.select_related("player"), key=lambda member: name_key(str(member)))
+    return sorted(named(club.members.all()), key=lambda member: name_key(str(member)))
 
 
 def with_figures(club: Club) -> dict[int, Member]:
-    return club.members.in_standings().select_related("player").in_bulk()
+    return named(club.members.in_standings()).in_bulk()
 
 
 def can_be_drawn(club: Club) -> list[Member]:

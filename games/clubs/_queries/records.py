@@ -37,7 +37,7 @@ class Rival(NamedTuple):
 
 def trophy(club: Club, members: Mapping[int, Member]) -> Trophy | None:
     """It passes to the latest member to win: a game, or an evening of several tables."""
-    wins = club.placings.filter(counts=True, won=1).alias(owner=F("member") + 0).filter(owner__in=list(members))
+    wins = club.placings.filter(counts=True, won=1, member__joined_at__isnull=False)
     latest = wins.select_related("entry").order_by("-ended_at", "-pk").first()
     if latest is None:
         return None

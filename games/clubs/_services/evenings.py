@@ -37,7 +37,7 @@ def draw_tables(
         if evening.draws >= MAX_DRAWS:
             raise Refusal(_("An evening can have at most %(most)d games.") % {"most": MAX_DRAWS})
         here = _tick(evening, member_ids)
-        able = {member.player_id: member.player for member in here if _can_sit(member.player)}
+        able = {player.pk: player for player in Player.objects.filter(memberships__in=here) if _can_sit(player)}
         _require_tables(club, len(able), table_size)
         evening.draws, evening.drawn_at, evening.table_size = evening.draws + 1, timezone.now(), table_size
         evening.save()
