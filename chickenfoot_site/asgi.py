@@ -18,6 +18,7 @@ from games.consumers import _polling, caretaker  # noqa: E402
 from games.consumers.live import Nowhere  # noqa: E402
 from games.consumers.lobby import LobbyConsumer  # noqa: E402
 from games.consumers.table import TableConsumer  # noqa: E402
+from games.pads._consumers import PadConsumer  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -25,6 +26,7 @@ sockets = URLRouter(
         path("ws/games/<str:code>/", TableConsumer.as_asgi()),
         path("ws/clubs/<str:club>/", ClubConsumer.as_asgi()),
         path("ws/clubs/<str:club>/evenings/<int:evening_id>/", ClubConsumer.as_asgi()),
+        path("ws/pads/<str:pad>/", PadConsumer.as_asgi()),
         re_path("", Nowhere.as_asgi()),
     ]
 )

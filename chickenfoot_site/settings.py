@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from chickenfoot_site.body_limit import MAX_IMPORT_BYTES
 from chickenfoot_site.data_folder import open_data_folder
 
 env = environ.Env()
@@ -88,6 +89,7 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.content_security_policy",
     "chickenfoot_site.middleware.turn_away_the_suspended",
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES  # body_limit.py holds every other route to far less.
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"
 TEMPLATES = [

@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 from games import admin
 from games.clubs import _urls as clubs
 from games.lesson import _views as lesson
+from games.pads import _urls as pads
 from games.people import _views as people
 from games.views import (
     _errors,
@@ -52,6 +53,7 @@ urlpatterns = [
     path("people/<int:person_id>/data.json", people.download, name="person_data"),
     path("people/link/<str:handle>/", people.use_link, name="personal_link"),
     *clubs.urlpatterns,
+    *pads.urlpatterns,
     path("accounts/", account.account, name="account"),
     path("accounts/data.json", account.download, name="my_data"),
     path("accounts/delete/", account.delete, name="delete_account"),

@@ -5,7 +5,7 @@ from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-_FEATURES = ("games.clubs._feature.Clubs",)
+_FEATURES = ("games.clubs._feature.Clubs", "games.pads._feature.Pads")
 
 
 class GamesConfig(AppConfig):

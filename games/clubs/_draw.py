@@ -1,12 +1,12 @@
 """Who sits with whom, at an evening of several tables."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import permutations
 from math import ceil
 from random import Random
 
-_SWAPS = 20_000
+_SWAPS = 5_000  # The club is locked meanwhile.
 
 
 def table_sizes(people: int, most: int) -> list[int]:
@@ -17,24 +17,28 @@ def table_sizes(people: int, most: int) -> list[int]:
 
 def draw(people: Sequence[int], most: int, earlier: Iterable[Sequence[int]], random: Random) -> list[list[int]]:
     """Tables with as few repeat opponents as a bounded search finds. `earlier` is every table so far."""
-    met = Counter(frozenset(pair) for table in earlier for pair in combinations(table, 2))
+    met: dict[int, Counter[int]] = defaultdict(Counter)
+    for table in earlier:
+        for one_person, another in permutations(table, 2):
+            met[one_person][another] += 1
     shuffled = iter(random.sample(people, len(people)))
     tables = [[next(shuffled) for _seat in range(size)] for size in table_sizes(len(people), most)]
 
-    def cost(table: Sequence[int]) -> int:
+    def cost(person: int, table: Sequence[int]) -> int:
         """Squared, so that a third meeting is worse than two second ones."""
-        return sum(met[frozenset(pair)] ** 2 for pair in combinations(table, 2))
+        return sum(met[person].get(other, 0) ** 2 for other in table)
 
-    best, now = [list(table) for table in tables], sum(map(cost, tables))
-    lowest = now
+    best = [list(table) for table in tables]
+    now = lowest = sum(cost(person, table) for table in tables for person in table) // 2
     for _swap in range(_SWAPS if len(tables) > 1 else 0):
         if not lowest:
             break
         one, other = random.sample(tables, 2)
-        here, there, before = random.randrange(len(one)), random.randrange(len(other)), cost(one) + cost(other)
+        here, there = random.randrange(len(one)), random.randrange(len(other))
+        before = cost(one[here], one) + cost(other[there], other)
         one[here], other[there] = other[there], one[here]
-        rise = cost(one) + cost(other) - before
-        if random.random() < 0.02 ** max(rise, 0):  # Now and then a worse one, to get out of a dead end.
+        rise = cost(one[here], one) + cost(other[there], other) - before
+        if rise <= 0 or random.random() < 0.02**rise:  # Now and then a worse one, to get out of a dead end.
             now += rise
         else:
             one[here], other[there] = other[there], one[here]

@@ -26,11 +26,15 @@ class Clubs(Feature):
         else:
             placings.recount_games(games)
 
+    def instead_of_rematch(self, game: Game, player: Player) -> str:
+        found = play.instead_of_rematch(game, player)
+        return found.get_absolute_url() if found else ""
+
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         play.keep_in_club(old, new, host)
 
     def guest_renamed(self, guest: Player, name: str) -> None:
-        for member in guest.memberships.current().select_related("club"):
+        for member in guest.memberships.current().filter(club__is_closed=False).select_related("club"):
             members.require_distinct(member.club, guest, name)
 
     def guest_merged(self, guest: Player, account: Player) -> None:
@@ -47,9 +51,11 @@ class Clubs(Feature):
         return Q(evidence__page__in=[moderation.admin_page(pk) for pk in club_ids])
 
     def personal_data(self, player: Player) -> dict[str, Any]:
-        return {
-            "clubs": list(player.memberships.order_by("pk").values("club__name", "status", "is_keeper", "joined_at"))
-        }
+        def described(member: Member) -> dict[str, Any]:
+            name = member.club.name if member.is_active or member.is_invited else None  # It may have changed since.
+            return {"name": name, "status": member.status, "is_keeper": member.is_keeper, "joined_at": member.joined_at}
+
+        return {"clubs": list(map(described, player.memberships.select_related("club").order_by("pk")))}
 
     def home_panels(self, viewers: Set[tuple[str, int]]) -> Panels:
         return home_panels(viewers)

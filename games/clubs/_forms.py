@@ -104,7 +104,14 @@ class DrawForm(forms.Form):
 
 
 class GameFilters(Filters):
-    SHOWN = {"wins": _("Wins"), "podiums": _("Podiums"), "streak": _("Longest streak"), "left_out": _("Left out")}
+    SHOWN = {
+        "wins": _("Wins"),
+        "podiums": _("Podiums"),
+        "ahead": _("Ahead"),
+        "behind": _("Behind"),
+        "streak": _("Longest streak"),
+        "left_out": _("Left out"),
+    }
 
     member = forms.IntegerField(label=_("Player"), required=False)
     against = forms.IntegerField(label=_("Opponent"), required=False)

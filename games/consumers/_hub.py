@@ -9,6 +9,7 @@ from games.consumers import live
 from games.consumers._feed import Feed
 from games.consumers._workers import background
 from games.consumers.listener import Listener
+from games.presenters.lines import Lines
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V", covariant=True)
@@ -89,3 +90,17 @@ class HubConsumer(live.LiveConsumer):
     async def depart(self) -> None:
         if hasattr(self, "hub"):
             await self.hub.leave(self.changed)
+
+
+class PageConsumer(HubConsumer):
+    """For a page with one live part. No lines at all means that this person may no longer see it."""
+
+    _shown: Lines | None = None
+
+    async def show(self) -> None:
+        lines = self.hub.feed.latest(self.changed)
+        if lines == Lines():
+            await self.hang_up(live.SIGNED_OUT)  # The page reloads, and says why.
+        elif lines and lines != self._shown:
+            self._shown = lines
+            await self.out.tell_html("page", lines)

@@ -12,6 +12,7 @@ from games.models import Outcome, Player, Standing
 from games.models.games import Preset
 from games.models.players import name_key
 from games.queries import history
+from games.queries._all_games import real_rows
 
 
 class Choice(forms.ChoiceField):
@@ -47,6 +48,7 @@ class HistoryFilters(Filters):
     )
     rules = Choice(_("Rules"), [("", _("Any")), *Preset.choices])
     result = Choice(_("Result"), [("", _("Any")), *Outcome.choices])
+    tiles = Choice(_("Played"), [("", _("Any")), ("online", _("Online")), ("real", _("Real tiles"))])
     since = day_field(_("From"))
     until = day_field(_("To"))
     page = forms.IntegerField(label=_("Page"), required=False, min_value=1)
@@ -67,6 +69,8 @@ class HistoryFilters(Filters):
         bots = {name_key(bot): bot for bot in BOT_NAMES}
         opponent = bots.get(name_key(name)) or Player.objects.named(name).exclude(pk=self.player.pk).first()
         opponent = opponent or self._guest_called(name)
+        if opponent is None and any(rows.exists() for _feature, rows in real_rows(self.player, name)):
+            return str(name)
         if opponent is None:
             raise forms.ValidationError(_("No other player is called “%(name)s”."), params={"name": name})
         return opponent

@@ -89,6 +89,8 @@ class Act(models.TextChoices):
     RENAME_CLUB = "rename_club", _("Club renamed")
     CLOSE_CLUB = "close_club", _("Club closed")
     REOPEN_CLUB = "reopen_club", _("Club reopened")
+    HIDE_PAD = "hide_pad", _("Score pad hidden")
+    SHOW_PAD = "show_pad", _("Score pad shown again")
     CLOSE_REPORT = "close_report", _("Report dealt with")
     REOPEN_REPORT = "reopen_report", _("Report reopened")
 

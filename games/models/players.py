@@ -164,7 +164,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
     link_used_at = models.DateTimeField(null=True, blank=True)
     may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
-    called_to = models.CharField(max_length=LENGTH, blank=True, default="")  # A table that their open pages go to.
+    called_to = models.CharField(max_length=LENGTH, blank=True, default="", db_index=True)  # A table to go to.
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

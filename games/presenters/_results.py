@@ -38,19 +38,26 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
         "hands": _hands(table, view),
     }
     if table.game.status == Status.FINISHED:
-        places = sorted(table.seats, key=lambda seat: (seat.has_left, seat.place or len(table.seats)))
-        podium = [seat for seat in places if seat.place and seat.place <= _STEPS and not seat.has_left]
-        podium = podium if len(podium) <= _STEPS else [seat for seat in podium if seat.place != podium[_STEPS].place]
         shown |= {
-            "headline": _headline([names[seat.index] for seat in places if seat.place == 1 and not seat.has_left]),
+            **podium(table.seats, names),
             "ended_early": _ended_early(table),
-            "places": [(seat, seat in podium) for seat in places],
             "highlights": _highlights(table),
             "race": race(table),
             "code": table.game.code,
             "is_among_people": len(table.people) > 1,
         }
     return shown
+
+
+def podium(seats: Sequence[Any], names: Sequence[str]) -> dict[str, Any]:
+    """What table/podium.html and its headline show, for an online game's seats or a score pad's."""
+    places = sorted(seats, key=lambda seat: (seat.has_left, seat.place or len(seats)))
+    steps = [seat for seat in places if seat.place and seat.place <= _STEPS and not seat.has_left]
+    steps = steps if len(steps) <= _STEPS else [seat for seat in steps if seat.place != steps[_STEPS].place]
+    return {
+        "headline": headline([names[seat.index] for seat in places if seat.place == 1 and not seat.has_left]),
+        "places": [(seat, seat in steps) for seat in places],
+    }
 
 
 def _ranks(totals: Sequence[int]) -> list[int]:
@@ -78,11 +85,11 @@ def _hands(table: Table, view: TableView) -> list[ShownHand]:
     return sorted(hands, key=lambda hand: hand.rank or len(hands) + 1)
 
 
-def _headline(winners: Sequence[str]) -> str:
+def headline(winners: Sequence[str]) -> str:
     if not winners:
         return _("Nobody stayed to win")
-    headline = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
-    return headline % {"names": words.listed(winners)}
+    sentence = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
+    return sentence % {"names": words.listed(winners)}
 
 
 def _ended_early(table: Table) -> str:

@@ -1,6 +1,6 @@
 """The score sheet: a row for each player, and a column for each double."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.queries.table import Table
@@ -8,24 +8,25 @@ from games.queries.table import Table
 
 def score_sheet(table: Table, latest: int) -> dict[str, Any]:
     """`latest` is the double whose column stands out."""
-    doubles = _doubles(table)
+    points = [{double: scores[seat.index] for double, scores in table.scores.items()} for seat in table.seats]
+    return sheet_of(_doubles(table), latest, list(zip(table.names, points, table.totals, strict=True)))
+
+
+def sheet_of(
+    doubles: Sequence[int], latest: int | None, lines: Sequence[tuple[str, Mapping[int, int | None], int | str]]
+) -> dict[str, Any]:
+    """What parts/sheet.html shows. Each line is a name, its points by double, and its total."""
     return {
         "is_long": len(doubles) > 7,
         "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
         "rows": [
             {
                 "name": name,
-                "index": seat.index,
+                "index": index,
                 "total": total,
-                "cells": [
-                    {
-                        "points": table.scores[double][seat.index] if double in table.scores else None,
-                        "is_latest": double == latest,
-                    }
-                    for double in doubles
-                ],
+                "cells": [{"points": points.get(double), "is_latest": double == latest} for double in doubles],
             }
-            for seat, name, total in zip(table.seats, table.names, table.totals, strict=True)
+            for index, (name, points, total) in enumerate(lines)
         ],
     }
 

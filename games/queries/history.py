@@ -1,9 +1,9 @@
 """One player's games and figures."""
 
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Career, Outcome, Player, Result, Rivalry, Seat, Tally
@@ -14,6 +14,8 @@ CHARTED_GAMES = 50
 REGULAR_GAMES = 2  # Someone played this often is a regular opponent.
 MAX_RIVALS = 20
 MAX_TALLIES = 12
+
+M = TypeVar("M", bound=Model)
 
 
 class Figures(NamedTuple):
@@ -63,15 +65,20 @@ def results(
     result: str = "",
     since: date | None = None,
     until: date | None = None,
+    tiles: str = "",
 ) -> QuerySet[Result]:
     """Newest first. An opponent given as text is a bot's name. Dates are the reader's own, and both are included."""
-    found = player.results.order_by("-pk")
+    found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
     if isinstance(opponent, Player):
         found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player=opponent)))
     elif opponent:
         found = found.filter(Exists(Seat.objects.filter(game=OuterRef("game"), bot_name=opponent)), with_bots=True)
     if rules:
         found = found.filter(preset=rules)
+    return narrowed(found, result, since, until)
+
+
+def narrowed(found: QuerySet[M], result: str, since: date | None, until: date | None) -> QuerySet[M]:
     if result:
         found = found.filter(outcome=result, is_void=False)
     if since:

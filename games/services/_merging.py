@@ -23,6 +23,10 @@ def movable(guest: Player, account: Player) -> QuerySet[Game]:
     return games.exclude(pk__in=Game.objects.filter(barred=account, status__in=OPEN))
 
 
+def count_movable(guest: Player, account: Player) -> int:
+    return movable(guest, account).count() + sum(feature.games_to_bring(guest) for feature in FEATURES)
+
+
 @transaction.atomic
 def bring_games(guest: Player, account: Player) -> None:
     accounts.lock_for_change(guest)
@@ -39,7 +43,7 @@ def bring_games(guest: Player, account: Player) -> None:
     for feature in FEATURES:
         feature.guest_merged(guest, account)
     leave_behind(guest)
-    if not guest.seats.exists():
+    if not (guest.seats.exists() or any(feature.games_to_bring(guest) for feature in FEATURES)):
         accounts.erase(guest)
     results.lock_results()
     _move_results(game_ids, guest, account)

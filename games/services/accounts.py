@@ -85,6 +85,8 @@ def erase(player: Player) -> list[int]:
     dependants = [pk for each in player.dependants.filter(kind__in=UNLISTED) for pk in erase(each)]
     player.dependants.update(carer=None)
     for feature in FEATURES:
+        feature.player_erased(player)
+    for feature in FEATURES:
         feature.player_gone(player)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.time_zone = player.face = player.guest_name = ""

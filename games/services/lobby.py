@@ -95,14 +95,14 @@ def deal_in(players: Sequence[Player], preset_name: str, **options: Any) -> Tabl
     return start(table, host)
 
 
-def join(seen: Table, player: Player, *, device: Player | None = None) -> Table:
-    """`device` is whoever seats them at their own."""
+def join(seen: Table, player: Player, *, device: Player | None = None, may_share_name: bool = False) -> Table:
+    """`device` is whoever seats them at their own. `may_share_name` is for a guest whom the others already know."""
     with changing(seen) as table:
         if table.seat_of(player.pk):
             raise Refusal(_("You already have a seat at this table."))
         permissions.require_waiting(table)
         permissions.require_admitted(table, player)
-        if player.is_guest and player not in table.invited:
+        if player.is_guest and not (may_share_name or player in table.invited):
             permissions.require_distinct(table, player.name)
         require_room_for_another(player)
         _uninvite(table, player.pk)

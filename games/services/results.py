@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from games._features import FEATURES
-from games.engine import Play, parse_move, places
+from games.engine import Play, parse_move
+from games.engine.scoring import final_places
 from games.models import Game, Move, Outcome, Player, Result, Round, Seat, Status, rows
 from games.models.games import Closing
 from games.models.results import rules_key
@@ -116,10 +117,7 @@ def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
 
 
 def _places(table: Table, totals: Sequence[int]) -> list[int | None]:
-    """A seat that a stand-in mostly played takes no place, and pushes down nobody but those who walked out."""
-    ranked = places(totals, table.left | {seat.index for seat in table.seats if seat.was_stood_in})
-    last = len(table.seats) - len(table.left) + 1
-    return [None if seat.was_stood_in else last if seat.has_left else ranked[seat.index] for seat in table.seats]
+    return final_places(totals, table.left, {seat.index for seat in table.seats if seat.was_stood_in})
 
 
 def _rated_places(table: Table) -> Sequence[int | None] | None:

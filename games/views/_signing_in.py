@@ -34,7 +34,7 @@ def after_sign_in(request: HttpRequest, before: Player | None, destination: str)
         return HttpResponseRedirect(destination)
     if before and before != player:
         notices.login_changed(before.pk)
-        if before.is_guest and _merging.movable(before, player).exists():
+        if before.is_guest and _merging.count_movable(before, player):
             request.session[FORMER_GUEST] = [before.pk, destination]
             return redirect("bring_games")
         if before.is_guest:
@@ -105,8 +105,8 @@ def bring_games(request: PlayerRequest) -> HttpResponse:
     guest_id, destination = request.session.get(FORMER_GUEST, [0, reverse("home")])
     guest = Player.objects.filter(pk=guest_id, kind=Kind.GUEST, is_deleted=False).first()
     if guest and request.method != "POST":
-        movable = _merging.movable(guest, request.user).count()
-        context = {"guest": guest, "movable": movable, "shared": guest.seats.count() - movable}
+        shared = guest.seats.count() - _merging.movable(guest, request.user).count()
+        context = {"guest": guest, "movable": _merging.count_movable(guest, request.user), "shared": shared}
         return render(request, "account/bring_games.html", context)
     request.session.pop(FORMER_GUEST, None)
     if guest:

@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,10 +14,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from games.forms.filters import HistoryFilters
-from games.models import Result
 from games.presenters.charts import chart
 from games.presenters.spreadsheet import history_csv
 from games.queries import history as queries
+from games.queries._all_games import AllGames, real_figures
 from games.views.downloads import csv_download
 from games.views.visitors import PlayerRequest
 
@@ -32,9 +31,10 @@ def history(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilters(player, request.GET)
     problems = form.problems
     played = queries.games_played(player)
-    pages = Paginator(queries.results(player, **form.chosen), PAGE_SIZE)
+    real = real_figures(player)
+    pages: Paginator[Any] = Paginator(cast(Any, AllGames(player, **form.chosen)), PAGE_SIZE)
     if not form.chosen:
-        pages.count = played["all"]  # Already counted.
+        pages.count = played["all"] + real["games"]  # Already counted.
     asked_for = form.cleaned_data.get("page") or 1
     page = pages.get_page(asked_for)
     if page.number != asked_for:
@@ -50,7 +50,8 @@ def history(request: PlayerRequest) -> HttpResponse:
         "problems": problems,
         "is_filtered": bool(form.chosen),
         "filter_query": urlencode({name: request.GET[name] for name in form.chosen}),
-        "results": queries.with_games(cast(QuerySet[Result], page.object_list)),
+        "results": page.object_list,
+        "real": real,
         "count": pages.count,
         "page": page,
         "player": player,

@@ -1,5 +1,9 @@
 """Reporting a message, a player or a game; and reading what moderators have to say."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
@@ -28,13 +32,19 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     origin = table.game if table else subject
     if origin is None:
         raise Http404
+    send = partial(reports.report, subject=subject, table=table, message=message)
+    return report_form(request, origin, send, subject=subject, said=message)
+
+
+def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object], **context: Any) -> HttpResponse:
+    """`send` is given the reporter, the reason and the note."""
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusal_as_message(request):
-            reports.report(request.user, **form.cleaned_data, subject=subject, table=table, message=message)
+            send(request.user, **form.cleaned_data)
             messages.success(request, _("Thank you. A moderator will look at it, and you will be told."))
-            return redirect(origin)
-    return render(request, "report.html", {"form": form, "origin": origin, "subject": subject, "said": message})
+            return redirect(str(origin.get_absolute_url()))
+    return render(request, "report.html", {"form": form, "origin": origin, **context})
 
 
 @login_required

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from games._features import FEATURES
 from games.engine import Play
 from games.forms.actions import from_form
 from games.models import Player
@@ -43,6 +44,8 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         action = from_form(request.POST)
         with refusal_as_message(request):
+            if action.name == "rematch" and player and (elsewhere := _instead_of_rematch(table, player)):
+                return redirect(elsewhere)
             if action.name == "hint" and player:
                 _give_hint(request, table, player)
             else:
@@ -74,6 +77,11 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "site_url": viewer.site_url,
     }
     return render(request, "table/page.html", context)
+
+
+def _instead_of_rematch(table: Table, player: Player) -> str:
+    pages = (feature.instead_of_rematch(table.game, player) for feature in FEATURES)
+    return next(filter(None, pages), "") if table.game.ended_at else ""
 
 
 def _give_hint(request: HttpRequest, table: Table, player: Player) -> None:

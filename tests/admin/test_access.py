@@ -10,12 +10,14 @@ from games import admin
 from games.models import LogEntry, Message, Player, Round
 from games.models.moderation import Act
 from games.models.players import Restriction
+from games.pads._services import moderation as pads
 from games.services import chat, reports
 from games.services.moderation import games, players
 from games.services.moderation import reports as queue
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
 from tests.support.clubs import club_of
+from tests.support.pads import start
 from tests.support.pages import Page
 from tests.support.positions import stacked_deck
 from tests.support.tables import start_game, won_by
@@ -38,6 +40,8 @@ ACTIONS = [
     ("hidden_message", "show_message", "show_message"),
     *(("club", name, name) for name in ("rename_club", "close_club")),
     ("closed_club", "reopen_club", "reopen_club"),
+    ("pad", "hide_pad", "hide_pad"),
+    ("hidden_pad", "show_pad", "show_pad"),
     ("report", "close", "close_report"),
     ("closed_report", "reopen", "reopen_report"),
 ]
@@ -65,6 +69,8 @@ def things(table, ada, bo, cy, boss):
         "closed_report": reports.report(ada, "name", subject=bo),
         "club": club_of(ada),
         "closed_club": club_of(ada, is_closed=True),
+        "pad": start(ada, "Ann", "Di"),
+        "hidden_pad": start(ada, "Ann", "Di"),
         "sanction": players.sanction(ruling, bo, Restriction.WARN, timedelta(days=1)),
         "entry": LogEntry.objects.first(),
     }
@@ -73,6 +79,7 @@ def things(table, ada, bo, cy, boss):
     games.set_stand_in(ruling, things["held_game"], ada, is_replaced=True)
     games.set_void(ruling, things["void_game"], is_void=True)
     games.set_hidden(ruling, said[1], is_hidden=True)
+    pads.set_hidden(ruling, things["hidden_pad"], is_hidden=True)
     queue.close(ruling, things["closed_report"])
     return things
 

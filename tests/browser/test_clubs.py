@@ -49,7 +49,7 @@ def test_each_draw_takes_a_player_to_their_table_and_leaves_the_projector_where_
 
     for game in Game.objects.all():
         finish_game(load_table(game.pk))
-    expect(projector.locator("#tables")).to_contain_text("Waiting for the keeper")
+    expect(projector.locator("#tables")).to_contain_text("in the draw")
     keeper.get_by_role("button", name="Draw the tables").click()
     expect(projector.locator("#tables")).to_contain_text("Game 2 is being played")
     expect(phone).to_have_url(re.compile(Game.objects.get(seats__player=people[0], ended_at=None).code))

@@ -17,6 +17,7 @@ from games.services.moderation.rulings import Ruling
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.clubs import club_of, member, played
 from tests.support.family import seeded
+from tests.support.pads import fill, start
 from tests.support.programs import wait_for
 from tests.support.tables import BOT, act, finish_round, on_one_device, seat_players, start_game, step, won_by
 
@@ -70,6 +71,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         "seasons/",
         "evenings/new/",
     )
+    pad, scored = start(ada, "Ada", "Walt", club=club), fill(start(ada, "Ann", "Di"), [1, 2], [3, 4]).pad
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         None: [
@@ -82,7 +84,8 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
             *(club.get_absolute_url() + page for page in (*of_club, f"members/{member(club, ada).pk}/")),
-            "/clubs/new/",
+            *("/clubs/new/", f"/clubs/{club.code}/import/", f"/clubs/{club.code}/names/", "/pads/new/", "/pads/past/"),
+            *(pad.get_absolute_url(), scored.get_absolute_url()),
             *("/people/", f"/people/{kid.pk}/", private, f"{private}share/", f"{private}keep/", shared),
             *(
                 waiting,

@@ -14,10 +14,8 @@ from games.engine import Rules
 from games.models import Game, Player, Status
 from games.models.players import Restriction
 from games.queries.table import load_table
-from games.services import rematch
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
 from tests.support.clubs import club_of, crowd, member
 from tests.support.pages import Page
 from tests.support.races import race
@@ -58,7 +56,7 @@ def test_where_repeats_cannot_be_helped_there_are_as_few_as_can_be():
     assert repeats(first + draw(range(8), 4, first, Random(2))) == 4
 
 
-def test_an_evening_of_sixteen_over_three_games_kept_by_someone_who_does_not_play(browse, ada):
+def test_an_evening_of_sixteen_over_three_games_kept_by_someone_who_does_not_play(transactional_db, browse, ada):
     people = crowd(16)
     club, keeper = club_of(ada, *people), browse(ada)
     path = f"{club.get_absolute_url()}evenings/new/"
@@ -106,7 +104,8 @@ def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada
     (table,) = in_play()
     assert [seat.player for seat in table.seats if seat.stand_in] == [cy]
     finish_game(table)
-    assert [row.member.player for row in board(evening, with_figures(club))].count(cy) == 1
+    scores = {row.member.player: row.score for row in board(evening, with_figures(club))}
+    assert (scores[cy], scores[ada] + scores[bo]) == (0, 150)
 
 
 def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
@@ -131,13 +130,19 @@ def test_someone_who_cannot_sit_holds_nobody_up(browse, club, ada, bo, cy, mod):
     assert len(in_play()[0].seats) == 2
 
 
-def test_a_rematch_would_break_up_the_evening_so_it_waits_until_that_is_over(club, ada, bo):
+def test_rematch_leads_to_the_evenings_page_until_that_is_over(browse, club, ada, bo):
     evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
-    table = finish_game(in_play()[0])
-    with pytest.raises(Refusal, match="keeper draws"):
-        rematch.accept(table, bo)
+    path = finish_game(in_play()[0]).game.get_absolute_url()
+    assert browse(bo).post(path, {"rematch": ""}).url == evening.get_absolute_url()
     evenings.end_evening(club, ada, evening.pk)
-    assert rematch.accept(table, bo).game.rematch.club_games.get().evening is None
+    assert " win" in Page(browse(bo).get(evening.get_absolute_url())).text("#tables h2")
+    assert browse(bo).post(path, {"rematch": ""}).url == club.games.get(evening=None).get_absolute_url()
+
+
+def test_the_draw_takes_people_from_the_clubs_waiting_table(club, ada, bo):
+    waiting = play.play(club, bo)
+    evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    assert load_table(waiting.pk).game.status == Status.ABORTED
 
 
 def test_only_a_keeper_draws(browse, club, ada, bo):
@@ -159,4 +164,4 @@ def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
     projector = site.connect(f"/ws{evening.get_absolute_url()}", ada)
     projector.until(lambda page: "Game 1 is being played" in page.text())
     finish_game(in_play()[0])
-    assert projector.until(lambda page: "Waiting for the keeper" in page.text()).has("#board td a")
+    assert projector.until(lambda page: "in the draw" in page.text()).has("#board td a")

@@ -8,11 +8,11 @@ import pytest
 from django.utils import timezone
 
 from games.clubs._presenters.night import next_night
-from games.clubs._services import clubs, play
-from games.models import Block, Game, Status
+from games.clubs._services import clubs, members, play
+from games.models import Block, Game, Player, Status
 from games.queries.table import load_table
 from games.services import lobby, pausing, rematch
-from tests.support.clubs import club_of, crowd, dealt, games_and_wins, played
+from tests.support.clubs import club_of, crowd, dealt, games_and_wins, member, played
 from tests.support.pages import Page
 from tests.support.races import race
 from tests.support.tables import finish_game, fresh
@@ -133,3 +133,29 @@ def test_a_time_is_read_as_people_type_it(browse, club, ada, typed):
     )
     club.refresh_from_db()
     assert (club.night_day, club.night_time) == (0, time(19, 30))
+
+
+def test_a_latecomer_and_the_last_games_players_meet_at_one_table_whoever_taps_first(browse, club, ada, bo, cy):
+    table = dealt(club, ada, bo)
+    waiting = play.play(club, cy)
+    assert play.play(club, ada) == table.game, "her own game comes first"
+    path = finish_game(table).game.get_absolute_url()
+    assert {browse(player).post(path, {"rematch": ""}).url for player in (ada, bo)} == {waiting.get_absolute_url()}
+
+    table = finish_game(lobby.start(lobby.leave(load_table(waiting.pk), cy), ada))
+    again = rematch.accept(table, ada).game.rematch
+    assert [play.play(club, player) for player in (cy, bo)] == [again, again]
+
+
+def test_someone_removed_loses_their_seat_at_the_waiting_table(club, ada, bo):
+    play.play(club, bo)
+    game = play.play(club, ada)
+    members.remove(club, ada, member(club, bo).pk)
+    assert (load_table(game.pk).names, load_table(game.pk).game.host) == (["Ada"], ada)
+
+
+def test_a_guest_is_not_kept_from_the_table_by_an_account_of_the_same_name(ada, guest):
+    namesake = Player.objects.create_user("Gus")
+    club = club_of(ada, guest, namesake)
+    play.play(club, namesake)
+    assert load_table(play.play(club, guest).pk).names == ["Gus", "Gus (guest)"]

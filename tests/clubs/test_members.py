@@ -9,7 +9,7 @@ from games.clubs._models import Club
 from games.clubs._services import clubs, members
 from games.models import Block, Player
 from games.queries.personal_data import everything_about
-from games.services import _guests, accounts, tidying
+from games.services import _guests, _merging, accounts, tidying
 from games.services.refusals import Refusal
 from tests.support.clubs import club_of, crowd, games_and_wins, member, played
 from tests.support.pages import Page
@@ -149,7 +149,7 @@ def test_an_invitation_can_be_declined(browse, ada, bo):
     club = club_of(ada)
     clubs.bring_in(club, ada, won_by(ada, bo).game)
     browse(bo).post(club.get_absolute_url(), {"decline": ""})
-    assert (bo.memberships.count(), Page(browse(bo).get("/")).text("#panels")) == (0, "")
+    assert (bo.memberships.current().count(), Page(browse(bo).get("/")).text("#panels")) == (0, "")
 
 
 def test_nobody_makes_a_club_of_a_game_that_they_did_not_play(browse, ada, bo, cy):
@@ -185,4 +185,14 @@ def test_a_guest_who_waits_a_fortnight_for_their_first_game_night_is_not_tidied_
 
 def test_the_data_download_lists_my_clubs(club, bo):
     (mine,) = everything_about(bo)["clubs"]
-    assert (mine["club__name"], mine["status"], mine["is_keeper"]) == ("The Coop", "active", False)
+    assert (mine["name"], mine["status"], mine["is_keeper"]) == ("The Coop", "active", False)
+
+
+def test_a_removal_follows_a_guest_into_their_account(ada, bo, guest):
+    club = club_of(ada, guest)
+    played(club, guest, ada)
+    members.remove(club, ada, member(club, guest).pk)
+    _merging.bring_games(guest, bo)
+    assert games_and_wins(club)["Bo"] == (1, 1)
+    with pytest.raises(Refusal, match="has removed you"):
+        members.join(club, bo, club.token)

@@ -84,7 +84,8 @@ def test_every_figure_leads_to_its_games(browse, club, three_games, ada):
 def test_head_to_head(browse, club, three_games, ada):
     page = Page(browse(ada).get(f"{club.get_absolute_url()}members/{member(club, ada).pk}/"))
     assert page.texts("#rivals tbody tr") == ["Bo 3 2 1", "Cy 1 0 1"]
-    assert len(Page(browse(ada).get(page.values("#rivals a", "href")[1])).texts(".club-games a")) == 1
+    behind_each = [Page(browse(ada).get(link)).texts(".club-games a") for link in page.values("#rivals a", "href")]
+    assert list(map(len, behind_each)) == [3, 2, 1, 1, 0, 1]
 
 
 def test_the_race_has_a_line_for_each_ranked_player_in_any_language(browse, club, three_games, ada):
@@ -208,7 +209,7 @@ def test_the_download_has_every_seats_round_scores_with_its_marks_and_names_as_t
         ("1", "'-1+2", ""),
         ("2", "Ada", "Left out"),
         ("2", "'-1+2", "Left out"),
-        ("2", "Bo", "Left out; Left"),
+        ("2", "Bo", "Left out / Left"),
     ]
     assert (lines[1]["Double 6"], lines[1]["Total"], lines[1]["Double 5"]) == (str(first.totals[1]),) * 2 + ("",)
     assert spreadsheet(browse(ada), club, "standings.csv")[1]["Player"] == "'-1+2"

@@ -47,7 +47,7 @@ def rows(club, period=""):
 
 
 def games_and_wins(club, period=""):
-    return {row.member.player.name: (row.games, row.wins) for row in rows(club, period)}
+    return {row.member.name: (row.games, row.wins) for row in rows(club, period)}
 
 
 def placings():

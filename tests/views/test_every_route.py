@@ -11,6 +11,7 @@ from games.models import Letter
 from games.people import _links
 from games.services import chat
 from tests.support.clubs import club_of, member
+from tests.support.pads import start
 from tests.support.tables import won_by
 
 # A visitor, a player, an outsider, a moderator, a guest, and an adult and a child whom the player looks after.
@@ -73,6 +74,13 @@ ROUTES = {
     "clubs/<str:club>/seasons/": KEEPERS,
     "clubs/<str:club>/evenings/new/": {**KEEPERS, "ada": 302},
     "clubs/<str:club>/evenings/<int:evening_id>/": MEMBERS,
+    "clubs/<str:club>/import/": KEEPERS,
+    "clubs/<str:club>/names/": KEEPERS,
+    "pads/new/": OPEN,
+    "pads/past/": SIGNED_IN,
+    "pads/<str:pad>/": OPEN,
+    "pads/<str:pad>/entry/": answers(405),
+    "pads/<str:pad>/report/": SIGNED_IN,
     "accounts/": SIGNED_IN,
     "accounts/data.json": SIGNED_IN,
     "accounts/delete/": answers(200, visitor=LOGIN, kid=302),
@@ -110,6 +118,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
     evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
     values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}
+    values["pad"] = start(ada, "Ada", "Walt", club=club).code
     player = role and request.getfixturevalue(role)
     for route in routes(get_resolver().url_patterns):
         if route.startswith("admin/") and route != "admin/":

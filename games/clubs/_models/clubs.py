@@ -89,8 +89,8 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(status__in=(Member.Status.ACTIVE, Member.Status.INVITED))
 
     def in_standings(self) -> "MemberQuerySet":
-        """All who ever accepted."""
-        return self.filter(joined_at__isnull=False)
+        """All who ever accepted, and those who are only a name."""
+        return self.filter(joined_at__isnull=False, merged_into=None)
 
 
 class Member(models.Model):
@@ -99,9 +99,13 @@ class Member(models.Model):
         ACTIVE = "active"
         LEFT = "left"
         REMOVED = "removed"
+        NAME = "name"  # Only a name on score sheets, with no player.
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="memberships")
+    written_name = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
+    # Whose games these really are. The row stays, so that a keeper can undo it and an import knows the spelling.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="other_names")
     status = models.CharField(max_length=8, choices=Status)
     is_keeper = models.BooleanField(default=False)
     joined_at = models.DateTimeField(null=True)  # When they first accepted.
@@ -112,7 +116,30 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership")]
 
     def __str__(self) -> str:
-        return str(self.player)
+        return str(self.player or self.written_name)
+
+    @property
+    def person(self) -> Player:
+        """For one who is more than a name."""
+        assert self.player
+        return self.player
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.written_name
+
+    @property
+    def is_deleted(self) -> bool:
+        return bool(self.player and self.player.is_deleted)
+
+    @property
+    def has_gone(self) -> bool:
+        return self.status in (self.Status.LEFT, self.Status.REMOVED)
+
+    @property
+    def has_own_device(self) -> bool:
+        """A guest of someone's device cannot sign in."""
+        return bool(self.player and not (self.player.is_guest and self.player.carer_id))
 
     @property
     def is_active(self) -> bool:

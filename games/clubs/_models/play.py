@@ -7,9 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.clubs._models.clubs import Club, Member
+from games.clubs._models.clubs import MAX_TITLE_LENGTH, Club, Member
 from games.models import Game, Player
-from games.models.players import MAX_NAME_LENGTH
 
 EVENING_ENDS_AFTER = timedelta(hours=12)  # From its last draw, if no keeper ends it.
 _FIGURES = ("won", "podium", "share", "points", "rounds", "worst_round")
@@ -50,7 +49,9 @@ class ClubGame(models.Model):
         UNFINISHED = "unfinished", _("Not finished")
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="games", db_index=False)
-    game = models.ForeignKey(Game, models.CASCADE, related_name="club_games")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="club_games")
+    is_real = models.BooleanField(default=False)  # Played with real tiles, so it has a path and no game.
+    path = models.CharField(max_length=40, blank=True)
     evening = models.ForeignKey(Evening, models.CASCADE, null=True, related_name="games")
     draw = models.PositiveSmallIntegerField(null=True)  # Which of the evening's games it is, from 1.
     left_out_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -65,7 +66,7 @@ class ClubGame(models.Model):
         indexes = [models.Index(fields=["club", "ended_at"])]
 
     def get_absolute_url(self) -> str:
-        return self.game.get_absolute_url()
+        return self.game.get_absolute_url() if self.game else self.path
 
     @property
     def counts(self) -> bool:
@@ -84,7 +85,7 @@ class Placing(models.Model):
     entry = models.ForeignKey(ClubGame, models.CASCADE, related_name="placings")
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="placings", db_index=False)
-    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # Where there is no player.
+    name = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)  # Where there is no player.
     mark = models.CharField(max_length=8, choices=Mark, blank=True)
     place = models.PositiveSmallIntegerField(null=True)
     total = models.PositiveIntegerField()
@@ -92,6 +93,7 @@ class Placing(models.Model):
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="placings", db_index=False)
     ended_at = models.DateTimeField()
+    is_real = models.BooleanField()
     counts = models.BooleanField()
     won = models.PositiveSmallIntegerField()  # 0 or 1, as is the next, so that they add up on any database.
     podium = models.PositiveSmallIntegerField()
@@ -103,7 +105,9 @@ class Placing(models.Model):
     class Meta:
         indexes = [
             # It holds all that the standings and records read, so that they never visit the table itself.
-            models.Index(fields=["member", "ended_at", "entry", "counts", "mark", *_FIGURES], name="placings_figures"),
+            models.Index(
+                fields=["member", "ended_at", "entry", "counts", "is_real", "mark", *_FIGURES], name="placings_figures"
+            ),
             models.Index(fields=["club", "ended_at"]),
         ]
 

@@ -46,7 +46,7 @@ def home_panels(viewers: Set[tuple[str, int]]) -> Panels:
             )
             return _render(language, _Card(club.code, club.name, club.face, *news))
 
-    waiting = [table.entry.game_id for of_one in tables.values() for table in of_one if table.is_waiting]
+    waiting = [table.listing.game.pk for of_one in tables.values() for table in of_one if table.is_waiting]
     return Panels(
         {
             (language, pk): "".join(panel(language, *each) for each in mine[pk])

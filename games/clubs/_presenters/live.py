@@ -15,6 +15,7 @@ from games.models.games import LIVE
 from games.presenters import words
 from games.presenters._lobby_lines import card_of, listing_line
 from games.presenters._markup import render_lines
+from games.presenters._results import headline
 from games.presenters.lines import Lines
 from games.services import notices
 
@@ -40,9 +41,11 @@ def tables_now(club: Club, tables: Sequence[OpenTable]) -> Lines:
 def evening_now(evening: Evening, tables: Sequence[OpenTable]) -> Lines:
     playing = {table.entry.pk: table.listing for table in tables}
     latest = evening.games.filter(draw=evening.draws).select_related("game").order_by("pk")
+    rows = board(evening, with_figures(evening.club))
     context = {
         "evening": evening,
-        "rows": board(evening, with_figures(evening.club)),
+        "rows": rows,
+        "headline": headline([row.member.name for row in rows if row.rank == 1]) if rows and rows[0].rank else "",
         "draws": range(1, evening.draws + 1),
         "tables": [(number, playing[each.pk]) for number, each in enumerate(latest, 1) if each.pk in playing],
     }
@@ -69,7 +72,7 @@ class LiveClub:
         if club is None:
             return dict.fromkeys(pages, Lines())
         members, tables = set(club.members.active().values_list("player", flat=True)), open_tables([club.pk])
-        self.groups = {club.group, *(notices.game_group(table.entry.game_id) for table in tables)}
+        self.groups = {club.group, *(notices.game_group(table.listing.game.pk) for table in tables)}
 
         @cache
         def shown(language: str, evening_id: int | None) -> Lines:

@@ -15,9 +15,9 @@ from games.presenters.spreadsheet import as_csv, as_text
 def labels(members: Iterable[Member]) -> dict[int, str]:
     """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
     members = sorted(members, key=lambda member: (not member.is_active, member.pk))
-    alike, seen, found = Counter(member.player.name for member in members), Counter[str](), {}
+    alike, seen, found = Counter(member.name for member in members), Counter[str](), {}
     for member in members:
-        name = str(member) if alike[member.player.name] > 1 else member.player.name
+        name = str(member) if alike[member.name] > 1 else member.name
         seen[name] += 1
         found[member.pk] = name if seen[name] == 1 else f"{name} {seen[name]}"
     return found
@@ -38,13 +38,14 @@ def game_marks(entry: ClubGame) -> list[str]:
         entry.get_flaw_display(),
         entry.left_out_by_id and _("Left out"),
         entry.ended_early and _("Finished early"),
+        entry.is_real and _("Real tiles"),
     )
     return [str(mark) for mark in marks if mark]
 
 
 def games_csv(club: Club, members: Mapping[int, Member]) -> str:
     """A row for each seat of each game, oldest first, with times in the club's zone."""
-    names = labels(member for member in members.values() if not member.player.is_deleted)
+    names = labels(member for member in members.values() if not member.is_deleted)
     others = {each.pk: str(each) for each in Player.objects.filter(pk__in=club.placings.values("player"))}
     games = {
         entry.pk: ([f"{entry.ended_at.astimezone(club.zone):%Y-%m-%d %H:%M:%S}", number], game_marks(entry))
@@ -63,9 +64,9 @@ def games_csv(club: Club, members: Mapping[int, Member]) -> str:
                 notes + marks.get(mark, []) + (outsider if member_id not in names and mark != Placing.Mark.BOT else [])
             )
             rows.append(
-                [*when, as_text(names.get(member_id) or others.get(player_id, name)), total, "; ".join(notes), *scores]
+                [*when, as_text(names.get(member_id) or others.get(player_id, name)), total, " / ".join(notes), *scores]
             )
     fixed = [_("Date"), _("Game"), _("Player"), _("Total"), _("Notes")]
     width = max(map(len, rows), default=len(fixed))
     doubles = [_("Double %(number)d") % {"number": number} for number in range(width - len(fixed))]
-    return as_csv([[*fixed, *doubles], *(row + [None] * (width - len(row)) for row in rows)])
+    return as_csv([[*fixed, *doubles], *rows])

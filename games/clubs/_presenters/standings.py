@@ -48,7 +48,7 @@ def columns(period: Period, *, is_brief: bool = False) -> list[tuple[str, str]]:
 
 def table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = False) -> dict[str, Any]:
     """What clubs/ranks.html shows."""
-    shown, games = columns(period, is_brief=is_brief), f"{reverse('club_games', args=[club.code])}?period={period.key}"
+    shown, games = columns(period, is_brief=is_brief), f"{reverse('club_games', args=[club.code])}?{period.query}"
     narrowed = {"wins": "&show=wins", "win_rate": "&show=wins", "podiums": "&show=podiums"}
     people = reverse("club_members", args=[club.code])
 
@@ -59,8 +59,7 @@ def table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = F
     return {
         "headings": [heading for _key, heading in shown],
         "rows": [
-            (row, f"{people}{row.member.pk}/?period={period.key}", [cell(row, *column) for column in shown])
-            for row in rows
+            (row, f"{people}{row.member.pk}/?{period.query}", [cell(row, *column) for column in shown]) for row in rows
         ],
     }
 

@@ -23,10 +23,14 @@ def games(
         narrowed = {"wins": {"won": 1}, "podiums": {"podium": 1}}.get(show, {})
         found = found.filter(pk__in=counted([member.pk], period).filter(**narrowed).values("entry"))
     if against:
-        found = found.filter(pk__in=counted([against.pk], period).values("entry"))
+        theirs = counted([against.pk], period)
+        if member and (test := {"ahead": "lt", "behind": "gt"}.get(show)):
+            theirs = theirs.filter(entry__placings__member=member, **{f"entry__placings__place__{test}": F("place")})
+        found = found.filter(pk__in=theirs.values("entry"))
     return found
 
 
 def with_placings(found: QuerySet[ClubGame]) -> list[ClubGame]:
     placings = Prefetch("placings", named(Placing.objects.all()).order_by(F("place").asc(nulls_last=True), "pk"))
-    return list(found.prefetch_related("game", "left_out_by", placings))
+    members = Prefetch("placings__member", named(Member.objects.all()))
+    return list(found.prefetch_related("game", "left_out_by", placings, members))

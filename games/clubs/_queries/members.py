@@ -36,5 +36,4 @@ def with_figures(club: Club) -> dict[int, Member]:
 
 
 def can_be_drawn(club: Club) -> list[Member]:
-    """A guest of someone's device has no page of their own to be taken to a table."""
-    return [each for each in everyone(club) if each.is_active and not (each.player.is_guest and each.player.carer_id)]
+    return [each for each in everyone(club) if each.is_active and each.has_own_device]

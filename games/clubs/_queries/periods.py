@@ -19,11 +19,17 @@ class Period(NamedTuple):
     until: datetime | None
     ranking: str
     min_games: int
+    tiles: str = ""  # "real" or "online" narrows it to those games.
+
+    @property
+    def query(self) -> str:
+        return f"period={self.key}&tiles={self.tiles}" if self.tiles else f"period={self.key}"
 
     @property
     def span(self) -> Q:
         bounds = {"ended_at__gte": self.since, "ended_at__lt": self.until}
-        return Q(**{test: moment for test, moment in bounds.items() if moment})
+        kind = Q(is_real=self.tiles == "real") if self.tiles else Q()
+        return kind & Q(**{test: moment for test, moment in bounds.items() if moment})
 
 
 class Periods(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from math import inf
 
 from django.db.models import Avg, Count, QuerySet, Sum
 
@@ -42,7 +43,7 @@ def counted(member_ids: Collection[int], period: Period) -> QuerySet[Placing]:
 
 def standings(members: Mapping[int, Member], period: Period, *, with_deleted: bool = False) -> list[Row]:
     """The ranked in order, and then those with too few games."""
-    shown = [pk for pk, member in members.items() if with_deleted or not member.player.is_deleted]
+    shown = [pk for pk, member in members.items() if with_deleted or not member.is_deleted]
     sums = Count("*"), Sum("won"), Sum("podium"), Avg("share"), Sum("points"), Sum("rounds")
     found = counted(shown, period).values_list("member").annotate(**{f"sum{n}": each for n, each in enumerate(sums)})
     rows = [Row(members[member_id], *figures) for member_id, *figures in found]
@@ -52,7 +53,7 @@ def standings(members: Mapping[int, Member], period: Period, *, with_deleted: bo
     for row in ranked:
         row.rank = 1 + sum(order[other.member.pk] < order[row.member.pk] for other in ranked)
     return sorted(
-        rows, key=lambda row: (row.rank or len(rows) + 1, -row.games, order.get(row.member.pk, 0), row.member.pk)
+        rows, key=lambda row: (row.rank or len(rows) + 1, order.get(row.member.pk, inf), -row.games, row.member.pk)
     )
 
 

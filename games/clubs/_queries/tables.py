@@ -27,7 +27,7 @@ class OpenTable(NamedTuple):
 
 def open_tables(club_ids: Collection[int]) -> list[OpenTable]:
     """Oldest first."""
-    entries = list(ClubGame.objects.filter(club__in=club_ids, ended_at=None).order_by("pk"))
+    entries = list(ClubGame.objects.filter(club__in=club_ids, ended_at=None, is_real=False).order_by("pk"))
     found = {each.game.pk: each for each in listings(Game.objects.filter(pk__in=[each.game_id for each in entries]))}
     present = company([pk for pk, listing in found.items() if listing.game.status == Status.WAITING])
     lately = timezone.now() - GONE_AFTER
@@ -40,5 +40,5 @@ def open_tables(club_ids: Collection[int]) -> list[OpenTable]:
     return [
         OpenTable(entry, listing, [seat for seat in listing.seats if is_waiting(listing.game, seat)])
         for entry in entries
-        if not (listing := found[entry.game_id]).game.ended_at
+        if not (listing := found[entry.game_id or 0]).game.ended_at
     ]

@@ -65,7 +65,8 @@ def bring_in(club: Club, keeper: Player, game: Game) -> None:
         if not can_bring_in(game, keeper):
             raise Refusal(_("A club can be made only of a finished game that you played in."))
         others = Player.objects.filter(seats__game=game, is_deleted=False).exclude(pk=keeper.pk)
-        for player in others.exclude(pk__in=Block.objects.filter(blocked=keeper).values("player")).order_by("pk"):
+        others = others.exclude(pk__in=Block.objects.filter(blocked=keeper).values("player"))
+        for player in others.exclude(pk__in=keeper.blocks.values("blocked")).order_by("pk"):
             with suppress(Refusal):  # A limit of theirs must not keep the others out.
                 is_mine = player.carer_id == keeper.pk
                 members.enrol(club, player, Member.Status.ACTIVE if is_mine else Member.Status.INVITED)

@@ -1,9 +1,10 @@
 """An evening with more people than one table."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Collection
+from random import Random
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from games.clubs._draw import draw, table_sizes
 from games.clubs._models import Club, ClubGame, Evening, Member
 from games.clubs._queries.members import can_be_drawn
+from games.clubs._services import play
 from games.clubs._services.access import as_keeper
 from games.engine.rules import MIN_PLAYERS
 from games.models import Game, Player, Seat
@@ -41,7 +43,9 @@ def draw_tables(
         _require_tables(club, len(able), table_size)
         evening.draws, evening.drawn_at, evening.table_size = evening.draws + 1, timezone.now(), table_size
         evening.save()
-        for table in draw(list(able), table_size, _earlier_tables(evening), secrets.SystemRandom()):
+        for player in able.values():
+            play.leave_waiting_tables(club, player)
+        for table in draw(list(able), table_size, _earlier_tables(evening), Random()):
             _deal(evening, [able[pk] for pk in table])
         return evening, [member for member in here if member.player_id not in able]
 
@@ -81,7 +85,8 @@ def end_evening(club: Club, keeper: Player, evening_id: int) -> None:
 
 
 def end_call(game: Game) -> None:
-    Player.objects.filter(seats__game=game, called_to=game.code).update(called_to="")
+    """After the commit, since a change of settings locks a player before their game."""
+    transaction.on_commit(lambda: Player.objects.filter(called_to=game.code).update(called_to=""), robust=True)
 
 
 def _under_way(club: Club, evening_id: int) -> Evening:

@@ -3,7 +3,8 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.clubs._models import Club, Evening, Member
+from games.clubs._models import Club, Evening, Member, Placing
+from games.clubs._services import play
 from games.clubs._services.access import as_keeper, as_member, changing_club
 from games.models import Player
 from games.models._spelling import look_alike
@@ -47,22 +48,25 @@ def leave(club: Club, player: Player) -> None:
     """The last member to leave takes the club with them."""
     with as_member(club, player) as member:
         if not club.members.active().exclude(pk=member.pk).exists():
-            club.delete()
+            _delete(club)
             return
         _require_another_keeper(member)
+        play.leave_waiting_tables(club, player)
         _go(member, _Status.LEFT)
 
 
-def remove(club: Club, keeper: Player, member_id: int) -> None:
+def remove(club: Club, keeper: Player, member_id: int) -> Member:
     with as_keeper(club, keeper) as me:
         if (member := _find(club, member_id, _Status.ACTIVE, _Status.INVITED)) == me:
             raise Refusal(_("To go yourself, leave the club."))
+        play.leave_waiting_tables(club, member.person)
         _go(member, _Status.REMOVED)
+        return member
 
 
 def invite_back(club: Club, keeper: Player, member_id: int) -> None:
     with as_keeper(club, keeper):
-        enrol(club, _find(club, member_id, _Status.REMOVED).player, _Status.INVITED)
+        enrol(club, _find(club, member_id, _Status.REMOVED).person, _Status.INVITED)
 
 
 def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -> None:
@@ -70,7 +74,7 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         member = _find(club, member_id, _Status.ACTIVE)
         if not is_keeper:
             _require_another_keeper(member)
-        elif not member.player.has_own_account:
+        elif not member.person.has_own_account:
             raise Refusal(_("%(name)s has no account of their own.") % {"name": member})
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
 
@@ -81,7 +85,7 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
 def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> None:
     if club.members.current().exclude(player=player).count() >= MAX_MEMBERS:
         raise Refusal(_("A club can have at most %(most)d members.") % {"most": MAX_MEMBERS})
-    if player.memberships.active().exclude(club=club).count() >= MAX_CLUBS:
+    if player.memberships.active().filter(club__is_closed=False).exclude(club=club).count() >= MAX_CLUBS:
         raise Refusal(
             _("%(name)s is already in %(most)d clubs, which is the limit.") % {"name": player, "most": MAX_CLUBS}
         )
@@ -91,17 +95,22 @@ def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> 
     if status == _Status.ACTIVE:
         club.members.filter(pk=member.pk, joined_at=None).update(joined_at=timezone.now())
     if is_new:
-        results.lock_results()  # Or a game that is ending could miss them.
-        club.placings.filter(player=player).update(member=member)
+        _claim_placings(member)
     notices.login_changed(player.pk)  # For their home page.
+
+
+def _claim_placings(member: Member) -> None:
+    """Those of games that they played at the club's tables before they were in it."""
+    results.lock_results()  # Or a game that is ending could miss them.
+    Placing.objects.filter(club=member.club_id, player=member.player_id, is_real=False).update(member=member)
 
 
 def require_distinct(club: Club, guest: Player, name: str) -> None:
     """Accounts' names are the site's to keep apart, and a guest's always shows that it is one."""
     for other in club.members.current().exclude(player=guest).select_related("player"):
-        if look_alike(name, other.player.name):
+        if look_alike(name, other.name):
             reason = _("Someone in %(club)s is already called %(name)s. Try adding an initial.")
-            raise Refusal(reason % {"club": club, "name": other.player.name})
+            raise Refusal(reason % {"club": club, "name": other.name})
 
 
 def drop(player: Player) -> None:
@@ -113,22 +122,23 @@ def drop(player: Player) -> None:
         if not club.members.filter(is_keeper=True).exists():
             adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
             # One who can sign in, if there is one, and best of all with an account of their own.
-            able = [
-                each for each in adults.order_by("joined_at") if not (each.player.is_guest and each.player.carer_id)
-            ]
-            if heir := max(able, key=lambda each: each.player.has_own_account, default=None):
+            able = [each for each in adults.order_by("joined_at") if each.has_own_device]
+            if heir := max(able, key=lambda each: each.person.has_own_account, default=None):
                 club.members.filter(pk=heir.pk).update(is_keeper=True)
             else:
-                club.delete()
+                _delete(club)
 
 
 def hand_on(guest: Player, account: Player) -> None:
-    """A guest's clubs become the account's, but for any that has removed it."""
-    for member in guest.memberships.current().select_related("club"):
+    """A guest's clubs become the account's, and so does a removal from one."""
+    for member in guest.memberships.filter(merged_into=None).select_related("club"):
         if (own := account.memberships.filter(club=member.club).first()) is None:
-            own = account.memberships.create(club=member.club, status=member.status, joined_at=member.joined_at)
+            own = account.memberships.create(club=member.club, status=member.status)
+            _claim_placings(own)
         elif member.is_active and own.status != _Status.REMOVED:
-            own.status, own.joined_at = _Status.ACTIVE, own.joined_at or member.joined_at
+            own.status = _Status.ACTIVE
+        own.joined_at = own.joined_at or member.joined_at
+        member.other_names.update(merged_into=own)
         own.is_keeper |= member.is_keeper and own.is_active
         own.save()
         for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
@@ -136,7 +146,7 @@ def hand_on(guest: Player, account: Player) -> None:
 
 
 def _find(club: Club, member_id: int, *statuses: str) -> Member:
-    member = club.members.filter(pk=member_id, status__in=statuses, player__is_deleted=False).first()
+    member = club.members.filter(pk=member_id, status__in=statuses, player__is_deleted=False, merged_into=None).first()
     if member is None:
         raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
     return member
@@ -148,9 +158,12 @@ def _require_another_keeper(member: Member) -> None:
 
 
 def _go(member: Member, status: Member.Status) -> None:
+    """The row stays, even for someone who never accepted, since a game that is ending may point at it."""
     Evening.here.through.objects.filter(member=member).delete()
-    if member.joined_at:
-        Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False)
-    else:
-        member.delete()
-    notices.login_changed(member.player_id)
+    Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False)
+    notices.login_changed(member.person.pk)
+
+
+def _delete(club: Club) -> None:
+    results.lock_results()  # Or a game that is ending could add to it.
+    club.delete()

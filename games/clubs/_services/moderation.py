@@ -60,4 +60,4 @@ def _ruling_on(ruling: Ruling, act: Act, club: Club) -> Iterator[LogEntry]:
         club.rulings.create(entry=entry)
         notices.page_changed(club.group)
         for member in club.members.active().select_related("player"):
-            rulings.tell(member.player, act, entry.reason, detail=entry.detail)
+            rulings.tell(member.person, act, entry.reason, detail=entry.detail)

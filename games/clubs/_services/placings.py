@@ -31,7 +31,7 @@ def recount_games(games: Sequence[Game]) -> None:
     ended = {game.pk: game for game in games if game.ended_at}
     entries = list(ClubGame.objects.filter(game__in=list(ended)).select_related("club"))
     for entry in entries:
-        entry.game = ended[entry.game_id]
+        entry.game = ended[entry.game_id or 0]
         notices.page_changed(entry.club.group)
     recount(entries)
 
@@ -46,7 +46,8 @@ def recount(entries: Sequence[ClubGame]) -> None:
     """For games that have ended. One with no finished round has nothing to show, and leaves the club."""
     if not entries:
         return
-    game_ids = [entry.game_id for entry in entries]
+    games = [(entry, entry.game) for entry in entries if entry.game]
+    game_ids = [game.pk for _entry, game in games]
     seats, points = defaultdict(list), defaultdict[int, dict[int, int]](dict)
     for seat in Seat.objects.filter(game__in=game_ids):
         seats[seat.game_id].append(seat)
@@ -55,8 +56,7 @@ def recount(entries: Sequence[ClubGame]) -> None:
     ):
         points[seat_id][double] = score
     tables = []
-    for entry in entries:
-        game = entry.game
+    for entry, game in games:
         if any(seat.pk in points for seat in seats[game.pk]):
             entry.ended_at, entry.ended_early, entry.flaw = game.ended_at, game.ended_early, _flaw(game)
             tables.append((entry, [_placing(game, seat, points[seat.pk]) for seat in seats[game.pk]]))
@@ -67,13 +67,17 @@ def recount(entries: Sequence[ClubGame]) -> None:
 
 
 def store(tables: Sequence[tuple[ClubGame, Sequence[Placing]]]) -> None:
-    """Replace these games' placings. Each needs only who it is, and its mark, place, total and scores."""
+    """Replace these games' placings. Each needs its player or member, and its mark, place, total and scores."""
     found = Member.objects.filter(club__in={entry.club_id for entry, _seats in tables})
-    members = {(club_id, player_id): pk for pk, club_id, player_id in found.values_list("pk", "club", "player")}
+    members = {
+        (club_id, player_id): merged_into or pk
+        for pk, club_id, player_id, merged_into in found.values_list("pk", "club", "player", "merged_into")
+    }
     for entry, placings in tables:
         for placing in placings:
-            placing.member_id = members.get((entry.club_id, placing.player_id or 0))
-            _settle(placing, entry, [other.place for other in placings if other is not placing and other.place])
+            if entry.game_id:
+                placing.member_id = members.get((entry.club_id, placing.player_id or 0))
+            _settle(placing, entry, [other.place for other in placings if other is not placing])
     Placing.objects.filter(entry__in=[entry for entry, _seats in tables]).delete()
     Placing.objects.bulk_create([placing for _entry, placings in tables for placing in placings], _BATCH)
 
@@ -103,15 +107,17 @@ def _placing(game: Game, seat: Seat, points: dict[int, int]) -> Placing:
     )
 
 
-def _settle(placing: Placing, entry: ClubGame, other_places: list[int]) -> None:
+def _settle(placing: Placing, entry: ClubGame, other_places: list[int | None]) -> None:
     assert entry.ended_at
     place, has_left = placing.place or 0, placing.mark == Placing.Mark.LEFT
     scores = [score for score in placing.scores if score is not None]
     is_whole = bool(scores) and not entry.ended_early and placing.mark != Placing.Mark.LATE
     placing.entry, placing.club_id, placing.ended_at = entry, entry.club_id, entry.ended_at
+    placing.is_real = entry.is_real
     placing.counts = entry.counts and bool(place)
     placing.won, placing.podium = (int(0 < place <= last and not has_left) for last in (1, PODIUM))
-    beaten = sum(1 if place < other else 0.5 if place == other else 0 for other in other_places)
-    placing.share = beaten / len(other_places) if place and other_places else None
+    # A stand-in's seat takes no place, and comes behind all but those who walked out.
+    beaten = sum((not has_left) if other is None else (place < other) + (place == other) / 2 for other in other_places)
+    placing.share = beaten / len(other_places) if place else None
     placing.points, placing.rounds = (placing.total, len(scores)) if is_whole else (0, 0)
     placing.worst_round = 0 if placing.mark else max(scores, default=0)  # A bot may have played a marked seat's.

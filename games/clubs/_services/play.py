@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from games.clubs._models import Club, ClubGame, Evening
 from games.clubs._queries.tables import GONE_AFTER, OpenTable, open_tables
 from games.clubs._services.access import as_member
+from games.engine import preset
 from games.models import Game, Player, Status
-from games.models.games import LIVE, Closing
+from games.models.games import LIVE, Closing, Preset
 from games.queries.table import load_table
 from games.services import _joining, _latecomers, lobby, notices, permissions, results
 from games.services.changes import changing
@@ -19,7 +19,7 @@ from games.services.refusals import Refusal, Stale
 def play(club: Club, player: Player) -> Game | Evening:
     """Where they should now be. The club's lock makes two taps at once take turns, so the second finds a table."""
     with as_member(club, player) as member:
-        tables = open_tables([club.pk])
+        tables, lately = open_tables([club.pk]), timezone.now() - GONE_AFTER
         for table in tables:
             if table.is_waiting and not table.gathered:
                 _close(table)
@@ -29,15 +29,11 @@ def play(club: Club, player: Player) -> Game | Evening:
             if not drawn:
                 evening.here.add(member)  # So that the keeper finds them ticked for the next draw.
             return drawn[0] if drawn else evening
-        gathering = [table for table in tables if table.gathered]
-        for table in sorted(gathering, key=lambda table: table not in mine):
+        live = [each for each in tables if each.listing.game.status in LIVE and each.listing.game.touched_at > lately]
+        wanted = [*reversed(live), *(table for table in tables if table.gathered)]
+        for table in sorted(wanted, key=lambda table: table not in mine):
             if table in mine or _take_seat(table, player):
                 return table.listing.game
-        lately = timezone.now() - GONE_AFTER
-        for table in reversed(tables):
-            game = table.listing.game
-            if game.status in LIVE and game.touched_at > lately and (table in mine or _take_seat(table, player)):
-                return game
         game = lobby.open_table(
             player, club.preset, house_rules=club.house_rules, is_rated=club.is_rated, clock_seconds=club.clock_seconds
         ).game
@@ -45,14 +41,27 @@ def play(club: Club, player: Player) -> Game | Evening:
         return game
 
 
+def instead_of_rematch(game: Game, player: Player) -> Game | Evening | None:
+    """Where the rest of the club is going, if a rematch would part a member from them."""
+    clubs = Club.objects.filter(games__game=game, members__in=player.memberships.active(), is_closed=False)
+    for club in clubs:
+        gathering = [table.listing.game.pk for table in open_tables([club.pk]) if table.gathered]
+        if club.evenings.under_way().exists() or (gathering and game.rematch_id not in gathering):
+            return play(club, player)
+    return None
+
+
+def leave_waiting_tables(club: Club, player: Player) -> None:
+    waiting = Game.objects.open_for(player).filter(club_games__club=club, status=Status.WAITING)
+    for game_id in waiting.values_list("pk", flat=True):
+        with suppress(Refusal):  # It has just started.
+            lobby.leave(load_table(game_id), player, only_if_waiting=True)
+
+
 def keep_in_club(old: Game, new: Game, host: Player) -> None:
     """A rematch that a member offers is the club's too."""
     entries = old.club_games.filter(club__members__in=host.memberships.active(), club__is_closed=False)
-    for entry in entries.select_related("club", "evening"):
-        if entry.evening and entry.evening.is_under_way:
-            raise Refusal(
-                _("The keeper draws the tables for the next game. Stay here, and you will be taken to yours.")
-            )
+    for entry in entries.select_related("club"):
         ClubGame.objects.create(club=entry.club, game=new)
         notices.page_changed(entry.club.group)
 
@@ -63,21 +72,32 @@ def _has_seat(table: OpenTable, player: Player) -> bool:
 
 def _take_seat(open_table: OpenTable, player: Player) -> bool:
     """False if it has no seat for them. A reason that would hold at any table is raised."""
-    table = load_table(open_table.entry.game_id)
-    has_room = table.game.status == Status.WAITING and (table.free_seats > 0 or player in table.invited)
+    table = load_table(open_table.listing.game.pk)
+    game = table.game
     try:
         permissions.require_wanted(table, player)
     except Refusal:
         return False
-    if table.seat_of(player.pk) or not (has_room or _latecomers.kept_for(table, player)):
+    if table.seat_of(player.pk):
         return False
-    _joining.take_seat(table, player)
-    return True
+    if player in table.invited or _latecomers.kept_for(table, player):
+        _joining.take_seat(table, player)
+        return True
+    if game.status != Status.WAITING:
+        return False
+    most = (game.rules if game.preset == Preset.CUSTOM else preset(game.preset)).max_players
+    if table.is_rematch and not table.free_seats and game.capacity < most:  # It was made for the last game's players.
+        with changing(table) as table:
+            table.game.capacity += 1
+    if table.free_seats > 0:
+        lobby.join(table, player, may_share_name=True)
+        return True
+    return False
 
 
 def _close(deserted: OpenTable) -> None:
     """It has last week's people in its seats, and perhaps last week's rules."""
-    seen = load_table(deserted.entry.game_id)
+    seen = load_table(deserted.listing.game.pk)
     if seen.game.version == deserted.listing.game.version:
         with suppress(Stale), changing(seen, only_as_seen=True) as table:
             results.end_game(table, Closing.EVERYONE_LEFT)

@@ -54,7 +54,8 @@ def chosen_period(request: PlayerRequest, me: Member) -> tuple[Period, Periods]:
     known = periods(me.club)
     if (period := known.find(request.GET.get("period", ""))) is None:
         raise Http404
-    return period, known
+    tiles = request.GET.get("tiles", "").strip().lower()
+    return period._replace(tiles=tiles if tiles in ("real", "online") else ""), known
 
 
 def posted_ids(request: PlayerRequest, name: str) -> list[int]:

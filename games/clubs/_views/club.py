@@ -23,10 +23,10 @@ from games.clubs._views.access import for_keepers, for_members, show
 from games.clubs._views.joining import answer_invitation
 from games.engine import preset
 from games.forms import zones
-from games.forms.moderation import ReportForm
 from games.presenters.waiting import qr_code
 from games.services import addresses
 from games.views.downloads import download
+from games.views.reports import report_form
 from games.views.table import table_or_404
 from games.views.visitors import PlayerRequest, refusal_as_message
 
@@ -108,10 +108,4 @@ def calendar(request: PlayerRequest, me: Member) -> HttpResponse:
 
 @partial(for_members, lets_invited_in=True)
 def report(request: PlayerRequest, me: Member) -> HttpResponse:
-    form = ReportForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        with refusal_as_message(request):
-            moderation.report(me.club, request.user, **form.cleaned_data)
-            messages.success(request, _("Thank you. A moderator will look at it, and you will be told."))
-            return redirect(me.club)
-    return render(request, "report.html", {"form": form, "origin": me.club, "subject": me.club})
+    return report_form(request, me.club, partial(moderation.report, me.club), subject=me.club)

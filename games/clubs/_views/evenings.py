@@ -33,7 +33,8 @@ def new_evening(request: PlayerRequest, me: Member) -> HttpResponse:
         with refusal_as_message(request):
             return redirect(_draw(request, me, form))
     past = club.evenings.order_by("-pk")[:RECENT]
-    return show(request, me, "new_evening", past=past, **_roll_call(me, form, posted_ids(request, "here")))
+    here = club.members.values_list("pk", flat=True) if "everyone" in request.GET else posted_ids(request, "here")
+    return show(request, me, "new_evening", past=past, **_roll_call(me, form, list(here)))
 
 
 @for_members

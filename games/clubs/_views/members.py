@@ -23,7 +23,7 @@ def members(request: PlayerRequest, me: Member) -> HttpResponse:
                 return redirect("home")
             _manage(request, me)
         return redirect("club_members", club.code)
-    listed = [member for member in everyone(club) if not member.player.is_deleted]
+    listed = [member for member in everyone(club) if not (member.is_deleted or member.merged_into_id)]
     current = [member for member in listed if member.is_active or member.is_invited]
     return show(
         request,
@@ -32,7 +32,7 @@ def members(request: PlayerRequest, me: Member) -> HttpResponse:
         members=current,
         removed=[member for member in listed if member.status == Member.Status.REMOVED],
         is_alone=sum(member.is_active for member in current) == 1,
-        dependants=player.dependants.exclude(pk__in=[each.player_id for each in current if each.is_active]),
+        dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
     )
 
 
@@ -41,7 +41,7 @@ def _manage(request: PlayerRequest, me: Member) -> None:
     if chosen := posted_id(request, "add"):
         services.add(club, keeper, get_object_or_404(keeper.dependants, pk=chosen))
     elif chosen := posted_id(request, "remove"):
-        services.remove(club, keeper, chosen)
+        messages.success(request, _("%(name)s has been removed.") % {"name": services.remove(club, keeper, chosen)})
     elif chosen := posted_id(request, "invite_back"):
         services.invite_back(club, keeper, chosen)
     elif chosen := posted_id(request, "appoint"):

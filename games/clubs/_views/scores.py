@@ -36,7 +36,7 @@ def standings(request: PlayerRequest, me: Member) -> HttpResponse:
         period=period,
         periods=known,
         ranks=presenter.table(me.club, period, rows),
-        race=presenter.race(period, rows) if period != known.all_time else None,
+        race=presenter.race(period, rows) if period.since else None,
         left_out=me.club.games.filter(period.span).exclude(left_out_by=None).count(),
     )
 

@@ -30,5 +30,5 @@ def seasons(request: PlayerRequest, me: Member) -> HttpResponse:
         for button, service in _BY_ID.items():
             if button in request.POST:
                 service(club, keeper, posted_id(request, button))
-                return redirect("club_seasons", club.code)
+                return redirect("club_champions" if button == "close" else "club_seasons", club.code)
     return show(request, me, "seasons", ranking=ranking, opening=opening, latest=club.seasons.first())

@@ -1,13 +1,13 @@
 import json
 import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
 from games.engine.record import BadRecord, Replay
 from games.engine.record_file import MAX_FILE_BYTES, replay_file
+from games.management._files import printable, read_file
 
 
 class Command(BaseCommand):
@@ -26,18 +26,13 @@ class Command(BaseCommand):
                 self.stdout.write(json.dumps(as_json(outcome)))
             else:
                 text = score_sheet(outcome) if isinstance(outcome, Replay) else complaint(outcome)
-                encoding = sys.stdout.encoding or "utf-8"
-                self.stdout.write(f"Record {number}: {text}\n\n".encode(encoding, "replace").decode(encoding))
+                self.stdout.write(printable(f"Record {number}: {text}\n\n"))
         if not all_legal:
             sys.exit(1)
 
 
 def read(name: str) -> bytes:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"cannot read {name}: {error.strerror}") from None
+    return read_file(name, MAX_FILE_BYTES)
 
 
 def as_json(outcome: Replay | BadRecord) -> dict[str, Any]:

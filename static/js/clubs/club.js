@@ -1,5 +1,6 @@
 // A club's live pages.
 
+import "../common/print.js";
 import "../common/share.js";
 import { onCopy } from "../common/copy.js";
 import { listen, live, morph } from "../live/page.js";
@@ -8,4 +9,3 @@ listen((message) => {
   if (message.type === "page") morph(live, message.html);
 });
 onCopy((button) => (button.textContent = button.dataset.done));
-document.getElementById("print")?.addEventListener("click", () => print());

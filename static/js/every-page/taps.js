@@ -4,7 +4,7 @@
 {
   const SHIELD_MS = 500;
   const ACTS = "a[href], button, summary, .lit";
-  const MEANT_TO_REPEAT = "[data-pick], [data-zoom], [data-step]";
+  const MEANT_TO_REPEAT = "[data-pick], [data-zoom], [data-step], [data-key]";
   const KEY = "last-tap";
 
   const shield = Object.assign(document.createElement("div"), { className: "shield" });

@@ -6,6 +6,8 @@ function update() {
   houseRules.hidden = houseRules.form.elements.preset.value !== "custom";
 }
 
-houseRules.form.addEventListener("change", update);
-addEventListener("pageshow", update);
-update();
+if (houseRules) {
+  houseRules.form.addEventListener("change", update);
+  addEventListener("pageshow", update);
+  update();
+}

@@ -4,7 +4,7 @@ import "./drag.js";
 import "../common/gestures.js";
 import "../common/share.js";
 import { announce } from "./announce.js";
-import { keepAwake } from "./awake.js";
+import { keepAwake } from "../common/awake.js";
 import { showBoard } from "../common/camera.js";
 import { onCopy } from "../common/copy.js";
 import { hearChat, isChat, startChat } from "./chat.js";

@@ -3,7 +3,7 @@
 let lock = null; // A promise of one.
 
 export function keepAwake() {
-  const isLive = document.querySelector('[data-seat]:is([data-status="playing"], [data-status="between"])');
+  const isLive = document.querySelector("[data-awake], [data-seat]:is([data-status=playing], [data-status=between])");
   const isWanted = isLive && !document.hidden;
   if (isWanted && !lock) {
     lock = navigator.wakeLock?.request("screen").catch(() => (lock = null));

@@ -1,0 +1,1 @@
+"""Score pads: games played with real tiles, and old score sheets."""

@@ -1,0 +1,109 @@
+"""A club's old score sheets: importing them, and saying who their names are."""
+
+import base64
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext, ngettext
+
+from games._sheets import AmbiguousDates, ReadGame, SheetError, read_scores
+from games.clubs._models import Member
+from games.clubs._queries.members import everyone
+from games.clubs._views.access import for_keepers, posted_id
+from games.pads._forms import ImportForm
+from games.pads._services import imports
+from games.pads._services import names as services
+from games.pads._services.line_up import Roll
+from games.pads._views.starting import known_names
+from games.services.refusals import Refusal
+from games.views.visitors import PlayerRequest, refusal_as_message
+
+
+def _show(request: PlayerRequest, me: Member, page: str, **context: Any) -> HttpResponse:
+    return render(request, f"pads/{page}.html", {"club": me.club, "me": me, **context})
+
+
+@for_keepers
+def import_scores(request: PlayerRequest, me: Member) -> HttpResponse:
+    club = me.club
+    if batch_id := posted_id(request, "undo"):
+        with refusal_as_message(request):
+            imports.undo(club, request.user, batch_id)
+            messages.success(request, gettext("That import has been undone."))
+        return redirect("club_import", club.code)
+    form = ImportForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    if form.is_valid():
+        packed = base64.b64encode(form.content).decode()
+        try:
+            games = read_scores(form.content, form.cleaned_data["dates"], are_running=form.cleaned_data["are_running"])
+            return _preview(request, me, form, games, packed)
+        except AmbiguousDates as question:
+            return _show(request, me, "which_dates", form=form, packed=packed, question=question.worded(gettext))
+        except (SheetError, Refusal) as error:
+            form.add_error(None, error.worded(gettext) if isinstance(error, SheetError) else str(error))
+    batches = club.imports.annotate(games=Count("pads")).select_related("by").order_by("-pk")
+    return _show(request, me, "import", form=form, batches=batches)
+
+
+def _preview(request: PlayerRequest, me: Member, form: ImportForm, games: list[ReadGame], packed: str) -> HttpResponse:
+    club, names, known = me.club, imports.names_in(games), {member.pk: member for member in known_names(me.club)}
+    choices = imports.propose(Roll(club, request.user), names)
+    for number, name in enumerate(names):
+        if f"name{number}" in request.POST:
+            choices[name] = known.get(posted_id(request, f"name{number}"))
+    if "confirm" in request.POST:
+        with refusal_as_message(request):
+            added = imports.save(club, request.user, games, choices, form.cleaned_data["undated"])
+            told = ngettext("%(count)d game was added.", "%(count)d games were added.", added)
+            messages.success(request, told % {"count": added})
+            return redirect(f"{reverse('club_games', args=[club.code])}?period=all")
+    there = imports.already_there(club, games, choices)
+    lines = [
+        (
+            game.date and game.date.date().isoformat(),
+            ", ".join(f"{line.name} {line.total}" for line in game.lines),
+            is_there,
+        )
+        for game, is_there in zip(games, there, strict=True)
+    ]
+    return _show(
+        request,
+        me,
+        "preview",
+        form=form,
+        packed=packed,
+        choices=choices.items(),
+        known=known.values(),
+        games=lines,
+        new=there.count(False),
+        old=there.count(True),
+        has_undated=any(not (game.date or is_there) for game, is_there in zip(games, there, strict=True)),
+        may_be_running=any(game.has_unchecked_rounds for game in games),
+    )
+
+
+@for_keepers
+def names(request: PlayerRequest, me: Member) -> HttpResponse:
+    club = me.club
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if name_id := posted_id(request, "part"):
+                services.part(club, request.user, name_id)
+            else:
+                services.merge(club, request.user, posted_id(request, "name"), posted_id(request, "into"))
+            messages.success(request, gettext("Saved."))
+        return redirect("club_names", club.code)
+    members = {member.pk: member for member in everyone(club)}
+    listed = [member for member in members.values() if services.can_be_merged(member) and member.name]
+    return _show(
+        request,
+        me,
+        "names",
+        loose=[member for member in listed if not member.merged_into_id],
+        merged=[(member, members[member.merged_into_id]) for member in listed if member.merged_into_id],
+        known=known_names(club),
+    )

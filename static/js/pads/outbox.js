@@ -1,0 +1,73 @@
+// Entries stay on the phone until the server has said that it has them. Each has a key, so it is saved only once.
+
+const RETRY_MS = 3000;
+const PATIENCE_MS = 8000;
+const form = document.getElementById("entries");
+const STORE = `pad-${form.dataset.whose}`;
+
+let saved = []; // Those that the server has, and the page does not show yet.
+let isSending = false;
+let tell = () => {};
+
+// Read afresh each time, since two tabs share it.
+const unsent = () => JSON.parse(localStorage.getItem(STORE) ?? "[]");
+
+function keep(entries) {
+  if (entries.length) localStorage.setItem(STORE, JSON.stringify(entries));
+  else localStorage.removeItem(STORE);
+}
+
+async function ask(entry) {
+  const request = new AbortController();
+  const timer = setTimeout(() => request.abort(), PATIENCE_MS);
+  const token = form.elements.csrfmiddlewaretoken.value;
+  try {
+    const response = await fetch(form.action, {
+      method: "POST",
+      headers: { Accept: "application/json", "X-CSRFToken": token },
+      body: new URLSearchParams({ ...entry, value: entry.value ?? "", is_sure: "on" }),
+      signal: request.signal,
+    });
+    return await response.json();
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+// One at a time and in order, so that a correction never overtakes what it corrects.
+async function flush() {
+  if (isSending) return;
+  isSending = true;
+  while (unsent().length) {
+    const [entry] = unsent();
+    const answer = await ask(entry);
+    if (!answer) break;
+    keep(unsent().filter((other) => other.key !== entry.key));
+    if (!answer.refused) saved.push({ ...entry, version: answer.version });
+    tell(answer.refused && { ...entry, reason: answer.refused });
+  }
+  isSending = false;
+}
+
+export function send(entry) {
+  const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+  keep([...unsent(), { ...entry, key }]);
+  tell();
+  flush();
+}
+
+// What a page of this version does not show yet.
+export function ahead(version) {
+  saved = saved.filter((entry) => entry.version > version);
+  return [...saved, ...unsent().map((entry) => ({ ...entry, isUnsent: true }))];
+}
+
+// `listener` is given an entry that was refused, if that is the news.
+export function watch(listener) {
+  tell = listener;
+  setInterval(flush, RETRY_MS);
+  addEventListener("online", flush);
+  flush();
+}

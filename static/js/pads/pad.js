@@ -1,0 +1,63 @@
+// A score pad's page.
+
+import "../common/print.js";
+import { keepAwake } from "../common/awake.js";
+import { onCopy } from "../common/copy.js";
+import { openKeypad } from "./keypad.js";
+import { listen, live, morph } from "../live/page.js";
+import { send, watch } from "./outbox.js";
+import { showRound } from "./round.js";
+import { currentRound, readScores } from "./scores.js";
+
+let picked = null; // A round other than the current one, while it is being looked at.
+const shownRound = () => picked ?? currentRound(readScores());
+
+function show() {
+  showRound(readScores(), shownRound());
+  keepAwake();
+}
+
+function enter(entry) {
+  document.getElementById("refusal").hidden = true;
+  if (picked === currentRound(readScores())) picked = null;
+  send(entry);
+}
+
+live.addEventListener("click", (event) => {
+  const control = event.target.closest("#before, #after, a.cell, [name=entry]");
+  if (!control) return;
+  event.preventDefault();
+  const [round, seat] = [shownRound(), Number(control.closest("li")?.id.replace("line-", ""))];
+  if (control.matches(".cell")) {
+    openKeypad(round, seat, (value) => enter({ kind: "score", round, seat, value }));
+  } else if (control.matches(".out")) {
+    enter({ kind: "out", round, seat, value: null });
+  } else if (control.dataset.double) {
+    control.closest("details").open = false;
+    enter({ kind: "opener", round, seat: 0, value: Number(control.dataset.double) });
+  } else {
+    picked = round + (control.id === "after" ? 1 : -1);
+    if (picked === currentRound(readScores())) picked = null;
+    show();
+  }
+});
+
+watch((refused) => {
+  if (refused) {
+    const whose = refused.kind === "opener" ? "" : readScores().seats[refused.seat].name;
+    const textContent = `${refused.reason} (${`${whose} ${refused.value ?? ""}`.trim()})`;
+    Object.assign(document.getElementById("refusal"), { textContent, hidden: false }).scrollIntoView();
+  }
+  show();
+});
+
+listen((message) => {
+  if (message.type !== "page") return;
+  const folds = [...live.querySelectorAll("details")].map(({ id, open }) => [id, open]);
+  morph(live, message.html);
+  for (const [id, open] of folds) Object.assign(document.getElementById(id) ?? {}, { open });
+  show();
+});
+
+onCopy((button) => (button.textContent = button.dataset.done));
+show();

@@ -1,0 +1,94 @@
+"""A game scored from two phones."""
+
+from urllib.parse import parse_qsl
+
+from playwright.sync_api import expect
+
+from games.pads._models import Pad, PadChange
+from tests.browser.visitors import PHONE
+from tests.support.pads import now, start, write
+
+
+def tap(page, role, name):
+    page.get_by_role(role, name=name, exact=role == "button" and not name.startswith("Out")).tap()
+
+
+def enter(page, name, digits):
+    tap(page, "link", f"Points for {name}")
+    for digit in digits:
+        page.locator(f"[data-key='{digit}']").tap()
+    tap(page, "button", "Save")
+
+
+def test_two_phones_score_a_game_and_one_has_no_signal_for_a_round(site, visitors):
+    ann = visitors.open(site, "/pads/new/", size=PHONE)
+    ann.get_by_label("Players’ names").fill("Ann\nBo\nCy")
+    ann.get_by_text("House rules").tap()
+    ann.get_by_label("Rounds").fill("3")
+    ann.get_by_label("Blanks left in hand").select_option("double_50")
+    tap(ann, "button", "Start the pad")
+    ann.get_by_text("Let the others follow").tap()
+    tap(ann, "button", "Let them enter their own scores")
+    bo = visitors.open(site, ann.locator("#invite-link").input_value(), size=PHONE)
+    tap(bo, "button", "I am Bo")
+    expect(bo.locator("a.cell")).to_have_count(1)
+
+    ann.locator("#openers summary").tap()
+    tap(ann, "button", "5-5")
+    tap(ann, "button", "Out : Ann")
+    enter(bo, "Bo", "12")
+    tap(ann, "link", "Points for Cy")
+    tap(ann, "button", "Count tiles")
+    for tile in ("0-0", "6-3"):
+        tap(ann, "button", tile)
+    tap(ann, "button", "Save")
+    for phone in (ann, bo):
+        expect(phone.locator(".total")).to_have_text(["0", "12", "59"])
+        expect(phone.locator("#opener")).to_have_text("6-6")
+
+    bo.context.set_offline(True)
+    enter(bo, "Bo", "7")
+    tap(bo, "link", "The round after")
+    enter(bo, "Bo", "150")
+    expect(bo.locator("#doubt")).to_be_visible()
+    bo.get_by_label("Rub out a digit").tap()
+    tap(bo, "button", "Save")
+    expect(bo.locator("#line-1")).to_contain_text("not sent yet", use_inner_text=True)
+    expect(bo.locator("#line-1 .total")).to_have_text("34")
+    tap(ann, "link", "Points for Ann")
+    tap(ann, "button", "Type it instead")
+    ann.locator("#keypad-points").fill("4")
+    ann.keyboard.press("Enter")
+    tap(ann, "button", "Out : Cy")
+    expect(ann.locator(".total")).to_have_text(["4", "12", "59"])
+
+    path = bo.url
+    bo.goto("about:blank")  # The phone's tab was closed before its signal came back.
+    bo.context.set_offline(False)
+    bo.goto(path)
+    expect(ann.locator("#number")).to_have_text("3")
+    enter(ann, "Ann", "1")
+    tap(ann, "button", "Out : Cy")
+    for phone in (ann, bo):
+        expect(phone.locator(".headline")).to_have_text("Ann wins!")
+    assert (now(Pad.objects.get()).totals, PadChange.objects.filter(seat=1).count()) == ([5, 34, 59], 3)
+    visitors.errors[:] = [error for error in visitors.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_an_entry_whose_answer_is_lost_is_sent_again_and_saved_once(site, visitors, ada):
+    pad, lost = start(ada, "Ada", "Bo"), []
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+
+    def lose_the_first_answer(route):
+        lost.append(route.request.post_data)
+        if len(lost) > 1:
+            return route.continue_()
+        fields = dict(parse_qsl(lost[0]))
+        write(pad, ada, 1, 1, int(fields["value"]), key=fields["key"])
+        return route.fulfill(status=200, body="<p>Sign in to this Wi-Fi</p>")
+
+    page.route("**/entry/", lose_the_first_answer)
+    enter(page, "Bo", "9")
+    expect(page.locator("#unsent")).to_be_visible()
+    expect(page.locator("#unsent")).to_be_hidden()
+    assert (len(lost), PadChange.objects.count(), now(pad).totals) == (2, 1, [0, 9])

@@ -1,0 +1,26 @@
+"""Pads started and filled in through the services."""
+
+import secrets
+
+from games.pads._queries import scores_of
+from games.pads._services import entries, pads
+
+
+def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, blanks="pips"):
+    return pads.start(scorekeeper, club, line_up, highest, rounds, blanks)
+
+
+def write(pad, player, number, seat, value=None, kind="score", **more):
+    entries.write(pad, player, entries.Entry(more.pop("key", secrets.token_hex(8)), kind, number, seat, value, **more))
+
+
+def fill(pad, *rounds, first=1):
+    for number, points in enumerate(rounds, first):
+        for seat, value in enumerate(points):
+            write(pad, pad.scorekeeper, number, seat, value)
+    return now(pad)
+
+
+def now(pad):
+    pad.refresh_from_db()
+    return scores_of(pad)
