@@ -29,6 +29,7 @@ handler500 = _errors.server_error
 urlpatterns = [
     path("", home.home, name="home"),
     path("rules/", rules.rules, name="rules"),
+    path("rules/summary.json", _table_rules.rules_summary, name="rules_summary"),
     path("games/new/", home.new_table, name="new_table"),
     path("games/find/", home.find_table, name="find_table"),
     path("games/<str:code>/", table.table, name="table"),

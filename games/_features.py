@@ -73,8 +73,9 @@ class Feature:
         """Those who are not idle, though they have never played."""
         return Q()
 
-    def reports_kept_from(self, moderator: Player) -> Q:
-        return Q()
+    def own_cases(self, moderator: Player) -> QuerySet[Any] | None:
+        """Rows that they have a part in, and so must not see the reports about."""
+        return None
 
     def personal_data(self, player: Player) -> dict[str, Any]:
         return {}

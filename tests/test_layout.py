@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Polygon, STRtree
 
-from games.engine import deal, preset
+from games.engine import Rules, deal, preset
+from games.engine.rules import hand_to_suit
 from games.layout import arrange, lay_out, lay_out_if_easy
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
 from tests.support.positions import dealt, playout, shuffled
@@ -21,7 +22,7 @@ PRESETS = ["classic", "double_nine", "double_twelve"]
 def layouts(name, seed, sides=None):
     random = Random(seed)
     players = random.randint(2, 5)
-    rules = preset(name, players)
+    rules = Rules(15, hand_to_suit(15, players), 16) if name == "double_fifteen" else preset(name, players)
     rules = rules.from_dict({**rules.to_dict(), "opening_sides": sides or rules.opening_sides})
     boards = dict.fromkeys(round_.board for round_ in playout(deal(rules, players, shuffled(rules, random)), random))
     return [lay_out(board, rules) for board in boards]
@@ -50,6 +51,12 @@ def half_with(piece, number):
 @given(seed=st.integers(0, 2**32), sides=st.sampled_from([4, 6]))
 def test_no_two_tiles_ever_overlap(name, seed, sides):
     assert not any(map(overlaps, layouts(name, seed, sides)))
+
+
+@settings(max_examples=12)
+@given(seed=st.integers(0, 2**32), sides=st.sampled_from([4, 6]))
+def test_nor_do_they_with_a_double_fifteen_set(seed, sides):
+    assert not any(map(overlaps, layouts("double_fifteen", seed, sides)[::-4]))
 
 
 @pytest.mark.parametrize("name", PRESETS)

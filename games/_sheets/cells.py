@@ -6,9 +6,9 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
-from itertools import count
 from typing import NamedTuple
 
 import charset_normalizer
@@ -19,6 +19,7 @@ from games._sheets.errors import Place, SheetError, gettext_noop
 MAX_BYTES = 3 * 1024 * 1024
 MAX_UNPACKED_BYTES = 30 * 1024 * 1024
 MAX_SHEETS, MAX_ROWS, MAX_COLUMNS, MAX_CELL = 2000, 100_000, 400, 200
+MAX_CELLS = 1_500_000
 _LONE_NUMBER = re.compile(r"(?<![\w/:.-])\d+(?![\w/:-])")
 
 
@@ -40,7 +41,7 @@ def read_sheets(content: bytes) -> list[Sheet]:
         raise SheetError(gettext_noop("That is an old or a locked Excel file. Save it as .xlsx or CSV."))
     if content.startswith(b"PK\x03\x04"):
         return _workbook(content)
-    return [Sheet("", _rows("", _text_rows(content), count(1)))]
+    return [Sheet("", _rows("", _text_rows(content), Counter()))]
 
 
 def _text_rows(content: bytes) -> Iterator[list[str]]:
@@ -71,11 +72,11 @@ def _workbook(content: bytes) -> list[Sheet]:
                 raise SheetError(gettext_noop("A workbook can have at most %(most)d sheets."), most=MAX_SHEETS)
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets, rows_read = [], count(1)
+            sheets, read = [], Counter[str]()
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs claim a million rows.
                 where = sheet.title if len(book.worksheets) > 1 else ""
-                sheets.append(Sheet(sheet.title, _rows(where, sheet.iter_rows(values_only=True), rows_read)))
+                sheets.append(Sheet(sheet.title, _rows(where, sheet.iter_rows(values_only=True), read)))
             return sheets
     except SheetError:
         raise
@@ -83,11 +84,14 @@ def _workbook(content: bytes) -> list[Sheet]:
         raise SheetError(gettext_noop("That workbook cannot be opened. Save it again as .xlsx or CSV.")) from None
 
 
-def _rows(sheet: str, source: Iterable[Iterable[object]], rows_read: Iterator[int]) -> list[Row]:
+def _rows(sheet: str, source: Iterable[Iterable[object]], read: Counter[str]) -> list[Row]:
     rows: list[Row] = []
     for number, values in enumerate(source, 1):
         where, values = Place(sheet, number), list(values)
-        if next(rows_read) > MAX_ROWS:
+        read.update(rows=1, cells=len(values))
+        if read["cells"] > MAX_CELLS:
+            raise SheetError(gettext_noop("A file can have at most %(most)d cells."), where, most=MAX_CELLS)
+        if read["rows"] > MAX_ROWS:
             raise SheetError(gettext_noop("A file can have at most %(most)d rows."), where, most=MAX_ROWS)
         if len(values) > MAX_COLUMNS:
             raise SheetError(gettext_noop("A row can have at most %(most)d columns."), where, most=MAX_COLUMNS)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from dateutil import parser
@@ -20,10 +20,15 @@ class _EnglishAndFrench(parser.parserinfo):
     ]
     JUMP = [*parser.parserinfo.JUMP, "er"]
 
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """A score sheet is of the past."""
+        full = super().convertyear(year, century_specified)
+        return full - 100 if year < 100 and full > datetime.now(UTC).year else full
+
 
 _PARSER = parser.parser(_EnglishAndFrench())
 _MONTH = "(?:{})\\.?".format("|".join(name for names in _EnglishAndFrench.MONTHS for name in names))
-_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|er)?", r"(?:\d{4}|\d\d)"
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|er)?", r"'?(?:\d{4}|\d\d)"
 _NUMERIC = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}")
 _DATE = re.compile(
     rf"(?<![\w/.-])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d{{6}}|{_NUMERIC.pattern}"

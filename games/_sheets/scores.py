@@ -106,7 +106,7 @@ def _line(written: WrittenLine, number: int, are_running: bool) -> Line:
         if not are_running:
             return Line(name, sum(figures), tuple(figures), written.marks)
         total = max(figures)
-    elif not figures or total == sum(figures) or (total > sum(figures) and "late" in written.marks):
+    elif not figures or total == sum(figures) or (total > sum(figures) and written.marks & {"late", "left"}):
         # The total vouches for an empty cell as a round with no points, unless they were not in it.
         is_in_all = bool(figures) and not written.marks & {"late", "left"}
         return Line(name, total, tuple(each or 0 if is_in_all else each for each in cells), written.marks)

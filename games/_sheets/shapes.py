@@ -12,6 +12,10 @@ from games._sheets.scores import Cell, WrittenGame, WrittenLine
 
 def games_under(layout: Layout, rows: Sequence[Row], date: Written | None) -> Iterator[WrittenGame]:
     """`date` is that of the title above them."""
+    if layout.shape == Shape.PAPER and not layout.rounds and words.is_summary(layout.header.cells.values()):
+        return
+    if len(layout.rounds) > words.HIGHEST_DOUBLE + 1:
+        raise SheetError(gettext_noop("Two of this game’s rounds have the same heading."), layout.header.where)
     _require_headings(layout, rows)
     if layout.shape == Shape.SEASON:
         yield from _season(layout, rows)
@@ -67,7 +71,9 @@ def _paper(layout: Layout, rows: list[Row], date: Written | None) -> WrittenGame
 
 def _turned(layout: Layout, rows: list[Row], date: Written | None) -> WrittenGame:
     totals = [row for row in rows if words.role(_cell(row, layout.label).text) == "total"]
+    totals = totals or [row for row in rows[-1:] if layout.label not in row.cells]
     rounds = [row for row in rows if row not in totals[-1:]]
+    _require_round_column(layout, rounds)
     headings = []
     for row in rounds:
         text = _cell(row, layout.label).text
@@ -86,6 +92,19 @@ def _turned(layout: Layout, rows: list[Row], date: Written | None) -> WrittenGam
     return WrittenGame(date, headings, lines)
 
 
+def _require_round_column(layout: Layout, rounds: list[Row]) -> None:
+    """Under a heading that may be a name, figures that do not count up or down are that player's scores."""
+    corner, numbers = (
+        _cell(layout.header, layout.label).text,
+        [words.figure(_cell(row, layout.label).text) for row in rounds],
+    )
+    figures = sorted(number for number in numbers if number is not None)
+    is_run = figures == list(range(figures[0], figures[0] + len(figures))) if len(figures) > 1 else not figures
+    if corner and not (is_run or words.role(corner) or dates.find(corner, layout.header.where)):
+        reason = gettext_noop("Is each row a round or a game? Add a first column headed Round or Date.")
+        raise SheetError(reason, layout.header.where)
+
+
 def _with_scores(layout: Layout, rows: Sequence[Row]) -> dict[int, str]:
     """A column with no figure in it is notes, or someone who did not play."""
     scored = {column for row in rows for column, text in row.cells.items() if text.lstrip("-+")[:1].isdigit()}
@@ -101,11 +120,16 @@ def _date(row: Row, column: int | None) -> Written | None:
 
 def _season(layout: Layout, rows: Sequence[Row]) -> Iterator[WrittenGame]:
     players = _with_scores(layout, rows)
-    for row in rows:
+    for row in rows[:-1] if _ends_in_sums(layout, rows, players) else rows:
         played = [at for at in players if not words.is_blank(_cell(row, at).text)]
         if played and words.role(_cell(row, layout.label).text) != "total":
             lines = [WrittenLine(Cell(players[at], row.where), [], _cell(row, at)) for at in played]
             yield WrittenGame(_date(row, layout.roles.get("date")), [], lines)
+
+
+def _ends_in_sums(layout: Layout, rows: Sequence[Row], players: dict[int, str]) -> bool:
+    columns = [[words.figure(_cell(row, at).text) or 0 for row in rows] for at in players]
+    return len(rows) > 2 and layout.label not in rows[-1].cells and all(sum(games) == last for *games, last in columns)
 
 
 def _list(layout: Layout, rows: Sequence[Row]) -> Iterator[WrittenGame]:
@@ -115,7 +139,7 @@ def _list(layout: Layout, rows: Sequence[Row]) -> Iterator[WrittenGame]:
         # Merged cells, and people, give the date and number only on a game's first row.
         own_date, own_number = _date(row, layout.roles.get("date")), _cell(row, layout.roles.get("game")).text
         if (own_date and own_date.text != (date and date.text)) or own_number not in ("", number):
-            date, number = own_date, own_number
+            date, number = own_date or date, own_number
         game = games.setdefault(
             (date.text if date else "", number), WrittenGame(date, list(layout.rounds.values()), [])
         )

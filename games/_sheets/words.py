@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 HIGHEST_DOUBLE = 18
 
 _HEADINGS = {
-    "date": "date, day, when, played, played on, date played, game date, jour, le, date de la partie",
-    "game": "game, game no, game number, game id, no, n, number, id, match, partie, n de partie, no de partie, numero",
+    "date": "date, day, when, played, played on, date played, game date, jour, date de la partie",
+    "game": "game, game no, game number, game id, no, number, id, match, partie, n de partie, no de partie, numero",
     "player": "player, players, name, names, player name, who, joueur, joueurs, joueuse, nom, noms, prenom",
     "total": "total, totals, score, final, final score, total score, points, total points, pts, sum, totaux, somme",
     "round": "round, rounds, double, doubles, hand, manche, manches, tour",
     "notes": "notes, note, comment, comments, remarks, remarques, remarque, commentaire, commentaires",
     "other": "winner, winners, won, wins, loser, place, rank, position, average, mean, games, year, month, week, "
+    "avg, margin, difference, table, low score, high score, duration, duree, ecart, nb joueurs, "
     "season, time, host, where, gagnant, gagnante, gagnants, vainqueur, victoires, perdant, rang, classement, moyenne, "
     "parties, annee, mois, semaine, saison, heure, lieu",
 }
@@ -54,12 +56,19 @@ def plain(text: str) -> str:
 
 def role(text: str) -> str:
     """Of a heading, or nothing if it may be a name."""
-    return "game" if text == "#" else _ROLES.get(plain(text), "")
+    if text.upper() in ("#", "N°"):
+        return "game"
+    return "other" if re.fullmatch(r".+ (wins|victoires)", plain(text)) else _ROLES.get(plain(text), "")
 
 
 def is_about_the_file(title: str) -> bool:
     """Its date is then not a game's."""
     return bool(re.search(r"\b(export|print|updat|creat|generat|modifi|imprim|mise? a jour|cree)", plain(title)))
+
+
+def is_summary(headings: Iterable[str]) -> bool:
+    """Whether a table counts each player's games, and so is not one of them."""
+    return any(plain(text) in ("games", "wins", "parties", "victoires") for text in headings)
 
 
 def marks(notes: str) -> frozenset[str]:

@@ -27,7 +27,7 @@ def play_bout(levels: Sequence[str], rules: Rules, seed: str, number: int) -> Bo
     thinking: list[list[float]] = [[] for _ in levels]
     scores: dict[int, tuple[int, ...]] = {}
     written = []
-    for _ in range(rules.rounds):
+    while not rules.is_over(list(scores.values())):
         deck = random.sample(full_set(rules.set), len(full_set(rules.set)))
         round_ = deal(rules, players, deck, list(scores))
         while round_.turn is not None:

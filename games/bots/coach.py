@@ -10,7 +10,7 @@ from games.bots.inference import ruled_out
 from games.bots.playout import bits_for
 from games.bots.sampler import affordable, margin, worlds, worth
 from games.bots.simple import options
-from games.engine import Move, Play, SeatView, tile_points
+from games.engine import PASS, Move, Play, SeatView, tile_points
 
 REVIEW_WORK = 120_000
 REVIEW_DEALS = range(30, 501)
@@ -30,8 +30,10 @@ def reason_for(view: SeatView, move: Move) -> Reason:
     choices = options(view)
     if isinstance(move, Play) and len(view.hand) == 1:
         return Reason("out")
-    if not isinstance(move, Play) or len(choices) < 2:
+    if not choices or len(choices) + (PASS in view.legal) < 2:
         return Reason("only")
+    if not isinstance(move, Play):
+        return Reason("sampled")
     table, bits = view.table, bits_for(view.table.rules)
     left_open = move.tile.other_end(dict(table.board.targets)[move.target])
     matches = sum(left_open in tile for tile in view.hand if tile != move.tile)

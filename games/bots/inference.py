@@ -1,6 +1,7 @@
 """What the draws and passes have given away about the other hands, and deals that agree with it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from random import Random
 
 from games.bots.playout import bits_for
@@ -17,10 +18,10 @@ def ruled_out(view: SeatView) -> list[list[int]]:
     for seat, move in table.events:
         sizes[seat] += 1 if isinstance(move, Play) else -(move == DRAW)
     # Any double that would have opened in place of the opener was in nobody's hand.
-    may_open = [number for number in range(table.rules.set + 1) if number not in view.scores]
-    if table.rules.opener == "in_order":
-        may_open = may_open[-1:]
-    absent = sum(bits.doubles[number] for number in may_open if table.opening.draws or number > table.board.opener.high)
+    may_open = [number for number in table.rules.doubles if number not in view.scores]
+    if not table.opening.draws:
+        may_open = list(takewhile(lambda number: number != table.board.opener.high, may_open))
+    absent = sum(bits.doubles[number] for number in may_open) if table.rules.opener == "highest_held" else 0
     hands = [[absent] * size for size in sizes]
 
     board, has_drawn = Board.opened_with(table.board.opener, table.rules.opening_sides), False
@@ -31,7 +32,7 @@ def ruled_out(view: SeatView) -> list[list[int]]:
             could_be = (place for place, mask in enumerate(hand) if not mask & bits.bit[move.tile])
             hand.pop(-1 if has_drawn else next(could_be, -1))
             board = board.lay(move)
-        else:
+        elif not (has_drawn and table.rules.may_keep_drawn):
             wanted = bits.fitting(board.wanted)
             hand[:] = [mask | wanted for mask in hand] + [0] * (move == DRAW)
         has_drawn = move == DRAW

@@ -11,6 +11,7 @@ from games.engine import Board, Play, Rules, Tile, full_set, tile_points
 from games.engine.board import TOES
 
 Option = tuple[int, int]  # A tile's index, and the number that it is laid on. Which end shows that number is no matter.
+KEEP: Option = (-1, -1)  # Passing with a drawn tile that fits. In a playout, nobody does so after the first move.
 
 # The rule of thumb's weights, in points, found by a random search over simulated classic games.
 _TOE = 13  # For each tile that I hold to feed the double that I lay.
@@ -104,48 +105,52 @@ class Start(NamedTuple):
     fit: int  # The tiles that match any open end.
     foot: int
     owed: int
+    draws_again: bool = False
+    may_play_drawn: bool = True
 
     @staticmethod
     def at(board: Board, rules: Rules, seat: int) -> "Start":
         bits = bits_for(rules)
         fit = bits.fitting({end.number for end in board.ends})
         foot = board.foot.high if board.owed else -1
-        return Start(bits, rules.blocked == "stop", seat, open_ends(board, rules), fit, foot, board.owed)
+        ends, drawing = open_ends(board, rules), (rules.draws_again, rules.may_play_drawn)
+        return Start(bits, rules.blocked == "stop", seat, ends, fit, foot, board.owed, *drawing)
 
 
 def play_out(
     start: Start, first: Option, hands: list[int], yard: list[int], thumbs: int, laid: list[Option] | None = None
 ) -> list[int]:
     """The hands at the end. Seats whose bit is set in `thumbs` play by rule of thumb, and the rest by weight."""
-    bits, stops, seat, ends, fit, foot, owed = start
+    bits, stops, seat, ends, fit, foot, owed, draws_again, may_play_drawn = start
     tiles, showing = bits.tiles, bits.showing
     hands, ends, yard = hands[:], ends[:], yard[::-1]
     players, unplayed = len(hands), sum(hands) + sum(yard)
     index, near = first
     while True:
-        if laid is not None:
-            laid.append((index, near))
-        unplayed ^= 1 << index
-        hands[seat] ^= 1 << index
-        if not hands[seat]:
-            return hands
-        high, low = tiles[index]
-        if owed:
-            owed -= 1
-            if not owed:
-                foot = -1
-        else:
-            ends[near] -= 1
-            if not ends[near]:
-                fit = 0
-                for number, count in enumerate(ends):
-                    if count:
-                        fit |= showing[number]
-        if high == low:
-            foot, owed = high, TOES
-        else:
-            ends[high + low - near] += 1
-            fit |= showing[high + low - near]
+        if index >= 0:
+            if laid is not None:
+                laid.append((index, near))
+            unplayed ^= 1 << index
+            hands[seat] ^= 1 << index
+            if not hands[seat]:
+                return hands
+            high, low = tiles[index]
+            if owed:
+                owed -= 1
+                if not owed:
+                    foot = -1
+            else:
+                ends[near] -= 1
+                if not ends[near]:
+                    fit = 0
+                    for number, count in enumerate(ends):
+                        if count:
+                            fit |= showing[number]
+            if high == low:
+                foot, owed = high, TOES
+            else:
+                ends[high + low - near] += 1
+                fit |= showing[high + low - near]
 
         wanted = showing[foot] if owed else fit
         is_blocked = not unplayed & wanted
@@ -154,9 +159,11 @@ def play_out(
                 return hands
             seat = (seat + 1) % players
             fits = hands[seat] & wanted
-            if not fits and yard:
+            while not fits and yard:
                 hands[seat] |= (drawn := yard.pop())
-                fits = drawn & wanted
+                fits = drawn & wanted if may_play_drawn else 0
+                if not draws_again:
+                    break
             if fits:
                 break
 

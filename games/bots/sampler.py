@@ -6,9 +6,9 @@ from itertools import count, islice
 from random import Random
 
 from games.bots.inference import imagined_deals
-from games.bots.playout import Option, Start, play_out
+from games.bots.playout import KEEP, Option, Start, play_out
 from games.bots.simple import options
-from games.engine import Move, SeatView
+from games.engine import PASS, Move, SeatView
 
 # Thinking is limited by a count of work, not by the clock, so that a seed always gives the same choice.
 WORK = 60_000  # Playouts times tiles still to be played.
@@ -18,7 +18,9 @@ _NEAR_MISS = 2.0  # In the last round, a margin of this many points counts as mo
 
 
 def sampled_move(view: SeatView, seed: str = "") -> Move:
-    choices = options(view)
+    choices: dict[Option, Move] = {**options(view)}
+    if PASS in view.legal:
+        choices[KEEP] = PASS
     if len(choices) < 2:
         return view.legal[0]
     value = worth(view)
@@ -61,13 +63,22 @@ def margin(view: SeatView) -> Callable[[Sequence[int]], float]:
 
 
 def worth(view: SeatView) -> Callable[[Sequence[int]], float]:
-    """What a round's points are worth to this seat: the margin, until the last round, when only winning counts."""
-    totals, by_margin = view.totals, margin(view)
+    """What a round's points are worth to this seat: the margin, until the game may end, when only winning counts."""
+    totals, by_margin, rules = view.totals, margin(view), view.table.rules
 
     def winning(points: Sequence[int]) -> float:
         final = [total + more for total, more in zip(totals, points, strict=True)]
+        spread = _NEAR_MISS if view.is_last_round or rules.is_reached(final) else _still_to_play(view, max(final))
         mine = final.pop(view.seat)
         # The margin only settles a game that is already won or lost.
-        return math.tanh((min(final) - mine) / _NEAR_MISS) + 0.003 * by_margin(points)
+        return math.tanh((min(final) - mine) / spread) + 0.003 * by_margin(points)
 
-    return winning if view.is_last_round else by_margin
+    return winning if view.is_last_round or rules.target else by_margin
+
+
+def _still_to_play(view: SeatView, highest_total: int) -> float:
+    """As `_NEAR_MISS`, for a game to a target that goes on: a lead counts for less if many rounds remain."""
+    rules = view.table.rules
+    bad_round = 4 * rules.set
+    rounds = min(rules.rounds - len(view.scores) - 1, max(1, (rules.target - highest_total) / bad_round))
+    return bad_round * math.sqrt(rounds)

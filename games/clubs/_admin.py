@@ -42,7 +42,7 @@ class ClubAdmin(Case):
         }
 
     def private_facts(self, moderator: Player, club: Club) -> dict[str, Any]:
-        return {"reports": reports_for(moderator).filter(evidence__page=moderation.admin_page(club.pk)).order_by("-pk")}
+        return {"reports": reports_for(moderator).filter(case_kind="club", case_id=club.pk).order_by("-pk")}
 
     def rulings(self, club: Club) -> QuerySet[LogEntry]:
         return LogEntry.objects.filter(club_ruling__club=club)

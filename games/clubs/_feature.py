@@ -4,13 +4,13 @@ from collections.abc import Set
 from random import Random
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games._features import Feature, Panels
 from games.clubs import _admin  # noqa: F401  Importing it puts clubs in the panel.
-from games.clubs._models import Member
+from games.clubs._models import Club, Member
 from games.clubs._presenters.home import home_panels
-from games.clubs._services import evenings, members, moderation, placings, play, samples
+from games.clubs._services import evenings, members, placings, play, samples
 from games.models import Game, Player
 
 
@@ -46,9 +46,8 @@ class Clubs(Feature):
     def guests_to_keep(self) -> Q:
         return Q(pk__in=Member.objects.active().values("player"))
 
-    def reports_kept_from(self, moderator: Player) -> Q:
-        club_ids = moderator.memberships.in_standings().values_list("club", flat=True)
-        return Q(evidence__page__in=[moderation.admin_page(pk) for pk in club_ids])
+    def own_cases(self, moderator: Player) -> QuerySet[Club]:
+        return Club.objects.filter(members__in=moderator.memberships.in_standings())
 
     def personal_data(self, player: Player) -> dict[str, Any]:
         def described(member: Member) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from games.forms import zones
 from games.forms.filters import Choice, Filters, day_field
 from games.forms.tables import NewTableForm
 from games.models import Game
-from games.models.games import Preset
 from games.models.preferences import FACES
 from games.services._guests import MAX_TYPED
 from games.services.refusals import Refusal
@@ -58,7 +57,7 @@ class ClubForm(NewTableForm):
         initial: dict[str, Any] = {"time_zone": zone, "face": ""}
         if like:
             initial |= {name: getattr(like, name) for name in ("preset", "is_rated", "clock_seconds")}
-            initial |= self.as_chosen(like.rules) if like.preset == Preset.CUSTOM else {}
+            initial |= self.as_chosen(like.house_rules) if like.house_rules else {}
         if isinstance(like, Club):
             initial |= {name: getattr(like, name) for name in self._OWN}
         super().__init__(data, initial=initial)

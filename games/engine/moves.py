@@ -37,6 +37,7 @@ class Fault(Enum):
     MUST_PLAY = "a player who can play must play"
     MUST_DRAW = "a player must draw before passing"
     ALREADY_DREW = "a player draws only once a turn"
+    MUST_WAIT = "a drawn tile waits for the player's next turn"
     YARD_EMPTY = "the yard is empty"
 
 

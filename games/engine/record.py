@@ -50,7 +50,7 @@ class Replay:
 
     @property
     def is_over(self) -> bool:
-        return self.ended_early or len(self.scores) == self.rules.rounds
+        return self.ended_early or self.rules.is_over(self.scores)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -149,6 +149,8 @@ def _replay_round(written: object, rules: Rules, players: int, earlier: list[Rou
     number = len(earlier) + 1
     if earlier and not earlier[-1].ending:
         raise BadRecord(f"round {number} was dealt before round {number - 1} had ended", number)
+    if rules.is_reached([sum(seat) for seat in zip(*(each.points for each in earlier), strict=True)]):
+        raise BadRecord(f"round {number} was dealt after a total had reached {rules.target}", number)
     if not isinstance(written, dict):
         raise BadRecord('a round must be an object with a "deck" and "moves"', number)
     tiles, moves = written.get("deck"), written.get("moves", [])

@@ -21,8 +21,8 @@ class Ending(Enum):
 class Opening(NamedTuple):
     """How the opening double was found."""
 
-    seat: int
-    wanted: int  # The highest double not yet used, which the opener may fall short of.
+    seat: int  # Whoever laid it, or if it was set aside, whoever plays first.
+    wanted: int  # The next double not yet used, which the opener may fall short of.
     draws: int  # Tiles drawn in looking for it; none if it was dealt.
 
 
@@ -57,7 +57,12 @@ class Round(NamedTuple):
     def legal(self) -> tuple[Move, ...]:
         if self.turn is None:
             return ()
-        return self.board.plays_for(self.hands[self.turn]) or (DRAW if self.yard and not self.has_drawn else PASS,)
+        plays, rules = self.board.plays_for(self.hands[self.turn]), self.rules
+        if rules.draws_again or not self.has_drawn:
+            return plays or (DRAW if self.yard else PASS,)
+        if rules.may_keep_drawn:
+            return (*plays, PASS) if rules.may_play_drawn else (PASS,)
+        return plays or (PASS,)
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -90,14 +95,16 @@ class Round(NamedTuple):
         if isinstance(move, Play):
             if move.tile not in hand:
                 return Fault.NOT_IN_HAND
+            if self.has_drawn and not self.rules.may_play_drawn:
+                return Fault.MUST_WAIT
             if any(end.tile == move.target for end in self.board.targets):
                 return Fault.NO_MATCH
             return Fault.FOOT_OWED if self.board.owed else Fault.NOT_OPEN
-        if self.board.plays_for(hand):
+        if PASS not in self.legal and self.board.plays_for(hand):
             return Fault.MUST_PLAY
         if move == PASS:
             return Fault.MUST_DRAW
-        return Fault.ALREADY_DREW if self.has_drawn else Fault.YARD_EMPTY
+        return Fault.ALREADY_DREW if self.has_drawn and not self.rules.draws_again else Fault.YARD_EMPTY
 
 
 def deal(rules: Rules, players: int, deck: Sequence[Tile], used: Sequence[int] = ()) -> Round:
@@ -109,17 +116,15 @@ def deal(rules: Rules, players: int, deck: Sequence[Tile], used: Sequence[int] =
     _check_deck(deck, rules.set)
     if len(used) >= rules.rounds:
         raise ValueError(f"the game ends after round {rules.rounds}")
-    hands = [list(deck[seat * rules.hand : (seat + 1) * rules.hand]) for seat in range(players)]
-    yard = list(deck[players * rules.hand :])
-    unused = [Tile(number, number) for number in range(rules.set, -1, -1) if number not in used]
-    openers = unused[:1] if rules.opener == "in_order" else unused
-
-    draws = 0
-    while not (held := [(seat, tile) for tile in openers for seat, hand in enumerate(hands) if tile in hand]):
-        hands[(len(used) + draws) % players].append(yard.pop(0))
-        draws += 1
-    seat, double = held[0]
-    hands[seat].remove(double)
+    unused = [Tile(number, number) for number in rules.doubles if number not in used]
+    is_set_aside = rules.opener == "set_aside"
+    tiles = [tile for tile in deck if not (is_set_aside and tile == unused[0])]
+    hands = [tiles[seat * rules.hand : (seat + 1) * rules.hand] for seat in range(players)]
+    yard, first = tiles[players * rules.hand :], len(used) % players
+    if is_set_aside:
+        seat, double, draws = first, unused[0], 0
+    else:
+        seat, double, draws = _find_opener(unused[:1] if rules.opener == "in_order" else unused, hands, yard, first)
     return Round(
         rules=rules,
         hands=tuple(map(tuple, hands)),
@@ -127,8 +132,19 @@ def deal(rules: Rules, players: int, deck: Sequence[Tile], used: Sequence[int] =
         board=Board.opened_with(double, rules.opening_sides),
         opening=Opening(seat, unused[0].high, draws),
         events=(),
-        turn=(seat + 1) % players,
+        turn=seat if is_set_aside else (seat + 1) % players,
     )
+
+
+def _find_opener(openers: list[Tile], hands: list[list[Tile]], yard: list[Tile], first: int) -> tuple[int, Tile, int]:
+    """Takes it from its holder, drawing from seat `first` if need be. Returns the seat, the tile and the draws."""
+    draws = 0
+    while not (held := [(seat, tile) for tile in openers for seat, hand in enumerate(hands) if tile in hand]):
+        hands[(first + draws) % len(hands)].append(yard.pop(0))
+        draws += 1
+    seat, double = held[0]
+    hands[seat].remove(double)
+    return seat, double, draws
 
 
 def _check_deck(deck: Sequence[Tile], highest: int) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from games.engine.rules import Rules
 from games.engine.tiles import Tile
 
+_DOUBLE_BLANK = {"double_50": 50, "double_100": 100}
+
 
 def tile_points(tile: Tile, rules: Rules) -> int:
     if rules.blanks == "each_25":
         return sum(number or 25 for number in tile)
-    if rules.blanks == "double_50" and tile.high == 0:
-        return 50
-    return tile.high + tile.low
+    return tile.high + tile.low or _DOUBLE_BLANK.get(rules.blanks, 0)
 
 
 def hand_points(hand: Iterable[Tile], rules: Rules) -> int:

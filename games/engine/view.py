@@ -1,6 +1,7 @@
 """What may be known of a round. Each view is built up from what is face up, never cut down from the whole."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from games.engine.board import Board
@@ -65,9 +66,8 @@ def table_view(round_: Round) -> TableView:
 def seat_view(round_: Round, seat: int, scores: Mapping[int, tuple[int, ...]] | None = None) -> SeatView:
     hand = round_.hands[seat]
     # A pass straight after a draw leaves the drawn tile in hand.
-    latest = round_.events[-2 * len(round_.hands) :]  # A turn is at most two events.
-    mine = [event.move for event in latest if event.seat == seat][-2:]
-    holds_drawn = mine[-1:] == ["draw"] or mine == ["draw", "pass"]
+    mine = list(islice((move for mover, move in reversed(round_.events) if mover == seat), 2))
+    holds_drawn = mine[:1] == ["draw"] or mine == ["pass", "draw"]
     return SeatView(
         table=table_view(round_),
         seat=seat,

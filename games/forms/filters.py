@@ -7,6 +7,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from games._rule_book import in_brief
 from games.bots import BOT_NAMES
 from games.models import Outcome, Player, Standing
 from games.models.games import Preset
@@ -56,6 +57,8 @@ class HistoryFilters(Filters):
     def __init__(self, player: Player, *args: Any) -> None:
         super().__init__(*args)
         self.player = player
+        played = [(rules.key, in_brief(rules)) for rules in history.house_rules_played(player)]
+        self.fields["rules"].choices += played  # type: ignore[attr-defined]
 
     @property
     def chosen(self) -> dict[str, Any]:

@@ -1,27 +1,57 @@
 """The form for a new table."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from games._rule_book import BOOK, SUITED
 from games.engine import Rules, full_set, preset
-from games.engine.rules import HAND_SIZES, MAX_PLAYERS, MIN_PLAYERS
+from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, SPANS, SuitedRules
+from games.models import Player, SavedRules
+from games.models._chosen_rules import MAX_SAVED_NAME
 from games.models.games import Game, Preset
+from games.services import _saved_rules
 from games.services.lobby import choose_clock
 from games.services.refusals import Refusal
 
 CLASSIC = Rules()
-HOUSE_RULES = list(CLASSIC.to_dict())
+HOUSE_RULES = list(NAMES)
 
 
 def _number_choice(label: Any, choices: list[tuple[Any, Any]]) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(label=label, choices=choices, coerce=int, empty_value=None, required=False)
 
 
-class NewTableForm(forms.Form):
+def rule_field(name: str) -> forms.Field:
+    """Left empty, a rule is classic."""
+    wording, classic = BOOK[name], getattr(CLASSIC, name)
+    if name in CHOICES:
+        choices = [(value, lazy(wording.line, str)(value)) for value in CHOICES[name]]
+        kind: Any = type(classic)
+        return forms.TypedChoiceField(label=wording.question, choices=choices, coerce=kind, required=False)
+    least, most = SPANS[name][0], SPANS[name][-1]
+    return forms.IntegerField(
+        label=wording.question,
+        help_text=wording.hint,
+        min_value=least,
+        max_value=None if name == "rounds" else most,  # The set limits it, and `clean` says so.
+        initial=None if wording.hint else classic,
+        required=False,
+    )
+
+
+def is_unusual(field: forms.BoundField) -> bool:
+    return str(field.value() or "") not in ("", str(getattr(CLASSIC, field.name)))
+
+
+_RuleFields: Any = type("_RuleFields", (forms.Form,), {name: rule_field(name) for name in BOOK})
+
+
+class NewTableForm(_RuleFields):
     preset = forms.ChoiceField(choices=Preset.choices, initial=Preset.CLASSIC, widget=forms.RadioSelect)
     is_public = forms.BooleanField(
         label=_("List this table publicly"),
@@ -46,52 +76,52 @@ class NewTableForm(forms.Form):
         _("Seats"), [("", _("As many as the tiles allow")), *((n, n) for n in range(MIN_PLAYERS, MAX_PLAYERS + 1))]
     )
 
-    set = _number_choice(
-        _("Set"), [(6, _("Double-six, 28 tiles")), (9, _("Double-nine, 55 tiles")), (12, _("Double-twelve, 91 tiles"))]
-    )
-    hand = forms.IntegerField(
-        label=_("Tiles dealt to each player"),
-        min_value=HAND_SIZES[0],
-        max_value=HAND_SIZES[-1],
-        initial=CLASSIC.hand,
-        required=False,
-    )
-    rounds = forms.IntegerField(
-        label=_("Rounds"), help_text=_("Leave empty for one round for each double."), min_value=1, required=False
-    )
-    opening_sides = _number_choice(
-        _("The opening double takes"), [(4, _("Four tiles, one a side")), (6, _("Six tiles, a foot each side"))]
-    )
-    opener = forms.ChoiceField(
-        label=_("A round opens with"),
-        choices=[("highest_held", _("The highest unused double held")), ("in_order", _("Each double in order"))],
-        required=False,
-    )
-    blanks = forms.ChoiceField(
-        label=_("Blanks left in hand"),
-        choices=[
-            ("pips", _("Cost nothing")),
-            ("double_50", _("The double blank costs 50")),
-            ("each_25", _("Every blank half costs 25")),
-        ],
-        required=False,
-    )
-    blocked = forms.ChoiceField(
-        label=_("When nothing can fit"),
-        choices=[("draw_out", _("Draw until the yard is empty")), ("stop", _("The round stops at once"))],
-        required=False,
+    suits_hand = forms.BooleanField(label=SUITED, required=False)
+    save_as = forms.CharField(
+        label=_("To use these rules again, give them a name"), max_length=MAX_SAVED_NAME, required=False
     )
 
     house_rules: Rules | None = None
+    saved: Mapping[str, SavedRules] = {}  # By their values of `preset`.
+    _player: Player | None = None
+
+    def offering(self, player: Player) -> Self:
+        """With their saved rules among the presets."""
+        self._player, self.saved = player, {f"saved-{each.pk}": each for each in player.saved_rules.all()}
+        self.fields["preset"].choices = [*Preset.choices[:-1], *self.saved.items(), Preset.choices[-1]]
+        return self
+
+    def save_rules(self) -> None:
+        """If a valid form gave its house rules a name. Raises Refusal."""
+        if self._player and self.house_rules and self["preset"].data == Preset.CUSTOM and self.cleaned_data["save_as"]:
+            _saved_rules.save(self._player, self.cleaned_data["save_as"], self.house_rules)
 
     @staticmethod
     def as_chosen(rules: Rules) -> dict[str, Any]:
         """Rules as this form's `initial`."""
-        return {**rules.to_dict(), "rounds": None if rules.rounds == rules.set + 1 else rules.rounds}
+        rounds = None if rules.rounds == rules.set + 1 else rules.rounds
+        return {**rules.to_dict(), "rounds": rounds, "suits_hand": isinstance(rules, SuitedRules)}
 
     @property
     def house_rule_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in HOUSE_RULES]
+        return [self[name] for name in BOOK]
+
+    @property
+    def usual_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.house_rule_fields if not BOOK[field.name].is_rare]
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.house_rule_fields if BOOK[field.name].is_rare]
+
+    @property
+    def has_rare_choice(self) -> bool:
+        return any(field.errors or is_unusual(field) for field in self.rare_fields)
+
+    @property
+    def chosen_rules(self) -> Rules:
+        """Those of a valid form."""
+        return self.house_rules or preset(self.cleaned_data["preset"])
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -99,7 +129,8 @@ class NewTableForm(forms.Form):
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if not self["clock_seconds"].data:
             del given["clock_seconds"]
-        return given
+        given.pop("save_as", None)
+        return {**given, "preset": self["preset"].data}
 
     def clean_clock_seconds(self) -> int | None:
         try:
@@ -116,7 +147,9 @@ class NewTableForm(forms.Form):
         else:
             for hidden in HOUSE_RULES:
                 self.errors.pop(hidden, None)
-            rules = preset(name) if name else None
+            if name in self.saved:
+                self.house_rules, self.cleaned_data["preset"] = self.saved[name].house_rules, Preset.CUSTOM
+            rules = self.chosen_rules if name else None
         capacity = self.cleaned_data.get("capacity")
         if rules and capacity and capacity > rules.max_players:
             reason = _("With %(tiles)d tiles and hands of %(hand)d, at most %(most)d can play. Choose fewer seats.")
@@ -129,11 +162,20 @@ class NewTableForm(forms.Form):
         if values.get("rounds", 1) > highest + 1:
             reason = _("Each round opens with a different double, and this set has only %(doubles)d.")
             self.add_error("rounds", reason % {"doubles": highest + 1})
-        tiles = len(full_set(highest))
-        if values.get("hand", CLASSIC.hand) * MIN_PLAYERS >= tiles:
+        if self.cleaned_data.get("suits_hand"):
+            self.errors.pop("hand", None)
+        if self.errors.keys() & HOUSE_RULES:
+            return None
+        rules = Rules.from_dict(values)
+        if self.cleaned_data.get("suits_hand"):
+            return SuitedRules.like(rules)
+        if rules.max_players < MIN_PLAYERS:
             reason = _("This set has %(tiles)d tiles and the yard needs one, so even two hands can hold only %(most)d.")
-            self.add_error("hand", reason % {"tiles": tiles, "most": (tiles - 1) // MIN_PLAYERS})
-        return None if self.errors.keys() & HOUSE_RULES else Rules.from_dict(values)
+            self.add_error(
+                "hand", reason % {"tiles": len(full_set(highest)), "most": rules.tiles_to_deal // MIN_PLAYERS}
+            )
+            return None
+        return rules
 
 
 class TableRulesForm(NewTableForm):
@@ -142,5 +184,5 @@ class TableRulesForm(NewTableForm):
     def __init__(self, game: Game, data: Mapping[str, Any] | None) -> None:
         kept = {name: getattr(game, name) for name in ("preset", "is_public", "is_rated", "clock_seconds")}
         capacity = None if game.capacity == game.rules.max_players else game.capacity
-        super().__init__(data, initial={**self.as_chosen(game.rules), **kept, "capacity": capacity})
+        super().__init__(data, initial={**self.as_chosen(game.house_rules or game.rules), **kept, "capacity": capacity})
         self.fields["is_public"].disabled = self.fields["is_rated"].disabled = True

@@ -16,7 +16,7 @@ _Pieces = dict[Tile, Piece]
 
 _ELBOW_ROOM = 2.4  # How far around an open end other tiles count as crowding it.
 # By set: arms run straight this far across and down from the centre, then curl. Big sets are played on wide screens.
-_FREE_RADIUS = {6: 5 + 5j, 9: 8 + 6j, 12: 12 + 9j}
+_FREE_RADIUS = {6: 5 + 5j, 9: 8 + 6j, 12: 12 + 9j, 15: 15 + 11j}
 _TRIES = 150  # Placements tried in laying one branch again. A count, not a time, keeps the result repeatable.
 
 

@@ -1,3 +1,4 @@
+from games.models._chosen_rules import SavedRules
 from games.models._join_requests import JoinRequest
 from games.models.chat import Block, Message
 from games.models.games import Game, Move, Round, Score, Seat, Status
@@ -26,6 +27,7 @@ __all__ = [
     "Rivalry",
     "Round",
     "Sanction",
+    "SavedRules",
     "Score",
     "Seat",
     "Standing",

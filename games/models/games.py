@@ -1,7 +1,6 @@
 """A game as it is stored. The position is never saved: it is the deck with the moves replayed."""
 
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
@@ -9,8 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.engine import Rules, Tile
+from games.engine import Tile
 from games.engine.record import fingerprint
+from games.models._chosen_rules import ChosenRules
+from games.models._chosen_rules import Preset as Preset
 from games.models.codes import LENGTH, new_code, spaced_code
 from games.models.players import MAX_NAME_LENGTH, Player
 
@@ -22,14 +23,6 @@ class Status(models.TextChoices):
     PAUSED = "paused", _("Paused")
     FINISHED = "finished", _("Finished")
     ABORTED = "aborted", _("Closed")
-
-
-class Preset(models.TextChoices):
-    CLASSIC = "classic", _("Classic")
-    QUICK = "quick", _("Quick")
-    DOUBLE_NINE = "double_nine", _("Double-nine")
-    DOUBLE_TWELVE = "double_twelve", _("Double-twelve")
-    CUSTOM = "custom", _("House rules")
 
 
 class BotLevel(models.TextChoices):
@@ -51,18 +44,13 @@ LIVE = (Status.PLAYING, Status.BETWEEN)
 OPEN = (Status.WAITING, *LIVE, Status.PAUSED)
 
 
-@lru_cache(maxsize=256)
-def _rules(*values: tuple[str, Any]) -> Rules:
-    return Rules(**dict(values))
-
-
 class GameQuerySet(models.QuerySet["Game"]):
     def open_for(self, player: Player) -> "GameQuerySet":
         """The games, not yet over, that this player has a seat in and has not left."""
         return self.filter(status__in=OPEN, seats__player=player, seats__has_left=False)
 
 
-class Game(models.Model):
+class Game(ChosenRules):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_games")
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
@@ -73,8 +61,6 @@ class Game(models.Model):
     has_hints = models.BooleanField(default=False)
     clock_seconds = models.PositiveSmallIntegerField(default=0)  # 0 is no clock.
     capacity = models.PositiveSmallIntegerField()
-    preset = models.CharField(max_length=16, choices=Preset)
-    rule_values = models.JSONField()  # Every value, so that a change to a preset never rewrites history.
 
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
     version = models.PositiveIntegerField(default=0)
@@ -109,10 +95,6 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.code])
-
-    @property
-    def rules(self) -> Rules:
-        return _rules(*self.rule_values.items())
 
 
 class Seat(models.Model):

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -28,6 +29,9 @@ class Report(models.Model):
     subject = models.ForeignKey(Player, models.PROTECT, null=True, related_name="reports", verbose_name=_("about"))
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="reports", verbose_name=_("game"))
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
+    # For a report about a feature's row, such as a club: its model's name, and its id.
+    case_kind = models.CharField(max_length=20, blank=True, default="")
+    case_id = models.PositiveBigIntegerField(null=True)
     reason = models.CharField(_("reason"), max_length=10, choices=Reason)
     note = models.CharField(_("note"), max_length=MAX_REASON_LENGTH, blank=True)
     evidence = models.JSONField()  # A copy, so that it outlives its subject's name and account.
@@ -40,6 +44,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.subject or self.game or self.evidence['name']}"
+
+    @property
+    def case_page(self) -> str:
+        return reverse(f"admin:games_{self.case_kind}_change", args=[self.case_id]) if self.case_kind else ""
 
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):

@@ -4,7 +4,6 @@ A Result is written once, as its game ends. Its rating fields, and every other m
 """
 
 from datetime import UTC, datetime
-from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -18,7 +17,7 @@ from games.rating import PROVISIONAL_GAMES
 
 def rules_key(rules: Rules) -> str:
     """Equal for games whose points can be compared, at tables of one size."""
-    return "-".join(map(str, rules.to_dict().values()))
+    return rules.key
 
 
 class Outcome(models.TextChoices):
@@ -130,8 +129,7 @@ class Tally(Sums):
 
     @property
     def rules(self) -> Rules:
-        values: list[Any] = [int(value) if value.isdigit() else value for value in self.rules_key.split("-")]
-        return Rules(*values)
+        return Rules.from_key(self.rules_key)
 
     @property
     def points_a_round(self) -> float:

@@ -9,7 +9,7 @@ from games._features import Feature, RealGame
 from games.models import Game, Player
 from games.pads import _admin, _queries  # noqa: F401  Importing the first puts pads in the panel.
 from games.pads._models import Pad, PadChange, PadSeat
-from games.pads._services import moderation, people, results, samples
+from games.pads._services import people, results, samples
 
 
 class Pads(Feature):
@@ -31,9 +31,8 @@ class Pads(Feature):
         keepers, players = used.exclude(scorekeeper=None), PadSeat.objects.filter(pad__in=used).exclude(player=None)
         return Q(pk__in=keepers.values("scorekeeper")) | Q(pk__in=players.values("player"))
 
-    def reports_kept_from(self, moderator: Player) -> Q:
-        pad_ids = _involving(moderator).filter(batch=None).values_list("pk", flat=True)
-        return Q(evidence__page__in=[moderation.admin_page(pk) for pk in pad_ids])
+    def own_cases(self, moderator: Player) -> QuerySet[Pad]:
+        return _involving(moderator)
 
     def personal_data(self, player: Player) -> dict[str, Any]:
         def described(pad: Pad) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games._sheets import MAX_BYTES
 from games.clubs._models import Member
 from games.forms.filters import day_field
-from games.forms.tables import NewTableForm
+from games.forms.tables import CLASSIC, is_unusual, rule_field
 from games.pads._models import MAX_POINTS, MAX_SEATS, PadChange
 from games.services._guests import MAX_TYPED
 
@@ -20,7 +20,7 @@ _SETS = {
     15: _("Double-fifteen, 136 tiles"),
     18: _("Double-eighteen, 190 tiles"),
 }
-_USUAL = {"rounds": None, "blanks": "pips"}
+_HOUSE_RULES = ("blanks", "rounds", "target", "order")  # Those that a scorekeeper needs.
 
 
 def _points(label: Any, **options: Any) -> forms.IntegerField:
@@ -42,8 +42,7 @@ class NewPadForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "autocapitalize": "words"}),
     )
     set = forms.TypedChoiceField(label=_("Set"), choices=_SETS.items(), coerce=int, required=False)
-    rounds = NewTableForm.base_fields["rounds"]
-    blanks = NewTableForm.base_fields["blanks"]
+    blanks, rounds, target, order = map(rule_field, _HOUSE_RULES)
 
     def __init__(self, known: Sequence[Member], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -60,8 +59,12 @@ class NewPadForm(forms.Form):
             self.add_error("rounds", reason % {"doubles": highest + 1})
 
     @property
+    def house_rule_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _HOUSE_RULES]
+
+    @property
     def has_house_rules(self) -> bool:
-        return any(self[name].value() not in (None, "", usual) for name, usual in _USUAL.items())
+        return any(map(is_unusual, self.house_rule_fields))
 
     @property
     def line_up(self) -> list[Member | str]:
@@ -72,15 +75,12 @@ class NewPadForm(forms.Form):
     def rules(self) -> dict[str, Any]:
         """As `pads.start` takes them."""
         chosen = self.cleaned_data
-        return {
-            "highest": chosen["set"],
-            "rounds": chosen["rounds"] or chosen["set"] + 1,
-            "blanks": chosen["blanks"] or "pips",
-        }
+        rules = {name: chosen[name] or getattr(CLASSIC, name) for name in _HOUSE_RULES}
+        return {**rules, "highest": chosen["set"], "rounds": chosen["rounds"] or chosen["set"] + 1}
 
 
 class EntryForm(forms.Form):
-    key = forms.RegexField(r"^[0-9A-Za-z]{1,32}$")
+    key = forms.RegexField(r"^[0-9A-Za-z]{1,32}\Z")
     kind = forms.ChoiceField(choices=PadChange.Kind.choices)
     round = forms.IntegerField(min_value=0, max_value=99)
     seat = forms.IntegerField(min_value=0, max_value=99)

@@ -32,6 +32,8 @@ class Pad(models.Model):
 
     set = models.PositiveSmallIntegerField(default=6)
     blanks = models.CharField(max_length=10, default="pips")
+    order = models.CharField(max_length=4, default="down")
+    target = models.PositiveSmallIntegerField(default=0)
     rounds = models.PositiveSmallIntegerField()  # 0 for a past game of which only the totals are known.
     doubles = models.JSONField()  # The whole set's, in the order in which they opened or are wanted.
     went_out = models.JSONField(default=dict)  # A seat's index, by round.
@@ -68,6 +70,7 @@ class PadSeat(models.Model):
     written_name = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)  # Empty where it is the player's own.
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="pad_seats")  # Whose standings.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="pad_seats")  # Whose history.
+    is_claimed = models.BooleanField(default=False)  # It is the player's by their own word alone.
     is_disowned = models.BooleanField(default=False)
     # By round. Round 0 is a latecomer's agreed score, or the total of a past game. None is an empty cell.
     points = models.JSONField()
@@ -95,7 +98,9 @@ class PadSeat(models.Model):
 
     @property
     def name(self) -> str:
-        return self.written_name or (self.player.name if self.player else gettext("Former player"))
+        if self.player and not (self.is_claimed or (self.is_disowned and self.written_name)):
+            return self.player.name
+        return self.written_name or gettext("Former player")
 
     short_name = name
 

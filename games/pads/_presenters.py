@@ -11,20 +11,18 @@ from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from games._rule_book import BOOK
 from games.engine import Tile
 from games.engine.scoring import final_places
 from games.models import Player
 from games.pads._checks import costs, possible
 from games.pads._models import Pad, PadChange, PadSeat
 from games.pads._queries import Role, Scores, role_of, scores_of
-from games.pads._services.pads import is_only_claimed
 from games.presenters import faces
 from games.presenters._markup import render_lines
 from games.presenters._results import podium
 from games.presenters.lines import Lines
 from games.presenters.sheet import sheet_of
-
-HIGHEST_FACE = 12  # Past it a set's tiles are shown as figures.
 
 
 class _Row(NamedTuple):
@@ -54,7 +52,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
             seat.is_in(number),
             pad.went_out.get(str(number)) == seat.index,
             role.may_write(seat),
-            is_only_claimed(seat) and seat.index != role.seat,
+            seat.is_claimed and seat.index != role.seat,
         )
         for seat in seats
     ]
@@ -65,16 +63,18 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
         "mine": None if role.seat is None else seats[role.seat],
         "unclaimed": [seat for seat in seats if seat.written_name and not seat.player_id],
         "rows": rows,
+        "target": pad.target and BOOK["target"].line(pad.target),
         "number": number,
         "is_asked_for": is_asked_for,
         "before": number - 1 if number > first else None,
         "after": number + 1 if number < pad.rounds else None,
         "opener": pad.doubles[number - 1] if number else None,
         "doubles": sorted(pad.doubles),
+        "has_claims": any(row.can_be_freed for row in rows),
         "can_write": any(row.may_write for row in rows),
         "sheet": pad.rounds and sheet(scores),
         "changes": list(_changes(scores)),
-        "data": json.dumps(_data(scores, first)),
+        "data": json.dumps({**_data(scores, first), "keepsScore": role.keeps_score}),
         **(podium(seats, [seat.name for seat in seats]) if any(seat.place for seat in seats) else {}),
     }
     return render_lines("pads/live.html", context)
@@ -135,13 +135,9 @@ def _changes(scores: Scores) -> Iterator[str]:
 
 
 @cache
-def tiles(highest: int, blanks: str) -> list[tuple[Tile, int, SafeString | None]]:
-    """For the keypad: each with its cost, and its face if the set has them."""
-    has_faces = highest <= HIGHEST_FACE
-    return [
-        (tile, cost, faces.lone_tile(tile, False) if has_faces else None)
-        for tile, cost in costs(highest, blanks).items()
-    ]
+def tiles(highest: int, blanks: str) -> list[tuple[Tile, int, SafeString]]:
+    """For the keypad: each with its cost and its face."""
+    return [(tile, cost, faces.lone_tile(tile, False)) for tile, cost in costs(highest, blanks).items()]
 
 
 class PadPage(NamedTuple):

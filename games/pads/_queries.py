@@ -29,6 +29,11 @@ class Scores:
         return [n for n in numbers if all(seat.points[n] is not None for seat in self.seats if seat.is_in(n))]
 
     @property
+    def is_over(self) -> bool:
+        full = self.full_rounds
+        return len(full) == self.pad.rounds or (bool(full) and 0 < self.pad.target <= max(self.settled_totals))
+
+    @property
     def current_round(self) -> int:
         full = self.full_rounds
         return next((n for n in range(1, self.pad.rounds + 1) if n not in full), self.pad.rounds)
@@ -40,8 +45,14 @@ class Scores:
 
     @property
     def totals(self) -> list[int]:
-        counted = (0, *self.counted_rounds)
-        return [sum(seat.points[n] or 0 for n in counted if seat.is_in(n)) for seat in self.seats]
+        return self._totals(self.counted_rounds)
+
+    @property
+    def settled_totals(self) -> list[int]:
+        return self._totals(self.full_rounds)
+
+    def _totals(self, rounds: Sequence[int]) -> list[int]:
+        return [sum(seat.points[n] or 0 for n in (0, *rounds) if seat.is_in(n)) for seat in self.seats]
 
     def by_double(self, seat: PadSeat) -> dict[int, int | None]:
         return {self.pad.doubles[n - 1]: seat.points[n] for n in self.counted_rounds if seat.is_in(n)}

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from games.bots import LEVELS, coach, pool
-from games.engine import Move, SeatView
+from games.engine import PASS, Move, SeatView
 from games.models.games import BotLevel
 from games.presenters import hand
 from games.queries.table import Table
@@ -15,4 +15,5 @@ async def hint_for(table: Table, view: SeatView) -> tuple[Move, str]:
         move = await pool.ask(LEVELS[BotLevel.HARD].choose, view, table.seed)
     except pool.Busy:
         raise Refusal(_("The coach is busy. Please ask again in a moment.")) from None
-    return move, hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])
+    reason = hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])
+    return move, _("Keep it, and pass.") + " " + reason if move == PASS and len(view.legal) > 1 else reason

@@ -31,7 +31,7 @@ class Home(NamedTuple):
 class LiveLobby:
     """For one thread at a time."""
 
-    def __init__(self, rest_seconds: float) -> None:
+    def __init__(self, rest_seconds: float = 0) -> None:
         self.rest_seconds = rest_seconds
         self.groups: set[str] = set()
         self.games: dict[int, Listing] = {}  # The viewers' own.

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games._rule_book import line
 from games.engine import TableView, Tile, hand_points, tile_points
 from games.models import Seat, Status
 from games.presenters import words
@@ -36,6 +37,7 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
         "why": words.ending(view, names),
         "last_turn": words.latest(view, names, words.credited(table.movers, view, table.seats)),
         "hands": _hands(table, view),
+        "target": _target(table),
     }
     if table.game.status == Status.FINISHED:
         shown |= {
@@ -90,6 +92,19 @@ def headline(winners: Sequence[str]) -> str:
         return _("Nobody stayed to win")
     sentence = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
     return sentence % {"names": words.listed(winners)}
+
+
+def _target(table: Table) -> str:
+    rules = table.game.rules
+    if not rules.is_reached(table.totals):
+        return f"{line(rules, 'target')}." if rules.target and not table.game.ended_at else ""
+    there = [name for name, total in zip(table.names, table.totals, strict=True) if total >= rules.target]
+    sentence = ngettext(
+        "%(names)s reached %(target)d, which ends the game.",
+        "%(names)s reached %(target)d, which ends the game.",
+        len(there),
+    )
+    return sentence % {"names": words.listed(there), "target": rules.target}
 
 
 def _ended_early(table: Table) -> str:

@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.engine import Tile
 
+_HIGHEST = 18  # On a score pad.
 _CENTRE = [(0.0, 0.0)]
 
 
@@ -37,8 +38,12 @@ def sprite() -> SafeString:
     numbers = "".join(
         f'<g id="pips-{number}">'
         + "".join(f'<circle cx="{x * 0.245:.3f}" cy="{y * 0.245:.3f}" r="{_radius(number)}"/>' for x, y in pips)
-        + f'</g><text id="numeral-{number}" transform="scale({0.05 if number < 10 else 0.04})" y="5.7">{number}</text>'
+        + "</g>"
         for number, pips in enumerate(_PIPS)
+    )
+    numbers += "".join(
+        f'<text id="numeral-{number}" transform="scale({0.05 if number < 10 else 0.04})" y="5.7">{number}</text>'
+        for number in range(_HIGHEST + 1)
     )
     return mark_safe(
         '<svg class="sprite" aria-hidden="true"><defs><g id="slab">'
@@ -57,12 +62,14 @@ def face(near: int, far: int, degrees: float = 0) -> str:
 
     It holds both pips and numerals, and CSS shows one, so that all viewers share one rendering.
     """
-    halves = (
-        f'<use href="#pips-{n}" class="n{n} pips" x="{x}"/>'
-        f'<use href="#numeral-{n}" class="n{n} numeral" transform="translate({x}) rotate({-degrees:zg})"/>'
-        for n, x in ((near, -0.49), (far, 0.49))
-    )
-    return f'<use href="#slab" class="slab"/>{"".join(halves)}'
+    return f'<use href="#slab" class="slab"/>{_half(near, -0.49, degrees)}{_half(far, 0.49, degrees)}'
+
+
+def _half(number: int, x: float, degrees: float) -> str:
+    """Past twelve, nobody could tell the pips apart at a glance, so there is only the numeral."""
+    pips = f'<use href="#pips-{number}" class="n{number} pips" x="{x}"/>' if number < len(_PIPS) else ""
+    classes = f"n{number} numeral{'' if pips else ' only'}"
+    return f'{pips}<use href="#numeral-{number}" class="{classes}" transform="translate({x}) rotate({-degrees:zg})"/>'
 
 
 @cache

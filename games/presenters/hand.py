@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.bots.coach import Reason
-from games.engine import PASS, Board, End, Play, Rules, SeatView, Tile, tile_points
+from games.engine import DRAW, PASS, Board, End, Play, Rules, SeatView, Tile, tile_points
 from games.models import Seat
 from games.presenters.faces import lone_tile, open_end
 from games.presenters.lines import Lines, joined
@@ -28,10 +28,11 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
     playable = frozenset([play.tile for play in plays]) if legal else None
     foot = board.foot if legal and board.owed else None
     mover = table.to_move or seat
-    has_sentence = seat.stand_in or can_hand_over or legal == (PASS,)
+    rules, has_sentence = view.table.rules, seat.stand_in or can_hand_over or PASS in legal
+    must_wait = legal == (PASS,) and view.table.events[-1:] == ((view.seat, DRAW),) and not rules.may_play_drawn
     blanks = {
         "size": next((size for size, least in _HAND_SIZES if len(view.hand) >= least), ""),
-        "tiles": memo(_tiles, stencil, view.hand, view.drawn, order, view.table.rules, playable, foot),
+        "tiles": memo(_tiles, stencil, view.hand, view.drawn, order, rules, playable, foot, must_wait),
         "plays": _plays(stencil, plays, board),
         "open_numbers": memo(_open_numbers, board.targets),
         "crowding": "has-sentence" if has_sentence else memo(_crowding, board.targets),
@@ -42,6 +43,9 @@ def hand(stencil: Stencils, memo: Memo, table: Table, view: SeatView, viewer: Vi
         next_order=_NEXT_ORDER.get(order, "dealt"),
         can_play=bool(plays),
         forced=legal[0] if legal and not plays else None,
+        may_keep=bool(plays) and PASS in legal,
+        must_wait=must_wait,
+        draws_again=rules.draws_again,
         stand_in=Seat.StandIn.MODERATOR if seat.stand_in and viewer.is_banned else seat.stand_in,
         can_hand_over=can_hand_over,
         can_hint=len(table.people) == 1,
@@ -57,23 +61,26 @@ def _tiles(
     rules: Rules,
     playable: frozenset[Tile] | None,  # None out of turn.
     foot: Tile | None,
+    must_wait: bool,
 ) -> Lines:
     if order == "number":
         held = sorted(held, reverse=True)
     elif order == "points":
         held = sorted(held, key=lambda tile: (tile_points(tile, rules), tile), reverse=True)
     is_my_turn = playable is not None
-    return joined([_held(stencil, tile, tile in (playable or ()), tile == drawn, is_my_turn, foot) for tile in held])
+    fitting, waiting = playable or (), drawn if must_wait else None
+    return joined(
+        [_held(stencil, tile, tile in fitting, tile == drawn, is_my_turn, foot, tile == waiting) for tile in held]
+    )
 
 
 @lru_cache(maxsize=4096)
-def _held(stencil: Stencils, tile: Tile, fits: bool, is_drawn: bool, is_my_turn: bool, foot: Tile | None) -> Lines:
+def _held(
+    stencil: Stencils, tile: Tile, fits: bool, is_drawn: bool, is_my_turn: bool, foot: Tile | None, must_wait: bool
+) -> Lines:
     face = Lines([lone_tile(tile, upright=True)])  # A line to itself, since it is long and never changes.
-    blanks = {
-        "tile": tile,
-        "face": face,
-        "why_not": _why_no_fit(tile, foot) if is_my_turn else _("It is not your turn."),
-    }
+    why_not = _("At this table, a drawn tile waits for your next turn.") if must_wait else _why_no_fit(tile, foot)
+    blanks = {"tile": tile, "face": face, "why_not": why_not if is_my_turn else _("It is not your turn.")}
     return stencil("held", blanks, fits=fits, is_drawn=is_drawn)
 
 

@@ -76,7 +76,7 @@ def _seat(
     )
 
 
-def _turn(stencil: Stencils, name: str, event: Event, drew: bool, filler: str) -> tuple[str, Lines]:
+def _turn(stencil: Stencils, name: str, event: Event, drew: int, filler: str) -> tuple[str, Lines]:
     return _log_line(stencil, words.credited_turn(event, drew, name, filler))
 
 

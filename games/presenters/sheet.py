@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from games.models import Status
 from games.queries.table import Table
 
 
@@ -34,6 +35,6 @@ def sheet_of(
 def _doubles(table: Table) -> Sequence[int]:
     """The classic sheet always has 0 to 6. A bigger one leaves out the doubles that will never open a round."""
     rules = table.game.rules
-    if rules.set > 6 and (table.game.ended_early or len(table.scores) == rules.rounds):
+    if rules.set > 6 and table.game.status == Status.FINISHED:
         return sorted(table.scores)
-    return range(rules.set + 1 - rules.rounds if rules.set > 6 and rules.opener == "in_order" else 0, rules.set + 1)
+    return sorted(rules.doubles[: rules.rounds] if rules.set > 6 and rules.opener != "highest_held" else rules.doubles)

@@ -4,12 +4,15 @@ import csv
 import io
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games._rule_book import differences
+from games.engine import Rules
 from games.models import Outcome, Player
 from games.models.games import Preset
 from games.queries._all_games import real_games
@@ -17,7 +20,7 @@ from games.queries.history import results
 
 _DOUBLES = range(13)
 _FIELDS = ("opponents", "code", "ended_at", "preset", "size", "outcome", "is_void", "place", "total", "rating_change")
-_NOTES = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
+_NOTES = ("stand_in_moves", "clock_moves", "joined_round", "ended_early", "rules_key")
 
 
 def as_text(cell: str) -> str:
@@ -49,17 +52,17 @@ def history_csv(player: Player, **filters: Any) -> str:
         cells = [code, ended_at.astimezone(zone).isoformat(" ")[:16], *rest, *usual, *notes, *points[len(_DOUBLES) :]]
         return ended_at, cells
 
-    lines = []
+    lines, described = [], cache(lambda key: as_text(" · ".join(differences(Rules.from_key(key)))))
     for row in rows:
         opponents, code, ended_at, preset, size, outcome, is_void, *figures, points = row[: -len(_NOTES)]
-        *counts, ended_early = row[-len(_NOTES) :]
+        *counts, ended_early, key = row[-len(_NOTES) :]
         others = as_text(", ".join([names.get(who, who) for who in opponents.split(",")]))
         game = [code, ended_at, presets[preset], size, others, void if is_void else outcomes[outcome], *figures]
-        lines.append(line(game, points, [*counts, yes if ended_early else None, None]))
+        lines.append(line(game, points, [*counts, yes if ended_early else None, None, described(key)]))
     for each in real_games(player, **filters):
         outcome = void if each.is_void else outcomes[each.outcome]
         game = [each.code, each.ended_at, real, each.size, as_text(", ".join(each.opponents)), outcome]
-        notes = [0, 0, each.joined_round, yes if each.ended_early else None, yes]
+        notes = [0, 0, each.joined_round, yes if each.ended_early else None, yes, None]
         lines.append(line([*game, each.place, each.total, None], each.points, notes))
     in_order = [cells for _ended_at, cells in sorted(lines, key=itemgetter(0), reverse=True)]
     return as_csv([_headings(max(map(len, in_order), default=0)), *in_order])
@@ -71,5 +74,5 @@ def _headings(width: int) -> list[str]:
 
     game = [_("Code"), _("Date"), _("Rules"), _("Players"), _("Opponents"), _("Result"), _("Place"), _("Total")]
     notes = [_("Moves by a stand-in"), _("Moves by the clock"), _("Joined in round"), _("Finished early")]
-    usual = [*game, _("Rating change"), *doubles(_DOUBLES), *notes, _("Real tiles")]
+    usual = [*game, _("Rating change"), *doubles(_DOUBLES), *notes, _("Real tiles"), _("House rules")]
     return usual + doubles(range(len(_DOUBLES), len(_DOUBLES) + width - len(usual)))

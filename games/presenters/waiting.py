@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from games.engine import preset
 from games.engine.rules import MIN_PLAYERS, PRESETS
 from games.models import Player, Seat, Status
 from games.models.games import BotLevel, Preset
@@ -56,7 +55,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "invite_url": invite_url,
         "qr_code": qr_code(invite_url),
         "levels": BotLevel.choices,
-        "rules": game.rules if game.preset == Preset.CUSTOM else preset(game.preset, max(taken, MIN_PLAYERS)),
+        "rules": game.rules_for(max(taken, MIN_PLAYERS)),
         "seconds": game.clock_seconds,
     }
     return render_to_string("table/waiting.html", context)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games import _rule_book
 from games.engine import DRAW, PASS, Ending, Event, Play, Rules, TableView
 from games.models import Move, Seat
 
@@ -30,7 +31,9 @@ def few(names: Sequence[str]) -> str:
 def opening(table: TableView, names: Sequence[str]) -> str:
     seat, wanted, draws = table.opening
     facts = {"name": names[seat], "tile": table.board.opener, "wanted": f"{wanted}-{wanted}", "draws": draws}
-    if draws:
+    if table.rules.opener == "set_aside":
+        sentence = _("%(tile)s was set out, and %(name)s goes first.")
+    elif draws:
         sentence = ngettext(
             "Nobody held a double that could open. %(name)s found %(tile)s after %(draws)d draw.",
             "Nobody held a double that could open. %(name)s found %(tile)s after %(draws)d draws.",
@@ -38,6 +41,8 @@ def opening(table: TableView, names: Sequence[str]) -> str:
         )
     elif table.board.opener.high != wanted:
         sentence = _("Nobody held %(wanted)s, so %(name)s opened with %(tile)s.")
+    elif table.rules.order == "up":
+        sentence = _("%(name)s opened with %(tile)s, the lowest unused double.")
     else:
         sentence = _("%(name)s opened with %(tile)s, the highest unused double.")
     return sentence % facts
@@ -45,7 +50,7 @@ def opening(table: TableView, names: Sequence[str]) -> str:
 
 def latest_turns(table: TableView) -> list[tuple[Event, bool]]:
     """Newest first, each with whether a draw came before it."""
-    return [(event, drew) for event, drew, _by in credited_turns(table, ())]
+    return [(event, bool(drew)) for event, drew, _by in credited_turns(table, ())]
 
 
 def credited(movers: Sequence[str], table: TableView, seats: Sequence[Seat]) -> Sequence[str]:
@@ -57,17 +62,17 @@ def credited(movers: Sequence[str], table: TableView, seats: Sequence[Seat]) -> 
     return [Move.By.STAND_IN if by == Move.By.BOT and event.seat in taken else by for by, event in moves]
 
 
-def credited_turns(table: TableView, movers: Sequence[str]) -> list[tuple[Event, bool, str]]:
-    """As `latest_turns`, each with who filled in for the player, if anyone did. `movers` is `Table.movers`."""
-    events = list(table.events[-2 * LOG_LINES :])
-    fillers = [_FILLERS.get(by, "") for by in movers[-2 * LOG_LINES :]] or [""] * len(events)
-    turns: list[tuple[Event, bool, str]] = []
-    while events and len(turns) < LOG_LINES:
-        event, filler = events.pop(), fillers.pop()
-        drew = bool(events) and events[-1] == (event.seat, DRAW) and fillers[-1] == filler
-        if drew:
-            del events[-1], fillers[-1]
-        turns.append((event, drew, filler))
+def credited_turns(table: TableView, movers: Sequence[str]) -> list[tuple[Event, int, str]]:
+    """Newest first, each with how many draws came before it, and who filled in. `movers` is `Table.movers`."""
+    turns: list[tuple[Event, int, str]] = []
+    for at in range(len(table.events) - 1, -1, -1):
+        event, filler = table.events[at], _FILLERS.get(movers[at], "") if movers else ""
+        if turns and event == (turns[-1][0].seat, DRAW) and filler == turns[-1][2]:
+            turns[-1] = turns[-1][0], turns[-1][1] + 1, filler
+        elif len(turns) == LOG_LINES:
+            break
+        else:
+            turns.append((event, 0, filler))
     return turns
 
 
@@ -78,7 +83,7 @@ def latest(table: TableView, names: Sequence[str], movers: Sequence[str] = ()) -
     return opening(table, names)
 
 
-def credited_turn(event: Event, drew: bool, name: str, filler: str) -> str:
+def credited_turn(event: Event, drew: int, name: str, filler: str) -> str:
     if filler == Move.By.TIMEOUT:
         return _("%(name)s ran out of time.") % {"name": name} + " " + turn(event, drew, _("The clock"))
     return turn(event, drew, _("A stand-in for %(name)s") % {"name": name} if filler else name)
@@ -92,8 +97,12 @@ def filled_in(stand_in_moves: int, clock_moves: int) -> str:
     return ", ".join(phrase % {"count": count} for phrase, count in counts if count)
 
 
-def turn(event: Event, drew: bool, name: str) -> str:
+def turn(event: Event, drew: int, name: str) -> str:
+    """`drew` is how many draws came before it."""
     move = event.move
+    if (draws := drew + (move == DRAW)) > 1:
+        many = _("%(name)s drew %(count)d tiles.") % {"name": name, "count": draws}
+        return many if move == DRAW else f"{many} {turn(event, 0, name)}"
     if isinstance(move, Play):
         if move.tile.is_double and drew:
             sentence = _("%(name)s drew, and laid %(tile)s. Chickie %(number)d!")
@@ -148,17 +157,4 @@ def ending(table: TableView, names: Sequence[str]) -> str:
 
 def rules(values: Rules) -> list[str]:
     """A table's rules, a line each."""
-    blanks = {
-        "pips": _("Blanks cost nothing"),
-        "double_50": _("The double blank costs 50"),
-        "each_25": _("Every blank half costs 25"),
-    }
-    return [
-        {6: _("Double-six set"), 9: _("Double-nine set"), 12: _("Double-twelve set")}[values.set],
-        ngettext("%(rounds)d round", "%(rounds)d rounds", values.rounds) % {"rounds": values.rounds},
-        _("%(hand)d tiles each") % {"hand": values.hand},
-        _("Doubles open in order") if values.opener == "in_order" else _("The highest unused double held opens"),
-        _("The opening double takes %(sides)d tiles") % {"sides": values.opening_sides},
-        blanks[values.blanks],
-        _("A blocked round stops at once") if values.blocked == "stop" else _("A blocked round draws out the yard"),
-    ]
+    return _rule_book.lines(values)

@@ -3,10 +3,12 @@
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
+from games.engine import Rules
 from games.models import Career, Outcome, Player, Result, Rivalry, Seat, Tally
+from games.models.games import Preset
 from games.models.players import Kind
 from games.queries.table import named_seats
 
@@ -42,6 +44,12 @@ def figures(player: Player) -> Figures:
     )
 
 
+def house_rules_played(player: Player) -> list[Rules]:
+    """The most played first."""
+    sums = Tally.objects.filter(player=player, preset=Preset.CUSTOM).values_list("rules_key").annotate(all=Sum("games"))
+    return [Rules.from_key(key) for key, _games in sums.order_by("-all", "rules_key")[:MAX_TALLIES]]
+
+
 def rivals(player: Player) -> list[Rivalry]:
     regulars = Rivalry.objects.filter(player=player, games__gte=REGULAR_GAMES)
     return list(regulars.select_related("other").order_by("-games", "other")[:MAX_RIVALS])
@@ -67,14 +75,17 @@ def results(
     until: date | None = None,
     tiles: str = "",
 ) -> QuerySet[Result]:
-    """Newest first. An opponent given as text is a bot's name. Dates are the reader's own, and both are included."""
+    """Newest first. An opponent given as text is a bot's name, and `rules` is a preset or a key.
+
+    Dates are the reader's own, and both are included.
+    """
     found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
     if isinstance(opponent, Player):
         found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player=opponent)))
     elif opponent:
         found = found.filter(Exists(Seat.objects.filter(game=OuterRef("game"), bot_name=opponent)), with_bots=True)
     if rules:
-        found = found.filter(preset=rules)
+        found = found.filter(Q(preset=rules) | Q(rules_key=rules))
     return narrowed(found, result, since, until)
 
 

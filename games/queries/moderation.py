@@ -36,7 +36,8 @@ def reports_kept_from(moderator: Player) -> QuerySet[Report]:
         return Report.objects.none()
     about_mine = Q(game__in=moderator.seats.values("game"))
     for feature in FEATURES:
-        about_mine |= feature.reports_kept_from(moderator)
+        if (cases := feature.own_cases(moderator)) is not None:
+            about_mine |= Q(case_kind=cases.model._meta.model_name, case_id__in=cases.values("pk"))
     return Report.objects.filter(Q(subject=moderator) | about_mine).exclude(reporter=moderator)
 
 

@@ -21,6 +21,7 @@ def everything_about(player: Player) -> dict[str, Any]:
         "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,
         "table_choices": player.table_choices,
+        "saved_rules": list(player.saved_rules.values("name", "rule_values", "suits_hand")),
         "reviews": list(player.reviews.values("game__code", "slips")),
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
         "private_tables_watched": player.watched.count(),

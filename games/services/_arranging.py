@@ -53,7 +53,8 @@ def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capaci
     if (taken := len(table.seats) + len(table.invited)) > capacity:
         reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")
         raise Refusal(reason % {"seats": capacity, "taken": taken})
-    table.game.preset, table.game.rule_values, table.game.capacity = preset_name, rules.to_dict(), capacity
+    table.game.take_rules(preset_name, rules)
+    table.game.capacity = capacity
 
 
 def move_up(seen: Table, host: Player, seat_id: int) -> Table:

@@ -35,6 +35,7 @@ def bring_games(guest: Player, account: Player) -> None:
         with changing(load_table(game_id), is_activity=False) as table:
             _move_seat(table, guest, account)
     guest.dependants.update(carer=account)
+    guest.saved_rules.update(player=account)
     for game_id in guest.invitations.values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False) as table:
             table.game.invited.remove(guest)

@@ -101,6 +101,7 @@ def erase(player: Player) -> list[int]:
     Presence.objects.filter(player=player).delete()
     player.letters.all().delete()
     player.reviews.all().delete()
+    player.saved_rules.all().delete()
     player.former_names.all().delete()
     reports.forget(player)
     show_new_name(player)

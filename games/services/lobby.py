@@ -61,15 +61,15 @@ def open_table(
     permissions.require_welcome(host, is_public=is_public, is_rated=is_rated)
     with transaction.atomic():
         require_room_for_another(host)
-        game = Game.objects.create(
+        game = Game(
             host=host,
-            preset=preset_name,
-            rule_values=rules.to_dict(),
             capacity=capacity,
             is_public=is_public,
             is_rated=is_rated,
             clock_seconds=choose_clock(clock_seconds, is_public, is_rated),
         )
+        game.take_rules(preset_name, rules)
+        game.save()
         Seat.objects.create(game=game, index=0, player=host)
         if is_public:
             notices.lobby_changed()
@@ -199,8 +199,7 @@ def start(seen: Table, host: Player) -> Table:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
         if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
             raise Refusal(_("A rated game needs everyone here, and %(name)s is away.") % {"name": missing[0]})
-        if table.game.preset != Preset.CUSTOM:
-            table.game.rule_values = preset(table.game.preset, len(table.seats)).to_dict()
+        table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
         for player in table.invited:
             _uninvite(table, player.pk)
         rounds.deal_next(table)

@@ -26,7 +26,11 @@ def forced_move(table: Table) -> Move | None:
     if position is None or seat is None or seat.player is None:
         return None
     legal, numbers = position.legal, dict(position.board.targets)
-    if legal == (PASS,) or position.board.is_dead(position.rules.set):
+    if position.board.is_dead(position.rules.set):
+        return legal[0]
+    if position.has_drawn and position.rules.may_keep_drawn and position.rules.may_play_drawn:
+        return None  # Even if it does not fit, or the server's passing would show the others when it does.
+    if legal == (PASS,) or (legal == (DRAW,) and position.has_drawn):
         return legal[0]
     choices = {(move.tile, numbers[move.target]) for move in legal if isinstance(move, Play)}
     return (
@@ -78,7 +82,7 @@ def _pause(table: Table) -> float | None:
         return None
     last = position.events[-1].move if position.events else None
     is_dead = position.board.is_dead(position.rules.set)
-    if is_dead:
+    if is_dead or (position.has_drawn and position.legal == (DRAW,)):  # The next draw shows it anyway.
         pause = RUN_OFF_STEP
     elif seat.is_automatic:
         pause = BOT_AFTER_DRAW if last == DRAW else BOT_TURN

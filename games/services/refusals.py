@@ -25,6 +25,7 @@ def illegal(fault: Fault) -> Refusal:
         Fault.MUST_PLAY: _("You have a tile that fits, so you must play."),
         Fault.MUST_DRAW: _("You must draw a tile before you pass."),
         Fault.ALREADY_DREW: _("You can draw only once a turn."),
+        Fault.MUST_WAIT: _("At this table, a drawn tile waits for your next turn."),
         Fault.YARD_EMPTY: _("The yard is empty."),
     }
     return Refusal(reasons[fault])

@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from games._features import FEATURES
 from games.models import Block, Player, Status
-from games.models.games import Preset
 from games.queries.table import Table, load_table
 from games.services import _arranging, lobby, notices, rounds
 from games.services._joining import bring_device, rejoin, start_if_full
@@ -50,7 +49,7 @@ def _like(old: Table, host: Player) -> Table:
     new = lobby.open_table(
         host,
         game.preset,
-        house_rules=game.rules if game.preset == Preset.CUSTOM else None,
+        house_rules=game.house_rules,
         capacity=len(old.seats),
         is_public=game.is_public,
         is_rated=game.is_rated,

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -41,10 +41,11 @@ def report(
 
 
 @transaction.atomic
-def report_page(reporter: Player, reason: str, note: str, *, name: str, page: str) -> Report:
-    """About something that is neither a player nor a game. `page` is its path in the admin."""
-    _require_room(reporter, evidence__page=page)
-    return _file(reporter, reason, note, evidence={"name": name, "page": page})
+def report_case(case: Model, reporter: Player, reason: str, note: str = "") -> Report:
+    """About something that is neither a player nor a game, and has a page of its own in the admin."""
+    about = {"case_kind": case._meta.model_name, "case_id": case.pk}
+    _require_room(reporter, **about)
+    return _file(reporter, reason, note, evidence={"name": str(case)}, **about)
 
 
 def _require_room(reporter: Player, **about: Any) -> None:

@@ -85,7 +85,7 @@ def _score(table: Table, round_: Round, position: engine.Round) -> None:
         rows.insert(Score, round_id=round_.pk, seat_id=seat.pk, points=points[seat.index])
         update_seat(seat, is_sealed=False, wants_to_finish=False)  # They agreed to the totals as they were.
     table.scores[round_.double] = points
-    if len(table.scores) == table.game.rules.rounds:
+    if table.game.rules.is_over(list(table.scores.values())):
         results.end_game(table)
     else:
         table.game.status = Status.BETWEEN

@@ -9,12 +9,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
+from games.engine.rules import Rules, SuitedRules
 from games.models import Game, Move, Player, Report, Result
 from games.models.games import Preset
 from games.models.players import Kind
 from games.models.preferences import FACES
 from games.queries.table import Table
-from games.services import _devices, _finishing, _guests, chat, lobby, reports, rounds
+from games.services import _devices, _finishing, _guests, _saved_rules, chat, lobby, reports, rounds
 from games.services.changes import changing
 from games.services.moderation.players import moderators_group
 from games.services.refusals import Refusal
@@ -22,6 +23,7 @@ from games.services.refusals import Refusal
 NAMES = ("Robin", "Mamie Jo", "Émile", "Grandpa Walt", "Noor", "Tiago", "Hana", "Zoë")
 MODERATOR = "Marigold"
 _FAMILY = (("Nana Rose", Kind.LOOKED_AFTER), ("Theo", Kind.CHILD))
+_NANAS_RULES = {"set": 9, "opener": "set_aside", "draw": "may_keep", "blanks": "double_100", "target": 200}
 _COMPLAINTS = (
     (Report.Reason.ABUSE, "Only a birdbrain would lay that double."),
     (Report.Reason.SPAM, "Cheap dominoes!!! Ask me how!!!"),
@@ -66,6 +68,7 @@ def file_sample_reports(players: list[Player]) -> None:
 def sample_family(players: list[Player], random: Random) -> None:
     """The first player looks after two people, and has had a short evening with them and a guest, on one tablet."""
     carer = players[0]
+    _saved_rules.save(carer, "Nana’s rules", SuitedRules.like(Rules.from_dict(_NANAS_RULES)))
     table = lobby.open_table(carer)
     family = [Player.objects.create_user(name, kind=kind, carer=carer, is_sample=True) for name, kind in _FAMILY]
     for person in (*family, _guests.make("Auntie Bea", carer=carer, is_sample=True)):

@@ -3,6 +3,7 @@
 from django import template
 from django.utils.safestring import SafeString
 
+from games import _rule_book
 from games.engine import Tile
 from games.models import Result, Seat
 from games.presenters import faces, letters, words
@@ -12,6 +13,7 @@ register = template.Library()
 
 register.simple_tag(faces.sprite, name="tile_sprite")
 register.filter("rule_lines", words.rules)
+register.filter("rule_differences", _rule_book.in_brief)
 register.filter("how_long", permissions.how_long)
 register.filter("unread_letter", letters.render_letter)
 

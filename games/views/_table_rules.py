@@ -1,11 +1,15 @@
-"""The host's form for changing a waiting table's rules."""
+"""The host's form for changing a waiting table's rules, and the summary under any such form."""
+
+from functools import partial
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from games.forms.tables import TableRulesForm
+from games.engine import preset
+from games.forms.tables import HOUSE_RULES, NewTableForm, TableRulesForm
 from games.models import Player
+from games.presenters._rules_summary import summary
 from games.queries.table import Table
 from games.services import _arranging, permissions
 from games.services.refusals import Refusal
@@ -18,15 +22,29 @@ def table_rules(request: PlayerRequest, code: str) -> HttpResponse:
     table = table_or_404(request, code)
     with refusal_as_message(request):
         permissions.require_host(table, request.user)
-        form = TableRulesForm(table.game, request.POST if request.method == "POST" else None)
+        form = TableRulesForm(table.game, request.POST if request.method == "POST" else None).offering(request.user)
         if not (form.is_valid() and _save(form, table, request.user)):
             return render(request, "home/new_table.html", {"form": form, "game": table.game})
     return redirect(table.game)
 
 
+@login_required
+def rules_summary(request: PlayerRequest) -> HttpResponse:
+    """For any form of rules, as it is being filled in."""
+    form = NewTableForm(request.GET).offering(request.user)
+    form.full_clean()
+    problems = [error for name in ("preset", "capacity", *HOUSE_RULES) for error in form.errors.get(name, ())]
+    if problems:
+        return JsonResponse({"problems": problems})
+    rules = form.chosen_rules
+    as_dealt = rules.for_players if form.house_rules else partial(preset, form.cleaned_data["preset"])
+    return JsonResponse({"sentences": summary(rules, form.cleaned_data["capacity"], as_dealt)})
+
+
 def _save(form: TableRulesForm, table: Table, host: Player) -> bool:
     chosen = form.cleaned_data
     try:
+        form.save_rules()
         _arranging.change_rules(
             table,
             host,

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from games.forms.accounts import DeleteAccountForm, EmailForm, SettingsForm
 from games.queries.personal_data import everything_about
-from games.services import accounts
+from games.services import _saved_rules, accounts
 from games.views._signing_in import FORMER_GUEST
 from games.views._signing_in import Signup as Signup
 from games.views.downloads import json_download
@@ -26,6 +26,9 @@ logger = logging.getLogger(__name__)
 @login_required
 def account(request: PlayerRequest) -> HttpResponse:
     player = request.user
+    if "forget_rules" in request.POST:
+        _saved_rules.forget(player, request.POST["forget_rules"])
+        return redirect("account")
     posted = "" if request.method != "POST" else "settings" if "settings" in request.POST else "email"
     current = {name: getattr(player, name) for name in SettingsForm.base_fields}
     settings_form = SettingsForm(request.POST if posted == "settings" else None, initial=current)

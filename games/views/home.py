@@ -41,8 +41,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def new_table(request: PlayerRequest) -> HttpResponse:
     form = NewTableForm(request.POST if request.method == "POST" else None, initial=request.user.table_choices)
-    if form.is_valid():
+    if form.offering(request.user).is_valid():
         with refusal_as_message(request):
+            form.save_rules()
             table = lobby.open_table(
                 request.user,
                 form.cleaned_data["preset"],

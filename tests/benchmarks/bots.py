@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 if __name__ == "__main__":
-    for rules, games, most in (("classic", 20, 5), ("double_nine", 4, 8), ("double_twelve", 4, 8)):
+    fifteen = "double_twelve --house-rules set=15,hand=13,draw=until_fits"
+    for rules, games, most in (("classic", 20, 5), ("double_nine", 4, 8), ("double_twelve", 4, 8), (fifteen, 1, 8)):
         for players in (2, most):
-            match = ["--bots", "hard" + ",easy" * (players - 1), "--rules", rules, "--games", str(games), "--jobs", "1"]
+            match = ["--bots", "hard" + ",easy" * (players - 1), "--games", str(games), "--jobs", "1"]
+            match += ["--rules", *rules.split()]
             table = subprocess.run(
                 [sys.executable, "manage.py", "arena", *match], capture_output=True, text=True, check=True
             )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from games.bots import LEVELS, coach, sampler
 from games.bots.arena import play_bout
 from games.bots.inference import imagined_deals, ruled_out
-from games.bots.playout import Start, bits_for, play_out
+from games.bots.playout import KEEP, Start, bits_for, play_out
 from games.bots.simple import options
 from games.engine import Play, Rules, deal, parse_move, seat_view, tile_points
 from tests.engine.test_round import SIDES_FILLED
@@ -32,10 +32,12 @@ def test_a_playout_is_a_round_that_the_engine_agrees_with(table, seed):
     round_ = a_choice(table, random)
     bits, laid = bits_for(round_.rules), []
     start = Start.at(round_.board, round_.rules, round_.turn)
-    first = bits.option(random.choice(round_.legal), round_.board)
+    move = random.choice(round_.legal)
+    first = bits.option(move, round_.board) if isinstance(move, Play) else KEEP
     hands, yard = [bits.of(hand) for hand in round_.hands], [bits.bit[tile] for tile in round_.yard]
     ending = play_out(start, first, hands, yard, random.randrange(256), laid)
 
+    round_ = round_.play(move) if first == KEEP else round_
     while round_.turn is not None:
         plays = options(seat_view(round_, round_.turn))
         round_ = round_.play(plays[laid.pop(0)] if plays else round_.legal[0])
@@ -108,9 +110,9 @@ def test_a_hints_reason_is_true_of_the_real_hands(table, seed):
     kind, number, which = coach.reason_for(view, move)
     after = round_.play(move)
     held = sum(number in tile for tile in after.hands[view.seat])
-    weights = {play.tile: tile_points(play.tile, round_.rules) for play in round_.legal}
+    weights = {play.tile: tile_points(play.tile, round_.rules) for play in options(view).values()}
     truths = {
-        "only": lambda: len(options(view)) == 1,
+        "only": lambda: len(options(view)) == 1 and "pass" not in round_.legal,
         "out": lambda: after.hands[view.seat] == (),
         "lacks": lambda: which != view.seat and not any(number in tile for tile in round_.hands[which]),
         "toes": lambda: after.board.foot == move.tile and held == which,
@@ -137,3 +139,20 @@ def test_moves_that_differ_only_by_noise_are_not_called_mistakes(monkeypatch):
     monkeypatch.setattr(coach, "worlds", pure_noise)
     view = seat_view(dealt("6-6 1-0 2-0 | 6-1 6-5 6-0"), 1)
     assert not any(coach.judge(view, view.legal[0], str(seed)) for seed in range(40))
+
+
+@pytest.mark.parametrize(("draw", "may_hold_a_six"), [("one", False), ("may_keep", True), ("wait", True)])
+def test_a_pass_tells_of_the_drawn_tile_only_where_it_could_not_have_been_kept(draw, may_hold_a_six):
+    round_ = dealt("6-6 6-1 6-2 | 1-0 2-0 3-0", yard="4-0", moves="draw pass", draw=draw)
+    sixes = bits_for(round_.rules).showing[6]
+    *dealt_tiles, drawn = ruled_out(seat_view(round_, 0))[1]
+    assert all(mask & sixes == sixes for mask in dealt_tiles)
+    assert (drawn & sixes != sixes) == may_hold_a_six
+
+
+def test_near_the_target_hard_ends_the_game_when_ahead_and_keeps_it_going_when_behind():
+    round_ = dealt("6-6 1-0 2-0 | 6-1 6-5 3-0 | 4-0 5-0 6-0", used=[0], target=100)
+    ends_it, goes_on = (0, 0, 15), (0, 0, 5)
+    ahead, behind = (sampler.worth(seat_view(round_, 1, {0: (20, mine, 90)})) for mine in (10, 30))
+    assert ahead(ends_it) > ahead(goes_on)
+    assert behind(ends_it) < behind(goes_on)

@@ -219,3 +219,22 @@ def test_a_moderator_copies_a_reset_link(site, visitors, bo, mod):
     expect(page.get_by_label("Why")).to_have_value(
         re.compile(r"^http://tablet.test:\d+/accounts/password/reset/key/\S+/$")
     )
+
+
+def test_a_drawn_tile_can_be_kept_with_one_tap_though_it_is_already_picked(site, visitors, ada, bo):
+    table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="6-3", rules={"draw": "may_keep"})
+    page = visitors.open(site, table.game.get_absolute_url(), bo, PHONE)
+    page.get_by_role("button", name="Draw a tile").tap()
+    page.get_by_role("button", name="Keep it").tap()
+    expect(page.locator(".log li").first).to_have_text("Bo drew, and passed.")
+
+
+def test_the_form_sums_up_the_rules_as_they_are_chosen(site, visitors, ada):
+    page = visitors.open(site, "/games/new/", ada, PHONE)
+    expect(page.locator("#summary")).to_contain_text("5 tiles each, 7 rounds")
+    page.get_by_role("radio", name="House rules").check()
+    page.get_by_label("How many tiles does each take?").fill("20")
+    page.get_by_label("What if you cannot play?").select_option("wait")
+    expect(page.locator("#summary")).to_contain_text("two hands can hold only 13")
+    page.get_by_label("Hand size to suit the players").check()
+    expect(page.locator("#summary")).to_contain_text("Draw one, and wait a turn. With 4 players it takes about")

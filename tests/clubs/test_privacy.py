@@ -10,6 +10,7 @@ from games.clubs._services import members, moderation, play
 from games.models import Player, Report
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
+from games.services.reports import report_case
 from tests.admin.test_access import url
 from tests.support.clubs import club_of, member, played
 from tests.support.pages import Page
@@ -66,7 +67,7 @@ def test_a_moderator_finds_a_club_by_its_name_or_a_members(browse, club, ada, mo
 
 def test_a_moderator_in_the_club_neither_rules_on_it_nor_sees_who_reported_it(browse, club, bo, mod):
     members.join(club, mod, club.token)
-    moderation.report(club, bo, "name", "")
+    report_case(club, bo, "name")
     assert browse(mod).get(url(Report.objects.get())).status_code == 404
     with pytest.raises(Refusal, match="another moderator"):
         moderation.set_closed(Ruling(mod, "Because"), club, is_closed=True)

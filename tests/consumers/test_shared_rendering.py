@@ -89,9 +89,9 @@ def test_a_kept_lobby_is_always_what_a_new_page_would_show(table, ada, bo, cy, m
         lambda: accounts.delete_account(cy),
     ):
         change()
-        pages = live.render({HomePage("en", player and player.pk) for player in people}, rereads_public=True)
+        pages = live.render({HomePage("en", player and player.pk) for player in people}, rereads_all=True)
         for player in people:
-            assert pages[HomePage("en", player and player.pk)].html == render_lobby(player).html
+            assert pages[HomePage("en", player and player.pk)].lists.html == render_lobby(player).html
 
 
 def test_more_idle_home_pages_take_no_more_queries_and_are_not_rendered_again(crowd):
@@ -99,9 +99,9 @@ def test_more_idle_home_pages_take_no_more_queries_and_are_not_rendered_again(cr
     counts = []
     for pages in ({HomePage("en", crowd[0].pk)}, {HomePage("en", player.pk) for player in crowd}):
         live = LiveLobby()
-        first = live.render(pages, rereads_public=True)
+        first = live.render(pages, rereads_all=True)
         with CaptureQueriesContext(connection) as queries:
-            again = live.render(pages, rereads_public=True)
-        assert all(again[page] is first[page] for page in pages)
+            again = live.render(pages, rereads_all=True)
+        assert all(again[page].lists is first[page].lists for page in pages)
         counts.append(len(queries))
     assert counts[0] == counts[1]

@@ -28,7 +28,7 @@ def test_every_game_ends_and_its_record_replays_to_the_same_scores(table, seed):
     rules, players = table
     random = Random(seed)
     used, scores, written = [], [], []
-    for _ in range(rules.rounds):
+    while not rules.is_over(scores):
         deck = shuffled(rules, random)
         end = playout(deal(rules, players, deck, used), random)[-1]
         used.append(end.board.opener.high)
@@ -36,7 +36,8 @@ def test_every_game_ends_and_its_record_replays_to_the_same_scores(table, seed):
         written.append(write_round(deck, [event.move for event in end.events], salt="pinch"))
 
     game = replay(json.loads(json.dumps(write_record(rules, "abcdefgh"[:players], written))))
-    assert len(set(used)) == rules.rounds
+    assert len(set(used)) == len(used)
+    assert len(used) == rules.rounds or max(game.totals) >= rules.target > 0
     assert (game.is_over, game.doubles, game.scores) == (True, used, scores)
 
 

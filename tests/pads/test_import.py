@@ -73,11 +73,27 @@ def test_the_keepers_choice_of_who_is_who_overrides_the_proposal(browse, club, a
     assert [seat.player for seat in Pad.objects.get().seats.all()] == [ada, None, cy]
 
 
+def test_a_column_that_is_no_player_and_a_row_that_is_no_game_can_be_left_out(browse, club, ada):
+    client = browse(ada)
+    page = preview(client, club, "Date,Ada,Grandpa Bo,Snacks\n2020-01-01,5,6,1\n2020-01-02,7,8,2")
+    assert page.texts(".field .help") == ["That is a guess. Please check it."]
+    confirm(client, club, page, name2="skip", skip=[0])
+    assert [seat.total for seat in Pad.objects.get().seats.all()] == [7, 8]
+
+
+def test_the_download_adds_nothing_to_its_own_club_though_two_people_have_one_name(browse, club, ada, bo):
+    pads.add_past_game(ada, club, date(2019, 1, 1), [("Ada", 1), ("Bo", 2)])
+    members.leave(club, bo)
+    pads.add_past_game(ada, club, date(2019, 1, 2), [("Ada", 3), ("Bo", 4)])
+    download = browse(ada).get(f"{club.get_absolute_url()}games.csv").content
+    assert len(preview(browse(ada), club, download).texts("#read .badge")) == 2
+
+
 def test_it_asks_about_dates_and_running_totals_and_guesses_neither(browse, club, ada):
     client, text = browse(ada), "1/2/2020\nName,6,5\nAda,1,5\nBo,2,2\n\nName,6,5\nAda,0,9\nBo,1,1"
     assert preview(client, club, text).values("button[name=dates]") == ["dmy", "mdy"]
     page = preview(client, club, text, dates="dmy")
-    assert (page.texts("#read li"), page.has("[name=are_running]")) == (
+    assert (page.texts("#read li > span"), page.has("[name=are_running]")) == (
         ["2020-02-01 Ada 6, Bo 4", "No date Ada 9, Bo 2"],
         True,
     )

@@ -174,3 +174,19 @@ def test_a_hidden_pad_counts_nowhere_until_it_is_shown_again(browse, listed, clu
     )
     moderation.set_hidden(Ruling(mod, "A mistake"), pad, is_hidden=False)
     assert len(games_and_wins(club, "all")) == 2
+
+
+def test_a_strangers_claim_gives_them_no_say_over_a_clubs_standings(listed, club, ada, bo, guest):
+    pad = past(club, ada, Ada=1, Bob=2)
+    pads.claim(pad, guest, 1)
+    pads.disown(pad, guest, 1)
+    assert "Bob" in games_and_wins(club, "all")
+    pads.claim(pad, guest, 1)
+    names.merge(club, ada, club.members.get(player=None).pk, member(club, bo).pk)
+    assert (len(listed(bo)), listed(guest)) == (1, [])
+
+
+def test_a_claimant_who_is_deleted_leaves_the_name_that_the_scorekeeper_wrote(pad, guest):
+    pads.claim(pad, guest, 2)
+    accounts.delete_account(guest)
+    assert [(seat.name, seat.player) for seat in pad.seats.all()][2] == ("Grandpa", None)

@@ -22,7 +22,7 @@ def test_a_visitor_starts_a_pad_with_typed_names_and_the_next_remembers_them(bro
     assert Page(made).texts(".who strong") == ["Ann", "Mom & Dad", "Cy"]
     assert (Page(made).text("#opener"), len(Page(made).texts("[data-cost]"))) == ("18-18", 190)
     again = Page(client.get("/pads/new/"))
-    assert (again.text("textarea"), again.values("option[selected]")) == ("Ann Mom & Dad Cy", ["18", "each_25"])
+    assert (again.text("textarea"), again.values("option[selected]")) == ("Ann Mom & Dad Cy", ["18", "each_25", "down"])
 
 
 @pytest.mark.parametrize(
@@ -171,3 +171,26 @@ def test_a_visitor_follows_live(site, pad, ada):
     assert not follower.until(lambda page: page.has(".lines")).has("a.cell")
     fill(pad, [0, 5, 9], [3, 0, 1])
     assert follower.until(lambda page: page.has(".places")).text(".headline") == "Ada wins!"
+
+
+def test_out_tapped_for_the_wrong_player_leaves_them_no_zero(pad, ada):
+    for seat in (0, 1):
+        write(pad, ada, 1, seat, kind="out")
+    assert [seat.points[1] for seat in now(pad).seats] == [None, 0, None]
+
+
+def test_leaving_twice_or_coming_back_late_reopens_no_round(ada):
+    pad = start(ada, "A", "B", "C", rounds=5)
+    for number in (1, 2):
+        pads.set_left(pad, ada, 2, has_left=True)
+        fill(pad, [1, 2], first=number)
+    with pytest.raises(Refusal, match="cannot come back"):
+        pads.set_left(pad, ada, 2, has_left=False)
+    assert now(pad).full_rounds == [1, 2]
+
+
+def test_a_latecomer_who_finished_no_round_takes_no_place(pad, ada):
+    fill(pad, [1, 5, 9])
+    pads.add_latecomer(pad, ada, "Di", 0)
+    pads.finish(pad, ada)
+    assert [seat.place for seat in now(pad).seats] == [1, 2, 3, None]

@@ -45,7 +45,7 @@ def test_highlights_are_true_of_the_sheet(ada, bo, rounds, highlights):
 
 def test_the_race_has_the_leader_along_the_top(ada, bo):
     race = scored(won_by(ada, bo), (30, 0), (0, 60))["race"]
-    assert [(line["seat"].name, line["path"]) for line in race["lines"]] == [
+    assert [(line["name"], line["path"]) for line in race["lines"]] == [
         ("Ada", "M36 12L192 166L348 12"),
         ("Bo", "M36 12L192 12L348 166"),
     ]

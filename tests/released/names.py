@@ -94,7 +94,11 @@ def _signature(written):
 def _declared(kind):
     """What only its instances have."""
     annotated = {name for base in kind.__mro__ for name in inspect.get_annotations(base)}
-    return annotated | set(re.findall(r"^\s+(\w+) =", inspect.getsource(kind), re.MULTILINE))
+    return (
+        annotated
+        | set(getattr(kind, "base_fields", ()))
+        | set(re.findall(r"^\s+(\w+) =", inspect.getsource(kind), re.MULTILINE))
+    )
 
 
 def _files():

@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 
 import pytest
@@ -36,7 +37,7 @@ def test_the_finished_rounds_give_a_winner_and_a_record_that_says_so(browse, ada
     client = browse(ada)
     assert Page(client.get(url)).text("#ended-early") == "Finished early, after round 1 of 7."
     assert "Finished early" in Page(client.get("/history/")).text(".game")
-    assert client.get("/history.csv").text.splitlines()[1].endswith(",Yes")
+    assert next(csv.DictReader(client.get("/history.csv").text.splitlines()))["Finished early"] == "Yes"
     assert Page(client.get(f"{url}replay/?round=2")).has(".board")
 
 

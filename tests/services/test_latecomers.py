@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from games.models import Outcome, Status, Tally
@@ -28,7 +30,8 @@ def test_a_stand_in_plays_a_kept_seat_until_its_owner_signs_in_and_history_says_
     assert [tally.player for tally in Tally.objects.all()] == [ada], "her total is not all her own"
     for path in ("/history/", url):
         assert "From round 2" in client.get(path).text
-    assert client.get("/history.csv").text.splitlines()[1].endswith(",2,")
+    row = next(csv.DictReader(client.get("/history.csv").text.splitlines()))
+    assert (row["Joined in round"], row["Finished early"]) == ("2", "")
 
 
 def test_a_kept_seat_that_nobody_takes_has_no_place_and_is_in_nobodys_history(ada, cy):

@@ -129,6 +129,8 @@ def test_a_worksheet_for_each_game_takes_its_date_from_the_tab():
         ",Hélène,Bo,Winner\n1,5,0,Bo\n2,7,30,Hélène",
         "Round,Hélène,Bo\nR1,5,0\nR2,12,30\nTotal,12,30\nWinner,Hélène",
         "Game,Hélène,Cy,Bo,Where we played\n1,12,,30,Home\nAverage,12,,30",
+        "Round,Hélène,Bo\n6,5,0\n5,7,30\n,12,30",
+        "#,Hélène,Bo,Table,Bo wins\n1,12,30,1,0",
         "Name\tScore\nHélène\t12\nBo\t30",
         "Game,Player,Total\n1,Hélène,12\n,Bo,30",
     ],
@@ -148,6 +150,15 @@ def test_stacked_games_need_their_headings_only_once():
 
 def test_in_a_season_an_empty_cell_did_not_play_and_a_zero_did():
     assert read("Date,Ada,Bo,Cy\n2024-01-05,0,,9\n2024-01-12,,,")[0]["totals"] == {"Ada": 0, "Cy": 9}
+
+
+def test_sums_and_summaries_are_not_games_and_an_initial_is_a_name():
+    season = [line.split(",") for line in ("Date,J,N", "25/12/74,1,2", "26/12/74,3,4", ",4,6")]
+    summary = [line.split(",") for line in ("Player,Games,Wins,Total", "J,2,2,4", "N,2,0,6")]
+    assert read(workbook(("Games", season), ("Summary", summary))) == [
+        {"date": "1974-12-25", "totals": {"J": 1, "N": 2}},
+        {"date": "1974-12-26", "totals": {"J": 3, "N": 4}},
+    ]
 
 
 def test_with_no_total_rounds_are_points_unless_they_are_said_to_be_running():
@@ -179,6 +190,8 @@ def test_one_date_settles_day_and_month_for_the_file_and_otherwise_it_asks():
         ("Date,Ada,Bo\n31/02/2024,1,2", "Row 2: “31/02/2024” is not a date"),
         ("Date,Ada,Bo\n25/12/2024,1,2\n12/25/2024,1,2", "Row 3: 12/25/2024 is no date if"),
         ("Ada,16,1,29\nBo,0,0,14", "Row 1: These scores have no headings"),
+        ("Mom,Dad,Sue\n12,0,30\n0,25,4\n7,8,0", "Row 1: Is each row a round or a game"),
+        ("Name," + "R1," * 398 + "\na,1" * 10_000, "Row 1: Two of this game’s rounds"),
         ("", "No columns"),
         (b"PK\x03\x04 and then nothing", "cannot be opened"),
         (b"\xd0\xcf\x11\xe0", "old or a locked Excel"),

@@ -6,8 +6,8 @@ from games.pads._queries import scores_of
 from games.pads._services import entries, pads
 
 
-def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, blanks="pips"):
-    return pads.start(scorekeeper, club, line_up, highest, rounds, blanks)
+def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, **rules):
+    return pads.start(scorekeeper, club, line_up, highest, rounds, **rules)
 
 
 def write(pad, player, number, seat, value=None, kind="score", **more):

@@ -48,6 +48,7 @@ def playout(round_, random):
 @st.composite
 def rules_and_players(draw):
     values = {name: draw(st.sampled_from(choices)) for name, choices in CHOICES.items()}
+    values["target"] = draw(st.sampled_from([0, 0, 25, 150]))
     values["hand"] = draw(st.integers(3, 13 if values["set"] == 6 else 21))
     values["rounds"] = draw(st.integers(1, values["set"] + 1))
     rules = Rules(**values)

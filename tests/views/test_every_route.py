@@ -34,6 +34,7 @@ NO_ACCOUNT = answers(302, visitor=200, guest=200)
 ROUTES = {
     "": OPEN,
     "rules/": OPEN,
+    "rules/summary.json": SIGNED_IN,
     "learn/": OPEN,
     "games/new/": SIGNED_IN,
     "games/find/": answers(302),

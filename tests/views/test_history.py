@@ -125,7 +125,7 @@ def test_the_public_page_lists_no_private_game(browse, games, bo):
     assert browse().get("/players/nobody/").status_code == 404
 
 
-@pytest.mark.parametrize(("url", "queries"), [("/history/", 13), ("/history.csv", 4), ("/players/bo/", 12)])
+@pytest.mark.parametrize(("url", "queries"), [("/history/", 16), ("/history.csv", 6), ("/players/bo/", 12)])
 def test_query_counts_do_not_grow(browse, ada, bo, cy, django_assert_num_queries, url, queries):
     client = browse(ada)
     for others in ((bo,), (bo, cy, BOT), (cy,)):

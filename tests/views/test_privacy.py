@@ -137,7 +137,7 @@ def test_private_chat_is_not_for_the_signed_out_or_the_removed(site, browse, ada
     chat.say(table, ada, "Secret")
     assert "Before" not in removed.until_chat("removed you").text()
     site.sit(table, ada).until_chat("Secret")
-    visitor.until_chat("Sign in to read it")
+    visitor.until_chat("sign in to read it")
     for socket in (removed, visitor, site.sit(table, bo)):
         socket.send("start")
         socket.refusal()

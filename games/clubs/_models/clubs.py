@@ -8,10 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.engine import Rules
 from games.models import LogEntry, Player
+from games.models._chosen_rules import ChosenRules
 from games.models.codes import LENGTH, new_code
-from games.models.games import Preset
 from games.models.preferences import FACES
 
 MAX_TITLE_LENGTH = 40
@@ -36,15 +35,13 @@ class _Ranked(models.Model):
         abstract = True
 
 
-class Club(_Ranked):
+class Club(_Ranked, ChosenRules):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
     token = models.CharField(max_length=20, unique=True, default=new_token, editable=False)  # In the invitation.
     name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH)
     name_key = models.TextField(editable=False)  # For moderators' searches.
     face = models.CharField(max_length=8, choices=FACES, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
-    preset = models.CharField(max_length=16, choices=Preset)
-    rule_values = models.JSONField()
     clock_seconds = models.PositiveSmallIntegerField(default=0)
     is_rated = models.BooleanField(default=False)
     night_day = models.PositiveSmallIntegerField(null=True)  # 0 is Monday.
@@ -65,15 +62,6 @@ class Club(_Ranked):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(**self.rule_values)
-
-    @property
-    def house_rules(self) -> Rules | None:
-        """None under a preset, whose hands may depend on how many play."""
-        return self.rules if self.preset == Preset.CUSTOM else None
 
     @property
     def group(self) -> str:

@@ -1,26 +1,15 @@
 """A club's downloads."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Club, ClubGame, Member, Placing, Ranking
+from games.clubs._queries.members import labels
 from games.clubs._queries.standings import Row
 from games.models import Player
 from games.presenters.spreadsheet import as_csv, as_text
-
-
-def labels(members: Iterable[Member]) -> dict[int, str]:
-    """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
-    members = sorted(members, key=lambda member: (not member.is_active, member.pk))
-    alike, seen, found = Counter(member.name for member in members), Counter[str](), {}
-    for member in members:
-        name = str(member) if alike[member.name] > 1 else member.name
-        seen[name] += 1
-        found[member.pk] = name if seen[name] == 1 else f"{name} {seen[name]}"
-    return found
 
 
 def standings_csv(members: Mapping[int, Member], rows: Sequence[Row]) -> str:

@@ -1,5 +1,7 @@
 """Who is in which club."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import TypeVar
 
 from django.db.models import QuerySet
@@ -37,3 +39,14 @@ def with_figures(club: Club) -> dict[int, Member]:
 
 def can_be_drawn(club: Club) -> list[Member]:
     return [each for each in everyone(club) if each.is_active and each.has_own_device]
+
+
+def labels(members: Iterable[Member]) -> dict[int, str]:
+    """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
+    members = sorted(members, key=lambda member: (member.has_gone, not member.is_active, member.pk))
+    alike, seen, found = Counter(member.name for member in members), Counter[str](), {}
+    for member in members:
+        name = str(member) if alike[member.name] > 1 else member.name
+        seen[name] += 1
+        found[member.pk] = name if seen[name] == 1 else f"{name} {seen[name]}"
+    return found

@@ -99,5 +99,5 @@ def set_name(club: Club, name: str) -> None:
 
 
 def _set_rules(club: Club, preset: str, house_rules: Rules | None) -> None:
-    club.preset, rules, _capacity = lobby.settle_rules(preset, house_rules, None)
-    club.rule_values = rules.to_dict()
+    preset, rules, _capacity = lobby.settle_rules(preset, house_rules, None)
+    club.take_rules(preset, rules)

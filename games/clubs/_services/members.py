@@ -135,10 +135,11 @@ def hand_on(guest: Player, account: Player) -> None:
         if (own := account.memberships.filter(club=member.club).first()) is None:
             own = account.memberships.create(club=member.club, status=member.status)
             _claim_placings(own)
+            member.other_names.update(merged_into=own)
         elif member.is_active and own.status != _Status.REMOVED:
             own.status = _Status.ACTIVE
         own.joined_at = own.joined_at or member.joined_at
-        member.other_names.update(merged_into=own)
+        member.other_names.update(merged_into=None)  # They may have shared a game with the account.
         own.is_keeper |= member.is_keeper and own.is_active
         own.save()
         for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():

@@ -1,29 +1,20 @@
-"""Reports about clubs, and rulings on them."""
+"""Rulings on clubs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Club
 from games.clubs._services import clubs
 from games.models import LogEntry, Player
 from games.models.moderation import Act
-from games.services import notices, reports
+from games.services import notices
 from games.services.changes import lock_site
 from games.services.moderation import rulings
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
-
-
-def admin_page(club_id: int) -> str:
-    return reverse("admin:games_club_change", args=[club_id])
-
-
-def report(club: Club, reporter: Player, reason: str, note: str) -> None:
-    reports.report_page(reporter, reason, note, name=club.name, page=admin_page(club.pk))
 
 
 def conflict(moderator: Player, club: Club) -> str:

@@ -7,9 +7,8 @@ from django.utils import timezone
 from games.clubs._models import Club, ClubGame, Evening
 from games.clubs._queries.tables import GONE_AFTER, OpenTable, open_tables
 from games.clubs._services.access import as_member
-from games.engine import preset
 from games.models import Game, Player, Status
-from games.models.games import LIVE, Closing, Preset
+from games.models.games import LIVE, Closing
 from games.queries.table import load_table
 from games.services import _joining, _latecomers, lobby, notices, permissions, results
 from games.services.changes import changing
@@ -85,8 +84,9 @@ def _take_seat(open_table: OpenTable, player: Player) -> bool:
         return True
     if game.status != Status.WAITING:
         return False
-    most = (game.rules if game.preset == Preset.CUSTOM else preset(game.preset)).max_players
-    if table.is_rematch and not table.free_seats and game.capacity < most:  # It was made for the last game's players.
+    if (
+        table.is_rematch and not table.free_seats and game.capacity < game.rules.max_players
+    ):  # It was made for the last game's players.
         with changing(table) as table:
             table.game.capacity += 1
     if table.free_seats > 0:

@@ -18,13 +18,15 @@ from games.clubs._queries.members import with_figures
 from games.clubs._queries.periods import periods
 from games.clubs._queries.standings import standings as ranked
 from games.clubs._queries.tables import open_tables
-from games.clubs._services import clubs, moderation, play
+from games.clubs._services import clubs, play
 from games.clubs._views.access import for_keepers, for_members, show
 from games.clubs._views.joining import answer_invitation
-from games.engine import preset
+from games.engine import Rules
+from games.engine.rules import SuitedRules
 from games.forms import zones
 from games.presenters.waiting import qr_code
 from games.services import addresses
+from games.services.reports import report_case
 from games.views.downloads import download
 from games.views.reports import report_form
 from games.views.table import table_or_404
@@ -40,9 +42,12 @@ def new_club(request: PlayerRequest) -> HttpResponse:
     if game and not clubs.can_bring_in(game, player):
         messages.error(request, _("A club can be made only of a finished game that you played in."))
         return redirect(game)
-    form = ClubForm(request.POST if request.method == "POST" else None, game, zones.of(request, player))
+    form = ClubForm(request.POST if request.method == "POST" else None, game, zones.of(request, player)).offering(
+        player
+    )
     if form.is_valid():
         with refusal_as_message(request), transaction.atomic():
+            form.save_rules()
             club = clubs.make(player, **form.settings)
             if game:
                 clubs.bring_in(club, player, game)
@@ -80,18 +85,25 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
         period=period,
         ranks=standings.table(club, period, ranked(members, period)[:LEADERS], is_brief=True),
         trophy=records.trophy(club, members),
-        rules=club.house_rules or preset(club.preset, 4),
+        rules=club.house_rules or _as_chosen(club),
         seconds=club.clock_seconds,
         link=link,
         qr_code=link and qr_code(link),
     )
 
 
+def _as_chosen(club: Club) -> Rules:
+    is_suited = club.rules_for(2) != club.rules_for(3)
+    return SuitedRules.like(club.rules) if is_suited else club.rules
+
+
 @for_keepers
 def settings(request: PlayerRequest, me: Member) -> HttpResponse:
     form = ClubForm(request.POST if request.method == "POST" else None, me.club, me.club.time_zone)
+    form.offering(request.user)
     if form.is_valid():
         with refusal_as_message(request):
+            form.save_rules()
             clubs.change(me.club, request.user, **form.settings)
             messages.success(request, _("Saved."))
             return redirect(me.club)
@@ -108,4 +120,4 @@ def calendar(request: PlayerRequest, me: Member) -> HttpResponse:
 
 @partial(for_members, lets_invited_in=True)
 def report(request: PlayerRequest, me: Member) -> HttpResponse:
-    return report_form(request, me.club, partial(moderation.report, me.club), subject=me.club)
+    return report_form(request, me.club, partial(report_case, me.club), subject=me.club)

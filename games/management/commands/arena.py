@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from games.bots import LEVELS
 from games.bots.arena import confidence_interval, play_bout
-from games.engine import PRESETS, BadRules, preset
+from games.engine import PRESETS, BadRules, Rules, preset
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 
 
@@ -26,6 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--seed", default="1", help="the same seed gives the same games")
         parser.add_argument("--records", type=Path, help="write the games to this file, as JSON Lines")
         parser.add_argument("--rules", choices=PRESETS, default="classic")
+        parser.add_argument("--house-rules", default="", help="changes to those rules, such as draw=wait,target=100")
         parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="processes to play in")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -34,8 +35,10 @@ class Command(BaseCommand):
             raise CommandError(f"There is no bot called {unknown[0]!r}. Choose from {', '.join(LEVELS)}.")
         if games < 1 or options["jobs"] < 1:
             raise CommandError("--games and --jobs must be 1 or more.")
+        rules = _changed(
+            preset(options["rules"], max(MIN_PLAYERS, min(len(levels), MAX_PLAYERS))), options["house_rules"]
+        )
         try:
-            rules = preset(options["rules"], max(MIN_PLAYERS, min(len(levels), MAX_PLAYERS)))
             rules.check_players(len(levels))
         except BadRules as error:
             raise CommandError(f"--bots: {error}.") from None
@@ -64,3 +67,13 @@ class Command(BaseCommand):
             self.stdout.write(
                 f"{level:<8}{won / games:>7.1%}  {f'{low:.1%} to {high:.1%}':<16}{median:>21.2f}{p99:>8.2f}"
             )
+
+
+def _changed(rules: Rules, written: str) -> Rules:
+    pairs = (change.partition("=") for change in written.replace(",", " ").split())
+    changes = {name.lower(): int(value) if value.isdecimal() else value for name, _equals, value in pairs}
+    kept = {name: value for name, value in rules.to_dict().items() if name != "rounds" or "set" not in changes}
+    try:
+        return Rules.from_dict(kept | changes)
+    except BadRules as error:
+        raise CommandError(f"--house-rules: {error}.") from None

@@ -62,6 +62,8 @@ def score_sheet(game: Replay) -> str:
         lines.append(f"{label:<{width}}{cells}{game.totals[seat]:>7}")
     if game.ended_early:
         lines.append("The players agreed to finish here.")
+    if game.rules.is_reached(game.totals):
+        lines.append(f"A total has reached {game.rules.target}, which ends the game.")
     if game.is_over:
         lines.append(f"Won by {' and '.join(names[seat] for seat in game.winners) or 'nobody'}.")
     elif game.turn is not None:

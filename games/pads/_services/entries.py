@@ -46,11 +46,19 @@ def write(seen: Pad, player: Player, entry: Entry) -> None:
             change.seat, change.old, change.new = seat.index, seat.points[entry.round], points
             seat.points[entry.round] = points
             if entry.kind == PadChange.Kind.OUT:
+                _take_back_out(scores, role, entry)
                 pad.went_out[str(entry.round)] = seat.index
             elif pad.went_out.get(str(entry.round)) == seat.index:
                 del pad.went_out[str(entry.round)]
         change.save()
         end_if_over(scores)
+
+
+def _take_back_out(scores: Scores, role: Role, entry: Entry) -> None:
+    """Only one player goes out, so an earlier tap was a slip, and its 0 was never a score."""
+    earlier = scores.pad.went_out.get(str(entry.round))
+    if earlier not in (None, entry.seat) and role.keeps_score and not scores.pad.ended_at:
+        scores.seats[earlier].points[entry.round] = None
 
 
 def _writable(scores: Scores, role: Role, entry: Entry) -> PadSeat:

@@ -12,6 +12,7 @@ from games._sheets import Line, ReadGame
 from games._sheets.scores import SETS
 from games._sheets.words import plain
 from games.clubs._models import Club, ClubGame, Member, Placing
+from games.clubs._queries.members import labels, with_figures
 from games.clubs._services import placings
 from games.clubs._services.access import as_keeper
 from games.models import Player
@@ -38,9 +39,19 @@ def names_in(games: Iterable[ReadGame]) -> list[str]:
     return list(found.values())
 
 
+def without(games: Iterable[ReadGame], names: Iterable[str]) -> list[ReadGame]:
+    """For columns that turn out not to be players."""
+    keys = set(map(name_key, names))
+    return [
+        game._replace(lines=tuple(line for line in game.lines if name_key(line.name) not in keys)) for game in games
+    ]
+
+
 def propose(roll: Roll, names: Sequence[str]) -> dict[str, Member | None]:
     """The same name, or else the one member whose name is like it and whom no other name is."""
-    chosen = {name: roll.real(member) if (member := roll.find(name)) else None for name in names}
+    labelled = {label: member for label, member in _by_label(roll.by_id.values()).items() if not member.has_gone}
+    found = {name: labelled.get(name_key(name)) or roll.find(name) for name in names}
+    chosen = {name: member and roll.real(member) for name, member in found.items()}
     free = {plain(each.name): each for each in roll.by_id.values() if each.is_active and each not in chosen.values()}
     for name in (name for name in names if chosen[name] is None):
         key = plain(name)
@@ -62,7 +73,7 @@ def already_there(club: Club, games: Sequence[ReadGame], choices: Choices) -> li
         assert ended_at
         known.update((day, *sorted(lines[entry_id])) for day in (ended_at.astimezone(club.zone).date(), None))
     # Someone who has left is no choice, but is who the club's own download means by their name.
-    gone = {name_key(each.name): each.pk for each in club.members.select_related("player") if each.has_gone}
+    gone = {label: each.pk for label, each in _by_label(with_figures(club).values()).items() if each.has_gone}
     ids = {
         key: member.pk if member else gone.get(key, -1) for name, member in choices.items() if (key := name_key(name))
     }
@@ -96,6 +107,12 @@ def undo(club: Club, keeper: Player, batch_id: int) -> None:
         results.delete(club.pads.filter(batch=batch_id))
         club.imports.filter(pk=batch_id).delete()
         pads.forget_unused_names(club)
+
+
+def _by_label(members: Iterable[Member]) -> dict[str, Member]:
+    """As the club's own download names them."""
+    shown = {member.pk: member for member in members if not (member.is_deleted or member.merged_into_id)}
+    return {name_key(label): shown[pk] for pk, label in labels(shown.values()).items()}
 
 
 def _is_ranked(line: Line) -> bool:
@@ -139,7 +156,7 @@ def _scores(game: ReadGame, batch: Batch, roll: Roll, members: Mapping[str, Memb
         flaw=next((flaw for flaw in ClubGame.Flaw.values if flaw in marks), ""),
     )
     seats = [
-        roll.seat(members[name_key(line.name)]) if _is_ranked(line) else PadSeat(written_name=line.name)
+        roll.seat(members[name_key(line.name)]) if _is_ranked(line) else PadSeat(written_name=roll.typed(line.name))
         for line in game.lines
     ]
     roll.require_line_up(seats)

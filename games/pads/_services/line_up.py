@@ -24,9 +24,10 @@ class Roll:
         self._club, self._scorekeeper = club, scorekeeper
         members = [member for member in everyone(club) if member.joined_at and not member.is_deleted] if club else []
         self.by_id = {member.pk: member for member in members}
-        # Later ones win: so a member comes before a mere name, and an account before a guest.
         # Those who have gone share no club with the scorekeeper, so their names are only names.
-        named = [member for member in members if not member.has_gone]
+        named = [member for member in members if not self.real(member).has_gone and member.name]
+        named = [member for member in named if not member.merged_into_id or member.merged_into_id in self.by_id]
+        # Later ones win: so a member comes before a mere name, and an account before a guest.
         ordered = sorted(named, key=lambda each: (each.is_active, bool(each.player and not each.player.is_guest)))
         self._by_name = {name_key(text): member for member in ordered for text in (member.name, str(member))}
 
@@ -47,7 +48,7 @@ class Roll:
             return self.seat(self.add(who))
         if name_key(who) == name_key(self._scorekeeper.name):
             return PadSeat(player=self._scorekeeper)
-        return PadSeat(written_name=self._typed(who))
+        return PadSeat(written_name=self.typed(who))
 
     def add(self, name: str, merged_into: Member | None = None) -> Member:
         assert self._club
@@ -56,7 +57,7 @@ class Roll:
         member = Member.objects.create(
             club=self._club,
             status=Member.Status.NAME,
-            written_name=self._typed(name),
+            written_name=self.typed(name),
             joined_at=timezone.now(),
             merged_into=merged_into,
         )
@@ -77,7 +78,7 @@ class Roll:
                 raise Refusal(_("%(name)s is in that game twice.") % {"name": seat.name})
             seen |= keys
 
-    def _typed(self, name: str) -> str:
+    def typed(self, name: str) -> str:
         permissions.require_may_type(self._scorekeeper)
         permissions.require_free_to(self._scorekeeper, Restriction.MUTE)
         return valid_title(name)

@@ -1,7 +1,6 @@
-"""Reports about pads, whose names anyone with the link can read, and rulings on them."""
+"""Rulings on pads, whose names anyone with the link can read."""
 
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.models import Player
@@ -9,19 +8,11 @@ from games.models.moderation import Act
 from games.pads._models import Pad
 from games.pads._queries import scores_of
 from games.pads._services import results
-from games.services import notices, reports
+from games.services import notices
 from games.services.changes import lock_site
 from games.services.moderation import rulings
 from games.services.moderation.rulings import Ruling
 from games.services.refusals import Refusal
-
-
-def admin_page(pad_id: int) -> str:
-    return reverse("admin:games_pad_change", args=[pad_id])
-
-
-def report(pad: Pad, reporter: Player, reason: str, note: str) -> None:
-    reports.report_page(reporter, reason, note, name=str(pad), page=admin_page(pad.pk))
 
 
 def conflict(moderator: Player, pad: Pad) -> str:

@@ -38,7 +38,10 @@ def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
             raise Refusal(reason % {"name": name, "other": into})
         club.members.filter(pk__in=[each.pk for each in spellings]).update(merged_into=into)
         if into.player:
-            seats.filter(player=None).exclude(pad__in=into.player.pad_seats.values("pad")).update(player=into.player)
+            free = seats.filter(is_disowned=False).exclude(
+                pad__in=into.player.pad_seats.exclude(pk__in=seats).values("pad")
+            )
+            free.update(player=into.player, is_claimed=False)
         _recount(club, spellings)
 
 
@@ -46,7 +49,8 @@ def part(club: Club, keeper: Player, name_id: int) -> None:
     with as_keeper(club, keeper):
         for name in club.members.filter(pk=name_id).exclude(merged_into=None).select_related("merged_into"):
             assert name.merged_into
-            name.pad_seats.filter(player=name.merged_into.player_id).update(player=None, is_disowned=False)
+            linked = name.pad_seats.filter(player=name.merged_into.player_id, is_claimed=False, is_disowned=False)
+            linked.update(player=name.player_id)
             club.members.filter(pk=name.pk).update(merged_into=None)
             _recount(club, [name])
 

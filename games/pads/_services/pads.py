@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, tzinfo
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -36,14 +37,15 @@ def adding(scorekeeper: Player, club: Club | None, count: int = 1) -> Iterator[R
 
 
 def start(
-    scorekeeper: Player, club: Club | None, line_up: Sequence[Member | str], highest: int, rounds: int, blanks: str
+    scorekeeper: Player, club: Club | None, line_up: Sequence[Member | str], highest: int, rounds: int, **rules: Any
 ) -> Pad:
+    """`rules` are its `blanks`, `order` and `target`."""
     with adding(scorekeeper, club) as roll:
         if scorekeeper.pads.filter(ended_at=None).count() >= MAX_OPEN_PADS:
             reason = _("You have %(most)d unfinished score pads, which is the limit. Finish or delete one first.")
             raise Refusal(reason % {"most": MAX_OPEN_PADS})
-        doubles = list(range(highest, -1, -1))
-        pad = Pad(scorekeeper=scorekeeper, club=club, set=highest, rounds=rounds, blanks=blanks, doubles=doubles)
+        pad = Pad(scorekeeper=scorekeeper, club=club, set=highest, rounds=rounds, **rules)
+        pad.doubles = sorted(range(highest + 1), reverse=pad.order == "down")
         return _make(pad, roll, [(who, [None] * (rounds + 1)) for who in line_up])
 
 
@@ -90,6 +92,10 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
     with as_scorekeeper(seen, player) as scores:
         _in_play(scores)
         seat, number = seat_at(scores, index), scores.current_round
+        if has_left == seat.has_left:
+            return
+        if not has_left and any(full >= (seat.left_round or 0) for full in scores.full_rounds):
+            raise Refusal(_("A round has been played without %(name)s, so they cannot come back.") % {"name": seat})
         if has_left and sum(not other.has_left for other in scores.seats if other != seat) < 2:
             raise Refusal(_("That would leave one player. Finish the game here instead."))
         seat.left_round = number + (seat.points[number] is not None) if has_left else None
@@ -138,6 +144,7 @@ def claim(seen: Pad, player: Player, index: int) -> None:
             raise Refusal(_("You already have a line on this pad."))
         if seat.player_id not in (None, player.pk) or not (seat.player_id or seat.written_name):
             raise Refusal(_("That line is already someone else’s."))
+        seat.is_claimed |= seat.player_id is None
         seat.player, seat.is_disowned = player, False
 
 
@@ -145,20 +152,16 @@ def disown(seen: Pad, player: Player, index: int) -> None:
     """Its own player takes it out of their history. The scorekeeper can free a line that the wrong person claimed."""
     with changing_pad(seen, player) as (scores, role):
         seat = seat_at(scores, index)
-        if is_only_claimed(seat) and (role.keeps_score or role.seat == index):
-            seat.player = None
+        if seat.is_claimed and (role.keeps_score or role.seat == index):
+            seat.player, seat.is_claimed = None, False
         elif role.seat == index:
             seat.is_disowned = True
         else:
             raise Refusal(_("Only that player can do that."))
 
 
-def is_only_claimed(seat: PadSeat) -> bool:
-    return bool(seat.player_id and seat.written_name and not (seat.member and seat.member.merged_into_id))
-
-
 def end_if_over(scores: Scores) -> None:
-    pad, is_over = scores.pad, len(scores.full_rounds) == scores.pad.rounds
+    pad, is_over = scores.pad, scores.is_over
     pad.ended_at = pad.ended_at or (timezone.now() if is_over else None)
     if not pad.batch_id:  # An imported game has only the rounds that were played.
         pad.ended_early = bool(pad.ended_at) and not is_over

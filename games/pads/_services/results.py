@@ -19,6 +19,7 @@ _SEAT_FIELDS = (
     "written_name",
     "member",
     "player",
+    "is_claimed",
     "is_disowned",
     "total",
     "place",
@@ -57,6 +58,8 @@ def settle(scores: Scores) -> None:
     """In memory alone."""
     pad, seats, totals = scores.pad, scores.seats, scores.totals
     left, unplaced = ({seat.index for seat in seats if seat.mark == mark} for mark in ("left", "stood_in"))
+    if pad.ended_at:  # A latecomer who finished no round has only their agreed score.
+        unplaced |= {seat.index for seat in seats if seat.joined_round and not scores.by_double(seat)}
     is_placed = pad.ended_at and pad.flaw != ClubGame.Flaw.UNFINISHED
     for seat, total, place in zip(seats, totals, final_places(totals, left, unplaced), strict=True):
         seat.total, seat.place = total, place if is_placed else None

@@ -16,7 +16,7 @@ def sample_pads(players: list[Player], random: Random) -> None:
     totals = [(name, random.randint(40, 130)) for name in (*names, "Great-uncle Olaf")]
     pads.add_past_game(keeper, club, timezone.localdate() - timedelta(days=400), totals)
     if not keeper.pads.filter(ended_at=None).exists():
-        pad = pads.start(keeper, club, names, 6, 7, "pips")
+        pad = pads.start(keeper, club, names, 6, 7)
         for number in (1, 2, 3):
             for seat in range(len(names)):
                 kind = "out" if seat == number - 1 else "score"

@@ -4,7 +4,7 @@ import base64
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Max, Min
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,7 +13,7 @@ from django.utils.translation import gettext, ngettext
 from games._sheets import AmbiguousDates, ReadGame, SheetError, read_scores
 from games.clubs._models import Member
 from games.clubs._queries.members import everyone
-from games.clubs._views.access import for_keepers, posted_id
+from games.clubs._views.access import for_keepers, posted_id, posted_ids
 from games.pads._forms import ImportForm
 from games.pads._services import imports
 from games.pads._services import names as services
@@ -45,45 +45,56 @@ def import_scores(request: PlayerRequest, me: Member) -> HttpResponse:
             return _show(request, me, "which_dates", form=form, packed=packed, question=question.worded(gettext))
         except (SheetError, Refusal) as error:
             form.add_error(None, error.worded(gettext) if isinstance(error, SheetError) else str(error))
-    batches = club.imports.annotate(games=Count("pads")).select_related("by").order_by("-pk")
+    spans = {"games": Count("pads"), "first": Min("pads__ended_at"), "last": Max("pads__ended_at")}
+    batches = club.imports.annotate(**spans).select_related("by").order_by("-pk")
     return _show(request, me, "import", form=form, batches=batches)
 
 
-def _preview(request: PlayerRequest, me: Member, form: ImportForm, games: list[ReadGame], packed: str) -> HttpResponse:
-    club, names, known = me.club, imports.names_in(games), {member.pk: member for member in known_names(me.club)}
-    choices = imports.propose(Roll(club, request.user), names)
-    for number, name in enumerate(names):
-        if f"name{number}" in request.POST:
-            choices[name] = known.get(posted_id(request, f"name{number}"))
+def _preview(request: PlayerRequest, me: Member, form: ImportForm, read: list[ReadGame], packed: str) -> HttpResponse:
+    club, names, known = me.club, imports.names_in(read), {member.pk: member for member in known_names(me.club)}
+    roll = Roll(club, request.user)
+    choices, is_first_look = imports.propose(roll, names), "name0" not in request.POST
+    for number, name in enumerate(() if is_first_look else names):
+        choices[name] = known.get(posted_id(request, f"name{number}"))
+    not_players = {name for number, name in enumerate(names) if request.POST.get(f"name{number}") == "skip"}
+    games, skipped = imports.without(read, not_players), set(posted_ids(request, "skip"))
     if "confirm" in request.POST:
         with refusal_as_message(request):
-            added = imports.save(club, request.user, games, choices, form.cleaned_data["undated"])
+            wanted = [game for number, game in enumerate(games) if number not in skipped]
+            added = imports.save(club, request.user, wanted, choices, form.cleaned_data["undated"])
             told = ngettext("%(count)d game was added.", "%(count)d games were added.", added)
             messages.success(request, told % {"count": added})
             return redirect(f"{reverse('club_games', args=[club.code])}?period=all")
     there = imports.already_there(club, games, choices)
-    lines = [
-        (
-            game.date and game.date.date().isoformat(),
-            ", ".join(f"{line.name} {line.total}" for line in game.lines),
-            is_there,
-        )
-        for game, is_there in zip(games, there, strict=True)
-    ]
+    new = [game for number, game in enumerate(games) if not (there[number] or number in skipped)]
+    unchecked = [line.points for game in games if game.has_unchecked_rounds for line in game.lines]
     return _show(
         request,
         me,
         "preview",
         form=form,
         packed=packed,
-        choices=choices.items(),
+        choices=[
+            (name, member, name in not_players, is_first_look and member and not roll.find(name))
+            for name, member in choices.items()
+        ],
         known=known.values(),
-        games=lines,
-        new=there.count(False),
-        old=there.count(True),
-        has_undated=any(not (game.date or is_there) for game, is_there in zip(games, there, strict=True)),
-        may_be_running=any(game.has_unchecked_rounds for game in games),
+        games=[(*_in_words(game), there[number], number in skipped) for number, game in enumerate(games)],
+        new=len(new),
+        old=sum(there),
+        has_undated=not all(game.date for game in new),
+        may_be_running=bool(unchecked),
+        look_running=not form.cleaned_data["are_running"] and all(map(_never_falls, unchecked)),
     )
+
+
+def _in_words(game: ReadGame) -> tuple[str, str]:
+    return f"{game.date:%Y-%m-%d}" if game.date else "", ", ".join(f"{line.name} {line.total}" for line in game.lines)
+
+
+def _never_falls(points: tuple[int | None, ...]) -> bool:
+    figures = [each or 0 for each in points]
+    return len(figures) > 2 and sorted(figures) in (figures, figures[::-1])
 
 
 @for_keepers

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -17,11 +18,12 @@ from games.pads import _presenters
 from games.pads._forms import EntryForm, LatecomerForm
 from games.pads._models import Pad
 from games.pads._queries import find_pad, role_of, scores_of
-from games.pads._services import entries, moderation, pads
+from games.pads._services import entries, pads
 from games.pads._views.starting import known_names
 from games.presenters.waiting import qr_code
 from games.services import addresses, guards
 from games.services.refusals import Refusal
+from games.services.reports import report_case
 from games.views._arrivals import as_player
 from games.views.reports import report_form
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
@@ -94,7 +96,7 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
         "number": number,
         "tiles": _presenters.tiles(pad.set, pad.blanks),
         "numbers": range(pad.set + 1),
-        "latecomer": LatecomerForm(initial={"agreed": max(scores.totals)}),
+        "latecomer": LatecomerForm(initial={"agreed": max(scores.settled_totals)}),
         "known": known_names(pad.club) if role.keeps_score else (),
         **keypad,
     }
@@ -105,13 +107,19 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
 @never_cache
 def entry(request: HttpRequest, pad: str) -> HttpResponse:
     """A script asks for JSON, and sends an entry again until it has some."""
-    found, player = _pad_or_404(request, pad), signed_in(request)
+    player, wants_json = signed_in(request), not request.accepts("text/html")
+    if player is None:
+        raise PermissionDenied  # A phone keeps its entries, in case they sign in again.
+    try:
+        found = _pad_or_404(request, pad)
+    except Http404:
+        if wants_json:
+            return JsonResponse({"refused": _("This score pad has been deleted.")})
+        raise
     # A button of the plain form has its whole entry in its value.
     named = dict(zip(("kind", "round", "seat", "value"), request.POST.get("entry", "").split(), strict=False))
-    form, wants_json = EntryForm({**request.POST.dict(), **named}), not request.accepts("text/html")
+    form = EntryForm({**request.POST.dict(), **named})
     try:
-        if player is None:
-            raise Refusal(_("Only the scorekeeper can do that."))
         if not form.is_valid():
             raise Refusal(_("A score is a whole number from 0 to 9999."))
         entries.write(found, player, entries.Entry(**form.cleaned_data))
@@ -128,4 +136,4 @@ def entry(request: HttpRequest, pad: str) -> HttpResponse:
 @login_required
 def report(request: PlayerRequest, pad: str) -> HttpResponse:
     found = _pad_or_404(request, pad)
-    return report_form(request, found, partial(moderation.report, found))
+    return report_form(request, found, partial(report_case, found))

@@ -7,8 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from games._rule_book import BOOK
 from games.clubs._models import Club, Member
 from games.clubs._queries.members import everyone
+from games.engine import Rules
 from games.models import Player
 from games.pads import _presenters
 from games.pads._forms import NewPadForm, PastGameForm
@@ -41,18 +43,24 @@ def _clubs(request: HttpRequest, player: Player | None, last: Pad | None) -> tup
 
 def _as_last_time(last: Pad | None, club: Club | None) -> dict[str, Any]:
     if last is None:
-        rules = club.rules if club else None
-        return _rule_values(rules.set, rules.rounds, rules.blanks) if rules else {}
+        return _rule_values(club.rules) if club else {}
     seats = [seat for seat in scores_of(last).seats if not (seat.player and seat.player.is_deleted)]
     return {
         "members": [seat.member.merged_into_id or seat.member.pk for seat in seats if seat.member],
         "names": "\n".join(seat.name for seat in seats if not seat.member),
-        **_rule_values(last.set, last.rounds, last.blanks),
+        **_rule_values(last),
     }
 
 
-def _rule_values(highest: int, rounds: int, blanks: str) -> dict[str, Any]:
-    return {"set": highest, "rounds": None if rounds == highest + 1 else rounds, "blanks": blanks}
+def _rule_values(like: Pad | Rules) -> dict[str, Any]:
+    rounds = None if like.rounds == like.set + 1 else like.rounds
+    return {
+        "set": like.set,
+        "rounds": rounds,
+        "blanks": like.blanks,
+        "order": like.order,
+        "target": like.target or None,
+    }
 
 
 @never_cache
@@ -65,10 +73,8 @@ def new_pad(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         if "blank" in request.POST:
             sheet = _presenters.blank_sheet(form.rules["highest"], [str(who) for who in form.line_up])
-            blanks = dict(form.fields["blanks"].choices)[form.rules["blanks"]]  # type: ignore[attr-defined]
-            return render(
-                request, "pads/blank.html", {"sheet": sheet, "blanks": blanks, "rounds": form.rules["rounds"]}
-            )
+            rules = [BOOK[name].line(value) for name, value in form.rules.items() if name in BOOK and value]
+            return render(request, "pads/blank.html", {"sheet": sheet, "rules": rules})
         with refusal_as_message(request), as_player(request) as scorekeeper:
             return redirect(pads.start(scorekeeper, club, form.line_up, **form.rules))
     unfinished = kept.filter(ended_at=None, is_hidden=False).prefetch_related(named_seats())

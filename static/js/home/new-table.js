@@ -1,9 +1,25 @@
-// Shows the house rules only when they are chosen.
+// Shows the house rules only when they are chosen, and sums up whatever is.
 
 const houseRules = document.getElementById("house-rules");
+const summary = document.getElementById("summary");
+let asked = "";
+
+async function sumUp(form) {
+  const fields = new URLSearchParams(new FormData(form));
+  for (const name of ["csrfmiddlewaretoken", "name", "save_as"]) fields.delete(name);
+  const query = (asked = String(fields));
+  const answer = await fetch(`${summary.dataset.source}?${query}`).then((reply) => reply.json()).catch(() => null);
+  if (query !== asked) return;
+  summary.hidden = !answer;
+  summary.textContent = (answer?.problems ?? answer?.sentences ?? []).join(" ");
+  summary.classList.toggle("error", Boolean(answer?.problems));
+}
 
 function update() {
-  houseRules.hidden = houseRules.form.elements.preset.value !== "custom";
+  const { preset, hand, suits_hand: suitsHand } = houseRules.form.elements;
+  houseRules.hidden = preset.value !== "custom";
+  hand.disabled = suitsHand.checked;
+  sumUp(houseRules.form);
 }
 
 if (houseRules) {

@@ -36,6 +36,7 @@ export function openKeypad(round, seat, onScore) {
   const pad = readScores();
   cell = { round, seat, onScore };
   part("keypad-name").textContent = pad.seats[seat].name;
+  part("keypad-round").textContent = document.querySelector(".round-head h1").innerText;
   const inOrder = [...pad.seats].sort((one, other) => one.place - other.place);
   part("keypad-totals").textContent = inOrder.map((each) => `${each.place}. ${each.name} ${each.total}`).join(" · ");
   for (const tile of tiles) tile.setAttribute("aria-pressed", false);

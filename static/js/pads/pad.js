@@ -9,11 +9,15 @@ import { send, watch } from "./outbox.js";
 import { showRound } from "./round.js";
 import { currentRound, readScores } from "./scores.js";
 
-let picked = null; // A round other than the current one, while it is being looked at.
+// A round other than the current one, while it is being looked at. The address has it too, for a reload.
+let picked = null;
+const asked = Number.parseInt(new URLSearchParams(location.search).get("round"));
+if (asked >= readScores().first && asked <= readScores().rounds) picked = asked;
 const shownRound = () => picked ?? currentRound(readScores());
 
 function show() {
   showRound(readScores(), shownRound());
+  history.replaceState(null, "", picked === null ? location.pathname : `?round=${picked}`);
   keepAwake();
 }
 
@@ -57,6 +61,11 @@ listen((message) => {
   morph(live, message.html);
   for (const [id, open] of folds) Object.assign(document.getElementById(id) ?? {}, { open });
   show();
+});
+
+// Any other button needs the server, and would leave the browser's own error page where the pad was.
+addEventListener("submit", (event) => {
+  if (!document.getElementById("offline").hidden) event.preventDefault();
 });
 
 onCopy((button) => (button.textContent = button.dataset.done));

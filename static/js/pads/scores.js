@@ -21,6 +21,9 @@ export function readScores() {
 function write(pad, { kind, round, seat, value }) {
   if (kind === "opener") return openWith(pad, round, value);
   pad.seats[seat].points[round] = kind === "out" ? 0 : value;
+  if (kind === "out" && ![undefined, seat].includes(pad.out[round]) && pad.keepsScore && !pad.isOver) {
+    pad.seats[pad.out[round]].points[round] = null;
+  }
   if (kind === "out") pad.out[round] = seat;
   else if (pad.out[round] === seat) delete pad.out[round];
 }
