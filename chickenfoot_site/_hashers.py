@@ -1,10 +1,11 @@
-"""Django's Argon2, at its full strength, for one password at a time: each takes 100 MB and every core."""
+"""Django's hashers, at their full strength, for one password at a time: Argon2 takes 100 MB and every core."""
 
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
-from django.contrib.auth.hashers import Argon2PasswordHasher
+from django.contrib.auth.hashers import Argon2PasswordHasher, ScryptPasswordHasher
 
 
 def _give_way_to_games() -> None:
@@ -21,3 +22,10 @@ class OneAtATime(Argon2PasswordHasher):
 
     def verify(self, password: str, encoded: str) -> bool:
         return _thread.submit(super().verify, password, encoded).result()
+
+
+class ScryptOneAtATime(ScryptPasswordHasher):
+    """It verifies by encoding."""
+
+    def encode(self, *args: Any, **kwargs: Any) -> str:
+        return _thread.submit(super().encode, *args, **kwargs).result()

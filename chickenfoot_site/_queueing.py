@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 MOST_UNANSWERED = 500  # Of each kind.
 # How many are served at once. Each kind has its own queue, so that a crowd signing in holds up no page.
 _AT_ONCE = {"static": 8, "health": 2, "password": 4, "page": 4}
+_TAKE_PASSWORDS = ("/accounts/", "/admin/login/", "/admin/password_change/", "/admin/host/", "/host/")
 
 
 def whole_requests(application: Any) -> Any:
@@ -72,6 +73,6 @@ async def _say_busy(scope: dict[str, Any], send: Any) -> None:
 
 def _kind(scope: dict[str, Any]) -> str:
     path = scope["path"]
-    if scope["method"] == "POST" and path.startswith(("/accounts/", "/admin/login/", "/admin/password_change/")):
+    if scope["method"] == "POST" and path.startswith(_TAKE_PASSWORDS):
         return "password"
     return "static" if path.startswith("/static/") else "health" if path == "/healthz" else "page"

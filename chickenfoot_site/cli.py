@@ -2,9 +2,11 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
+from django.db import DatabaseError
 
 
 def main() -> None:
@@ -12,8 +14,25 @@ def main() -> None:
         # Skips the settings, so that these, which need no database, never create a data folder.
         load_command_class("games", sys.argv[1]).run_from_argv(sys.argv)
         return
+    if sys.argv[1:2] == ["serve"]:
+        _take_public_url()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
     try:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Chicken Foot cannot start: {error}")
+    except DatabaseError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(
+            f"The database cannot be used: {error}\nIf the site is new or has just been upgraded, run `serve` or "
+            "`migrate` first. Otherwise check CHICKENFOOT_DATA_DIR and DATABASE_URL."
+        )
+
+
+def _take_public_url() -> None:
+    """The settings are worked out from it, and they are loaded before a command reads its flags."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--public-url")
+    if url := parser.parse_known_args()[0].public_url:
+        os.environ["CHICKENFOOT_PUBLIC_URL"] = url

@@ -1,4 +1,4 @@
-"""The folder that holds a site's database and secret key."""
+"""The folder that holds a site's database, secret key, settings and backups."""
 
 import os
 import secrets
@@ -9,6 +9,17 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+_PRIVATE = 0o600
+_FIRST_SETTINGS = """\
+# Chicken Foot's settings. To use one, take away its "# ", fill it in, save, and start the site again.
+
+# The address that a tunnel or a proxy gives the site.
+# CHICKENFOOT_PUBLIC_URL=https://dominoes.example.org
+
+# A mail account, for sending password resets.
+# EMAIL_URL=smtp+tls://hens@example.org:password@mail.example.org:587
+"""
+
 
 def open_data_folder(checkout: Path | None) -> Path:
     default = checkout / ".data" if checkout else user_data_path("chickenfoot", appauthor=False)
@@ -16,19 +27,37 @@ def open_data_folder(checkout: Path | None) -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (folder / "secret_key").exists():
-            _write_secret_key(folder)
+            _write_once(folder / "settings.txt", _FIRST_SETTINGS)
+            _write_once(folder / "secret_key", secrets.token_urlsafe(50))
     except OSError as error:
         raise ImproperlyConfigured(
             f"the data folder {folder} cannot be written ({error.strerror}). Name another in CHICKENFOOT_DATA_DIR."
         ) from None
+    _shut_others_out(folder / "secret_key", folder / "settings.txt")
     return folder
 
 
-def _write_secret_key(folder: Path) -> None:
+def keep_private(database: Path) -> None:
+    """Whatever its folder allows. SQLite would make it readable by all, and gives its log the same mode."""
+    with suppress(OSError):  # It exists, or else opening it will say what is wrong.
+        database.touch(_PRIVATE, exist_ok=False)
+    _shut_others_out(database, Path(f"{database}-wal"), Path(f"{database}-shm"))
+
+
+def _shut_others_out(*files: Path) -> None:
+    for file in files:
+        with suppress(OSError):  # It is not there, or belongs to someone else.
+            file.chmod(_PRIVATE)
+
+
+def _write_once(file: Path, text: str) -> None:
     # Linked into place whole, so that two processes starting together agree on one key.
-    with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-        draft.write(secrets.token_urlsafe(50))
-        draft.flush()
-        os.fsync(draft.fileno())
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder, file.name)
+        draft.touch(_PRIVATE)
+        with draft.open("w") as out:
+            out.write(text)
+            out.flush()
+            os.fsync(out.fileno())
         with suppress(FileExistsError):
-            os.link(draft.name, folder / "secret_key")
+            os.link(draft, file)

@@ -1,9 +1,10 @@
 import logging
 import re
 
-# What lets its holder in: a table's or a pad's code, a club's invitation, a password-reset key, the password in a URL.
+# What lets its holder in: a table's or a pad's code, a club's invitation, the link that makes a host, a password-reset
+# key, the password in a URL.
 _SECRET = re.compile(
-    r"(?:(?<=/games/)|(?<=/pads/))[^/\s]{9,}|(?<=/clubs/join/)[^/\s]+|(?<=/reset/key/)[^/\s]+"
+    r"(?:(?<=/games/)|(?<=/pads/)|(?<=/host/))[^/\s]{9,}|(?<=/clubs/join/)[^/\s]+|(?<=/reset/key/)[^/\s]+"
     r"|(?<=://)[^/@\s]*:[^/@\s]+(?=@)"
 )
 

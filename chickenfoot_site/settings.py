@@ -1,36 +1,19 @@
-"""Settings, read from the environment. docs/hosting.md lists the variables."""
+"""Settings, read from the environment and the data folder's settings.txt. docs/settings.md lists them."""
 
-import math
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
-from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
+from chickenfoot_site import __version__, _environment
+from chickenfoot_site._environment import setting as _setting
 from chickenfoot_site.body_limit import MAX_IMPORT_BYTES
-from chickenfoot_site.data_folder import open_data_folder
+from chickenfoot_site.data_folder import keep_private, open_data_folder
 
-env = environ.Env()
-
-
-def _setting(name: str, *schemes: str) -> str:
-    value: str = env.str(name, default="").strip()
-    if value and schemes and value.partition("://")[0].lower() not in schemes:
-        raise ImproperlyConfigured(f"{name} must begin with {' or '.join(f'{scheme}://' for scheme in schemes)}")
-    return value
-
-
-def _pace() -> float:
-    text = _setting("CHICKENFOOT_PACE") or "1"
-    try:
-        pace = float(text.replace(",", "."))
-    except ValueError:
-        pace = math.nan
-    if not 0 <= pace <= 100:
-        raise ImproperlyConfigured(f"CHICKENFOOT_PACE must be a number from 0 to 100, such as 0.5, not {text!r}")
-    return pace
-
+env = environ.Env()  # For a settings module that builds on this one.
 
 # A checkout keeps templates/ and static/ beside this package, and a wheel inside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -38,20 +21,24 @@ _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _ASSETS = _CHECKOUT or _PACKAGE
 
 DATA_DIR = open_data_folder(_CHECKOUT)
+SETTINGS_FILE = DATA_DIR / "settings.txt"
+_environment.read_file(SETTINGS_FILE)
 SECRET_KEY = (DATA_DIR / "secret_key").read_text().strip()
 DEBUG = False
-PACE = _pace()
+PACE = _environment.pace(_setting("CHICKENFOOT_PACE"))
+VERSION = __version__
 
 # --- Addresses
 
-PUBLIC_URL = _setting("CHICKENFOOT_PUBLIC_URL", "https", "http").rstrip("/").lower()
+PUBLIC_URL = _environment.public_url(_setting("CHICKENFOOT_PUBLIC_URL", "https", "http"))
 LISTENING_URL = _setting("CHICKENFOOT_LISTENING_URL")  # Set by `serve`, for its own workers.
 _HTTPS = PUBLIC_URL.startswith("https://")
 # A home server is reached under whatever name the router gives it. Nothing that is mailed trusts the Host header.
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
+ALLOWED_HOSTS = [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
 SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For a host who opens 127.0.0.1, where nothing speaks TLS.
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A monitor on the same machine speaks plain HTTP.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
@@ -129,15 +116,17 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SQLITE_LOG_BYTES = 16 * 1024 * 1024  # Every table waits for a checkpoint, so they are four times rarer than usual.
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chickenfoot.sqlite3"}
 if _database_url := _setting("DATABASE_URL", "postgres", "postgresql", "sqlite"):
-    _database = env.db_url_config(_database_url)
+    _database = _environment.database(_database_url)
 if _database["ENGINE"].endswith("sqlite3"):
+    if _database["NAME"] != ":memory:":
+        keep_private(Path(_database["NAME"]))
     # IMMEDIATE makes writers queue. Without it they fail with "database is locked", even in WAL mode.
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         # Only games/consumers/flusher.py checkpoints, and it says why.
         "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
+            "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
             f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"
         ),
     }
@@ -147,8 +136,9 @@ else:
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 2}
     _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": _database}
+BACKUP_DAYS = 90 if _database["ENGINE"].endswith("sqlite3") else None  # How long those that `serve` makes can last.
 
-REDIS_URL = _setting("REDIS_URL", "redis", "rediss", "unix")
+REDIS_URL = _environment.redis_url(_setting("REDIS_URL", "redis", "rediss", "unix"))
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "chickenfoot_site.layers.InMemoryLayer"}}
 CACHES: dict[str, Any] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
@@ -172,7 +162,9 @@ CACHES["forms"] = {"LOCATION": "forms", **CACHES["default"], "KEY_PREFIX": "form
 AUTH_USER_MODEL = "games.Player"
 # allauth's own backend would tell Émile from émile. Django's asks Player's manager, which does not.
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
-PASSWORD_HASHERS = ["chickenfoot_site._hashers.OneAtATime"]
+PASSWORD_HASHERS = ["chickenfoot_site._hashers.ScryptOneAtATime"]
+if find_spec("argon2"):  # 32-bit ARM has no wheel of it.
+    PASSWORD_HASHERS.insert(0, "chickenfoot_site._hashers.OneAtATime")
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -202,9 +194,8 @@ EMAIL_URL = _setting("EMAIL_URL", "smtp", "smtps", "smtp+tls", "smtp+ssl", "cons
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_TIMEOUT = 15
 if EMAIL_URL:
-    vars().update(env.email_url_config(EMAIL_URL))
-_mail_user: str = vars().get("EMAIL_HOST_USER") or ""
-DEFAULT_FROM_EMAIL = _setting("EMAIL_FROM") or (_mail_user if "@" in _mail_user else "chickenfoot@localhost")
+    vars().update(_environment.mail(EMAIL_URL))
+DEFAULT_FROM_EMAIL = _environment.sender(_setting("EMAIL_FROM"), vars().get("EMAIL_HOST_USER") or "")
 
 # --- Logs
 

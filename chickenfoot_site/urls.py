@@ -4,6 +4,7 @@ from django.views.i18n import set_language
 
 from games import admin
 from games.clubs import _urls as clubs
+from games.hosting import _views as hosting
 from games.lesson import _views as lesson
 from games.pads import _urls as pads
 from games.people import _views as people
@@ -67,6 +68,8 @@ urlpatterns = [
     path("accounts/password/reset/", account.reset_password),
     path("accounts/", include("allauth.account.urls")),
     path("language/", set_language, name="set_language"),
+    path("host/<str:token>/", hosting.become_host, name="become_host"),
+    path("admin/host/", hosting.host_page, name="host"),
     path("admin/", admin.site.urls),
     path("healthz", health.health),
 ]

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.urls import ResolverMatch
 
 from games.models import Game, Outcome, Player
 
@@ -52,6 +53,10 @@ class Feature:
 
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         """Before anyone else has joined it."""
+
+    def is_invitation(self, route: ResolverMatch) -> bool:
+        """Whether holding this address lets someone sign up on a site that is by invitation."""
+        return False
 
     def guest_renamed(self, guest: Player, name: str) -> None:
         """May raise Refusal."""

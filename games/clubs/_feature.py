@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.urls import ResolverMatch
 
 from games._features import Feature, Panels
 from games.clubs import _admin  # noqa: F401  Importing it puts clubs in the panel.
@@ -32,6 +33,9 @@ class Clubs(Feature):
 
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         play.keep_in_club(old, new, host)
+
+    def is_invitation(self, route: ResolverMatch) -> bool:
+        return route.url_name == "club_invitation" and members.inviting(route.kwargs["token"]) is not None
 
     def guest_renamed(self, guest: Player, name: str) -> None:
         for member in guest.memberships.current().filter(club__is_closed=False).select_related("club"):

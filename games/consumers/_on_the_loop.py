@@ -42,6 +42,11 @@ async def make_move(work: Callable[[], T]) -> T:
     return await _workers.games.run(work)
 
 
+def forget_connection() -> None:
+    """On the loop's own thread, once it has stopped."""
+    _loop.context = contextvars.Context()
+
+
 def _without_waiting(work: Callable[[], T], locale: _workers.Locale) -> T:
     was_allowed = _ALLOWED in os.environ
     os.environ[_ALLOWED] = "true"  # For this call alone, so that any other query on the loop still fails loudly.

@@ -44,6 +44,7 @@ async def lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:
     await _polling.close_all()
     for chore in _chores:
         chore.cancel()
+    await in_database(flusher.empty_log)
     await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import os
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
@@ -39,9 +41,27 @@ def _flush(log: Path, flushed_at: int) -> tuple[int, bool]:
         now = log.stat()
         if now.st_mtime_ns != flushed_at:
             with log.open("r+b") as file:
-                os.fsync(file)
+                _sync(file)
             return now.st_mtime_ns, now.st_size > settings.SQLITE_LOG_BYTES
     return flushed_at, False
+
+
+def _sync(file: BinaryIO) -> None:
+    os.fsync(file)
+    if sys.platform == "darwin":  # There fsync stops at the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):  # Network drives refuse it.
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def empty_log() -> None:
+    """As a server stops, so that the database's own file holds everything."""
+    if connection.vendor == "sqlite":
+        try:
+            _checkpoint(connection.settings_dict["NAME"])
+        except (DatabaseError, sqlite3.Error) as error:
+            logger.warning("SQLite's log could not be emptied, so keep the -wal file with the database: %r", error)
 
 
 def _checkpoint(database: str | Path) -> None:
@@ -50,4 +70,5 @@ def _checkpoint(database: str | Path) -> None:
     So no connection does one by itself, and this one runs only while its partner holds the write lock.
     """
     with closing(sqlite3.connect(database)) as checkpointer, transaction.atomic():
+        checkpointer.execute("PRAGMA fullfsync=ON")
         checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)")

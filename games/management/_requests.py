@@ -2,16 +2,19 @@
 
 import asyncio
 from http import HTTPStatus
+from importlib.util import find_spec
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+import h11
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 MAX_HEAD_BYTES = 32 * 1024
 REQUEST_SECONDS = 10.0
 _SMALLEST_PIECE = 256
 
 
-class RequestProtocol(HttpToolsProtocol):
-    """The `on_` methods are what the httptools parser calls."""
+class _Limited(asyncio.Protocol):
+    """Goes before one of uvicorn's protocols, whose parser must report each piece of body and each request's end."""
 
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes = 0  # All that is not body, since a chunked body can end in more headers.
@@ -32,14 +35,12 @@ class RequestProtocol(HttpToolsProtocol):
                 reason = f"A request's address and headers can be at most {MAX_HEAD_BYTES // 1024} KiB."
                 self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, reason)
 
-    def on_body(self, body: bytes) -> None:
+    def note_body(self, body: bytes | bytearray) -> None:
         self._head_bytes -= len(body)
-        super().on_body(body)
 
-    def on_message_complete(self) -> None:
+    def note_end(self) -> None:
         self._stop_clock()
         self._head_bytes = 0
-        super().on_message_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_clock()
@@ -64,3 +65,45 @@ class RequestProtocol(HttpToolsProtocol):
             head = f"content-type: text/plain\r\ncontent-length: {len(reason)}\r\nconnection: close"
             self._link.write(f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\n\r\n{reason}".encode())
             self._link.close()
+
+
+class _ReportingParser(h11.Connection):
+    def __init__(self, protocol: _Limited) -> None:
+        super().__init__(h11.SERVER, 2 * MAX_HEAD_BYTES)  # Its own limit refuses without saying why.
+        self.protocol = protocol
+
+    def next_event(self) -> Any:
+        event = super().next_event()
+        if isinstance(event, h11.Data):
+            self.protocol.note_body(event.data)
+        elif isinstance(event, h11.EndOfMessage):
+            self.protocol.note_end()
+        return event
+
+
+class PurePythonProtocol(_Limited, H11Protocol):
+    """Slower, but 32-bit ARM has no wheel of httptools."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.conn = _ReportingParser(self)
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self.note_end()
+        super().handle_websocket_upgrade(event)
+
+
+RequestProtocol: type[asyncio.Protocol] = PurePythonProtocol
+if find_spec("httptools"):
+    from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+    class _FastProtocol(_Limited, HttpToolsProtocol):
+        def on_body(self, body: bytes) -> None:
+            self.note_body(body)
+            super().on_body(body)
+
+        def on_message_complete(self) -> None:
+            self.note_end()
+            super().on_message_complete()
+
+    RequestProtocol = _FastProtocol

@@ -1,5 +1,6 @@
 from games.models._chosen_rules import SavedRules
 from games.models._join_requests import JoinRequest
+from games.models._site import Site
 from games.models.chat import Block, Message
 from games.models.games import Game, Move, Round, Score, Seat, Status
 from games.models.moderation import Letter, LogEntry, Report, Sanction
@@ -30,6 +31,7 @@ __all__ = [
     "SavedRules",
     "Score",
     "Seat",
+    "Site",
     "Standing",
     "Status",
     "Tally",

@@ -101,6 +101,9 @@ class Act(models.TextChoices):
     SHOW_PAD = "show_pad", _("Score pad shown again")
     CLOSE_REPORT = "close_report", _("Report dealt with")
     REOPEN_REPORT = "reopen_report", _("Report reopened")
+    BECOME_HOST = "become_host", _("Became the site’s host")
+    CHANGE_SITE = "change_site", _("Site settings changed")
+    DOWNLOAD_BACKUP = "download_backup", _("Backup downloaded")
 
 
 class LogEntry(models.Model):

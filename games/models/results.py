@@ -3,12 +3,13 @@
 A Result is written once, as its game ends. Its rating fields, and every other model here, can be rebuilt.
 """
 
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
+from games.models._site import Site
 from games.models.codes import LENGTH
 from games.models.games import Game, Preset
 from games.models.players import Player
@@ -166,7 +167,7 @@ class Standing(Sums):
         indexes = [models.Index(fields=["board", "period", "order", "games", "player"])]
 
 
-def periods(moment: datetime) -> dict[str, str]:
-    """The leaderboard periods that hold a moment. In UTC, so that everyone sees the same board."""
-    moment = moment.astimezone(UTC)
+def periods(moment: datetime, zone: tzinfo | None = None) -> dict[str, str]:
+    """The leaderboard periods that hold a moment. In the site's zone, so that everyone sees the same board."""
+    moment = moment.astimezone(zone or Site.current().zone)
     return {"all": "all", "month": f"{moment:%Y-%m}", "week": f"{moment:%G-W%V}"}

@@ -9,6 +9,7 @@ from games.models import Career, Player, Rivalry, Sanction, Standing, Tally
 from games.models.games import Preset
 from games.models.players import UNLISTED, Restriction
 from games.models.results import periods
+from games.queries._site import cached_site
 from games.rating import PROVISIONAL_GAMES
 
 
@@ -41,7 +42,7 @@ def unlisted_players() -> list[int]:
 
 def rows(board: str, period: str, reader: Player | None, unlisted: list[int], *, family: bool, top: int) -> list[Row]:
     """`family` keeps only the reader and those they have finished a game with. Ties share a rank."""
-    standings = Standing.objects.filter(board=board, period=periods(timezone.now())[period])
+    standings = Standing.objects.filter(board=board, period=periods(timezone.now(), cached_site().zone)[period])
     standings = standings.exclude(player__in=unlisted).exclude(player__in=Player.objects.filter(kind__in=UNLISTED))
     if board == Standing.RATING:
         standings = standings.annotate(has_won=Exists(Career.objects.filter(player=OuterRef("player"), wins__gt=0)))

@@ -1,12 +1,13 @@
 """The running sums behind statistics and leaderboards. Call under `results.lock_results`."""
 
 from collections.abc import Iterable, Sequence
+from datetime import tzinfo
 from itertools import groupby
 from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 
-from games.models import Career, Outcome, Player, Result, Rivalry, Standing, Tally, rows
+from games.models import Career, Outcome, Player, Result, Rivalry, Site, Standing, Tally, rows
 from games.models.games import Preset
 from games.models.results import Sums, periods
 
@@ -14,14 +15,15 @@ S = TypeVar("S", bound=Sums)
 
 
 def add_game(game: Sequence[Result]) -> None:
-    people, first = [result.player_id for result in game], game[0]
+    people, first, zone = [result.player_id for result in game], game[0], Site.current().zone
     ledger = _Ledger(
+        zone,
         [
             *rows.select(Career, player_id=people),
             *rows.select(Tally, player_id=people, rules_key=first.rules_key, size=first.size),
             *rows.select(Rivalry, player_id=people, other_id=people),
-            *rows.select(Standing, player_id=people, period=list(periods(first.ended_at).values())),
-        ]
+            *rows.select(Standing, player_id=people, period=list(periods(first.ended_at, zone).values())),
+        ],
     )
     for result in game:
         ledger.add(result, game)
@@ -33,7 +35,7 @@ def recount(players: QuerySet[Player]) -> None:
     for model in (Career, Tally, Rivalry):
         model.objects.filter(player__in=players).delete()
     Standing.objects.filter(player__in=players).exclude(board=Standing.RATING).delete()
-    ledger, people = _Ledger([]), set(players.values_list("pk", flat=True))
+    ledger, people = _Ledger(Site.current().zone, []), set(players.values_list("pk", flat=True))
     results = Result.objects.filter(game__in=Result.objects.filter(player__in=players).values("game")).order_by("pk")
     for _, of_one_game in groupby(results.iterator(), key=lambda result: result.game_id):
         game = list(of_one_game)
@@ -51,7 +53,8 @@ def upsert(model: type[S], sums: Sequence[S]) -> None:
 
 
 class _Ledger:
-    def __init__(self, stored: Iterable[Sums]) -> None:
+    def __init__(self, zone: tzinfo, stored: Iterable[Sums]) -> None:
+        self.zone = zone
         self.rows = {(type(row), *(getattr(row, field) for field in row.KEY)): row for row in stored}
 
     def save(self) -> None:
@@ -96,7 +99,7 @@ class _Ledger:
             tally.best = result.total
 
     def _add_standings(self, result: Result, won: bool) -> None:
-        for kind, period in periods(result.ended_at).items():
+        for kind, period in periods(result.ended_at, self.zone).items():
             board = Standing.BOTS if result.with_bots else Standing.WINS
             standing = self._count(Standing, result.player_id, period, board, won=won)
             standing.order = -standing.wins

@@ -5,8 +5,9 @@ from django.utils.safestring import SafeString
 
 from games import _rule_book
 from games.engine import Tile
-from games.models import Result, Seat
+from games.models import Result, Seat, Site
 from games.presenters import faces, letters, words
+from games.queries._site import cached_site
 from games.services import permissions
 
 register = template.Library()
@@ -16,6 +17,12 @@ register.filter("rule_lines", words.rules)
 register.filter("rule_differences", _rule_book.in_brief)
 register.filter("how_long", permissions.how_long)
 register.filter("unread_letter", letters.render_letter)
+
+
+@register.simple_tag(takes_context=True, name="this_site")
+def _this_site(context: template.Context) -> Site:
+    """The page for a failed request has no request, and must not need the database."""
+    return cached_site() if "request" in context else Site()
 
 
 @register.filter

@@ -12,7 +12,7 @@ from games.models import Player, Status
 from games.presenters._ways_in import WaysIn, ways_in, why_kept_out
 from games.presenters.viewer import load_viewer
 from games.queries.table import Table, load_table
-from games.services import _guests, actions, permissions
+from games.services import _admission, _guests, actions, permissions
 from games.services.actions import Action
 from games.services.guards import TooMany
 from games.services.refusals import Refusal
@@ -20,7 +20,7 @@ from games.views.visitors import refusal_as_message, signed_in
 
 
 @contextmanager
-def as_player(request: HttpRequest, name: str = "") -> Iterator[Player]:
+def as_player(request: HttpRequest, name: str = "", *, is_invited: bool = False) -> Iterator[Player]:
     """Whoever is signed in, or else a new guest. Nothing is kept, not even a guest's new name, if the body fails."""
     if player := signed_in(request):
         with transaction.atomic():
@@ -29,6 +29,8 @@ def as_player(request: HttpRequest, name: str = "") -> Iterator[Player]:
                 _guests.change_own_name(player, name)
             yield player
     else:
+        if not is_invited:
+            _admission.require_open_site()
         with _guests.arriving(request, name) as guest:
             yield guest
         auth.login(request, guest)
@@ -43,7 +45,9 @@ def arrive(request: HttpRequest, table: Table) -> HttpResponse:
         return redirect(table.game)
     action = Action("ask", request.POST["ask"], "") if "ask" in request.POST else Action("join", "", "")
     try:
-        with as_player(request, _name(request, table, action)) as player:
+        with as_player(
+            request, _name(request, table, action), is_invited=_admission.link_invites(table.game)
+        ) as player:
             actions.perform(table, player, action)
     except Refusal as refusal:
         return join_page(request, load_table(table.game.pk), refusal)

@@ -19,7 +19,7 @@ from games.forms.accounts import NameTaken, SignupForm
 from games.models import Player, Status
 from games.models.players import Kind, Restriction
 from games.queries.table import load_table
-from games.services import _guests, _joining, _latecomers, _merging, accounts, guards, notices
+from games.services import _admission, _guests, _joining, _latecomers, _merging, accounts, guards, notices
 from games.services.permissions import why_not
 from games.services.refusals import Refusal
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
@@ -76,6 +76,13 @@ class Login(_OpenToGuests, allauth.LoginView):
 
 
 class Signup(_OpenToGuests, allauth.SignupView):
+    def is_open(self) -> bool:
+        """A guest has been let in already."""
+        return bool(self.guest) or _admission.may_sign_up(self.request, self.get_next_url() or "")
+
+    def closed(self) -> HttpResponse:
+        return render(self.request, "account/signup_closed.html", status=403)
+
     def get_initial(self) -> Any:
         return {**super().get_initial(), "username": self.guest.guest_name if self.guest else ""}
 

@@ -66,7 +66,8 @@ def delete(request: PlayerRequest) -> HttpResponse:
         auth.logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")
-    return render(request, "account/delete.html", {"form": form, "dependants": request.user.dependants.order_by("pk")})
+    context = {"form": form, "dependants": request.user.dependants.order_by("pk"), "backup_days": settings.BACKUP_DAYS}
+    return render(request, "account/delete.html", context)
 
 
 def reset_password(request: HttpRequest) -> Any:

@@ -92,7 +92,8 @@ def role(request, browse):
 
 
 def test_the_table_of_actions_is_complete():
-    assert {act for _, _, act in ACTIONS} == set(Act.values)
+    on_the_hosts_page = {Act.BECOME_HOST, Act.CHANGE_SITE, Act.DOWNLOAD_BACKUP}  # tests/hosting has these.
+    assert {act for _, _, act in ACTIONS} | on_the_hosts_page == set(Act.values)
 
 
 def test_only_staff_see_any_page(things, role):

@@ -25,6 +25,21 @@ def test_the_wifi_address_is_preferred_to_bridges_and_tunnels():
     assert lan_address(adapters(lo="127.0.0.1", eth0="169.254.3.3")) is None
 
 
+@pytest.mark.parametrize(
+    ("description", "name"),
+    [
+        ("VirtualBox Host-Only Ethernet Adapter", "Ethernet 2"),
+        ("Hyper-V Virtual Ethernet Adapter", "vEthernet (WSL)"),
+        ("VMware Virtual Ethernet Adapter for VMnet8", "VMware Network Adapter VMnet8"),
+        ("Microsoft Wi-Fi Direct Virtual Adapter #2", "Connexion au réseau local* 2"),
+    ],
+)
+def test_on_windows_a_virtual_adapter_is_known_by_its_description(description, name):
+    virtual = Adapter("{1D3C5E2A-0000-4000-8000-000000000001}", description, [IP("192.168.56.1", 24, name)])
+    real = Adapter("{1D3C5E2A-0000-4000-8000-000000000002}", "Intel(R) Wi-Fi 6 AX201", [IP("10.0.0.7", 24, "Wi-Fi")])
+    assert lan_address([virtual, real]) == "10.0.0.7"
+
+
 def test_several_workers_without_redis_are_refused():
     with pytest.raises(CommandError, match="need REDIS_URL"):
         call_command("serve", workers=2)

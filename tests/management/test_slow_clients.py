@@ -12,6 +12,11 @@ from games.management import _requests, sockets
 from tests.support.programs import wait_for
 
 
+@pytest.fixture(autouse=True, params=[_requests.RequestProtocol, _requests.PurePythonProtocol])
+def _each_parser(request, monkeypatch):
+    monkeypatch.setattr(_requests, "RequestProtocol", request.param)
+
+
 @pytest.fixture
 def link(site):
     with socket.create_connection(("127.0.0.1", site.port), timeout=20) as link:

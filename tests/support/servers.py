@@ -17,7 +17,7 @@ from django.test import Client
 from websockets.sync.client import connect
 
 from games.consumers import live, room
-from games.management._requests import RequestProtocol
+from games.management import _requests
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
 from games.management.sockets import SocketProtocol
 from tests.support.pages import Page
@@ -138,7 +138,7 @@ class ServerThread(Server):
         from chickenfoot_site.asgi import application
 
         options = {"loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
-        options |= {"http": RequestProtocol, "ws": SocketProtocol}
+        options |= {"http": _requests.RequestProtocol, "ws": SocketProtocol}
         self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
         listener = socket.create_server(("127.0.0.1", self.port))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)

@@ -92,6 +92,8 @@ ROUTES = {
     "accounts/password/set/": answers(302, visitor=LOGIN, gran=200, kid=200),
     "accounts/password/reset/": OPEN,
     "language/": answers(302),
+    "host/<str:token>/": answers(404),
+    "admin/host/": answers(302, mod=403),
     "healthz": OPEN,
 }
 
@@ -122,7 +124,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     values["pad"] = start(ada, "Ada", "Walt", club=club).code
     player = role and request.getfixturevalue(role)
     for route in routes(get_resolver().url_patterns):
-        if route.startswith("admin/") and route != "admin/":
+        if route.startswith("admin/") and route not in ("admin/", "admin/host/"):
             continue
         path = "/" + re.sub(r"<\w+:(\w+)>", lambda part: str(values[part[1]]), re.sub(r"\(\?P.*?\)", "1", route))
         response = browse(player).get(path.replace("^", "").replace("$", ""))

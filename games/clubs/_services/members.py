@@ -168,3 +168,8 @@ def _go(member: Member, status: Member.Status) -> None:
 def _delete(club: Club) -> None:
     results.lock_results()  # Or a game that is ending could add to it.
     club.delete()
+
+
+def inviting(token: str) -> Club | None:
+    # A link that was pasted into a sentence may have taken its full stop along.
+    return Club.objects.filter(token="".join(filter(str.isalnum, token.lower())), is_closed=False).first()

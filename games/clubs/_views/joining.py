@@ -15,13 +15,11 @@ from games.views.visitors import signed_in
 
 @never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    # A link that was pasted into a sentence may have taken its full stop along.
-    token = "".join(filter(str.isalnum, token.lower()))
-    if (club := Club.objects.filter(token=token, is_closed=False).first()) is None:
+    if (club := members.inviting(token)) is None:
         return render(request, "clubs/invitation_ended.html", status=404)
     if (player := signed_in(request)) and club.members.active().filter(player=player).exists():
         return redirect(club)
-    return answer_invitation(request, club, token)
+    return answer_invitation(request, club, club.token)
 
 
 def answer_invitation(request: HttpRequest, club: Club, token: str = "") -> HttpResponse:
@@ -34,7 +32,7 @@ def answer_invitation(request: HttpRequest, club: Club, token: str = "") -> Http
             if player and "decline" in request.POST:
                 members.decline(club, player)
                 return redirect("home")
-            with as_player(request, _guests.valid_name(typed) if needs_name else "") as joiner:
+            with as_player(request, _guests.valid_name(typed) if needs_name else "", is_invited=True) as joiner:
                 members.join(club, joiner, token)
             return redirect(club)
         except Refusal as refusal:

@@ -1,6 +1,8 @@
 import shutil
+import sqlite3
 import tempfile
 from argparse import ArgumentParser
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -31,14 +33,37 @@ class Command(BaseCommand):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 # A copy, since an older backup must be migrated, and the original should stay as it is.
-                open_backup(shutil.copy(options["file"], folder))
+                open_backup(_whole_copy(Path(options["file"]), folder))
                 copy_everything()
-            except (OSError, DatabaseError) as error:
+            except (OSError, DatabaseError, sqlite3.Error) as error:
                 raise CommandError(f"cannot restore {options['file']}: {error}") from None
             finally:
                 if SOURCE in connections:
                     connections[SOURCE].close()
         self.stdout.write(f"Restored {Player.objects.count():,} players and their games.")
+
+
+def _whole_copy(file: Path, folder: str) -> str:
+    """A site that was killed has its latest changes in a log beside its file."""
+    copy, log = shutil.copyfile(file, Path(folder, "site")), Path(f"{file.resolve()}-wal")
+    if has_log := log.exists() and log.stat().st_size > 0:
+        shutil.copyfile(log, f"{copy}-wal")
+    with closing(sqlite3.connect(copy)) as database:
+        _busy, pages_in_log, _moved = database.execute("PRAGMA wal_checkpoint").fetchone()
+        is_sound = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        is_live_file = database.execute("PRAGMA journal_mode").fetchone() == ("wal",)  # No backup is.
+        has_players = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'games_player'").fetchone() and (
+            database.execute("SELECT 1 FROM games_player").fetchone()
+        )
+    if has_log and (pages_in_log < 1 or not is_sound):
+        raise CommandError(f"{log} is damaged, or is another site's log. To restore without it, move it away.")
+    if not is_sound:
+        raise CommandError(f"{file} is damaged. Try an earlier backup.")
+    if is_live_file and not has_players:
+        raise CommandError(
+            f"{file} holds no players. If the site had some, they are in {log.name}: put that beside it."
+        )
+    return str(copy)
 
 
 def open_backup(path: str) -> None:

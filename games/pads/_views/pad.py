@@ -50,7 +50,7 @@ def pad(request: HttpRequest, pad: str) -> HttpResponse:
         return _page(request, found, _number(request.GET, "round"), _number(request.GET, "seat"))
     with refusal_as_message(request):
         if (index := _number(request.POST, "claim")) is not None:
-            with as_player(request) as claimant:
+            with as_player(request, is_invited=not found.ended_at) as claimant:
                 pads.claim(found, claimant, index)
         elif player := signed_in(request):
             if "delete" in request.POST and "is_sure" in request.POST:

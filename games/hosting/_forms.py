@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from games.forms import zones
+from games.models._site import MAX_SITE_NAME_LENGTH
+
+
+def _zones() -> list[tuple[str, Any]]:
+    return zones.choices()[1:]  # Without "the same as this device".
+
+
+class SiteForm(forms.Form):
+    name = forms.CharField(
+        label=_("The site’s name"),
+        help_text=_("At the top of every page, such as “The Miller Coop”."),
+        max_length=MAX_SITE_NAME_LENGTH,
+        required=False,
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        help_text=_("The leaderboards’ weeks begin on Monday at midnight there, and their months on the 1st."),
+        choices=_zones,
+    )
+    is_by_invitation = forms.TypedChoiceField(
+        label=_("Who may sign up or play as a guest"),
+        help_text=_("An invitation is the link to a club, or to a private table or score pad that is still open."),
+        choices=[(False, _("Anyone")), (True, _("Only people with an invitation"))],
+        coerce=lambda value: value == "True",
+    )
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+
+class TestMailForm(forms.Form):
+    address = forms.EmailField(label=_("Send a test to"), max_length=254)

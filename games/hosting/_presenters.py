@@ -1,0 +1,85 @@
+"""Whether the site is well, a line for each thing that can go wrong."""
+
+import shutil
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.hashers import get_hashers_by_algorithm
+from django.http import HttpRequest
+from django.template.defaultfilters import filesizeformat
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from games.hosting._services import backups
+from games.models import Player
+from games.services import addresses
+
+LOW_DISK_BYTES = 1024**3
+_OVERDUE = timedelta(hours=26)
+
+
+class Check(NamedTuple):
+    key: str
+    label: str
+    value: str
+    advice: str = ""
+    is_wrong: bool = False
+
+
+def checks(request: HttpRequest) -> list[Check]:
+    version = Check("version", _("Version"), settings.VERSION)
+    return [_address(request), _disk(), _backup(), _mail(), *_passwords(), version]
+
+
+def _address(request: HttpRequest) -> Check:
+    url = addresses.for_invites(request)
+    check = Check("address", _("Invitations lead to"), url)
+    if addresses.is_this_machine_only(url):
+        advice = _("Only this computer can open that. For your Wi-Fi, start the site with --host 0.0.0.0.")
+        return check._replace(advice=advice, is_wrong=True)
+    if url.startswith("http://"):
+        return check._replace(
+            advice=_("That is not encrypted, so keep it to your own Wi-Fi. Other houses need a tunnel.")
+        )
+    if not settings.PUBLIC_URL:
+        advice = _("The site does not know that this is its address. Start it with --public-url %(url)s") % {"url": url}
+        return check._replace(advice=advice, is_wrong=True)
+    return check
+
+
+def _disk() -> Check:
+    free = shutil.disk_usage(backups.database().parent if backups.are_possible() else settings.DATA_DIR).free
+    check = Check("disk", _("Free disk space"), filesizeformat(free))
+    if free < LOW_DISK_BYTES:
+        return check._replace(advice=_("Make room soon: on a full disk, games and backups stop."), is_wrong=True)
+    return check
+
+
+def _backup() -> Check:
+    label = _("Last backup")
+    if not backups.are_possible():
+        return Check("backup", label, _("Not known"), _("This site is on PostgreSQL. Back it up with pg_dump."))
+    overdue = _("One should be made each day. The window or log where the site runs says why not.")
+    latest = max((backup.made_at for backup in backups.kept()), default=None)
+    if latest is None:
+        return Check("backup", label, _("None yet"), overdue, is_wrong=True)
+    check = Check("backup", label, formats.date_format(timezone.localtime(latest), "DATETIME_FORMAT"))
+    return check._replace(advice=overdue, is_wrong=True) if timezone.now() - latest > _OVERDUE else check
+
+
+def _mail() -> Check:
+    if settings.EMAIL_URL:
+        return Check("mail", _("Mail is sent from"), settings.DEFAULT_FROM_EMAIL)
+    advice = _("You can do without: if someone forgets their password, make them a link under Players.")
+    return Check("mail", _("Mail"), _("Not set up"), advice)
+
+
+def _passwords() -> list[Check]:
+    """For a site that has moved to 32-bit ARM."""
+    if "argon2" in get_hashers_by_algorithm() or not (
+        count := Player.objects.filter(password__startswith="argon2$").count()
+    ):
+        return []
+    advice = _("This computer lacks the Python package argon2-cffi. Install it, or make each a reset link.")
+    return [Check("passwords", _("Passwords that cannot be checked"), str(count), advice, is_wrong=True)]

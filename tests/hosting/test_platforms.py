@@ -1,0 +1,117 @@
+"""The site installs with no compiler wherever the README says that it does. These ask the package index."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from packaging import tags
+from packaging.markers import Marker
+from packaging.requirements import Requirement
+from packaging.utils import parse_wheel_filename
+from websockets.sync.client import connect
+
+from tests.support.commands import Installation, sign_up, submit
+from tests.support.programs import ROOT
+from tests.support.tables import PASSWORD
+
+pytestmark = pytest.mark.slow
+
+PYTHONS = [(3, minor) for minor in range(11, 16)]
+
+
+def linux(machine):
+    return [f"manylinux2014_{machine}", *(f"manylinux_2_{glibc}_{machine}" for glibc in range(5, 32))]
+
+
+# sys_platform, platform_machine, and the wheels that it takes.
+PLATFORMS = {
+    "Linux": ("linux", "x86_64", linux("x86_64")),
+    "64-bit Raspberry Pi": ("linux", "aarch64", linux("aarch64")),
+    "32-bit Raspberry Pi": ("linux", "armv7l", linux("armv7l")),
+    "32-bit Raspberry Pi under linux32": ("linux", "armv8l", linux("armv7l")),
+    "Pi Zero": ("linux", "armv6l", ["linux_armv6l"]),
+    "Intel Mac": ("darwin", "x86_64", list(tags.mac_platforms((11, 0), "x86_64"))),
+    "Apple Mac": ("darwin", "arm64", list(tags.mac_platforms((11, 0), "arm64"))),
+    "Windows": ("win32", "AMD64", ["win_amd64"]),
+    "Windows on ARM": ("win32", "ARM64", ["win_arm64"]),
+}
+
+
+@pytest.fixture(scope="module", params=["locked", "newest"])
+def packages(request):
+    command = ["-m", "uv", "pip", "compile", "pyproject.toml", "--quiet", "--universal", "--python-version", "3.11", "--format", "pylock.toml"]
+    lock = ["--constraint", "requirements.lock"] * (request.param == "locked")
+    run = subprocess.run([sys.executable, *command, *lock], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
+    return tomllib.loads(run.stdout)["packages"]
+
+
+def wanted(packages, platform, python=PYTHONS[0]):
+    system, machine, _wheels = PLATFORMS[platform]
+    version = ".".join(map(str, python))
+    environment = {"sys_platform": system, "platform_machine": machine}
+    environment |= {"python_version": version, "python_full_version": f"{version}.0"}
+    return [each for each in packages if "marker" not in each or Marker(each["marker"]).evaluate(environment)]
+
+
+def test_every_package_has_a_wheel_everywhere(packages):
+    def offered(package):
+        names = (wheel.get("name") or wheel["url"].rpartition("/")[2] for wheel in package.get("wheels", ()))
+        return {tag for name in names for tag in parse_wheel_filename(name)[3]}
+
+    lacking = []
+    for platform, (_system, _machine, wheels) in PLATFORMS.items():
+        for python in PYTHONS:
+            abi = "cp{}{}".format(*python)
+            taken = {*tags.cpython_tags(python, [abi], wheels), *tags.compatible_tags(python, abi, wheels)}
+            lacking += [
+                (platform, abi, each["name"])
+                for each in wanted(packages, platform, python)
+                if not offered(each) & taken
+            ]
+    assert lacking == []
+
+
+def test_postgresql_needs_nothing_more_wherever_psycopg_has_a_binary(packages):
+    has_it = [name for name in PLATFORMS if any(each["name"] == "psycopg-binary" for each in wanted(packages, name))]
+    assert has_it == ["Linux", "64-bit Raspberry Pi", "Intel Mac", "Apple Mac", "Windows"]
+
+
+def test_every_dependency_is_capped():
+    requirements = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    uncapped = [each.name for each in requirements if not {part.operator for part in each.specifier} & {"<", "=="}]
+    assert uncapped == ["tzdata"]
+
+
+@pytest.mark.parametrize("packages", ["locked"], indirect=True)
+def test_the_site_runs_on_what_a_32_bit_pi_gets(packages, tmp_path):
+    uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "venv/bin/python"
+    pins = [f"{each['name']}=={each['version']}" for each in wanted(packages, "32-bit Raspberry Pi")]
+    subprocess.run([*uv, "venv", "--python", sys.executable, tmp_path / "venv"], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", python, "--no-deps", *pins], check=True)
+    pi = Installation(tmp_path / "data", [python, ROOT / "manage.py"])
+    with pi.serving() as site:
+        with site.browser() as browser:
+            sign_up(browser, "Ada")
+        with site.browser() as browser:
+            assert "Hello, Ada" in submit(browser, "/accounts/login/", login="Ada", password=PASSWORD).text
+            address = f"ws://127.0.0.1:{site.port}/ws{submit(browser, '/', quick='').url.path}"
+            cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}"}
+            with connect(address, origin=site.url, additional_headers=cookie, proxy=None) as socket:
+                assert any(json.loads(socket.recv(20))["type"] == "page" for _ in range(10))
+    assert list(pi.data.glob("chickenfoot.*")) == [pi.database]
+    assert "REDIS_URL needs the Python package channels-redis" in pi.run("serve", REDIS_URL="redis://127.0.0.1").stderr
+
+
+def test_the_readmes_command_serves_the_site(tmp_path, monkeypatch):
+    (command,) = re.findall(r"^uvx (.+?) serve\b", (ROOT / "README.md").read_text(), re.MULTILINE)
+    monkeypatch.chdir(ROOT)
+    site = Installation(tmp_path / "data", [sys.executable, "-m", "uv", "tool", "run", *command.split()])
+    # Where the package index is, and how to reach it, but none of this test run's own settings.
+    site.environment = {**os.environ, "UV_PYTHON": sys.executable, "DATABASE_URL": "", **site.environment}
+    site.environment.pop("DJANGO_SETTINGS_MODULE", None)
+    with site.serving() as running, running.browser() as browser:
+        assert sign_up(browser, "Ada", running.host_path).url.path == "/admin/host/"
