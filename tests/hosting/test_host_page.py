@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from chickenfoot_site import __version__
 from games.hosting._services import backups, hosts
-from games.models import LogEntry, Player, Site
+from games.models import LogEntry, Player, Site, Standing
 from games.services import accounts, results
 from tests.support.pages import Page
 from tests.support.programs import free_port
@@ -118,7 +118,7 @@ def test_weeks_turn_in_the_sites_zone_for_old_games_too(transactional_db, browse
     won_by(ada, bo)
     browse(boss).post(PAGE, {**CHOICES, "time_zone": "America/Los_Angeles"})
     won_by(ada, bo)
-    assert set(ada.standing_set.filter(board="wins").values_list("period", "wins")) == {
+    assert set(Standing.objects.filter(player=ada, board="wins").values_list("period", "wins")) == {
         ("all", 3),
         ("2031-01", 3),
         ("2031-W01", 3),

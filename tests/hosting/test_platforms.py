@@ -43,9 +43,9 @@ PLATFORMS = {
 
 @pytest.fixture(scope="module", params=["locked", "newest"])
 def packages(request):
-    command = ["-m", "uv", "pip", "compile", "pyproject.toml", "--quiet", "--universal", "--python-version", "3.11", "--format", "pylock.toml"]
-    lock = ["--constraint", "requirements.lock"] * (request.param == "locked")
-    run = subprocess.run([sys.executable, *command, *lock], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
+    command = ["-m", "uv", "pip", "compile", "pyproject.toml", "--quiet", "--universal", "--format", "pylock.toml"]
+    command += ["--python-version", "3.11", *["--constraint", "requirements.lock"] * (request.param == "locked")]
+    run = subprocess.run([sys.executable, *command], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
     return tomllib.loads(run.stdout)["packages"]
 
 

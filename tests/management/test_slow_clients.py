@@ -34,7 +34,7 @@ def test_headers_are_limited(site, size, status):
     [
         b"GET /",
         b"GET / HTTP/1.1\r\nX-Padding: ",
-        b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\nX-Trailer: ",
+        b"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\nX-Trailer: ",
     ],
 )
 def test_a_huge_head_is_cut_off_unread(link, start):
@@ -47,7 +47,9 @@ def test_the_limit_is_for_each_request_and_leaves_bodies_out(site):
         assert [browser.post("/rules/", content=b"x" * 60_000).status_code for _ in range(3)] == [403] * 3
 
 
-@pytest.mark.parametrize("start", [b"GET / HTTP/1.1\r\nX-Slow: ", b"POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"])
+@pytest.mark.parametrize(
+    "start", [b"GET / HTTP/1.1\r\nX-Slow: ", b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n"]
+)
 def test_a_request_that_trickles_in_is_refused(site, monkeypatch, start):
     monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
     with socket.create_connection(("127.0.0.1", site.port), timeout=20) as link:
