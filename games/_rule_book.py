@@ -40,7 +40,10 @@ BOOK = {
             "wait": _("Draw one, and wait a turn"),
             "until_fits": _("Draw until one fits"),
         },
-        _("Whichever you choose, anyone who begins a turn with a tile that fits must play."),
+        _(
+            "Anyone who begins a turn with a tile that fits must play. Where a drawn tile may be kept, you always "
+            "pass for yourself, so that nobody can tell whether it fitted."
+        ),
     ),
     "blanks": Wording(
         _("What do blanks cost?"),

@@ -14,6 +14,7 @@ from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, SPANS, 
 from games.models import Player, SavedRules
 from games.models._chosen_rules import MAX_SAVED_NAME
 from games.models.games import Game, Preset
+from games.models.players import name_key
 from games.services import _saved_rules
 from games.services.lobby import choose_clock
 from games.services.refusals import Refusal
@@ -34,9 +35,12 @@ def rule_field(name: str) -> forms.Field:
         kind: Any = type(classic)
         return forms.TypedChoiceField(label=wording.question, choices=choices, coerce=kind, required=False)
     least, most = SPANS[name][0], SPANS[name][-1]
+    span = {"question": wording.question, "least": least, "most": most}
+    out_of_range = format_lazy(_("{question} Choose a number from {least} to {most}."), **span)
     return forms.IntegerField(
         label=wording.question,
         help_text=wording.hint,
+        error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), out_of_range),
         min_value=least,
         max_value=None if name == "rounds" else most,  # The set limits it, and `clean` says so.
         initial=None if wording.hint else classic,
@@ -76,25 +80,32 @@ class NewTableForm(_RuleFields):
         _("Seats"), [("", _("As many as the tiles allow")), *((n, n) for n in range(MIN_PLAYERS, MAX_PLAYERS + 1))]
     )
 
-    suits_hand = forms.BooleanField(label=SUITED, required=False)
+    suits_hand = forms.BooleanField(
+        label=SUITED, help_text=_("The fewer who play, the more tiles each takes."), required=False
+    )
     save_as = forms.CharField(
         label=_("To use these rules again, give them a name"), max_length=MAX_SAVED_NAME, required=False
     )
+    replace_saved = forms.BooleanField(label=_("Replace the rules that have this name"), required=False)
 
     house_rules: Rules | None = None
     saved: Mapping[str, SavedRules] = {}  # By their values of `preset`.
+    is_name_taken = False  # By other saved rules.
     _player: Player | None = None
+    _newly_saved: SavedRules | None = None
 
     def offering(self, player: Player) -> Self:
         """With their saved rules among the presets."""
         self._player, self.saved = player, {f"saved-{each.pk}": each for each in player.saved_rules.all()}
         self.fields["preset"].choices = [*Preset.choices[:-1], *self.saved.items(), Preset.choices[-1]]
+        if self.initial.get("preset", Preset.CLASSIC) not in (*Preset.values, *self.saved):  # Since forgotten.
+            self.initial = {**self.initial, "preset": Preset.CUSTOM}
         return self
 
     def save_rules(self) -> None:
         """If a valid form gave its house rules a name. Raises Refusal."""
         if self._player and self.house_rules and self["preset"].data == Preset.CUSTOM and self.cleaned_data["save_as"]:
-            _saved_rules.save(self._player, self.cleaned_data["save_as"], self.house_rules)
+            self._newly_saved = _saved_rules.save(self._player, self.cleaned_data["save_as"], self.house_rules)
 
     @staticmethod
     def as_chosen(rules: Rules) -> dict[str, Any]:
@@ -129,8 +140,14 @@ class NewTableForm(_RuleFields):
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if not self["clock_seconds"].data:
             del given["clock_seconds"]
-        given.pop("save_as", None)
-        return {**given, "preset": self["preset"].data}
+        given = {name: value for name, value in given.items() if name not in ("save_as", "replace_saved")}
+        return {**given, "preset": f"saved-{self._newly_saved.pk}" if self._newly_saved else self["preset"].data}
+
+    @property
+    def saved_answers(self) -> dict[str, dict[str, Any]]:
+        """What each of the saved rules would put in the fields, so that they can be adjusted."""
+        blank = {name: None if BOOK[name].hint else getattr(CLASSIC, name) for name in BOOK}
+        return {key: blank | self.as_chosen(each.house_rules or each.rules) for key, each in self.saved.items()}
 
     def clean_clock_seconds(self) -> int | None:
         try:
@@ -144,6 +161,7 @@ class NewTableForm(_RuleFields):
         name = self.cleaned_data.get("preset")
         if name == Preset.CUSTOM:
             self.house_rules = rules = self._clean_house_rules()
+            self._ask_before_replacing()
         else:
             for hidden in HOUSE_RULES:
                 self.errors.pop(hidden, None)
@@ -155,6 +173,13 @@ class NewTableForm(_RuleFields):
             reason = _("With %(tiles)d tiles and hands of %(hand)d, at most %(most)d can play. Choose fewer seats.")
             sums = {"tiles": len(full_set(rules.set)), "hand": rules.hand, "most": rules.max_players}
             self.add_error("capacity", reason % sums)
+
+    def _ask_before_replacing(self) -> None:
+        wanted = name_key(self.cleaned_data.get("save_as", ""))
+        others = [each for each in self.saved.values() if each.house_rules != self.house_rules]
+        self.is_name_taken = any(name_key(each.name) == wanted for each in others)
+        if self.is_name_taken and not self.cleaned_data.get("replace_saved"):
+            self.add_error("save_as", _("You have other rules by that name. Choose another, or tick the box below."))
 
     def _clean_house_rules(self) -> Rules | None:
         values = {name: self.cleaned_data[name] for name in HOUSE_RULES if self.cleaned_data.get(name)}
@@ -170,7 +195,7 @@ class NewTableForm(_RuleFields):
         if self.cleaned_data.get("suits_hand"):
             return SuitedRules.like(rules)
         if rules.max_players < MIN_PLAYERS:
-            reason = _("This set has %(tiles)d tiles and the yard needs one, so even two hands can hold only %(most)d.")
+            reason = _("This set has %(tiles)d tiles and the yard needs one, so two hands can hold only %(most)d each.")
             self.add_error(
                 "hand", reason % {"tiles": len(full_set(highest)), "most": rules.tiles_to_deal // MIN_PLAYERS}
             )

@@ -16,4 +16,6 @@ async def hint_for(table: Table, view: SeatView) -> tuple[Move, str]:
     except pool.Busy:
         raise Refusal(_("The coach is busy. Please ask again in a moment.")) from None
     reason = hand.hint(coach.reason_for(view, move), [seat.name for seat in table.seats])
-    return move, _("Keep it, and pass.") + " " + reason if move == PASS and len(view.legal) > 1 else reason
+    if PASS in view.legal and len(view.legal) > 1:
+        return move, (_("Keep it, and pass.") if move == PASS else _("Play it.")) + " " + reason
+    return move, reason

@@ -16,9 +16,15 @@ def summary(rules: Rules, players: int | None, as_dealt: Callable[[int], Rules])
     dealt = as_dealt(players)
     main = [_rule_book.line(dealt, name) for name in ("set", "hand", "rounds")]
     rest = [line for line in _rule_book.differences(rules) if line not in main]
-    length = _("With %(players)d players it takes about %(minutes)d minutes.")
-    return [
-        ", ".join(main) + ".",
-        *(f"{line}." for line in rest),
-        length % {"players": players, "minutes": minutes(dealt, players)},
-    ]
+    if rules.target:
+        main[-1] = _("up to %(rounds)s") % {"rounds": main[-1]}
+    return [", ".join(main) + ".", *(f"{line}." for line in rest), _length(minutes(dealt, players), players)]
+
+
+def _length(taken: int, players: int) -> str:
+    if taken < 120:
+        sentence = _("With %(players)d players it takes about %(minutes)d minutes.")
+        return sentence % {"players": players, "minutes": taken}
+    whole, half = divmod(round(taken / 30), 2)
+    sentence = _("With %(players)d players it takes about %(hours)s hours.")
+    return sentence % {"players": players, "hours": f"{whole}{'½' * half}"}

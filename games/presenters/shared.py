@@ -44,12 +44,13 @@ def shared(
         "seats": joined(seats),
         "round_number": chapter.round_number,
         "rounds": view.rules.rounds,
+        "target": view.rules.target,
         "tiles": view.yard_size,
         "board": memo(board.lines, view.board, view.rules, chapter.board_label, to_move is not None),
         "result": chapter.result,
         "log": joined([lines for _, lines in log]),
     }
-    return stencil("shared", blanks, is_over=bool(chapter.result), size=len(seats))
+    return stencil("shared", blanks, is_over=bool(chapter.result), has_target=bool(view.rules.target), size=len(seats))
 
 
 def _seat(

@@ -52,7 +52,7 @@ def history_csv(player: Player, **filters: Any) -> str:
         cells = [code, ended_at.astimezone(zone).isoformat(" ")[:16], *rest, *usual, *notes, *points[len(_DOUBLES) :]]
         return ended_at, cells
 
-    lines, described = [], cache(lambda key: as_text(" · ".join(differences(Rules.from_key(key)))))
+    lines, described = [], cache(lambda key: " · ".join(differences(Rules.from_key(key))))
     for row in rows:
         opponents, code, ended_at, preset, size, outcome, is_void, *figures, points = row[: -len(_NOTES)]
         *counts, ended_early, key = row[-len(_NOTES) :]

@@ -31,6 +31,7 @@ class _Chair(NamedTuple):
 def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_away: bool = False) -> SafeString:
     game, taken = table.game, len(table.seats)
     invite_url = viewer.site_url + game.get_absolute_url()
+    rules = game.rules_for(max(taken, MIN_PLAYERS))
     context = {
         "game": game,
         "viewer": viewer,
@@ -55,7 +56,8 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "invite_url": invite_url,
         "qr_code": qr_code(invite_url),
         "levels": BotLevel.choices,
-        "rules": game.rules_for(max(taken, MIN_PLAYERS)),
+        "rules": rules,
+        "hand_may_shrink": game.rules_for(game.capacity).hand < rules.hand,
         "seconds": game.clock_seconds,
     }
     return render_to_string("table/waiting.html", context)

@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.engine import Rules
 from games.models import Message, Player
-from games.services import chat, play
+from games.services import _saved_rules, chat, play
 from games.services.moderation import games
 from games.services.moderation.rulings import Ruling
 from tests.admin.test_access import url
@@ -238,3 +239,12 @@ def test_the_form_sums_up_the_rules_as_they_are_chosen(site, visitors, ada):
     expect(page.locator("#summary")).to_contain_text("two hands can hold only 13")
     page.get_by_label("Hand size to suit the players").check()
     expect(page.locator("#summary")).to_contain_text("Draw one, and wait a turn. With 4 players it takes about")
+
+
+def test_house_rules_start_from_the_saved_ones_picked_last(site, visitors, ada):
+    _saved_rules.save(ada, "Nana", Rules(set=9, draw="wait", target=200))
+    page = visitors.open(site, "/games/new/", ada, PHONE)
+    page.get_by_role("radio", name="Nana").check()
+    page.get_by_role("radio", name="House rules").check()
+    expect(page.get_by_label("What if you cannot play?")).to_have_value("wait")
+    expect(page.locator("#summary")).to_contain_text("Double-nine set, 5 tiles each, up to 10 rounds.")

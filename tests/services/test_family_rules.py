@@ -108,6 +108,25 @@ def test_the_same_name_replaces_saved_rules_and_deletion_erases_them(ada):
     assert where_stored("ZANZIBAR") == set()
 
 
+def test_the_form_asks_before_it_replaces_saved_rules_and_then_opens_on_them(browse, ada):
+    saved, client = _saved_rules.save(ada, "Nana", Rules(rounds=2)), browse(ada)
+    form = {"preset": "custom", "rounds": 4, "save_as": "nana"}
+    assert "You have other rules by that name" in client.post("/games/new/", form).text
+    assert (ada.saved_rules.get().rules.rounds, Game.objects.count()) == (2, 0)
+    client.post("/games/new/", {**form, "replace_saved": "on"})
+    assert ada.saved_rules.get().rules.rounds == 4
+    assert Page(client.get("/games/new/")).values("[name=preset][checked]") == [f"saved-{saved.pk}"]
+    saved.delete()
+    assert Page(client.get("/games/new/")).values("[name=preset][checked]") == ["custom"]
+
+
+def test_a_table_says_that_its_hands_may_shrink_and_what_it_is_played_to(browse, ada, bo):
+    table = lobby.open_table(ada, house_rules=SuitedRules.like(Rules(target=50)))
+    assert "Smaller hands if more people join" in browse(ada).get(table.game.get_absolute_url()).text
+    lobby.start(lobby.join(table, bo), ada)
+    assert "Round 1 · to 50" in browse(ada).get(table.game.get_absolute_url()).text
+
+
 def test_the_summary_has_the_rules_a_playing_time_and_what_cannot_be(browse, ada):
     def summary(**form):
         return browse(ada).get("/rules/summary.json", form).json()
@@ -120,7 +139,10 @@ def test_the_summary_has_the_rules_a_playing_time_and_what_cannot_be(browse, ada
         "Hand size to suit the players.",
         "Draw one, and wait a turn.",
     ]
-    assert minutes(preset="custom", target=25) < minutes(preset="classic") < minutes(preset="double_twelve")
+    assert minutes(preset="custom", target=25) < minutes(preset="classic") < minutes(preset="double_nine")
+    assert summary(preset="custom", set=15, hand=21)["sentences"][-1].endswith(" hours.")
+    assert "up to 7 rounds" in summary(preset="custom", target=25)["sentences"][0]
+    assert summary(preset="custom", target=10)["problems"][0].endswith("a total? Choose a number from 25 to 1000.")
     assert "at most 2 can play" in summary(preset="custom", hand=9, opener="set_aside", capacity=3)["problems"][0]
 
 

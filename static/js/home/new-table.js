@@ -2,6 +2,7 @@
 
 const houseRules = document.getElementById("house-rules");
 const summary = document.getElementById("summary");
+const savedAnswers = document.getElementById("saved-answers");
 let asked = "";
 
 async function sumUp(form) {
@@ -15,14 +16,24 @@ async function sumUp(form) {
   summary.classList.toggle("error", Boolean(answer?.problems));
 }
 
+/** So that "House rules" can start from the saved ones that were picked last. */
+function fillIn({ target }) {
+  const answers = target.name === "preset" && JSON.parse(savedAnswers.textContent)[target.value];
+  for (const [name, value] of Object.entries(answers || {})) {
+    const field = houseRules.form.elements[name];
+    field[field.type === "checkbox" ? "checked" : "value"] = value ?? "";
+  }
+}
+
 function update() {
   const { preset, hand, suits_hand: suitsHand } = houseRules.form.elements;
   houseRules.hidden = preset.value !== "custom";
-  hand.disabled = suitsHand.checked;
+  hand.disabled = hand.closest(".field").hidden = suitsHand.checked;
   sumUp(houseRules.form);
 }
 
 if (houseRules) {
+  houseRules.form.addEventListener("change", fillIn);
   houseRules.form.addEventListener("change", update);
   addEventListener("pageshow", update);
   update();
