@@ -1,9 +1,11 @@
 """What the host has set, checked. A refusal names the setting and never repeats it, since it may hold a password."""
 
 import importlib
+import ipaddress
 import math
 import os
 import re
+from contextlib import suppress
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
@@ -23,7 +25,8 @@ IN_THE_FILE = (
     "REDIS_URL",
 )
 _LOG_IN = re.compile(r"(?P<start>[^/]+//[^:/?#]*:)(?P<password>.*)(?P<rest>@[^@]*)")
-_AT_IN_A_QUERY = re.compile(r"[?&]\w+=[^&]*$")
+# What that takes for a password, when the last @ is really in a query: a port or a host, a path, and the query's start.
+_AT_IN_A_QUERY = re.compile(r"(\d+|[^/?#]*@[^/?#@]*)(/[^?#]*)?\?\w+=[^#]*")
 _WEB_PORTS = {"http": 80, "https": 443}
 _TLS_PORT, _STARTTLS_PORT, _PLAIN_PORT = 465, 587, 25
 
@@ -34,23 +37,26 @@ def read_file(file: Path) -> None:
         with file.open(encoding="utf-8-sig") as text:
             lines = [line for line in parse_stream(text) if line.key or line.error]
     except FileNotFoundError:
-        return
+        lines = []
     except OSError as error:
         raise ImproperlyConfigured(f"{file} cannot be read ({error.strerror}).") from None
     except UnicodeError:
         raise ImproperlyConfigured(f"{file} must be saved as plain UTF-8 text.") from None
+    if (misnamed := Path(f"{file}.txt")).exists():  # Windows hides the ending that Notepad adds.
+        raise ImproperlyConfigured(f"{misnamed} would not be read. Move its lines to {file.name}, and delete it.")
     for line in reversed(lines):  # So that the last of two counts.
         name, typed = (line.key or "").upper(), line.original.string
         if name not in IN_THE_FILE or line.value is None:
             number = line.original.line + typed.count("\n", 0, len(typed) - len(typed.lstrip()))
             raise ImproperlyConfigured(
                 f"line {number} of {file} must be NAME=value, with one of these names: {', '.join(IN_THE_FILE)}."
+                + " The data folder can be named only in the environment." * (name == "CHICKENFOOT_DATA_DIR")
             )
-        os.environ[name] = os.environ.get(name, "").strip() or line.value
+        os.environ[name] = os.environ.get(name, "").strip() or line.value.strip("“”‘’")  # As TextEdit types quotes.
 
 
 def setting(name: str, *schemes: str) -> str:
-    value = os.environ.get(name, "").strip()
+    value: str = environ.Env().str(name, default="").strip()
     if not (value and schemes):
         return value
     scheme, slashes, rest = value.partition("://")
@@ -58,7 +64,7 @@ def setting(name: str, *schemes: str) -> str:
         raise ImproperlyConfigured(f"{name} must begin with {' or '.join(f'{scheme}://' for scheme in schemes)}")
     url = f"{scheme.lower()}://{rest}"
     # People paste a password as it is, and its # or / would end the address there.
-    if (found := _LOG_IN.fullmatch(url)) and not _AT_IN_A_QUERY.search(found["password"]):
+    if (found := _LOG_IN.fullmatch(url)) and not _AT_IN_A_QUERY.fullmatch(found["password"]):
         return found["start"] + quote(found["password"], safe="%") + found["rest"]
     return url
 
@@ -124,7 +130,22 @@ def redis_url(url: str) -> str:
         if not url.startswith("unix"):
             _split("REDIS_URL", url, "redis://127.0.0.1:6379/0", needs_host=False)
         _require("REDIS_URL", "channels_redis", "the Python package channels-redis")
+        from redis import ConnectionPool  # Here, since it is slow to load.
+
+        try:
+            ConnectionPool.from_url(url).make_connection()  # Which does not connect yet.
+        except (TypeError, ValueError):
+            raise ImproperlyConfigured("REDIS_URL has an option after its ? that Redis does not take.") from None
     return url
+
+
+def check_proxies(text: str) -> None:
+    """uvicorn reads it. Believing no proxy, the site would send every HTTPS request round in a circle."""
+    for entry in text.split(","):
+        with suppress(ValueError):
+            if entry.strip() in ("", "*") or entry.strip().startswith("/") or ipaddress.ip_network(entry.strip()):
+                return
+    raise ImproperlyConfigured("FORWARDED_ALLOW_IPS must be IP addresses or networks, with commas between them.")
 
 
 def mail(url: str) -> dict[str, Any]:
@@ -145,7 +166,8 @@ def mail(url: str) -> dict[str, Any]:
 
 
 def sender(address: str, mail_user: str) -> str:
-    if address and ("@" not in parseaddr(address)[1] or "\n" in address):
+    is_one_word = len(address.split()) == 1  # A relay on the same machine adds its own domain.
+    if address and not is_one_word and ("@" not in parseaddr(address)[1] or "\n" in address):
         raise ImproperlyConfigured("EMAIL_FROM must be an address, such as hens@example.org")
     return address or (mail_user if "@" in mail_user else "chickenfoot@localhost")
 

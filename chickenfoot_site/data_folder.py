@@ -13,11 +13,11 @@ _PRIVATE = 0o600
 _FIRST_SETTINGS = """\
 # Chicken Foot's settings. To use one, take away its "# ", fill it in, save, and start the site again.
 
-# The address that a tunnel or a proxy gives the site.
-# CHICKENFOOT_PUBLIC_URL=https://dominoes.example.org
+# The address that a tunnel or a proxy gives the site, beginning with https://
+# CHICKENFOOT_PUBLIC_URL=
 
-# A mail account, for sending password resets.
-# EMAIL_URL=smtp+tls://hens@example.org:password@mail.example.org:587
+# A mail account, for sending password resets, such as smtp+tls://hens@example.org:password@mail.example.org:587
+# EMAIL_URL=
 """
 
 

@@ -31,6 +31,7 @@ VERSION = __version__
 # --- Addresses
 
 PUBLIC_URL = _environment.public_url(_setting("CHICKENFOOT_PUBLIC_URL", "https", "http"))
+_environment.check_proxies(_setting("FORWARDED_ALLOW_IPS"))
 LISTENING_URL = _setting("CHICKENFOOT_LISTENING_URL")  # Set by `serve`, for its own workers.
 _HTTPS = PUBLIC_URL.startswith("https://")
 # A home server is reached under whatever name the router gives it. Nothing that is mailed trusts the Host header.
@@ -60,6 +61,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
+    "chickenfoot_site._redirects.never_remembered",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "chickenfoot_site._idempotency.act_once",

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.urls import ResolverMatch
 
 from games.models import Game, Outcome, Player
@@ -54,7 +55,7 @@ class Feature:
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         """Before anyone else has joined it."""
 
-    def is_invitation(self, route: ResolverMatch) -> bool:
+    def is_invitation(self, request: HttpRequest, route: ResolverMatch) -> bool:
         """Whether holding this address lets someone sign up on a site that is by invitation."""
         return False
 

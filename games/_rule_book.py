@@ -15,6 +15,7 @@ class Wording(NamedTuple):
     about: Any  # For the rules page.
     hint: Any = ""
     is_rare: bool = False  # Folded away in the form.
+    is_wordy: bool = True  # A phone's drop-down would cut off the words that tell its answers apart.
 
     def line(self, value: Any) -> str:
         return str(self.answers(value) if callable(self.answers) else self.answers[value])
@@ -26,6 +27,7 @@ BOOK = {
         _("Which set do you play with?"),
         {6: _("Double-six set"), 9: _("Double-nine set"), 12: _("Double-twelve set"), 15: _("Double-fifteen set")},
         _("They have 28, 55, 91 or 136 tiles. The bigger three seat eight. Past twelve, a half shows its figure."),
+        is_wordy=False,
     ),
     "hand": Wording(
         _("How many tiles does each take?"),
@@ -54,6 +56,7 @@ BOOK = {
             "each_25": _("Every blank half costs 25"),
         },
         _("A blank has no pips, so many families make it dear to be caught with."),
+        is_wordy=False,
     ),
     "rounds": Wording(
         _("How many rounds?"),

@@ -8,8 +8,9 @@ from hypothesis import settings as hypothesis_settings
 
 from games._process import this_worker
 from games.consumers import live
-from games.models import Player
+from games.models import Player, Site
 from games.people import _services as people
+from games.queries import _site
 from games.services import _guests
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
@@ -31,6 +32,12 @@ def pytest_collection_modifyitems(items):
 def _fresh_worker():
     this_worker.awake_since = timezone.now()
     cache.clear()
+
+
+@pytest.fixture
+def site_row_cached(db):
+    """As on a running site, where it is read once a minute and not once a page."""
+    cache.set(_site._KEY, Site.current(), None)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.urls import ResolverMatch
 
 from games._features import Feature, Panels
@@ -34,7 +35,7 @@ class Clubs(Feature):
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         play.keep_in_club(old, new, host)
 
-    def is_invitation(self, route: ResolverMatch) -> bool:
+    def is_invitation(self, request: HttpRequest, route: ResolverMatch) -> bool:
         return route.url_name == "club_invitation" and members.inviting(route.kwargs["token"]) is not None
 
     def guest_renamed(self, guest: Player, name: str) -> None:

@@ -33,7 +33,10 @@ def rule_field(name: str) -> forms.Field:
     if name in CHOICES:
         choices = [(value, lazy(wording.line, str)(value)) for value in CHOICES[name]]
         kind: Any = type(classic)
-        return forms.TypedChoiceField(label=wording.question, choices=choices, coerce=kind, required=False)
+        widget = forms.RadioSelect if wording.is_wordy else forms.Select
+        return forms.TypedChoiceField(
+            label=wording.question, choices=choices, coerce=kind, initial=classic, widget=widget, required=False
+        )
     least, most = SPANS[name][0], SPANS[name][-1]
     span = {"question": wording.question, "least": least, "most": most}
     out_of_range = format_lazy(_("{question} Choose a number from {least} to {most}."), **span)
@@ -90,6 +93,7 @@ class NewTableForm(_RuleFields):
 
     house_rules: Rules | None = None
     saved: Mapping[str, SavedRules] = {}  # By their values of `preset`.
+    initial: dict[str, Any]
     is_name_taken = False  # By other saved rules.
     _player: Player | None = None
     _newly_saved: SavedRules | None = None

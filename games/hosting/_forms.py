@@ -4,17 +4,19 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.forms import zones
-from games.models._site import MAX_SITE_NAME_LENGTH
+from games.models._site import MAX_SITE_NAME_LENGTH, Site
 
 
 def _zones() -> list[tuple[str, Any]]:
-    return zones.choices()[1:]  # Without "the same as this device".
+    """Without "the same as this device". A browser can report one that the list leaves out, such as Etc/GMT+8."""
+    current = Site.current().time_zone
+    return sorted({**dict(zones.choices()[1:]), current: current.replace("_", " ")}.items())
 
 
 class SiteForm(forms.Form):
     name = forms.CharField(
         label=_("The site’s name"),
-        help_text=_("At the top of every page, such as “The Miller Coop”."),
+        help_text=_("At the top of the players’ pages, such as “The Miller Coop”."),
         max_length=MAX_SITE_NAME_LENGTH,
         required=False,
     )

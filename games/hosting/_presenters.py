@@ -16,7 +16,7 @@ from games.models import Player
 from games.services import addresses
 
 LOW_DISK_BYTES = 1024**3
-_OVERDUE = timedelta(hours=26)
+_OVERDUE, _FIRST_IS_DUE = timedelta(hours=26), timedelta(minutes=5)
 
 
 class Check(NamedTuple):
@@ -63,6 +63,8 @@ def _backup() -> Check:
     overdue = _("One should be made each day. The window or log where the site runs says why not.")
     latest = max((backup.made_at for backup in backups.kept()), default=None)
     if latest is None:
+        if not Player.objects.filter(date_joined__lt=timezone.now() - _FIRST_IS_DUE).exists():
+            return Check("backup", label, _("None yet"), _("The first is made within a minute."))
         return Check("backup", label, _("None yet"), overdue, is_wrong=True)
     check = Check("backup", label, formats.date_format(timezone.localtime(latest), "DATETIME_FORMAT"))
     return check._replace(advice=overdue, is_wrong=True) if timezone.now() - latest > _OVERDUE else check

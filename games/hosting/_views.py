@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from games.admin.site import site as panel
+from games.forms import zones
 from games.forms.accounts import PasswordCheckForm, SignupForm
 from games.hosting._forms import SiteForm, TestMailForm
 from games.hosting._presenters import checks
@@ -36,7 +37,7 @@ def become_host(request: HttpRequest, token: str) -> HttpResponse:
         return response
     if request.method == "POST" and player.has_own_account:
         with refusal_as_message(request):
-            hosts.become_host(player, token)
+            hosts.become_host(player, token, zones.of(request, player))
             return redirect("host")
     return render(request, "hosting/become_host.html")
 
@@ -54,7 +55,7 @@ class _HostSignup(Signup):
         response = super().form_valid(form)
         if player := signed_in(self.request):
             with refusal_as_message(self.request):
-                hosts.become_host(player, self.kwargs["token"])
+                hosts.become_host(player, self.kwargs["token"], zones.of(self.request, player))
         return response
 
 
@@ -86,6 +87,7 @@ def host_page(request: HttpRequest) -> HttpResponse:
         "backup_form": backup_form if backups.are_possible() else None,
         "backup_folder": backups.folder(),
         "backup_days": settings.BACKUP_DAYS,
+        "key_file": settings.DATA_DIR / "secret_key",
         "settings_file": settings.SETTINGS_FILE,
     }
     return render(request, "hosting/host.html", panel.each_context(request) | context)

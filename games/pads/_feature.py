@@ -4,18 +4,27 @@ from random import Random
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.urls import ResolverMatch
 
 from games._features import Feature, RealGame
 from games.models import Game, Player
 from games.pads import _admin, _queries  # noqa: F401  Importing the first puts pads in the panel.
 from games.pads._models import Pad, PadChange, PadSeat
 from games.pads._services import people, results, samples
+from games.services import guards
 
 
 class Pads(Feature):
     def results_changed(self, games: list[Game] | None) -> None:
         if games is None:
             results.recount(Pad.objects.all())
+
+    def is_invitation(self, request: HttpRequest, route: ResolverMatch) -> bool:
+        if route.url_name != "pad":
+            return False
+        pad = _queries.find_pad(route.kwargs["pad"])
+        return guards.count_guess(request, is_right=pad is not None) and pad is not None and not pad.ended_at
 
     def games_to_bring(self, guest: Player) -> int:
         return _involving(guest).count()

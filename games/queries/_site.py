@@ -7,7 +7,7 @@ from django.core.cache import cache
 from games.models import Site
 
 _KEY = "site"
-_SECONDS = 10  # How far a worker can lag while Redis is down.
+_SECONDS = 60  # How far a worker can lag while Redis is down.
 
 
 def cached_site() -> Site:

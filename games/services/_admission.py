@@ -34,4 +34,4 @@ def may_sign_up(request: HttpRequest, destination: str) -> bool:
     if route.url_name == "table":
         game_id = guards.look_up_code(request, route.kwargs["code"], None)
         return game_id is not None and link_invites(Game.objects.get(pk=game_id))
-    return any(feature.is_invitation(route) for feature in FEATURES)
+    return any(feature.is_invitation(request, route) for feature in FEATURES)

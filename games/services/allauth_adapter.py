@@ -35,6 +35,12 @@ class Adapter(DefaultAccountAdapter):
         player = Player.objects.named(name).first() or Player.objects.once_named(name).order_by("pk").first()
         return f"{self.get_client_ip(request)}:{player.password if player else name_key(name)}"
 
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return bool(super().is_safe_url(url))
+        except ValueError:  # Such as from a bracket that is never closed.
+            return False
+
     def get_reset_password_from_key_url(self, key: str) -> str:
         return addresses.for_mail(self.request) + urlsplit(str(super().get_reset_password_from_key_url(key))).path
 

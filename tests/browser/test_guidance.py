@@ -235,16 +235,16 @@ def test_the_form_sums_up_the_rules_as_they_are_chosen(site, visitors, ada):
     expect(page.locator("#summary")).to_contain_text("5 tiles each, 7 rounds")
     page.get_by_role("radio", name="House rules").check()
     page.get_by_label("How many tiles does each take?").fill("20")
-    page.get_by_label("What if you cannot play?").select_option("wait")
+    page.get_by_label("Draw one, and wait a turn").check()
     expect(page.locator("#summary")).to_contain_text("two hands can hold only 13")
     page.get_by_label("Hand size to suit the players").check()
     expect(page.locator("#summary")).to_contain_text("Draw one, and wait a turn. With 4 players it takes about")
 
 
 def test_house_rules_start_from_the_saved_ones_picked_last(site, visitors, ada):
-    _saved_rules.save(ada, "Nana", Rules(set=9, draw="wait", target=200))
+    _saved_rules.save(ada, "Nana", Rules(set=9, rounds=10, draw="wait", target=200))
     page = visitors.open(site, "/games/new/", ada, PHONE)
     page.get_by_role("radio", name="Nana").check()
     page.get_by_role("radio", name="House rules").check()
-    expect(page.get_by_label("What if you cannot play?")).to_have_value("wait")
+    expect(page.get_by_role("radio", name="Draw one, and wait a turn", exact=True)).to_be_checked()
     expect(page.locator("#summary")).to_contain_text("Double-nine set, 5 tiles each, up to 10 rounds.")

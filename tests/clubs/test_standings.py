@@ -215,6 +215,7 @@ def test_the_download_has_every_seats_round_scores_with_its_marks_and_names_as_t
     assert spreadsheet(browse(ada), club, "standings.csv")[1]["Player"] == "'-1+2"
 
 
+@pytest.mark.usefixtures("site_row_cached")
 def test_no_page_makes_more_queries_as_the_club_grows(browse, club, three_games, ada):
     client, mine = browse(ada), f"members/{member(club, ada).pk}/"
 

@@ -29,6 +29,7 @@ def links(ada, bo):
         "no table": "/games/ABCDEFGHJ/",
         "no page": "/nowhere/",
         "home": "/",
+        "no address": "http://[",
         "new pad": "/pads/new/",
     }
 
@@ -41,7 +42,10 @@ def newcomers(act):
 
 def test_only_an_invitation_opens_the_sign_up_form(browse, links):
     for number, (kind, link) in enumerate(links.items()):
-        is_invited, form = kind in ("private table", "club"), {**SIGN_UP, "username": f"Dot {number}", "next": link}
+        is_invited, form = (
+            kind in ("private table", "club", "pad"),
+            {**SIGN_UP, "username": f"Dot {number}", "next": link},
+        )
         shown = browse().get("/accounts/signup/", {"next": link}).status_code
         made = newcomers(lambda form=form: browse().post("/accounts/signup/", form))
         assert (kind, shown, made) == (kind, 200 if is_invited else 403, is_invited)
@@ -56,6 +60,8 @@ def test_only_an_invitation_makes_a_guest(browse, links):
         "finished game": {"guest_name": "Gus", "ask": ""},
     }
     for kind, link in links.items():
+        if kind == "no address":
+            continue
         form = forms.get(kind, {"guest_name": "Gus", "join": ""})
         path = f"{link}join/" if link.startswith("/games/") else link
         made = newcomers(lambda path=path, form=form: browse().post(path, form))

@@ -2,7 +2,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
@@ -13,6 +13,7 @@ from tests.support.pages import Page
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has pg_dump")
 
 MONDAY = datetime(2031, 1, 6, 12, tzinfo=UTC)
+MINE = ["test-2031-01-01-before-reunion.sqlite3", "test-2031-26-01.sqlite3"]
 
 
 @pytest.fixture(autouse=True)
@@ -38,16 +39,18 @@ def test_old_ones_thin_to_one_a_week_and_none_outlasts_what_the_delete_page_says
         time_machine.move_to(MONDAY + timedelta(days=day))
         if day in (10, 45):
             backups.before_migration("games_0009")
-            (backups.folder() / "test-2031-01-01-mine.sqlite3").touch()
+            for name in MINE:
+                (backups.folder() / name).touch()
         backups.make_daily()
     days = [((backup.day - MONDAY.date()).days, backup.is_daily) for backup in backups.kept()]
     assert days == sorted([*((day, True) for day in {*range(35, 120, 7), *range(113, 120)}), (45, False)])
-    assert (backups.folder() / "test-2031-01-01-mine.sqlite3").exists()
+    assert all((backups.folder() / name).exists() for name in MINE)
 
 
-def test_after_months_switched_off_nothing_goes_until_a_new_one_is_made(time_machine, monkeypatch):
-    time_machine.move_to(MONDAY)
-    backups.make_daily()
+def test_after_months_switched_off_the_latest_are_still_kept(time_machine, monkeypatch, ada):
+    for day in range(4):
+        time_machine.move_to(MONDAY + timedelta(days=day))
+        backups.make_daily()
     (drafts := backups.folder() / ".draft-killed").mkdir()
     os.utime(drafts, (0, 0))
     time_machine.move_to(MONDAY + timedelta(days=200))
@@ -56,9 +59,16 @@ def test_after_months_switched_off_nothing_goes_until_a_new_one_is_made(time_mac
         patch.setattr(shutil, "disk_usage", lambda path: nearly_full)
         with pytest.raises(backups.BackupFailed, match="too full"):
             backups.make_daily()
-    assert [backup.day for backup in backups.kept()] == [MONDAY.date()]
+    assert len(backups.kept()) == 4
     backups.make_daily()
-    assert [file.name for file in backups.folder().iterdir()] == [f"test-{date(2031, 7, 25)}.sqlite3"]
+    assert sorted(file.stem for file in backups.folder().iterdir()) == [
+        f"test-2031-{day}" for day in ("01-08", "01-09", "07-25")
+    ]
+
+
+def test_a_site_that_has_lost_its_players_makes_none_and_so_deletes_none():
+    backups.make_daily(again=True)
+    assert backups.kept() == []
 
 
 def test_every_connection_asks_a_mac_for_a_real_flush():

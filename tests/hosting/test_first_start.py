@@ -34,10 +34,15 @@ def test_the_printed_link_makes_a_host_whose_download_restores(new, tmp_path):
         (file := tmp_path / "download").write_bytes(
             submit(browser, "/admin/host/", backup="", password=PASSWORD).content
         )
-        private = [*new.data.glob("chickenfoot.sqlite3*"), wait_for(lambda: next(new.data.glob("backups/*3"), None))]
-        assert [stat.S_IMODE(each.stat().st_mode) for each in private] == [0o600] * 4
-    assert restored(tmp_path, file).stdout == "Restored 1 players and their games.\n"
+        private = [*new.data.glob("chickenfoot.sqlite3*")]
+        assert [stat.S_IMODE(each.stat().st_mode) for each in private] == [0o600] * 3
+    (daily,) = new.data.glob("backups/*")
+    assert stat.S_IMODE(daily.stat().st_mode) == 0o600
+    for run in (restored(tmp_path, file), restored(tmp_path, daily)):
+        assert (run.stdout, "secret_key" in run.stderr) == ("Restored 1 players and their games.\n", True)
+    daily.unlink()
     with new.serving() as again, again.browser() as stranger:
+        wait_for(daily.exists)
         assert ("/host/" in again.greeting, stranger.get(site.host_path).status_code) == (False, 404)
 
 
@@ -53,7 +58,11 @@ def test_the_qr_code_is_of_the_plain_address_and_the_flag_sets_it(new):
     with new.serving("--public-url", "https://Hens.example.org/") as site, site.browser() as browser:
         assert drawn.getvalue() in site.greeting
         assert f"https://hens.example.org{site.host_path}" in site.greeting
-        assert browser.get("/rules/", follow_redirects=False).headers["Location"] == "https://hens.example.org/rules/"
+        sent_on = browser.get("/rules/", follow_redirects=False).headers
+        assert (sent_on["Location"], "no-store" in sent_on["Cache-Control"]) == (
+            "https://hens.example.org/rules/",
+            True,
+        )
 
 
 def test_two_colons_listen_on_both_kinds_of_address(new):
@@ -97,6 +106,12 @@ def test_the_log_of_a_killed_site_is_restored_with_it_and_is_never_dropped_in_si
     assert "they are in alone.sqlite3-wal" in restored(tmp_path, alone).stderr
     (tmp_path / "alone.sqlite3-wal").write_text("Buy eggs. " * 1000)
     assert "alone.sqlite3-wal is damaged" in restored(tmp_path, alone).stderr
+
+    log = bytearray(files[new.data / "chickenfoot.sqlite3-wal"])
+    log[-50_000] ^= 1
+    (tmp_path / "alone.sqlite3-wal").write_bytes(log)
+    run = restored(tmp_path, alone)
+    assert (run.returncode, "Restored" in run.stdout, "later changes are lost" in run.stderr) == (1, True, True)
 
 
 def test_an_upgrade_is_backed_up_first_or_not_made(new, tmp_path):

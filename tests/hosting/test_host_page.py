@@ -47,6 +47,13 @@ def test_the_link_makes_one_host_even_on_a_site_by_invitation(request, browse, b
     assert (browse(bo).post(link).status_code, client.get(link).url, superusers()) == (404, PAGE, [host])
 
 
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Etc/GMT+8"])
+def test_a_new_site_takes_its_hosts_time_zone(browse, ada, zone):
+    client = browse(ada)
+    client.cookies["zone"] = zone
+    assert Page(client.post(hosts.new_link(), follow=True)).values("[name=time_zone] [selected]") == [zone]
+
+
 def test_a_mistyped_password_does_not_use_the_link_up(browse):
     link = hosts.new_link()
     assert "same password" in browse().post(link, {**SIGN_UP, "password2": "other"}).text
@@ -80,7 +87,9 @@ def test_it_says_whether_the_site_is_well(transactional_db, browse, boss, settin
 
     disk = shutil.disk_usage("/")._replace(free=50 * 1024**3)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: disk)
-    assert wrong(SERVER_NAME="localhost") == ["address", "backup"]
+    assert wrong(SERVER_NAME="localhost") == ["address"]
+    Player.objects.update(date_joined=timezone.now() - timedelta(hours=1))
+    assert wrong() == ["backup"]
     backups.make_daily()
     assert wrong(secure=True) == ["address"], "behind a tunnel that it was not told of"
     settings.PUBLIC_URL = "https://hens.example.org"
@@ -145,7 +154,7 @@ def test_a_download_needs_the_password_says_what_it_holds_and_is_logged(transact
 
 def test_a_test_mail_is_sent_or_the_page_says_why_not(browse, boss, settings, mailoutbox):
     form = {"mail": "", "address": "boss@example.org"}
-    assert "fill in EMAIL_URL" in Page(browse(boss).post(PAGE, form)).text("#mail")
+    assert "add EMAIL_URL" in Page(browse(boss).post(PAGE, form)).text("#mail")
     settings.EMAIL_URL = "smtp://127.0.0.1"
     assert "on its way to boss@example.org" in browse(boss).post(PAGE, form, follow=True).text
     assert [mail.to for mail in mailoutbox] == [["boss@example.org"]]

@@ -45,7 +45,10 @@ def test_each_kind_of_mail_address_has_its_port_and_its_way_of_starting_tls(type
     assert (mail["EMAIL_PORT"], mail["EMAIL_USE_TLS"], mail["EMAIL_USE_SSL"]) == (port, way == "TLS", way == "SSL")
 
 
-@pytest.mark.parametrize(("written", "meant"), [(AWKWARD, AWKWARD), ("123/4", "123/4"), ("Secret%231", "Secret#1")])
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [*((each, each) for each in (AWKWARD, "123/4", "Secret?a=1", "123#b&a=1", "12/a&b=c")), ("Secret%231", "Secret#1")],
+)
 def test_a_password_may_be_pasted_as_it_is_or_percent_encoded(typed, written, meant):
     mail = _environment.mail(typed(f"smtp+tls://hens@example.org:{written}@mail.example.org:587"))
     assert (mail["EMAIL_HOST_USER"], mail["EMAIL_HOST_PASSWORD"]) == ("hens@example.org", meant)
@@ -85,6 +88,8 @@ def test_the_public_address_is_spelt_as_browsers_will_send_it(typed, written, me
         ("DATABASE_URL", "postgres://hen:Secret#1@127.0.0.1:port/coop"),
         ("DATABASE_URL", "postgres://hen:Secret#1@127.0.0.1"),
         ("REDIS_URL", "redis://:Secret#1@127.0.0.1:99999"),
+        ("REDIS_URL", "redis://:Secret@127.0.0.1?colour=red"),
+        ("FORWARDED_ALLOW_IPS", "localhost"),
         ("CHICKENFOOT_PUBLIC_URL", "https://example.org/dominoes"),
         ("CHICKENFOOT_PUBLIC_URL", "https://hens:Secret#1@example.org"),
         ("CHICKENFOOT_PUBLIC_URL", "https://"),
@@ -113,11 +118,24 @@ def read(tmp_path, monkeypatch):
     [
         b"EMAIL_URL=smtp://a:pa$sw0rd#${HOME}@b\n",
         b"\xef\xbb\xbfemail_url = 'smtp://a:pa$sw0rd#${HOME}@b'\r\n\r\n",
+        "EMAIL_URL=“smtp://a:pa$sw0rd#${HOME}@b”".encode(),
         b'# Mail\nEMAIL_URL=old\n  export EMAIL_URL="smtp://a:pa$sw0rd#${HOME}@b"  # Ours',
     ],
 )
 def test_the_settings_file_reads_the_same_however_it_was_saved(read, line):
     assert read(line) == {"EMAIL_URL": "smtp://a:pa$sw0rd#${HOME}@b"}
+
+
+def test_a_second_ending_from_notepad_is_pointed_out(read, tmp_path):
+    (tmp_path / "settings.txt.txt").touch()
+    with pytest.raises(ImproperlyConfigured, match="would not be read"):
+        read(b"")
+
+
+def test_a_setting_may_still_name_another_and_a_sender_need_have_no_domain(monkeypatch):
+    monkeypatch.setenv("EMAIL_FROM", "$SENDER")
+    monkeypatch.setenv("SENDER", "hens")
+    assert _environment.sender(_environment.setting("EMAIL_FROM"), "") == "hens"
 
 
 def test_the_environment_comes_before_the_file(read):
@@ -130,6 +148,7 @@ def test_the_environment_comes_before_the_file(read):
         (b"# Mail\n\nEMAIL_ULR=Secret", "line 3 of"),
         (b"smtp://hens:Secret@mail.example.org", "line 1 of"),
         (b"CHICKENFOOT_PACE=1\nEMAIL_URL='Secret", "line 2 of"),
+        (b"CHICKENFOOT_DATA_DIR=/srv", "only in the environment"),
         ("EMAIL_URL=Secret".encode("utf-16"), "UTF-8"),
     ],
 )

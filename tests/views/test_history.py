@@ -126,6 +126,7 @@ def test_the_public_page_lists_no_private_game(browse, games, bo):
 
 
 @pytest.mark.parametrize(("url", "queries"), [("/history/", 16), ("/history.csv", 6), ("/players/bo/", 12)])
+@pytest.mark.usefixtures("site_row_cached")
 def test_query_counts_do_not_grow(browse, ada, bo, cy, django_assert_num_queries, url, queries):
     client = browse(ada)
     for others in ((bo,), (bo, cy, BOT), (cy,)):

@@ -47,7 +47,7 @@ def test_a_preset_ignores_whatever_was_left_in_the_house_rules(browse, ada):
         ({"preset": "custom", "hand": 7, "capacity": 4}, "at most 3 can play"),
         ({"preset": "custom", "hand": 14}, "two hands can hold only 13"),
         ({"preset": "custom", "rounds": 8}, "this set has only 7"),
-        ({"preset": "custom", "hand": 2}, "greater than or equal to 3"),
+        ({"preset": "custom", "hand": 2}, "Choose a number from 3 to 21"),
         ({"preset": "custom", "set": 7}, "valid choice"),
         ({}, "required"),
     ],

@@ -75,6 +75,7 @@ def test_a_bad_filter_gets_a_message(browse, query):
     assert Page(browse().get(f"/leaderboard/?{query}")).has(".message.error")
 
 
+@pytest.mark.usefixtures("site_row_cached")
 def test_the_query_count_does_not_grow(browse, ada, bo, cy, django_assert_num_queries):
     client = browse(ada)
     for other in (bo, cy, bo):

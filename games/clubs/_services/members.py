@@ -110,6 +110,10 @@ def require_distinct(club: Club, guest: Player, name: str) -> None:
     for other in club.members.current().exclude(player=guest).select_related("player"):
         if look_alike(name, other.name):
             reason = _("Someone in %(club)s is already called %(name)s. Try adding an initial.")
+            if other.player and other.player.is_guest:
+                reason += " " + _(
+                    "If that is you on a new device, do the same, and ask a keeper to link the two names."
+                )
             raise Refusal(reason % {"club": club, "name": other.name})
 
 

@@ -7,7 +7,7 @@ import sqlite3
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,8 @@ from django.utils import timezone
 logger = logging.getLogger(__name__)
 
 DAILY_DAYS = 7  # After these, one a week is kept.
-_LOOK_SECONDS = 600  # Not a day's sleep, which a laptop's own sleep would stretch.
+LATEST_KEPT = 3  # However old, since a family may play only at holidays.
+_LOOK_SECONDS = 60  # Not a day's sleep, which a laptop's own sleep would stretch.
 _DRAFT = ".draft-"
 
 
@@ -51,9 +52,12 @@ def folder() -> Path:
 
 def kept() -> list[Backup]:
     """Oldest first. Only those that the site named, so that nobody's own copy is ever deleted."""
-    ours = re.compile(re.escape(database().stem) + r"-(\d{4}-\d\d-\d\d)(-before-\w+)?\.sqlite3")
-    named = ((file, ours.fullmatch(file.name)) for file in folder().glob("*.sqlite3"))
-    found = [Backup(file, date.fromisoformat(name[1]), not name[2]) for file, name in named if name]
+    ours = re.compile(re.escape(database().stem) + r"-([\d-]{10})(-before-[a-z_]+_\d{4})?\.sqlite3")
+    found = []
+    for file in folder().glob("*.sqlite3"):
+        if name := ours.fullmatch(file.name):
+            with suppress(ValueError):
+                found.append(Backup(file, date.fromisoformat(name[1]), not name[2]))
     return sorted(found, key=lambda backup: (backup.day, backup.is_daily))
 
 
@@ -85,9 +89,9 @@ def before_migration(name: str) -> None:
     write(_folder_with_room() / _name(f"-before-{name}"))
 
 
-def make_daily() -> None:
-    """Old ones go only once there is a new one, however long the site was off. Raises BackupFailed."""
-    if not (folder() / _name()).exists():
+def make_daily(*, again: bool = False) -> None:
+    """None of an empty site, which may have lost its file: they would push out the good ones. Raises BackupFailed."""
+    if (again or not (folder() / _name()).exists()) and _has_players():
         write(_folder_with_room() / _name())
         _thin_out()
 
@@ -98,14 +102,14 @@ def made_daily() -> Iterator[None]:
     stopping = threading.Event()
 
     def keep_making() -> None:
-        while are_possible():
-            try:
-                make_daily()
-            except (BackupFailed, OSError) as error:
-                logger.error("Today's backup failed, and will be tried again: %s", error)
-            if stopping.wait(_LOOK_SECONDS):
-                return
+        has_failed = _try_daily(quietly=False)
+        while not stopping.wait(_LOOK_SECONDS):
+            has_failed = _try_daily(quietly=has_failed)
+        _try_daily(quietly=False, again=True)  # A laptop's site may run for one evening a week.
 
+    if not are_possible():
+        yield
+        return
     thread = threading.Thread(target=keep_making, name="backups")
     thread.start()
     try:
@@ -113,6 +117,22 @@ def made_daily() -> Iterator[None]:
     finally:
         stopping.set()
         thread.join()
+
+
+def _try_daily(*, quietly: bool, again: bool = False) -> bool:
+    """Returns whether it failed."""
+    try:
+        make_daily(again=again)
+    except (BackupFailed, OSError, sqlite3.Error) as error:
+        if not quietly:
+            logger.error("Today's backup failed, and will be tried again: %s", error)
+        return True
+    return False
+
+
+def _has_players() -> bool:
+    with closing(sqlite3.connect(database())) as site:  # Django's connection would stay open on this thread.
+        return bool(site.execute("SELECT 1 FROM games_player").fetchone())
 
 
 def _name(occasion: str = "") -> str:
@@ -132,8 +152,9 @@ def _folder_with_room() -> Path:
 
 
 def _thin_out() -> None:
-    now, weeks = timezone.now(), set()
-    for backup in kept():
+    now, weeks, found = timezone.now(), set(), kept()
+    latest = [backup for backup in found if backup.is_daily][-LATEST_KEPT:]
+    for backup in (each for each in found if each not in latest):
         age, week = (now.date() - backup.day).days, backup.day.isocalendar()[:2]
         if age >= (settings.BACKUP_DAYS or 0) or (backup.is_daily and age >= DAILY_DAYS and week in weeks):
             backup.file.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games.hosting._services import backups
-from games.models import LogEntry, Player, Site
+from games.models import LogEntry, Player, Result, Site
 from games.models.moderation import Act
 from games.queries._site import forget_site
 from games.services import notices, results, sums
@@ -34,10 +34,15 @@ def is_live(token: str) -> bool:
 
 
 @transaction.atomic
-def become_host(player: Player, token: str) -> None:
+def become_host(player: Player, token: str, zone: str) -> None:
+    """A site where nobody has played yet takes its host's time zone."""
     if _hosts().exists() or not _waiting_for(token).update(host_link_digest=""):
         raise Refusal(_("This link has been used, or the site has been restarted since it was printed."))
     Player.objects.filter(pk=player.pk).update(is_staff=True, is_superuser=True)
+    results.lock_results()
+    if not Result.objects.exists():
+        Site.objects.filter(time_zone="UTC").update(time_zone=zone)
+        transaction.on_commit(forget_site)
     _log(player, Act.BECOME_HOST)
     notices.login_changed(player.pk)
 

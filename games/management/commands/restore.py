@@ -1,19 +1,22 @@
-import shutil
 import sqlite3
 import tempfile
 from argparse import ArgumentParser
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
 
+from games.management._site_files import copy_with_log
 from games.models import Player
 
 SOURCE = "backup"
@@ -33,7 +36,8 @@ class Command(BaseCommand):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 # A copy, since an older backup must be migrated, and the original should stay as it is.
-                open_backup(_whole_copy(Path(options["file"]), folder))
+                copy, is_log_whole = copy_with_log(Path(options["file"]), Path(folder))
+                open_backup(str(copy))
                 copy_everything()
             except (OSError, DatabaseError, sqlite3.Error) as error:
                 raise CommandError(f"cannot restore {options['file']}: {error}") from None
@@ -41,29 +45,21 @@ class Command(BaseCommand):
                 if SOURCE in connections:
                     connections[SOURCE].close()
         self.stdout.write(f"Restored {Player.objects.count():,} players and their games.")
+        if _has_another_key():
+            self.stderr.write(f"To keep everyone signed in, copy the old site's secret_key into {settings.DATA_DIR}")
+        if not is_log_whole:
+            raise CommandError(
+                f"{options['file']}-wal is damaged part of the way through, so its later changes are lost."
+            )
 
 
-def _whole_copy(file: Path, folder: str) -> str:
-    """A site that was killed has its latest changes in a log beside its file."""
-    copy, log = shutil.copyfile(file, Path(folder, "site")), Path(f"{file.resolve()}-wal")
-    if has_log := log.exists() and log.stat().st_size > 0:
-        shutil.copyfile(log, f"{copy}-wal")
-    with closing(sqlite3.connect(copy)) as database:
-        _busy, pages_in_log, _moved = database.execute("PRAGMA wal_checkpoint").fetchone()
-        is_sound = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
-        is_live_file = database.execute("PRAGMA journal_mode").fetchone() == ("wal",)  # No backup is.
-        has_players = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'games_player'").fetchone() and (
-            database.execute("SELECT 1 FROM games_player").fetchone()
-        )
-    if has_log and (pages_in_log < 1 or not is_sound):
-        raise CommandError(f"{log} is damaged, or is another site's log. To restore without it, move it away.")
-    if not is_sound:
-        raise CommandError(f"{file} is damaged. Try an earlier backup.")
-    if is_live_file and not has_players:
-        raise CommandError(
-            f"{file} holds no players. If the site had some, they are in {log.name}: put that beside it."
-        )
-    return str(copy)
+def _has_another_key() -> bool:
+    try:
+        for session in Session.objects.order_by("-expire_date")[:1]:
+            signing.loads(session.session_data, salt=SessionStore().key_salt)
+    except signing.BadSignature:
+        return True
+    return False
 
 
 def open_backup(path: str) -> None:

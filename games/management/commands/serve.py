@@ -1,3 +1,4 @@
+import errno
 import io
 import os
 import socket
@@ -92,4 +93,6 @@ def check_port(host: str, port: int) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family, dualstack_ipv6=host == "::").close()
     except (OSError, OverflowError, ValueError) as error:
-        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another --host or --port.") from None
+        is_taken = getattr(error, "errno", None) == errno.EADDRINUSE
+        why = "something else has it. Is the site running in another window?" if is_taken else f"{error}."
+        raise CommandError(f"Cannot listen on {host} port {port}: {why} Try another --host or --port.") from None
