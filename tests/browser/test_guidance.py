@@ -46,6 +46,8 @@ def test_a_refused_form_brings_its_error_into_view_and_focus(site, visitors, ada
         page.goto(path)
         for label, text in fields.items():
             box = page.get_by_label(label).and_(page.locator("input:not([type=radio]), textarea" if text else "input"))
+            if label == "Rounds":
+                page.get_by_text("The opening, the ending").click()
             box.fill(text) if text else box.check()
         page.get_by_role("button", name=button).click()
         expect(page.locator(":focus")).to_contain_text(error)
