@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin import remedies
 from games.admin.base import Case, mark, shortlist
+from games.admin.remedies import Remedy
 from games.admin.site import site
 from games.engine import table_view
 from games.models import Game, LogEntry, Message, Player, Seat
@@ -89,7 +90,7 @@ class GameAdmin(Case):
     def conflict(self, moderator: Player, game: Game) -> str:
         return conflict(moderator, game=game)
 
-    def remedies(self, moderator: Player, game: Game) -> Iterator[remedies.Remedy]:
+    def remedies(self, moderator: Player, game: Game) -> Iterator[Remedy]:
         return remedies.for_game(moderator, load_table(game.pk))
 
 
@@ -111,5 +112,5 @@ class MessageAdmin(Case):
     def conflict(self, moderator: Player, message: Message) -> str:
         return conflict(moderator, message.author, message.game)
 
-    def remedies(self, moderator: Player, message: Message) -> Iterator[remedies.Remedy]:
+    def remedies(self, moderator: Player, message: Message) -> Iterator[Remedy]:
         return remedies.for_message(message)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin import remedies
 from games.admin.base import Case, mark, shortlist
+from games.admin.remedies import Remedy
 from games.admin.site import site
 from games.models import Game, LogEntry, Player, Sanction
 from games.models.players import Kind, Restriction, name_key
@@ -87,7 +88,7 @@ class PlayerAdmin(Case):
     def conflict(self, moderator: Player, player: Player) -> str:
         return conflict(moderator, player)
 
-    def remedies(self, moderator: Player, player: Player) -> Iterator[remedies.Remedy]:
+    def remedies(self, moderator: Player, player: Player) -> Iterator[Remedy]:
         if player != moderator:
             yield from remedies.for_player(player)
         yield from remedies.for_account(moderator, player)

@@ -22,7 +22,10 @@ def test_a_visitor_starts_a_pad_with_typed_names_and_the_next_remembers_them(bro
     assert Page(made).texts(".who strong") == ["Ann", "Mom & Dad", "Cy"]
     assert (Page(made).text("#opener"), len(Page(made).texts("[data-cost]"))) == ("18-18", 190)
     again = Page(client.get("/pads/new/"))
-    assert (again.text("textarea"), again.values("option[selected]")) == ("Ann Mom & Dad Cy", ["18", "each_25", "down"])
+    assert (again.text("textarea"), again.values("option[selected], [name=order][checked]")) == (
+        "Ann Mom & Dad Cy",
+        ["18", "each_25", "down"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,10 +79,11 @@ def test_the_new_table_form_remembers_my_last_choices_and_nobody_elses(browse, a
     browse(ada).post("/games/new/", {"preset": "custom", "set": 12, "hand": 8, "capacity": 6, "is_public": "on"})
     browse(ada).post("/", {"quick": ""})
     mine = Page(browse(ada).get("/games/new/"))
-    assert mine.values("[checked]", "name") == ["preset", "is_public"]
+    assert mine.values("[type=checkbox][checked]", "name") == ["is_public"]
     assert [*mine.values("[name=preset][checked]"), *mine.values("[name=hand]")] == ["custom", "8"]
     assert mine.values(":is([name=set], [name=capacity], [name=clock_seconds]) [selected]") == ["12", "6", ""]
-    assert Page(browse(bo).get("/games/new/")).values("[checked]") == ["classic"]
+    classic = ["classic", "one", "highest_held", "down", "4", "draw_out"]
+    assert Page(browse(bo).get("/games/new/")).values("[checked]") == classic
     assert browse(ada).get("/accounts/data.json").json()["table_choices"]["hand"] == 8
 
 
