@@ -102,11 +102,13 @@ def test_a_latecomer_is_let_in_and_then_the_two_agree_to_finish(site, visitors, 
 def test_the_guided_round_can_be_read_and_played_in_under_three_minutes(site, visitors):
     page, read, moves = visitors.open(site, size=PHONE), set(), 0
     page.get_by_role("link", name="Learn in a guided round").tap()
-    page.locator("[data-pick='6-5']").tap()
+    page.wait_for_url("**/learn/")  # Loaded, since tiles answer only once its scripts have run.
     for move in ["6-5@6-6", "6-4@6-6", "5-1@6-5", "1-1@5-1", "draw", "1-0@1-1", "0-0@1-0"]:
         page.wait_for_selector(f"button[name=move][value='{move}']", state="attached")
         read.update(page.locator("#coach p").inner_text().split(". "))
         page.locator("#draw").tap() if move == "draw" else lay(page, move)
+        # The next move may have been on offer before this one, too.
+        page.wait_for_selector(f"button[name=move][value='{move}']", state="detached")
         moves += 1
     expect(page.locator("#result")).to_be_visible()
     read.add(page.locator("#coach p").first.inner_text())
