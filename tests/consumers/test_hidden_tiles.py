@@ -18,6 +18,12 @@ DEALS = [
 SCRIPT = [(1, "6-2@6-6"), (2, "draw"), (2, "pass"), (0, "6-1@6-6")]
 
 
+def settled(socket):
+    """Once its chat has come. That is rendered apart from the page, and would race the first move."""
+    socket.next("watchers")
+    return socket
+
+
 @pytest.mark.parametrize("viewer", ["ada", "a visitor"])
 def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, viewer, monkeypatch):
     monkeypatch.setattr(Round, "fingerprint", "held fixed")
@@ -30,7 +36,7 @@ def test_nothing_sent_depends_on_the_hidden_tiles(site, settings, ada, bo, cy, v
         Game.objects.update(**start)
         Round.objects.update(deck=",".join(map(str, stacked_deck(hands, yard))))
         players = [site.sit(table, player) for player in (ada, bo, cy)]
-        watcher = site.sit(table, ada if viewer == "ada" else None)
+        watcher = settled(site.sit(table, ada if viewer == "ada" else None))
         pages = []
         for count, (seat, move) in enumerate(SCRIPT):
             players[seat].send("move", move, version=table.game.version + count)
@@ -62,7 +68,7 @@ def test_a_shared_device_is_sent_no_hand_until_its_owner_taps(site, settings, ad
         Game.objects.update(**start)
         Round.objects.update(deck=",".join(map(str, stacked_deck(hands, yard))))
         own = {index: site.sit(table, player) for index, player in ((1, gran), (2, kid))}
-        device, pages = site.sit(table, ada), []
+        device, pages = settled(site.sit(table, ada)), []
         for count, (seat, move) in enumerate(SCRIPT[:-1]):
             device.send("move", "6-3@6-6")  # A guess at the covered hand.
             device.refusal()

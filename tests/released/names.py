@@ -1,6 +1,7 @@
 """What other programs may rely on. Run in a checkout of a release, this prints its names.json."""
 
 import ast
+import enum
 import importlib
 import inspect
 import json
@@ -69,6 +70,8 @@ def arguments(thing):
 
 def broken_calls(released, function):
     """Why a call written against the released arguments would fail or mean something else, if it would."""
+    if isinstance(function, enum.EnumType) and released.startswith("value, names="):
+        return ""  # An enum then and now. Its arguments are Python's, which shows them otherwise in later versions.
     before = _signature(released)
     now = _signature(arguments(function) or "")
     variable = {inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD}
