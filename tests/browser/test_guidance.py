@@ -80,6 +80,18 @@ def test_the_keyboards_focus_is_never_lost(site, visitors, ada, bo):
     expect(page.locator("#tray :focus")).to_be_visible()
 
 
+def test_focus_stays_on_a_tile_that_does_not_fit_until_the_game_moves_on(site, visitors, table, ada, bo):
+    page = visitors.open(site, table.game.get_absolute_url(), bo)
+    misfit = page.locator("[data-pick='1-1']")
+    page.locator(".held").first.press("ArrowLeft")
+    site.sit(table, ada)
+    expect(page.locator("[data-presence=here]")).to_have_count(2)
+    expect(misfit).to_be_focused()
+
+    moves(fresh(table), "6-2@6-6 6-1@6-6")
+    expect(page.locator("[data-pick='6-3']")).to_be_focused()
+
+
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_tab_goes_round_the_open_menu_and_never_behind_it(site, visitors, table, ada, size):
     page = visitors.open(site, table.game.get_absolute_url(), ada, size)

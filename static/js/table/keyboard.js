@@ -7,6 +7,7 @@ import { shownPanel } from "./panels.js";
 const NEXT_STEPS = ["#draw", "#pass", "#take-back", "#resume", ".held.fits", ".moves", "#result", "#tray", "#waiting"];
 const RESTING_PLACES = ".moves, .held:not(.fits), #tray";
 let byKeyboard = false;
+let followedVersion = null;
 
 addEventListener("keydown", () => (byKeyboard = true), { capture: true });
 addEventListener("pointerdown", () => (byKeyboard = false));
@@ -14,7 +15,11 @@ addEventListener("pointerdown", () => (byKeyboard = false));
 // The button that made a move goes with it. Focus is never taken from anything still in use, such as the chat.
 export function keepFocus() {
   const focused = document.activeElement;
-  if (!byKeyboard || !(focused === document.body || focused.hidden || focused.matches(RESTING_PLACES))) return;
+  const { version } = document.getElementById("table").dataset;
+  const hasMovedOn = version !== followedVersion; // Someone arriving, or a reconnection, is no reason to leave a tile.
+  followedVersion = version;
+  if (!byKeyboard || (focused.matches(".held") && !hasMovedOn)) return;
+  if (!(focused === document.body || focused.hidden || focused.matches(RESTING_PLACES))) return;
   const next = (focused === document.body && shownPanel()) ||
     NEXT_STEPS.map((step) => live.querySelector(step)).find(Boolean);
   if (!(next?.matches(".moves") && focused.matches(".held"))) next?.focus();
