@@ -21,6 +21,7 @@ class SignedInConnection(Connection):
     player: Player | None = None  # None for a visitor.
     _shown_letter = _told_call = ""
     _place = ""
+    _has_early_notice = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -47,6 +48,13 @@ class SignedInConnection(Connection):
         """Listen to exactly these groups, and the player's own."""
         await self.listener.follow(groups | {notices.player_group(self.player.pk)} if self.player else groups)
 
+    async def greet(self) -> None:
+        """Tell a newly accepted socket what is waiting for this player."""
+        if self._has_early_notice:
+            await self.login_changed({})
+        await self.show_letter()
+        await self.tell_call()
+
     async def check_up(self) -> None:
         """Makes good a lost notice, and catches what sends none, such as a session or a sanction that runs out."""
         await self.listener.retry()
@@ -54,7 +62,9 @@ class SignedInConnection(Connection):
         await self.login_changed({})
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
-        if self.player:
+        if not self._is_accepted:  # Anything sent now would be lost, yet count as shown.
+            self._has_early_notice = True
+        elif self.player:
             player = await background.run(self.login.confirm)
             if player == self.player:
                 self.player = player  # The same person, with their settings as they now are.

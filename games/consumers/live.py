@@ -89,8 +89,7 @@ class LiveConsumer(SignedInConnection):
             self.changed.clear()
 
     async def _keep_checking(self) -> None:
-        await self.show_letter()
-        await self.tell_call()
+        await self.greet()
         between_checks = BEATS_BETWEEN_LOGIN_CHECKS * HEARTBEAT_SECONDS
         # Spread out, or sockets that reconnected together would all check together.
         await _sleep_with_others(random.uniform(HEARTBEAT_SECONDS, between_checks))

@@ -7,6 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.consumers import live, room, turns
+from games.consumers._workers import background
 from games.consumers.table import TableConsumer
 from games.models import Move, Player
 from games.services import accounts, notices, play
@@ -152,6 +153,26 @@ def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site
     assert "Be kind" in socket.next("letter")["html"]
     accounts.change_settings(bo, numerals=True)
     assert socket.until(lambda page: page.has("#table.numerals"))
+
+
+def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site, table, bo, monkeypatch):
+    monkeypatch.setattr(notices, "login_changed", lambda player_id: None)
+    enter = TableConsumer.enter
+
+    def make_news():
+        rulings.tell(bo, "hide_message", "Be kind")
+        Player.objects.filter(pk=bo.pk).update(called_to=table.game.code)
+
+    async def enter_as_news_comes(consumer):
+        is_in = await enter(consumer)
+        await background.run(make_news)
+        await consumer.dispatch({"type": "login.changed"})
+        return is_in
+
+    monkeypatch.setattr(TableConsumer, "enter", enter_as_news_comes)
+    socket = site.connect(f"/ws/games/{table.game.code}/", bo)
+    assert "Be kind" in socket.next("letter")["html"]
+    assert socket.next("go")["path"] == table.game.get_absolute_url()
 
 
 def test_a_closed_table_is_freed(site, table, ada, bo):
