@@ -141,10 +141,12 @@ class NewTableForm(_RuleFields):
     @property
     def choices(self) -> dict[str, Any]:
         """What a valid form was given, as the `initial` of the next. A clock left to the site stays left to it."""
-        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        once = ("save_as", "replace_saved")
+        given = {
+            name: value for name, value in self.cleaned_data.items() if value not in (None, "") and name not in once
+        }
         if not self["clock_seconds"].data:
             del given["clock_seconds"]
-        given = {name: value for name, value in given.items() if name not in ("save_as", "replace_saved")}
         return {**given, "preset": f"saved-{self._newly_saved.pk}" if self._newly_saved else self["preset"].data}
 
     @property
