@@ -70,10 +70,11 @@ class NewTableForm(_RuleFields):
     )
     clock_seconds = forms.IntegerField(
         label=_("Turn clock"),
+        help_text=_("Automatic is no clock, or 45 seconds in a public or rated game."),
         required=False,
         widget=forms.Select(
             choices=[
-                ("", _("None, or 45 seconds if public or rated")),
+                ("", _("Automatic")),
                 (0, _("No clock")),
                 *((seconds, format_lazy(_("{} seconds"), seconds)) for seconds in (15, 30, 45, 60, 90, 120)),
             ]

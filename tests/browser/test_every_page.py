@@ -27,6 +27,15 @@ TOO_SMALL = """() => [...document.querySelectorAll("a, button, select, summary, 
     .filter((e) => e.checkVisibility() && getComputedStyle(e).display !== "inline")
     .filter((e) => ["width", "height"].some((way) => (e.closest("label") ?? e).getBoundingClientRect()[way] < 43.9))
     .map((e) => e.outerHTML.slice(0, 90))"""
+# A drop-down left to size itself is as wide as its text.
+CUT_CHOICES = """() => [...document.querySelectorAll("select")].filter((e) => e.checkVisibility()).filter((e) => {
+    const natural = e.cloneNode();
+    natural.add(new Option(e.selectedOptions[0].text));
+    natural.style.cssText = "position: fixed; width: auto; max-width: none";
+    e.after(natural);
+    const isCut = natural.offsetWidth > e.offsetWidth + 1;
+    natural.remove();
+    return isCut; }).map((e) => `${e.name} cuts off its choice`)"""
 OFF_SCREEN = """(selectors) => selectors.filter((selector) => {
     const box = document.querySelector(selector).getBoundingClientRect();
     return box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth || box.height < 20; })"""
@@ -109,7 +118,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
                     panel.click()
                 violations = Axe().run(page, options=WCAG).response["violations"]
                 found = [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in violations]
-                found += page.evaluate(TOO_SMALL)
+                found += page.evaluate(TOO_SMALL) + page.evaluate(CUT_CHOICES)
                 found += ["spills sideways"] * page.evaluate(
                     "Number(document.documentElement.scrollWidth > innerWidth)"
                 )
