@@ -34,6 +34,7 @@ anything = st.recursive(
 )
 
 
+@pytest.mark.slow
 def test_no_message_causes_a_traceback(site, table, ada, monkeypatch, caplog):
     monkeypatch.setattr(allowance, "BURST", 10**6)
     socket = site.sit(table, ada)

@@ -40,6 +40,7 @@ def chickenfoot(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_backup_made_during_play_restores_whole_on_sqlite_and_on_postgresql(
     site, chickenfoot, tmp_path, ada, bo, mod
 ):

@@ -60,6 +60,7 @@ def test_a_bad_setting_is_named_without_a_traceback(tmp_path, name, value):
     assert (run.returncode, name in run.stderr, "Traceback" in run.stderr) == (1, True, False)
 
 
+@pytest.mark.slow
 def test_a_wheel_serves_the_whole_site_from_the_users_data_folder(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)

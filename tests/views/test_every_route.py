@@ -112,6 +112,7 @@ def test_no_route_is_left_out():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES)
 def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request, browse, ada, bo, gran, role):
     table = chat.say(won_by(ada, bo), bo, "Hello")
