@@ -34,6 +34,11 @@ def test_every_text_has_a_translation_that_is_not_fuzzy_and_keeps_its_blanks():
             assert set(BLANK.findall(french)) == set(BLANK.findall(entry.msgid)), entry.msgid
 
 
+def test_no_line_can_break_between_a_word_and_its_punctuation():
+    texts = [text for each in polib.pofile(ROOT / PO) for text in (each.msgstr, *each.msgstr_plural.values())]
+    assert [text for text in texts if re.search(r" [?!:;»]|« ", text)] == []
+
+
 def test_the_compiled_catalogue_is_up_to_date():
     compiled, written = (
         {entry.msgid: entry.msgstr_plural or entry.msgstr for entry in catalogue}

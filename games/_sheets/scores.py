@@ -11,6 +11,7 @@ from games._sheets.errors import Place, SheetError, gettext_noop
 
 MAX_PLAYERS, MAX_NAME = 12, 40
 SETS = (6, 9, 12, 15, 18)
+_AWAY = {"late", "left"}
 
 Heading = tuple[str, int]
 
@@ -45,10 +46,12 @@ class ReadGame(NamedTuple):
     doubles: tuple[int, ...]
     lines: tuple[Line, ...]
     has_unchecked_rounds: bool  # With no total to tell points from running totals.
+    has_empty_zeros: bool  # Someone's first or last cells are empty and read as 0, though they may have been away.
 
 
 def add_up(game: WrittenGame, number: int, date: datetime | None, *, are_running: bool) -> ReadGame:
     where, seen = game.lines[0].name.where, set()
+    game = game._replace(lines=[_with_leaving_marked(line, game.lines) for line in game.lines])
     if not 2 <= len(game.lines) <= MAX_PLAYERS:
         reason = gettext_noop("A game has 2 to %(most)d players, and game %(game)d has %(players)d.")
         raise SheetError(reason, where, most=MAX_PLAYERS, game=number, players=len(game.lines))
@@ -65,7 +68,26 @@ def add_up(game: WrittenGame, number: int, date: datetime | None, *, are_running
         lines.append(line)
     doubles = _doubles(game.headings, where)
     is_unchecked = bool(played) and any(line.total is None or words.is_blank(line.total.text) for line in game.lines)
-    return ReadGame(date, tuple(doubles[n] for n in played), tuple(lines), is_unchecked)
+    ends = (line.rounds[n] for line in game.lines if not line.marks & _AWAY for n in (*played[:1], *played[-1:]))
+    has_empty_zeros = any(words.is_blank(cell.text) for cell in ends)
+    return ReadGame(date, tuple(doubles[n] for n in played), tuple(lines), is_unchecked, has_empty_zeros)
+
+
+def _with_leaving_marked(line: WrittenLine, table: Sequence[WrittenLine]) -> WrittenLine:
+    """Someone who missed rounds has few points, and must not win by it."""
+    said = ["left" in words.marks(cell.text) for cell in line.rounds]
+    rounds = [cell._replace(text="") if is_said else cell for cell, is_said in zip(line.rounds, said, strict=True)]
+    has_left = any(said) or (not line.marks & _AWAY and _missed_a_round(line, table))
+    return line._replace(rounds=rounds, marks=line.marks | {"left"}) if has_left else line
+
+
+def _missed_a_round(line: WrittenLine, table: Sequence[WrittenLine]) -> bool:
+    """An empty cell may stand for going out, but not beside another's written 0. Sheets run in either direction."""
+    filled = [n for n, cell in enumerate(line.rounds) if not words.is_blank(cell.text)]
+    if not filled or line.total is None or words.is_blank(line.total.text):
+        return False
+    outside = (*range(filled[0]), *range(filled[-1] + 1, len(line.rounds)))
+    return any(words.figure(other.rounds[n].text) == 0 for n in outside for other in table)
 
 
 def _doubles(headings: Sequence[Heading], where: Place) -> list[int]:
@@ -97,21 +119,23 @@ def _line(written: WrittenLine, number: int, are_running: bool) -> Line:
         raise SheetError(reason, written.name.where, most=MAX_NAME)
     total, cells = _score(written.total, name), [_score(cell, name) for cell in written.rounds]
     figures = [each for each in cells if each is not None]
+    is_whole = len(figures) == len(cells) or "left" in written.marks
     if total is None:
-        if not figures or len(figures) < len(cells):
+        if not (figures and is_whole):
             where = next((cell.where for cell in written.rounds if words.is_blank(cell.text)), written.name.where)
             raise SheetError(
                 gettext_noop("A score of %(name)s’s is missing from game %(game)d."), where, name=name, game=number
             )
         if not are_running:
-            return Line(name, sum(figures), tuple(figures), written.marks)
+            return Line(name, sum(figures), tuple(cells), written.marks)
         total = max(figures)
-    elif not figures or total == sum(figures) or (total > sum(figures) and written.marks & {"late", "left"}):
+    elif not figures or total == sum(figures) or (total > sum(figures) and written.marks & _AWAY):
         # The total vouches for an empty cell as a round with no points, unless they were not in it.
-        is_in_all = bool(figures) and not written.marks & {"late", "left"}
+        is_in_all = bool(figures) and not written.marks & _AWAY
         return Line(name, total, tuple(each or 0 if is_in_all else each for each in cells), written.marks)
-    if len(figures) == len(cells) and (points := _from_running(figures, total)):
-        return Line(name, total, points, written.marks)
+    if is_whole and (points := _from_running(figures, total)):
+        gains = iter(points)
+        return Line(name, total, tuple(None if each is None else next(gains) for each in cells), written.marks)
     if written.total is None or words.is_blank(written.total.text):
         reason = gettext_noop("In game %(game)d, %(name)s’s figures rise and fall, so they are not running totals.")
         raise SheetError(reason, written.name.where, name=name, game=number)

@@ -19,9 +19,9 @@ _HEADINGS = {
     "season, time, host, where, gagnant, gagnante, gagnants, vainqueur, victoires, perdant, rang, classement, moyenne, "
     "parties, annee, mois, semaine, saison, heure, lieu",
 }
-# As a club's own download has them.
+# As a club's own download has them, and as people write of someone who left.
 _MARKS = {
-    "left": "left, abandon",
+    "left": "left, abandon, left early, went home, quit, parti, partie",
     "stood_in": "played by a stand in, jouee par un remplacant",
     "late": "came late, en retard",
     "bot": "bot, robot",

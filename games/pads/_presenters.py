@@ -83,10 +83,14 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
 def sheet(scores: Scores) -> dict[str, Any]:
     pad = scores.pad
     played = sorted(pad.doubles[number - 1] for number in scores.counted_rounds)
-    lines = [
-        (seat.name, scores.by_double(seat), total) for seat, total in zip(scores.seats, scores.totals, strict=True)
-    ]
+    lines = [(_sheet_name(seat), scores.by_double(seat), scores.totals[seat.index]) for seat in scores.seats]
     return sheet_of(played, None if pad.ended_at else pad.doubles[scores.current_round - 1], lines)
+
+
+def _sheet_name(seat: PadSeat) -> str:
+    """An agreed score has no column, and without it the line would not add up."""
+    agreed = seat.points[0]
+    return _("%(name)s (started on %(points)d)") % {"name": seat.name, "points": agreed} if agreed else seat.name
 
 
 def blank_sheet(highest: int, names: list[str]) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from urllib.parse import parse_qsl
 from playwright.sync_api import expect
 
 from games.pads._models import Pad, PadChange
+from tests.browser.test_second_taps import tap_twice
 from tests.browser.visitors import PHONE
-from tests.support.pads import now, start, write
+from tests.support.pads import fill, now, start, write
 
 
 def tap(page, role, name):
@@ -92,3 +93,13 @@ def test_an_entry_whose_answer_is_lost_is_sent_again_and_saved_once(site, visito
     expect(page.locator("#unsent")).to_be_visible()
     expect(page.locator("#unsent")).to_be_hidden()
     assert (len(lost), PadChange.objects.count(), now(pad).totals) == (2, 1, [0, 9])
+
+
+def test_a_slow_second_tap_on_out_does_not_score_the_next_round(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo")
+    fill(pad, [5])
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+    tap_twice(page, page.locator("#line-1 .out"), 0.7)
+    enter(page, "Ada", "3")  # Entries go in order, so any stray one is saved before this.
+    expect(page.locator(".sheet tbody tr").first).to_contain_text("8")
+    assert [seat.points[1:] for seat in now(pad).seats] == [[5, 3], [0, None]]

@@ -150,3 +150,12 @@ def test_only_the_import_takes_a_large_request(site, club):
         ).status_code
 
     assert [answer("import/", 200_000), answer("names/", 200_000)] == [403, 413]
+
+
+def test_someone_whose_rounds_stop_short_comes_last_and_the_preview_says_so(browse, club, ada):
+    client = browse(ada)
+    page = preview(client, club, "2020-01-01\nName,6,5,4,Total\nAda,0,9,0,9\nBo,7,0,4,11\nCy,3,,,3")
+    assert (page.text("#read li > span"), page.has("#empty-zeros")) == ("2020-01-01 Ada 9, Bo 11, Cy 3 (left)", False)
+    confirm(client, club, page)
+    assert [seat.place for seat in Pad.objects.get().seats.all()] == [1, 2, 3]
+    assert preview(client, club, "Name,6,5,Total\nAda,,9,9\nBo,7,,7").has("#empty-zeros")

@@ -190,3 +190,9 @@ def test_a_claimant_who_is_deleted_leaves_the_name_that_the_scorekeeper_wrote(pa
     pads.claim(pad, guest, 2)
     accounts.delete_account(guest)
     assert [(seat.name, seat.player) for seat in pad.seats.all()][2] == ("Grandpa", None)
+
+
+def test_a_name_typed_without_its_accents_is_the_one_that_the_club_knows(club, ada):
+    past(club, ada, Mémé=1, Zoé=2, René=3, Renè=4)
+    past(club, ada, meme=1, ZOE=2)
+    assert games_and_wins(club, "all") == {"Mémé": (2, 2), "Zoé": (2, 0), "René": (1, 0), "Renè": (1, 0)}

@@ -176,10 +176,11 @@ def test_a_visitor_follows_live(site, pad, ada):
     assert follower.until(lambda page: page.has(".places")).text(".headline") == "Ada wins!"
 
 
-def test_out_tapped_for_the_wrong_player_leaves_them_no_zero(pad, ada):
+def test_out_tapped_for_the_wrong_player_leaves_them_no_zero_and_says_so(browse, pad, ada):
     for seat in (0, 1):
         write(pad, ada, 1, seat, kind="out")
     assert [seat.points[1] for seat in now(pad).seats] == [None, 0, None]
+    assert Page(browse().get(pad.get_absolute_url())).text("#changes") == "Ada changed Ada’s round 1 from 0 to –."
 
 
 def test_leaving_twice_or_coming_back_late_reopens_no_round(ada):
@@ -197,3 +198,16 @@ def test_a_latecomer_who_finished_no_round_takes_no_place(pad, ada):
     pads.add_latecomer(pad, ada, "Di", 0)
     pads.finish(pad, ada)
     assert [seat.place for seat in now(pad).seats] == [1, 2, 3, None]
+
+
+def test_the_sheet_shows_a_latecomers_agreed_score(browse, pad, ada):
+    fill(pad, [1, 5, 9])
+    pads.add_latecomer(pad, ada, "Di", 30)
+    assert Page(browse().get(pad.get_absolute_url())).texts(".sheet tbody th")[-1] == "Di (started on 30)"
+
+
+@pytest.mark.parametrize(("written", "name"), [("Zoé", "Zoé"), ("Mom & Dad", "")])
+def test_a_visitor_who_claims_a_line_goes_by_its_name_if_a_player_could(browse, ada, written, name):
+    pad = start(ada, "Ada", written)
+    browse().post(pad.get_absolute_url(), {"claim": 1})
+    assert now(pad).seats[1].player.guest_name == name

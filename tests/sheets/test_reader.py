@@ -152,6 +152,23 @@ def test_in_a_season_an_empty_cell_did_not_play_and_a_zero_did():
     assert read("Date,Ada,Bo,Cy\n2024-01-05,0,,9\n2024-01-12,,,")[0]["totals"] == {"Ada": 0, "Cy": 9}
 
 
+@pytest.mark.parametrize(
+    ("others", "line", "points", "has_left"),
+    [
+        ("0,9,0,9", "3,,,3", (3, None, None), True),
+        ("0,9,0,9", ",,3,3", (None, None, 3), True),
+        ("1,9,2,12", "3,Parti,,3", (3, None, None), True),
+        ("1,9,2,12", "3,4,left,", (3, 4, None), True),
+        ("1,9,12,12", "3,7,left,7", (3, 4, None), True),
+        ("0,9,2,11", "3,,,3", (3, 0, 0), False),
+        ("1,0,2,3", "3,,4,7", (3, 0, 4), False),
+    ],
+)
+def test_empty_rounds_are_going_out_unless_they_cannot_be_or_say_left(others, line, points, has_left):
+    [game] = read_scores(f"Name,6,5,4,Total\nAda,{others}\nBo,{line}".encode())
+    assert (game.lines[1].points, "left" in game.lines[1].marks) == (points, has_left)
+
+
 def test_sums_and_summaries_are_not_games_and_an_initial_is_a_name():
     season = [line.split(",") for line in ("Date,J,N", "25/12/74,1,2", "26/12/74,3,4", ",4,6")]
     summary = [line.split(",") for line in ("Player,Games,Wins,Total", "J,2,2,4", "N,2,0,6")]

@@ -1,5 +1,6 @@
 """Writing in a cell. Each entry has a key, so that a phone can send it again and again and it is saved once."""
 
+import secrets
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -46,7 +47,7 @@ def write(seen: Pad, player: Player, entry: Entry) -> None:
             change.seat, change.old, change.new = seat.index, seat.points[entry.round], points
             seat.points[entry.round] = points
             if entry.kind == PadChange.Kind.OUT:
-                _take_back_out(scores, role, entry)
+                _take_back_out(scores, role, entry, player)
                 pad.went_out[str(entry.round)] = seat.index
             elif pad.went_out.get(str(entry.round)) == seat.index:
                 del pad.went_out[str(entry.round)]
@@ -54,11 +55,14 @@ def write(seen: Pad, player: Player, entry: Entry) -> None:
         end_if_over(scores)
 
 
-def _take_back_out(scores: Scores, role: Role, entry: Entry) -> None:
+def _take_back_out(scores: Scores, role: Role, entry: Entry, player: Player) -> None:
     """Only one player goes out, so an earlier tap was a slip, and its 0 was never a score."""
     earlier = scores.pad.went_out.get(str(entry.round))
     if earlier not in (None, entry.seat) and role.keeps_score and not scores.pad.ended_at:
         scores.seats[earlier].points[entry.round] = None
+        scores.pad.changes.create(
+            key=secrets.token_hex(8), by=player, kind=PadChange.Kind.SCORE, round=entry.round, seat=earlier, old=0
+        )
 
 
 def _writable(scores: Scores, role: Role, entry: Entry) -> PadSeat:

@@ -50,7 +50,7 @@ def without(games: Iterable[ReadGame], names: Iterable[str]) -> list[ReadGame]:
 def propose(roll: Roll, names: Sequence[str]) -> dict[str, Member | None]:
     """The same name, or else the one member whose name is like it and whom no other name is."""
     labelled = {label: member for label, member in _by_label(roll.by_id.values()).items() if not member.has_gone}
-    found = {name: labelled.get(name_key(name)) or roll.find(name) for name in names}
+    found = {name: labelled.get(name_key(name)) or roll.find_as_typed(name) for name in names}
     chosen = {name: member and roll.real(member) for name, member in found.items()}
     free = {plain(each.name): each for each in roll.by_id.values() if each.is_active and each not in chosen.values()}
     for name in (name for name in names if chosen[name] is None):

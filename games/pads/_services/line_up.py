@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games._sheets.words import unaccented
 from games.clubs._models import Club, Member
 from games.clubs._queries.members import everyone
 from games.clubs._services.clubs import valid_title
@@ -34,6 +35,12 @@ class Roll:
     def find(self, name: str) -> Member | None:
         return self._by_name.get(name_key(name))
 
+    def find_as_typed(self, name: str) -> Member | None:
+        """Either spelling may lack its accents, unless that makes it two people's name."""
+        typed, bare = name_key(name), unaccented(name_key(name))
+        alike = [member for key, member in self._by_name.items() if key == bare or unaccented(key) == typed]
+        return self.find(name) or (alike[0] if len(set(map(self.real, alike))) == 1 else None)
+
     def real(self, member: Member) -> Member:
         return self.by_id.get(member.merged_into_id or 0, member)
 
@@ -42,7 +49,7 @@ class Roll:
         if isinstance(who, Member):
             real = self.real(who)
             return PadSeat(member=who, player=real.player if real.is_active else None, written_name=who.written_name)
-        if member := self.find(who):
+        if member := self.find_as_typed(who):
             return self.seat(member)
         if self._club:
             return self.seat(self.add(who))

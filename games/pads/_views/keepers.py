@@ -83,13 +83,16 @@ def _preview(request: PlayerRequest, me: Member, form: ImportForm, read: list[Re
         new=len(new),
         old=sum(there),
         has_undated=not all(game.date for game in new),
+        has_empty_zeros=any(game.has_empty_zeros for game in new),
         may_be_running=bool(unchecked),
         look_running=not form.cleaned_data["are_running"] and all(map(_never_falls, unchecked)),
     )
 
 
 def _in_words(game: ReadGame) -> tuple[str, str]:
-    return f"{game.date:%Y-%m-%d}" if game.date else "", ", ".join(f"{line.name} {line.total}" for line in game.lines)
+    left = f" ({gettext('left')})"
+    totals = (f"{line.name} {line.total}{left if 'left' in line.marks else ''}" for line in game.lines)
+    return f"{game.date:%Y-%m-%d}" if game.date else "", ", ".join(totals)
 
 
 def _never_falls(points: tuple[int | None, ...]) -> bool:

@@ -1,6 +1,7 @@
 """A pad's page. Everything on it also works as a plain form."""
 
 import secrets
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,7 +22,7 @@ from games.pads._queries import find_pad, role_of, scores_of
 from games.pads._services import entries, pads
 from games.pads._views.starting import known_names
 from games.presenters.waiting import qr_code
-from games.services import addresses, guards
+from games.services import _guests, addresses, guards
 from games.services.refusals import Refusal
 from games.services.reports import report_case
 from games.views._arrivals import as_player
@@ -50,7 +51,7 @@ def pad(request: HttpRequest, pad: str) -> HttpResponse:
         return _page(request, found, _number(request.GET, "round"), _number(request.GET, "seat"))
     with refusal_as_message(request):
         if (index := _number(request.POST, "claim")) is not None:
-            with as_player(request, is_invited=not found.ended_at) as claimant:
+            with as_player(request, _newcomers_name(request, found, index), is_invited=not found.ended_at) as claimant:
                 pads.claim(found, claimant, index)
         elif player := signed_in(request):
             if "delete" in request.POST and "is_sure" in request.POST:
@@ -58,6 +59,14 @@ def pad(request: HttpRequest, pad: str) -> HttpResponse:
                 return redirect("new_pad")
             _manage(request, found, player)
     return redirect(found)
+
+
+def _newcomers_name(request: HttpRequest, pad: Pad, index: int) -> str:
+    """A visitor goes by the name on their line, if it will do for a player's. "Mom & Dad" will not."""
+    if not signed_in(request):
+        with suppress(Refusal):
+            return _guests.valid_name(pads.seat_at(scores_of(pad), index).written_name)
+    return ""
 
 
 def _manage(request: HttpRequest, pad: Pad, player: Player) -> None:

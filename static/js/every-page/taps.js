@@ -3,6 +3,7 @@
 
 {
   const SHIELD_MS = 500;
+  const LONG_SHIELD_MS = 1500; // For a button whose second tap would write a score.
   const ACTS = "a[href], button, summary, .lit";
   const MEANT_TO_REPEAT = "[data-pick], [data-zoom], [data-step], [data-key]";
   const KEY = "last-tap";
@@ -10,9 +11,9 @@
   const shield = Object.assign(document.createElement("div"), { className: "shield" });
   let timer;
 
-  const raise = ({ x, y, at }) => {
-    const left = at + SHIELD_MS - Date.now();
-    if (left <= 0 || left > SHIELD_MS) return;
+  const raise = ({ x, y, at, lasts }) => {
+    const left = at + lasts - Date.now();
+    if (!(left > 0 && left <= lasts)) return;
     Object.assign(shield.style, { left: `${x}px`, top: `${y}px` });
     document.documentElement.append(shield);
     clearTimeout(timer);
@@ -24,7 +25,8 @@
     shield.remove(); // After a tap elsewhere, the next one is no second tap.
     const control = event.target.closest(ACTS);
     if (!control || control.matches(MEANT_TO_REPEAT)) return;
-    const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
+    const lasts = control.matches("[data-long-shield]") ? LONG_SHIELD_MS : SHIELD_MS;
+    const tap = { x: event.clientX, y: event.clientY, at: Date.now(), lasts };
     raise(tap);
     if (navigator.cookieEnabled) sessionStorage.setItem(KEY, JSON.stringify(tap)); // The answer may be a new page.
   }, { capture: true });
