@@ -98,8 +98,8 @@ class DrawForm(forms.Form):
 
     def __init__(self, club: Club, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        sizes = range(MIN_PLAYERS, club.rules.max_players + 1)
-        self.fields["table_size"].choices = [(size, size) for size in sizes]  # type: ignore[attr-defined]
+        sizes = {size: str(size) for size in range(MIN_PLAYERS, club.rules.max_players + 1)}
+        self.fields["table_size"].choices = {**sizes, 2: _("2, or 3 if one is left over")}  # type: ignore[attr-defined]
 
 
 class GameFilters(Filters):

@@ -79,7 +79,7 @@ def test_an_evening_of_sixteen_over_three_games_kept_by_someone_who_does_not_pla
     assert trophy(club, everyone).holders == [row.member for row in board(evening, everyone) if row.rank == 1]
 
 
-def test_each_person_is_called_to_their_table_from_whatever_page_they_have_open(site, club, ada, bo, cy):
+def test_each_person_is_called_to_their_table_from_any_live_page(site, club, ada, bo, cy):
     pages = [site.connect("/ws/lobby/", bo), site.connect(f"/ws/clubs/{club.code}/", cy)]
     for page in pages:
         page.until(bool)
@@ -105,7 +105,7 @@ def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada
     assert [seat.player for seat in table.seats if seat.stand_in] == [cy]
     finish_game(table)
     scores = {row.member.player: row.score for row in board(evening, with_figures(club))}
-    assert (scores[cy], scores[ada] + scores[bo]) == (0, 150)
+    assert (scores[cy], scores[ada] + scores[bo]) == (0, 100)
 
 
 def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
@@ -165,3 +165,10 @@ def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
     projector.until(lambda page: "Game 1 is being played" in page.text())
     finish_game(in_play()[0])
     assert projector.until(lambda page: "in the draw" in page.text()).has("#board td a")
+
+
+def test_an_evening_that_is_ended_while_a_table_plays_promises_no_next_game(browse, club, ada, bo):
+    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    evenings.end_evening(club, ada, evening.pk)
+    text = Page(browse(bo).get(evening.get_absolute_url())).text("#tables")
+    assert ("last game is being played" in text, "next game" in text) == (True, False)

@@ -159,3 +159,9 @@ def test_a_guest_is_not_kept_from_the_table_by_an_account_of_the_same_name(ada, 
     club = club_of(ada, guest, namesake)
     play.play(club, namesake)
     assert load_table(play.play(club, guest).pk).names == ["Gus", "Gus (guest)"]
+
+
+def test_a_rematch_keeps_no_seat_for_someone_removed(club, ada, bo, cy):
+    table = played(club, ada, bo, cy)
+    members.remove(club, ada, member(club, cy).pk)
+    assert load_table(rematch.accept(table, ada).game.rematch_id).invited == (bo,)

@@ -6,15 +6,16 @@ import pytest
 from django.utils import timezone
 
 from games.clubs._models import Club
-from games.clubs._services import clubs, members
+from games.clubs._services import clubs, members, play
 from games.models import Block, Player
 from games.queries.personal_data import everything_about
-from games.services import _guests, _merging, accounts, tidying
+from games.queries.table import load_table
+from games.services import _guests, _merging, accounts, lobby, tidying
 from games.services.refusals import Refusal
 from tests.support.clubs import club_of, crowd, games_and_wins, member, played
 from tests.support.pages import Page
 from tests.support.stored import where_stored
-from tests.support.tables import PASSWORD, won_by
+from tests.support.tables import PASSWORD, finish_game, won_by
 
 
 def link(club):
@@ -196,3 +197,19 @@ def test_a_removal_follows_a_guest_into_their_account(ada, bo, guest):
     assert games_and_wins(club)["Bo"] == (1, 1)
     with pytest.raises(Refusal, match="has removed you"):
         members.join(club, bo, club.token)
+
+
+def test_someone_on_a_members_device_is_invited_by_a_keeper_and_that_member_accepts(browse, club, ada, bo, cy):
+    timmy, path = _guests.make("Timmy", carer=bo), f"{club.get_absolute_url()}members/"
+    finish_game(lobby.start(lobby.join(load_table(play.play(club, bo).pk), timmy, device=bo), bo))
+    assert Page(browse(ada).get(path)).values("[name=invite]") == [str(timmy.pk)]
+    browse(cy).post(path, {"invite": timmy.pk})
+    browse(ada).post(path, {"invite": _guests.make("Stranger", carer=bo).pk})
+    assert club.members.count() == 3
+
+    browse(ada).post(path, {"invite": timmy.pk})
+    [invitation] = Page(browse(bo).get(path)).values("[name=accept_for]")
+    browse(ada).post(path, {"accept_for": invitation})
+    assert "Timmy" not in games_and_wins(club)
+    browse(bo).post(path, {"accept_for": invitation})
+    assert games_and_wins(club)["Timmy"][0] == 1

@@ -176,6 +176,13 @@ def test_walking_out_is_last_and_a_stand_ins_game_counts_for_nobody(club, ada, b
     ]
 
 
+def test_a_stand_ins_seat_is_no_opponent_beaten(club, ada, bo, cy):
+    with changing(dealt(club, ada, bo, cy)) as table:
+        absence.set_stand_in(table, table.seats[0], "handed")
+    finish_game(table)
+    assert [(row.member.player, row.share) for row in rows(club)] == [(bo, 1), (cy, 0)]
+
+
 def test_someone_who_left_is_marked_and_a_deleted_account_is_nameless(browse, club, three_games, ada, bo, cy):
     members.leave(club, bo)
     accounts.delete_account(cy)

@@ -41,6 +41,13 @@ def can_be_drawn(club: Club) -> list[Member]:
     return [each for each in everyone(club) if each.is_active and each.has_own_device]
 
 
+def companions(club: Club) -> QuerySet[Player]:
+    """Those whom a member has brought to the club's tables, and who have never been asked to join."""
+    played = club.placings.filter(member=None, is_real=False).values("player")
+    brought = Player.objects.filter(carer__memberships__in=club.members.active(), is_deleted=False, pk__in=played)
+    return brought.order_by("pk")
+
+
 def labels(members: Iterable[Member]) -> dict[int, str]:
     """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
     members = sorted(members, key=lambda member: (member.has_gone, not member.is_active, member.pk))

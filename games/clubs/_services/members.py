@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Club, Evening, Member, Placing
+from games.clubs._queries.members import companions
 from games.clubs._services import play
 from games.clubs._services.access import as_keeper, as_member, changing_club
 from games.models import Player
@@ -41,6 +42,22 @@ def add(club: Club, keeper: Player, person: Player) -> None:
     with as_keeper(club, keeper):
         if not keeper.dependants.filter(pk=person.pk).exists():
             raise Refusal(_("You do not look after that person."))
+        enrol(club, person, _Status.ACTIVE)
+
+
+def invite_companion(club: Club, keeper: Player, player_id: int) -> None:
+    with as_keeper(club, keeper):
+        if (person := companions(club).filter(pk=player_id).first()) is None:
+            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        enrol(club, person, _Status.INVITED)
+
+
+def accept_for(club: Club, carer: Player, member_id: int) -> None:
+    """Someone who only shares a device never sees an invitation."""
+    with as_member(club, carer):
+        if (person := _find(club, member_id, _Status.INVITED).person).carer_id != carer.pk:
+            raise Refusal(_("You do not look after that person."))
+        permissions.require_free_to(person, Restriction.BAN)
         enrol(club, person, _Status.ACTIVE)
 
 

@@ -116,8 +116,8 @@ def _settle(placing: Placing, entry: ClubGame, other_places: list[int | None]) -
     placing.is_real = entry.is_real
     placing.counts = entry.counts and bool(place)
     placing.won, placing.podium = (int(0 < place <= last and not has_left) for last in (1, PODIUM))
-    # A stand-in's seat takes no place, and comes behind all but those who walked out.
-    beaten = sum((not has_left) if other is None else (place < other) + (place == other) / 2 for other in other_places)
-    placing.share = beaten / len(other_places) if place else None
+    # A stand-in's seat takes no place, so it is no opponent.
+    beaten = [(place < other) + (place == other) / 2 for other in other_places if other] or [placing.won]
+    placing.share = sum(beaten) / len(beaten) if place else None
     placing.points, placing.rounds = (placing.total, len(scores)) if is_whole else (0, 0)
     placing.worst_round = 0 if placing.mark else max(scores, default=0)  # A bot may have played a marked seat's.

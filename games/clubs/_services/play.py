@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
-from games.clubs._models import Club, ClubGame, Evening
+from games.clubs._models import Club, ClubGame, Evening, Member
 from games.clubs._queries.tables import GONE_AFTER, OpenTable, open_tables
 from games.clubs._services.access import as_member
 from games.models import Game, Player, Status
@@ -58,10 +58,11 @@ def leave_waiting_tables(club: Club, player: Player) -> None:
 
 
 def keep_in_club(old: Game, new: Game, host: Player) -> None:
-    """A rematch that a member offers is the club's too."""
+    """A rematch that a member offers is the club's too, and keeps no seat for anyone whom it has removed."""
     entries = old.club_games.filter(club__members__in=host.memberships.active(), club__is_closed=False)
     for entry in entries.select_related("club"):
         ClubGame.objects.create(club=entry.club, game=new)
+        new.invited.remove(*entry.club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
         notices.page_changed(entry.club.group)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Member
-from games.clubs._queries.members import everyone
+from games.clubs._queries.members import companions, everyone
 from games.clubs._services import members as services
 from games.clubs._views.access import for_members, posted_id, show
 from games.views.visitors import PlayerRequest, refusal_as_message
@@ -31,6 +31,7 @@ def members(request: PlayerRequest, me: Member) -> HttpResponse:
         "members",
         members=current,
         removed=[member for member in listed if member.status == Member.Status.REMOVED],
+        companions=companions(club).exclude(carer=player),
         is_alone=sum(member.is_active for member in current) == 1,
         dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
     )
@@ -40,6 +41,10 @@ def _manage(request: PlayerRequest, me: Member) -> None:
     club, keeper = me.club, request.user
     if chosen := posted_id(request, "add"):
         services.add(club, keeper, get_object_or_404(keeper.dependants, pk=chosen))
+    elif chosen := posted_id(request, "invite"):
+        services.invite_companion(club, keeper, chosen)
+    elif chosen := posted_id(request, "accept_for"):
+        services.accept_for(club, keeper, chosen)
     elif chosen := posted_id(request, "remove"):
         messages.success(request, _("%(name)s has been removed.") % {"name": services.remove(club, keeper, chosen)})
     elif chosen := posted_id(request, "invite_back"):
