@@ -1,5 +1,10 @@
 """The part of a table that is the same for everyone who looks at it: the seats, the board and the latest turns."""
 
+import re
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
 from games.engine import Event, TableView
 from games.presenters import words
 from games.presenters.board import LiveBoard
@@ -82,4 +87,6 @@ def _turn(stencil: Stencils, name: str, event: Event, drew: int, filler: str) ->
 
 
 def _log_line(stencil: Stencils, sentence: str) -> tuple[str, Lines]:
-    return sentence, stencil("log_line", {"line": sentence})
+    """A browser would break a line at a tile's hyphen."""
+    line = re.sub(r"(?<!\S)\d+-\d+\S*", r'<span class="tile-name">\g<0></span>', escape(sentence))
+    return sentence, stencil("log_line", {"line": SafeString(line)})

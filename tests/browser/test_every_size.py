@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET, WIDE_TABLET
-from tests.support.family import family, seeded, stages
-from tests.support.tables import finish_round, start_game
+from tests.support.family import family, my_turn, seeded, stages
+from tests.support.tables import finish_round, start_game, step
 
 SIZES = (PHONE, SIDEWAYS, WIDE_TABLET, TABLET, DESKTOP)
 TEXT_FAULTS = (Path(__file__).parent / "text_faults.js").read_text().rstrip().removesuffix(";")
@@ -49,6 +49,19 @@ def test_no_text_is_cut_or_overlapped_the_hand_is_in_reach_and_the_board_comes_f
                 if found := faults_of(page, stage, size):
                     faults[locale, stage, size] = found
     assert faults == {}
+
+
+def test_ten_open_numbers_are_all_in_view_and_no_tiles_name_is_broken(site, still, visitors):
+    with seeded(1):
+        table = my_turn(start_game(*family(8), rules={"set": 15, "hand": 13}), 0)
+    while len({end.number for end in table.position.board.ends}) < 10:
+        table = my_turn(step(table), 0)
+    page = visitors.open(site, table.game.get_absolute_url(), family(1)[0], locale="fr")
+    for size in SIZES:
+        resize(page, size)
+        assert page.locator(".moves").evaluate("(row) => row.scrollWidth - row.clientWidth") <= 1, size
+        assert page.locator(".tile-name").evaluate_all("(all) => all.some((each) => each.getClientRects()[1])") is False
+    assert page.locator(".tile-name").count() > 0
 
 
 def test_the_check_itself_finds_text_that_is_cut_or_overlapped(site, still, visitors, table, ada):

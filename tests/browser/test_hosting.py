@@ -20,11 +20,15 @@ def test_a_host_signs_up_names_the_site_and_downloads_a_backup(site, visitors):
     assert Axe().run(page, "#content", WCAG).response["violations"] == []
 
     if connection.vendor == "sqlite":
+        page.get_by_label("Your password").fill("a slip")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("That is not your password.")).to_be_visible()
         page.get_by_label("Your password").fill(PASSWORD)
         with page.expect_download() as download:
             page.keyboard.press("Enter")
         assert download.value.path().read_bytes().startswith(b"SQLite format 3")
         expect(page.get_by_label("Your password")).to_have_value("")
+        expect(page.get_by_text("That is not your password.")).to_be_hidden()
 
     page.get_by_role("link", name="Start a club").click()
     expect(page.locator(".brand")).to_have_text("W" * 30)

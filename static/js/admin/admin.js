@@ -4,5 +4,9 @@ import { onCopy } from "../common/copy.js";
 
 onCopy((button) => (button.textContent = button.dataset.done));
 
-// A download leaves the page where it is, and whoever came by next could use the password again.
-document.getElementById("backup")?.addEventListener("submit", ({ target }) => setTimeout(() => target.reset()));
+// A download leaves the page where it is, with the last try's error and a password that anyone could use again.
+document.getElementById("backup")?.addEventListener("submit", ({ target }) => {
+  target.querySelector(".errorlist")?.remove();
+  target.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+  setTimeout(() => target.reset());
+});
