@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from games.models import Message, Player
 from games.presenters._live_chat import LiveChat
@@ -30,11 +31,12 @@ def readers_of(*people):
     return {Reader("en", load_viewer(player, "")) for player in people}
 
 
-def test_watchers_share_one_page_and_each_reader_gets_their_own(ada, bo, cy, mod, crowd):
+def test_watchers_share_one_page_and_each_reader_gets_their_own(ada, bo, cy, mod, crowd, time_machine):
     waiting = seat_players(ada, bo, cy)
     tables = [lobby.remove(waiting, ada, waiting.seats[2].pk), start_game(ada, bo), won_by(ada, bo)]
     tables.append(load_table(rematch.accept(tables[-1], ada).game.rematch_id))
     readers, watchers = readers_of(ada, bo, cy, mod, None, *crowd), readers_of(*crowd)
+    time_machine.move_to(timezone.now(), tick=False)  # Or a countdown could tick between two renderings.
     for table in tables:
         screen = Screen(table, Company())
         pages = LiveTable().render(screen, readers)

@@ -1,6 +1,6 @@
 from random import Random
 
-from django.utils import translation
+from django.utils import timezone, translation
 
 from games.models import Status
 from games.presenters.screen import Screen
@@ -10,7 +10,7 @@ from games.services import pausing, rematch
 from tests.support.tables import BOT, start_game, step
 
 
-def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo):
+def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo, time_machine):
     bo.hand_order, chance = "points", Random(1)
     viewers = [(load_viewer(player, ""), language) for player, language in ((ada, "en"), (bo, "fr"), (None, "en"))]
     tables = [start_game(ada, bo, BOT, preset_name="quick")]
@@ -20,6 +20,7 @@ def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo):
         tables.append(step(tables[-1]))
     tables.append(rematch.accept(tables[-1], ada))
 
+    time_machine.move_to(timezone.now(), tick=False)  # Or a countdown could tick between two renderings.
     screen = None
     for table in tables:
         company = Company({player.pk for player in (ada, bo) if chance.random() < 0.8})
