@@ -101,7 +101,7 @@ def test_on_a_fast_link_no_button_is_undone_or_done_again(site, visitors, ada, b
         tap_twice(page, control, 0.2)
     expect(page.get_by_role("switch", name="Large numerals")).to_be_checked()
     page.goto("/players/Bo/")
-    tap_twice(page, page.get_by_role("button", name="Block"), 0.3)
+    tap_twice(page, page.get_by_role("button", name="Block"), 0.6)
     expect(page.get_by_role("button", name="Unblock")).to_be_visible()
     ada.refresh_from_db()
     assert (len(fresh(table).seats), Message.objects.count(), ada.numerals, ada.blocks.count()) == (2, 1, True, 1)

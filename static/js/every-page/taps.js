@@ -3,7 +3,7 @@
 
 {
   const SHIELD_MS = 500;
-  const LONG_SHIELD_MS = 1500; // For a button whose second tap would write a score.
+  const LONG_SHIELD_MS = 1500; // For a button whose second tap would write a score, or undo a block.
   const ACTS = "a[href], button, summary, .lit";
   const MEANT_TO_REPEAT = "[data-pick], [data-zoom], [data-step], [data-key]";
   const KEY = "last-tap";
