@@ -27,6 +27,10 @@ class WrittenLine(NamedTuple):
     total: Cell | None
     marks: frozenset[str] = frozenset()
 
+    @property
+    def has_total(self) -> bool:
+        return self.total is not None and not words.is_blank(self.total.text)
+
 
 class WrittenGame(NamedTuple):
     date: Written | None
@@ -51,10 +55,10 @@ class ReadGame(NamedTuple):
 
 def add_up(game: WrittenGame, number: int, date: datetime | None, *, are_running: bool) -> ReadGame:
     where, seen = game.lines[0].name.where, set()
-    game = game._replace(lines=[_with_leaving_marked(line, game.lines) for line in game.lines])
     if not 2 <= len(game.lines) <= MAX_PLAYERS:
         reason = gettext_noop("A game has 2 to %(most)d players, and game %(game)d has %(players)d.")
         raise SheetError(reason, where, most=MAX_PLAYERS, game=number, players=len(game.lines))
+    game = game._replace(lines=[_with_leaving_marked(line, game.lines) for line in game.lines])
     played = [
         n for n in range(len(game.headings)) if not all(words.is_blank(each.rounds[n].text) for each in game.lines)
     ]
@@ -67,7 +71,7 @@ def add_up(game: WrittenGame, number: int, date: datetime | None, *, are_running
         seen.add(key)
         lines.append(line)
     doubles = _doubles(game.headings, where)
-    is_unchecked = bool(played) and any(line.total is None or words.is_blank(line.total.text) for line in game.lines)
+    is_unchecked = bool(played) and not all(line.has_total for line in game.lines)
     ends = (line.rounds[n] for line in game.lines if not line.marks & _AWAY for n in (*played[:1], *played[-1:]))
     has_empty_zeros = any(words.is_blank(cell.text) for cell in ends)
     return ReadGame(date, tuple(doubles[n] for n in played), tuple(lines), is_unchecked, has_empty_zeros)
@@ -84,7 +88,7 @@ def _with_leaving_marked(line: WrittenLine, table: Sequence[WrittenLine]) -> Wri
 def _missed_a_round(line: WrittenLine, table: Sequence[WrittenLine]) -> bool:
     """An empty cell may stand for going out, but not beside another's written 0. Sheets run in either direction."""
     filled = [n for n, cell in enumerate(line.rounds) if not words.is_blank(cell.text)]
-    if not filled or line.total is None or words.is_blank(line.total.text):
+    if not (filled and line.has_total):
         return False
     outside = (*range(filled[0]), *range(filled[-1] + 1, len(line.rounds)))
     return any(words.figure(other.rounds[n].text) == 0 for n in outside for other in table)

@@ -83,7 +83,8 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
 def sheet(scores: Scores) -> dict[str, Any]:
     pad = scores.pad
     played = sorted(pad.doubles[number - 1] for number in scores.counted_rounds)
-    lines = [(_sheet_name(seat), scores.by_double(seat), scores.totals[seat.index]) for seat in scores.seats]
+    totals = scores.totals
+    lines = [(_sheet_name(seat), scores.by_double(seat), totals[seat.index]) for seat in scores.seats]
     return sheet_of(played, None if pad.ended_at else pad.doubles[scores.current_round - 1], lines)
 
 

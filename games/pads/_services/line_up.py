@@ -37,9 +37,11 @@ class Roll:
 
     def find_as_typed(self, name: str) -> Member | None:
         """Either spelling may lack its accents, unless that makes it two people's name."""
+        if exact := self.find(name):
+            return exact
         typed, bare = name_key(name), unaccented(name_key(name))
         alike = [member for key, member in self._by_name.items() if key == bare or unaccented(key) == typed]
-        return self.find(name) or (alike[0] if len(set(map(self.real, alike))) == 1 else None)
+        return alike[0] if len(set(map(self.real, alike))) == 1 else None
 
     def real(self, member: Member) -> Member:
         return self.by_id.get(member.merged_into_id or 0, member)
