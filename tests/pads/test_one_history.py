@@ -1,11 +1,15 @@
 """Where a finished pad counts, and where it does not."""
 
 import csv
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
+from games.clubs._models import Placing
+from games.clubs._queries import records
+from games.clubs._queries.members import with_figures
+from games.clubs._queries.periods import periods
 from games.clubs._services import members
 from games.models import Player
 from games.pads._models import Pad
@@ -196,3 +200,25 @@ def test_a_name_typed_without_its_accents_is_the_one_that_the_club_knows(club, a
     past(club, ada, Mémé=1, Zoé=2, René=3, Renè=4)
     past(club, ada, meme=1, ZOE=2)
     assert games_and_wins(club, "all") == {"Mémé": (2, 2), "Zoé": (2, 0), "René": (1, 0), "Renè": (1, 0)}
+
+
+@pytest.mark.parametrize(("winners", "length"), [("ABABA", 0), ("AABAB", 2), ("ABBBA", 3), ("BAAAA", 4)])
+def test_games_of_one_day_make_a_streak_in_the_order_they_were_entered(club, ada, winners, length):
+    entered = [past(club, ada, Ada=2 * (winner != "A"), Bo=1) for winner in winners]
+    for pad in entered[::2]:  # As after a correction: their rows are now the newest.
+        rows = list(Placing.objects.filter(entry=pad.entry_id).values())
+        Placing.objects.filter(entry=pad.entry_id).delete()
+        Placing.objects.bulk_create(Placing(**{**row, "id": None}) for row in rows)
+    streak = records.longest_streak(with_figures(club), periods(club).all_time)
+    assert len(streak.placing_ids if streak else []) == length
+
+
+def test_a_streak_is_counted_within_its_year_and_its_kind_of_tiles(club, ada, bo):
+    for day in (date(2018, 12, 30), date(2019, 1, 6), date(2019, 1, 13)):
+        past(club, ada, day, Ada=1, Bo=2)
+    played(club, bo, ada)
+    pads.add_past_game(ada, club, date(2019, 1, 20), [("Ada", 1), ("Bo", 2)])
+    Placing.objects.filter(is_real=False).update(ended_at=datetime(2019, 1, 15, tzinfo=UTC))
+    known = periods(club)
+    spans = known.all_time, known.find("2019"), known.all_time._replace(tiles="real")
+    assert [len(records.longest_streak(with_figures(club), span).placing_ids) for span in spans] == [3, 2, 4]

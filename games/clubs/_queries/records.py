@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import F, FloatField
+from django.db.models import F, FloatField, OuterRef, Subquery
 from django.db.models.functions import Cast
 
 from games.clubs._models import Club, Evening, Member, Placing
@@ -54,12 +52,12 @@ def best_game(members: Mapping[int, Member], period: Period) -> Placing | None:
     """By points a round, since games differ in length. Of equals, the first to be played."""
     whole = counted(members, period).filter(rounds__gt=0).exclude(mark=Placing.Mark.LEFT)
     pace = Cast("points", FloatField()) / F("rounds")
-    return _shown(whole.order_by(pace, "-rounds", "ended_at").values_list("pk", flat=True).first())
+    return _shown(whole.order_by(pace, "-rounds", "ended_at", "entry").values_list("pk", flat=True).first())
 
 
 def worst_round(members: Mapping[int, Member], period: Period) -> Placing | None:
     scored = counted(members, period).filter(worst_round__gt=0)
-    return _shown(scored.order_by("-worst_round", "ended_at").values_list("pk", flat=True).first())
+    return _shown(scored.order_by("-worst_round", "ended_at", "entry").values_list("pk", flat=True).first())
 
 
 def _shown(placing_id: int | None) -> Placing | None:
@@ -67,9 +65,19 @@ def _shown(placing_id: int | None) -> Placing | None:
 
 
 def longest_streak(members: Mapping[int, Member], period: Period) -> Streak | None:
-    """Wins in a row, among the games that they played."""
-    in_order = counted(members, period).order_by("member", "ended_at").values_list("member", "won", "pk")
-    runs = ([pk for *_key, pk in run] for (_member, won), run in groupby(in_order, itemgetter(0, 1)) if won)
+    """Wins in a row, among the games that they played. Only the wins are read, each with the game before it."""
+    undated = period._replace(since=None, until=None)  # A second bound on the date would mislead SQLite's planner.
+    before = (
+        Placing.objects.filter(undated.span, counts=True, member=OuterRef("member"), ended_at__lte=OuterRef("ended_at"))
+        .exclude(ended_at=OuterRef("ended_at"), entry__gte=OuterRef("entry"))  # A day's past games all end at noon.
+        .order_by("-ended_at", "-entry")
+    )
+    wins = counted(members, period).filter(won=1).order_by("member", "ended_at", "entry")
+    runs: list[list[int]] = []
+    for pk, pk_before in wins.values_list("pk", Subquery(before.values("pk")[:1])):
+        if not runs or runs[-1][-1] != pk_before:
+            runs.append([])
+        runs[-1].append(pk)
     longest = max(runs, key=len, default=[])
     final = _shown(longest[-1]) if len(longest) > 1 else None
     return Streak(final.member, longest, final.ended_at) if final and final.member else None
