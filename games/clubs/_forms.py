@@ -35,6 +35,7 @@ class ClubForm(NewTableForm):
         label=_("Time zone"),
         help_text=_("Game night, days and years are counted in it."),
         choices=lambda: zones.choices()[1:],
+        widget=zones.Select,
         required=False,
     )
     night_day = forms.TypedChoiceField(

@@ -135,7 +135,7 @@ class DeleteAccountForm(PasswordCheckForm):
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zones.choices, required=False)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zones.choices, widget=zones.Select, required=False)
 
     class Meta:
         model = Player

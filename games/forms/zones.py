@@ -5,8 +5,15 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
+from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+
+
+class Select(forms.Select):
+    """Django's own renders two templates for each option, and there are some 500 zones."""
+
+    template_name = "parts/zone_select.html"
 
 
 @cache

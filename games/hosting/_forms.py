@@ -24,6 +24,7 @@ class SiteForm(forms.Form):
         label=_("Time zone"),
         help_text=_("The leaderboards’ weeks begin on Monday at midnight there, and their months on the 1st."),
         choices=_zones,
+        widget=zones.Select,
     )
     is_by_invitation = forms.TypedChoiceField(
         label=_("Who may sign up or play as a guest"),
