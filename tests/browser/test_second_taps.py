@@ -16,7 +16,13 @@ from tests.support.slow_link import slow_link
 from tests.support.tables import PASSWORD, fresh, moves, seat_players, start_game
 
 
-def tap_twice(page, control, gap):
+def stop_the_clock(page):
+    """So that a busy machine cannot stretch the gap between two taps."""
+    page.clock.install()
+    page.clock.pause_at(time.time() + 2)
+
+
+def tap_twice(page, control, gap, *, is_clock_stopped=False):
     """As a finger does it: at one spot, whatever is there by then, and without waiting for the page."""
     control.scroll_into_view_if_needed()
     (x, y), device = middle(control), page.context.new_cdp_session(page)
@@ -24,6 +30,8 @@ def tap_twice(page, control, gap):
         device.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
         device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         time.sleep(pause)
+        if is_clock_stopped:
+            page.clock.run_for(round(1000 * (pause or 2)))  # After the second tap, until the shield has gone.
 
 
 @pytest.mark.parametrize(("has_scripts", "gap"), [(True, 0.4), (True, 0.6), (False, 0.4)])
@@ -60,7 +68,9 @@ def test_a_second_tap_after_my_last_tile_does_not_skip_the_result(site, visitors
     table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1", rules={"rounds": rounds})
     page = visitors.open(site, moves(table, "draw pass 6-1@6-6 draw pass").game.get_absolute_url(), ada, PHONE)
     expect(page.get_by_role("img", name="connected")).to_be_visible()
-    tap_twice(page, page.get_by_role("button", name="Play 6-2 on 6-6"), 0.18)
+    stop_the_clock(page)
+    tap_twice(page, page.get_by_role("button", name="Play 6-2 on 6-6"), 0.18, is_clock_stopped=True)
+    page.clock.resume()
     expect_status(page, status)
     page.wait_for_timeout(800)
     expect(page.locator("#result")).to_be_visible()
@@ -72,8 +82,7 @@ def test_a_slow_second_tap_on_ready_plays_nothing_in_the_new_round(site, visitor
     table = play.ready(moves(table, "draw pass 6-1@6-6 draw pass 6-2@6-6"), bo, 1)
     page = visitors.open(site, table.game.get_absolute_url(), ada, PHONE)
     expect(page.locator("[data-presence=here]")).to_be_attached()
-    page.clock.install()
-    page.clock.pause_at(time.time() + 1)
+    stop_the_clock(page)
     page.locator("#ready").tap()
     expect_status(page, "playing")
     tile = page.locator(".held").first
@@ -87,6 +96,7 @@ def test_on_a_fast_link_no_button_is_undone_or_done_again(site, visitors, ada, b
     table = seat_players(ada)
     page = visitors.open(site, table.game.get_absolute_url(), ada, PHONE)
     expect(page.get_by_role("img", name="connected")).to_be_visible()
+    stop_the_clock(page)
     for role, name in [
         ("button", "Add a bot Chick"),
         ("button", "Chat"),
@@ -98,10 +108,10 @@ def test_on_a_fast_link_no_button_is_undone_or_done_again(site, visitors, ada, b
     ]:
         control = page.get_by_role(role, name=name)
         control.tap(trial=True)
-        tap_twice(page, control, 0.2)
+        tap_twice(page, control, 0.2, is_clock_stopped=True)
     expect(page.get_by_role("switch", name="Large numerals")).to_be_checked()
     page.goto("/players/Bo/")
-    tap_twice(page, page.get_by_role("button", name="Block"), 0.6)
+    tap_twice(page, page.get_by_role("button", name="Block"), 0.6, is_clock_stopped=True)
     expect(page.get_by_role("button", name="Unblock")).to_be_visible()
     ada.refresh_from_db()
     assert (len(fresh(table).seats), Message.objects.count(), ada.numerals, ada.blocks.count()) == (2, 1, True, 1)
