@@ -66,7 +66,7 @@ def _shown(placing_id: int | None) -> Placing | None:
 
 def longest_streak(members: Mapping[int, Member], period: Period) -> Streak | None:
     """Wins in a row, among the games that they played. Only the wins are read, each with the game before it."""
-    undated = period._replace(since=None, until=None)  # A second bound on the date would mislead SQLite's planner.
+    undated = period._replace(since=None, until=None)  # So that the index is searched from the win's own date.
     before = (
         Placing.objects.filter(undated.span, counts=True, member=OuterRef("member"), ended_at__lte=OuterRef("ended_at"))
         .exclude(ended_at=OuterRef("ended_at"), entry__gte=OuterRef("entry"))  # A day's past games all end at noon.
