@@ -127,9 +127,8 @@ def test_a_browser_with_only_what_safari_15_has_plays(site, visitors, table, bo)
 
 
 def test_no_layout_of_the_table_rests_on_a_style_that_safari_15_lacks():
-    sheets = [
-        ROOT / f"static/css/{name}.css" for name in ("base", "table", "hand", "panels", "chat", "tiles", "replay")
-    ]
+    names = ("base", "table", "tray", "hand", "moves", "panels", "chat", "tiles", "replay")
+    sheets = [ROOT / f"static/css/{name}.css" for name in names]
     assert [sheet.name for sheet in sheets if re.search(r":has\(|contain:|@container", sheet.read_text())] == []
 
 
