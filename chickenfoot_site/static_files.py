@@ -1,11 +1,6 @@
 """Hashed, compressed static files, so that a slow link fetches each only once."""
 
-from django.contrib.staticfiles.apps import StaticFilesConfig
 from servestatic.storage import CompressedManifestStaticFilesStorage
-
-
-class Config(StaticFilesConfig):
-    """Deprecated: name `django.contrib.staticfiles` itself."""
 
 
 class Storage(CompressedManifestStaticFilesStorage):

@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
@@ -31,8 +31,6 @@ class LiveConsumer(SignedInConnection):
     Only the newest state is ever sent, from a task of this socket's own, so a slow reader holds up nobody else.
     """
 
-    open_sockets: ClassVar[int] = 0  # In this process. Deprecated: the site itself no longer reads it.
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.changed = asyncio.Event()
@@ -53,7 +51,6 @@ class LiveConsumer(SignedInConnection):
         """Undo `enter`, which may not have got far."""
 
     async def connect(self) -> None:
-        LiveConsumer.open_sockets += 1
         if not is_same_origin(self.request):
             await self.hang_up()
             return
@@ -71,7 +68,6 @@ class LiveConsumer(SignedInConnection):
             await self.hang_up()
 
     async def clean_up(self) -> None:
-        LiveConsumer.open_sockets -= 1
         try:
             with suppress(DatabaseError):  # The caretaker mends presence later.
                 await self.depart()

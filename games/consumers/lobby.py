@@ -47,9 +47,3 @@ class LobbyConsumer(HubConsumer):
         await super().login_changed(notice)
         if notice and hasattr(self, "hub"):  # It may be an invitation. The periodic check comes with no notice.
             self.hub.feed.refresh()
-
-    async def lobby_changed(self, notice: dict[str, Any]) -> None:
-        """Deprecated, with the three below: one listener hears these for every home page."""
-        self.hub.read_again()
-
-    game_changed = chat_changed = presence_changed = lobby_changed

@@ -12,7 +12,6 @@ from weakref import WeakValueDictionary
 
 from django.db import DatabaseError
 from django.utils import translation
-from typing_extensions import deprecated
 
 from games._process import this_worker
 from games.consumers import _on_the_loop, _workers, turns
@@ -158,12 +157,6 @@ class Room:
         if chat_version > self._chat_version:
             self._chat_version = chat_version
             self.chats.refresh()
-
-    @deprecated("Call note_chat. Each socket is told when its chat has been rendered.")
-    async def catch_up_chat(self, chat_version: int) -> None:
-        """As `note_chat`, and waits until `chat` is that new."""
-        self.note_chat(chat_version)
-        await self.chats.settled()
 
     async def catch_up_presence(self) -> None:
         self.show(present=await in_database(company_at, self.game_id))

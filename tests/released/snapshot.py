@@ -30,7 +30,6 @@ def snapshot(commit, checkout):
 
     subprocess.run(["tar", "-xC", checkout], input=subprocess.check_output(["git", "archive", commit]), check=True)
     (HERE / commit).mkdir(exist_ok=True)
-    (HERE / commit / "names.json").write_bytes(run("names.py"))
 
     keep("sqlite.json", run("write_site.py"))
     with closing(sqlite3.connect(checkout / "data/chickenfoot.sqlite3")) as site:
