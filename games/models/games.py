@@ -49,6 +49,16 @@ class GameQuerySet(models.QuerySet["Game"]):
         """The games, not yet over, that this player has a seat in and has not left."""
         return self.filter(status__in=OPEN, seats__player=player, seats__has_left=False)
 
+    def between_people(self) -> "GameQuerySet":
+        """Those with more than one person, counting any who have left or are still expected."""
+        people = Seat.objects.filter(game=models.OuterRef("pk")).exclude(player=None, kept_for="").order_by()
+        crowded = people.values("game").annotate(count=models.Count("pk")).filter(count__gt=1)
+        return self.filter(models.Exists(crowded))
+
+    def kept(self) -> "GameQuerySet":
+        """Those that wait for their players however long it takes. A public waiting room holds only strangers."""
+        return self.between_people().exclude(status=Status.WAITING, is_public=True)
+
 
 class Game(ChosenRules):
     code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)

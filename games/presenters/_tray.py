@@ -110,7 +110,8 @@ class Trays:
         table, game, can_play = self._table, self._table.game, viewer.can_play(seat)
         if game.status != Status.BETWEEN:
             role = _Role(bool(seat), can_play, bool(seat) and not viewer.is_banned, viewer.is_guest)
-            return self._memo(_stopped, self._stencil, game, game.version, table.rematch_status, role)
+            is_kept = sum(bool(each.player_id or each.kept_for) for each in table.seats) > 1
+            return self._memo(_stopped, self._stencil, game, game.version, table.rematch_status, role, is_kept)
         awaited = table.holding or [seat for seat in table.at_hand if not seat.is_ready]
         names = words.few([self._names[seat.index] for seat in awaited])
         return self._stencil(
@@ -134,7 +135,7 @@ def _offer(stencil: Stencils, code: str, ways: WaysIn) -> Lines:
     return render_lines("table/ways_in.html", {"code": code, "ways": ways})
 
 
-def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, role: _Role) -> Lines:
+def _stopped(stencil: Stencils, game: Game, version: int, rematch: str, role: _Role, is_kept: bool) -> Lines:
     """`version` is for the memo, to which two versions of a game are equal."""
     context = {"game": game, "rematch": rematch, "can_review": role.has_played and game.status == Status.FINISHED}
-    return render_lines("table/stopped.html", context | role._asdict())
+    return render_lines("table/stopped.html", context | role._asdict() | {"is_kept": is_kept})

@@ -11,6 +11,7 @@ from games.models.games import LIVE
 from games.queries.presence import is_here
 
 STUCK_AFTER = timedelta(minutes=15)
+FORGOTTEN_AFTER = timedelta(days=7)  # Nobody is waiting any more, though the game keeps.
 
 
 def live(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -22,7 +23,7 @@ def stuck(games: QuerySet[Game]) -> QuerySet[Game]:
     is_open = Presence.objects.filter(is_here(), game=OuterRef("pk"))
     has_guest = Seat.objects.filter(game=OuterRef("pk"), player__isnull=False).exclude(player=OuterRef("host"))
     quiet = games.filter(status__in=LIVE, touched_at__lte=timezone.now() - STUCK_AFTER)
-    return quiet.filter(Exists(is_open) | Exists(has_guest))
+    return quiet.filter(Exists(is_open) | (Q(touched_at__gt=timezone.now() - FORGOTTEN_AFTER) & Exists(has_guest)))
 
 
 def held(games: QuerySet[Game]) -> QuerySet[Game]:

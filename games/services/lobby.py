@@ -1,9 +1,11 @@
 """Making a table and filling its seats, up to the first deal."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -21,6 +23,7 @@ from games.services.refusals import Refusal
 
 QUICK_GAME_BOTS = 2
 MAX_OPEN_TABLES = 10
+PUT_BY_AFTER = timedelta(hours=1)  # From then on, a game between people does not count towards that.
 CLOCK_SECONDS = range(15, 121)
 USUAL_CLOCK_SECONDS = 45
 
@@ -226,7 +229,9 @@ def missing_from_rated(table: Table) -> list[Seat]:
 def require_room_for_another(player: Player) -> None:
     permissions.require_free_to(player, Restriction.BAN)
     lock_player(player)
-    if Game.objects.open_for(player).count() >= MAX_OPEN_TABLES:
+    mine = Game.objects.open_for(player)
+    put_by = mine.kept().filter(Q(status=Status.PAUSED) | Q(touched_at__lt=timezone.now() - PUT_BY_AFTER))
+    if mine.exclude(pk__in=put_by).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
         raise Refusal(reason % {"most": MAX_OPEN_TABLES})
 

@@ -86,14 +86,13 @@ def rebuild() -> None:
 
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
-    """In a rated game, missing most of it is leaving it. So is being gone when it is closed unfinished."""
+    """In a rated game, missing most of it is leaving it."""
 
     def is_absent(seat: Seat) -> bool:
         missed = made[seat.index, Move.By.TIMEOUT] + made[seat.index, Move.By.STAND_IN]
-        is_gone = seat.timeouts >= Seat.TIMEOUTS_FOR_STAND_IN and seat.stand_in != Seat.StandIn.MODERATOR
         # What a ruling kept them from playing, they did not miss.
         others = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.IMPOSED]
-        return missed > others or bool(table.game.closing and is_gone)
+        return missed > others
 
     absent = list(filter(is_absent, table.people))
     # If everyone is gone, those who walked out must still rank below those who only drifted off after them.

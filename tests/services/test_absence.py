@@ -5,11 +5,24 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.models import Career, Move, Result, Seat, Status
+from games.models import Career, Game, Move, Result, Status
+from games.queries import moderation
 from games.queries.presence import this_worker
 from games.services import absence, accounts, lobby, pausing, play, presence, tidying
 from games.services.refusals import Refusal
-from tests.support.tables import BOT, finish_game, finish_round, fresh, moves, seat_players, start_game, step, when_due
+from tests.support.pages import Page
+from tests.support.tables import (
+    BOT,
+    finish_game,
+    finish_round,
+    fresh,
+    moves,
+    on_one_device,
+    seat_players,
+    start_game,
+    step,
+    when_due,
+)
 
 HANDS = "6-6 6-1 6-3 5-1 3-1 | 6-2 6-5 2-0 5-0 4-0"
 
@@ -174,15 +187,50 @@ def test_the_first_to_walk_out_loses_rating_even_if_nobody_finishes(ada, bo):
     assert (outcomes(), rating_signs()) == ([("unfinished", None), ("left", None)], [1, -1])
 
 
-def test_games_untouched_for_30_days_are_closed(ada, bo, cy, clock):
-    waiting, begun = seat_players(cy), start_game(ada, bo, is_rated=True)
+def test_games_against_bots_and_empty_waiting_rooms_lapse_after_30_days(ada, bo, cy, clock):
+    lapsing = [seat_players(cy), start_game(ada, BOT), seat_players(bo, cy, is_public=True)]
     clock.shift(timedelta(days=29))
     recent = seat_players(ada)
     clock.shift(timedelta(days=1, seconds=1))
     tidying.tidy()
-    assert [fresh(table).game.closing for table in (waiting, begun, recent)] == ["abandoned", "abandoned", ""]
-    assert (outcomes(), rating_signs()) == ([("unfinished", None)] * 2, [None, None])
+    assert [fresh(table).game.closing for table in (*lapsing, recent)] == ["abandoned"] * 3 + [""]
+    assert outcomes() == [("unfinished", None)]
     assert not Career.objects.exists()
+
+
+def test_games_between_people_wait_for_years(ada, bo, gran, clock):
+    paused = pausing.pause(start_game(ada, bo, hands=HANDS), ada)
+    expecting = lobby.start(lobby.keep_seat(seat_players(ada), ada, "Di"), ada)
+    others = [start_game(ada, bo, is_rated=True), on_one_device(ada, gran), seat_players(ada, bo), expecting]
+    clock.shift(timedelta(days=800))
+    assert not tidying.tidy()
+    assert [fresh(table).game.status for table in others] == [table.game.status for table in others]
+    assert not moderation.stuck(Game.objects.all()).exists()
+    assert moves(pausing.resume(fresh(paused), bo), "6-2@6-6").position.board.plays
+
+
+def test_a_paused_game_says_how_long_it_will_keep(browse, ada, bo):
+    paused = [pausing.pause(start_game(ada, other), ada).game.get_absolute_url() for other in (bo, BOT)]
+    assert [Page(browse(ada).get(each)).text(".next p").partition("keep ")[2] for each in paused] == [
+        "until you come back.",
+        "for 30 days.",
+    ]
+
+
+@pytest.mark.parametrize("is_paused", [True, False])
+def test_games_between_people_that_are_put_by_leave_room_for_more(ada, bo, clock, is_paused):
+    tables = [start_game(ada, bo) for _ in range(lobby.MAX_OPEN_TABLES)]
+    with pytest.raises(Refusal, match="already at 10 tables"):
+        seat_players(ada)
+    if is_paused:
+        for table in tables:
+            pausing.pause(table, ada)
+    else:
+        clock.shift(timedelta(days=1))
+    for _ in range(lobby.MAX_OPEN_TABLES):
+        pausing.pause(start_game(ada, BOT), ada)
+    with pytest.raises(Refusal, match="already at 10 tables"):
+        seat_players(ada)
 
 
 def test_one_account_has_only_so_many_open_tables(ada, bo):
@@ -202,15 +250,23 @@ def test_a_leaver_still_loses_if_the_other_player_then_drifts_off(ada, bo, clock
     assert (outcomes(), rating_signs()) == ([("left", 2), ("stood_in", None)], [-1, None])
 
 
-def test_looking_in_for_a_moment_does_not_undo_walking_away(ada, bo, clock):
-    table = moves(start_game(ada, bo, is_rated=True, hands=HANDS), "6-2@6-6")
-    Seat.objects.filter(player=bo).update(timeouts=2, stand_in="clock")
-    absence.welcome_back(fresh(table), bo.pk)
+def test_walking_away_from_a_rated_game_loses_it_whenever_the_other_plays_on(ada, bo, clock):
+    table = moves(start_game(ada, bo, is_rated=True, hands=HANDS, rules={"rounds": 3}), "6-2@6-6")
+    clock.shift(timedelta(days=31))
+    tidying.tidy()
+    table = fresh(table)
+    while not table.game.ended_at:
+        table = when_due(table) if table.to_move == table.seats[1] else step(table)
+    assert rating_signs() == [1, -1]
+
+
+def test_changing_a_setting_does_not_put_off_a_lapse(ada, clock):
+    table = start_game(ada, BOT)
     clock.shift(timedelta(days=29))
-    accounts.change_settings(bo, auto_draw=True)  # Nor does this put off the day.
+    accounts.change_settings(ada, auto_draw=True)
     clock.shift(timedelta(days=2))
     tidying.tidy()
-    assert rating_signs() == [1, -1]
+    assert fresh(table).game.closing == "abandoned"
 
 
 def test_leaving_a_waiting_room_just_as_the_game_starts_forfeits_nothing(browse, table, bo):
