@@ -1,16 +1,18 @@
 import logging
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import get_language_from_request
 
 from games.forms import zones
 from games.models import Player
 from games.models.players import Restriction
-from games.services import _outages
+from games.services import _outages, renewal
 from games.services.guards import TooMany
 from games.services.permissions import why_not
 from games.views._errors import server_error
@@ -40,6 +42,18 @@ def local_time(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(zones.of(request, request.user)):
             return get_response(request)
+
+    return middleware
+
+
+def keep_signed_in(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_renewed = isinstance(request.user, Player) and renewal.renew(request, request.user)
+        response, name = get_response(request), settings.LANGUAGE_COOKIE_NAME
+        if is_renewed and name in request.COOKIES and name not in response.cookies:
+            age, samesite = settings.LANGUAGE_COOKIE_AGE, settings.LANGUAGE_COOKIE_SAMESITE
+            response.set_cookie(name, get_language_from_request(request), age, samesite=samesite)
+        return response
 
     return middleware
 

@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.local_time",
     "chickenfoot_site.middleware.content_security_policy",
     "chickenfoot_site.middleware.turn_away_the_suspended",
+    "chickenfoot_site.middleware.keep_signed_in",
 ]
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES  # body_limit.py holds every other route to far less.
 ROOT_URLCONF = "chickenfoot_site.urls"

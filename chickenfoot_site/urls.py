@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
@@ -66,6 +66,7 @@ urlpatterns = [
     path("accounts/bring/", _signing_in.bring_games, name="bring_games"),
     path("accounts/password/set/", people.take_over),
     path("accounts/password/reset/", account.reset_password),
+    re_path(r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$", _signing_in.NewPassword.as_view()),
     path("accounts/", include("allauth.account.urls")),
     path("language/", set_language, name="set_language"),
     path("host/<str:token>/", hosting.become_host, name="become_host"),

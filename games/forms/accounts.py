@@ -12,8 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from games.forms import zones
 from games.models import Player
 from games.models.players import MAX_NAME_LENGTH
-from games.services import absence, accounts
-from games.services.moderation.players import has_open_reset_link
+from games.services import accounts, recovery
 from games.services.refusals import Refusal
 
 _EMAIL_HELP = _("Only used if you forget your password.")
@@ -98,8 +97,7 @@ class NewPasswordForm(allauth.ResetPasswordKeyForm):
         label_new_password(self)
 
     def save(self) -> None:
-        if has_open_reset_link(self.user):
-            absence.seal_hands(self.user)
+        recovery.before_reset(self.user)
         super().save()
 
 

@@ -151,6 +151,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     is_staff = models.BooleanField(_("staff"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    came_back_on = models.DateField(null=True, blank=True)  # The last day on which a sign-in of theirs was renewed.
     time_zone = models.CharField(max_length=64, blank=True)  # Blank follows the browser.
     # A copy of the sanctions in force, as {kind: [until, reason]}, so that checking each action costs no query.
     restrictions = models.JSONField(default=dict, editable=False)
@@ -163,6 +164,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     # Who looks after them, or for a guest, who seats them at a shared device.
     carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
     link_used_at = models.DateTimeField(null=True, blank=True)
+    is_link_withheld = models.BooleanField(default=False)  # From their carer: see `services/recovery.py`.
     may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
     called_to = models.CharField(max_length=LENGTH, blank=True, default="", db_index=True)  # A table to go to.
 

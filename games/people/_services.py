@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 from games.models import Game, Player
 from games.models.players import Kind, Restriction
 from games.people._links import LOOKED_AFTER
-from games.queries.table import load_table
-from games.services import _guests, accounts, notices, permissions, rounds
-from games.services.changes import changing, lock_site
+from games.services import _guests, accounts, notices, permissions, recovery
+from games.services.changes import lock_site
 from games.services.refusals import Refusal
 
 MAX_PEOPLE = 20
@@ -48,12 +47,17 @@ def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool
 
 @transaction.atomic
 def replace_link(carer: Player, person: Player) -> None:
-    _update(_looked_after(carer, person), password=make_password(None), link_used_at=None)
+    accounts.lock_for_change(person)
+    if reason := recovery.why_no_new_link(person):
+        raise Refusal(reason)
+    _update(_looked_after(carer, person), password=make_password(None), link_used_at=None, is_link_withheld=False)
     notices.login_changed(person.pk)
 
 
 def note_use(person: Player) -> None:
     Player.objects.filter(pk=person.pk, password=person.password).update(link_used_at=timezone.now())
+    if person.is_link_withheld:
+        recovery.leave_carers_device(person)
 
 
 def remove(carer: Player, person: Player) -> None:
@@ -80,10 +84,7 @@ def take_over(person: Player, password_hash: str) -> None:
     if not unchanged.update(password=password_hash, **values):
         raise Refusal(_("This account has just been changed. Please try again."))
     person.refresh_from_db()
-    for game_id in Game.objects.open_for(person).values_list("pk", flat=True):
-        with changing(load_table(game_id), is_activity=False) as table:
-            if seat := table.seat_of(person.pk):
-                rounds.update_seat(seat, device_id=None)
+    recovery.leave_carers_device(person)
     accounts.show_new_name(person)  # A child's now leads to a page.
     notices.login_changed(person.pk)
 

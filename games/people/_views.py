@@ -17,7 +17,7 @@ from games.people._forms import AddForm, CareForm, TakeOverForm
 from games.presenters.waiting import qr_code
 from games.queries import history
 from games.queries.personal_data import everything_about
-from games.services import addresses
+from games.services import addresses, recovery
 from games.services.refusals import Refusal
 from games.views._signing_in import after_sign_in
 from games.views.downloads import json_download
@@ -73,13 +73,15 @@ def person(request: PlayerRequest, person_id: int) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("person", person.pk)
     person = get_object_or_404(carer.dependants, pk=person_id)  # It may have just been taken over.
-    link = "" if person.is_guest else addresses.for_invites(request) + _links.path_for(person)
+    has_link = not (person.is_guest or person.is_link_withheld)
+    link = addresses.for_invites(request) + _links.path_for(person) if has_link else ""
     figures = history.figures(person)
     context = {
         "person": person,
         "form": form,
         "link": link,
         "qr_code": link and qr_code(link),
+        "why_no_new_link": person.is_link_withheld and recovery.why_no_new_link(person),
         "figures": figures,
         "played": history.games_played(person),
         "like": next(iter(figures.tallies), None),

@@ -6,7 +6,7 @@ from games._features import FEATURES
 from games.models import Game, Player
 from games.queries.records import records
 
-_ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "kind", "link_used_at")
+_ACCOUNT = ("username", "email", "date_joined", "last_login", "came_back_on", "time_zone", "kind", "link_used_at")
 _RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
 _FILLED_IN = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
 

@@ -6,7 +6,7 @@ from games.models import JoinRequest, Player, Seat, Status
 from games.models.games import OPEN
 from games.models.players import Restriction, name_key
 from games.queries.table import Table
-from games.services import absence, chat, lobby, pacing, permissions, rounds
+from games.services import absence, chat, lobby, pacing, permissions, recovery, rounds
 from games.services.changes import changing
 from games.services.refusals import Refusal
 
@@ -58,6 +58,8 @@ def let_in(seen: Table, host: Player, request_id: int) -> Table:
             raise Refusal(_("%(name)s can no longer be let in.") % {"name": asker}) from None
         _close(table, [request])
         if seat:
+            if seat.player_id and recovery.may_be_in_other_hands(host, since=table.game.created_at):
+                absence.seal(table, seat)  # Or a moderator, as the host, could let themselves in to a guest's hand.
             _give_seat(table, seat, asker)
         else:
             table.game.watchers.add(asker)

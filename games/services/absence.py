@@ -89,12 +89,17 @@ def seal_hands(player: Player) -> None:
     """Whoever is now signed in as this player sees none of the hands already dealt to them."""
     for game_id in Game.objects.open_for(player).exclude(status=Status.WAITING).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False) as table:
-            for seat in table.seats_at(player.pk) if table.position and not table.position.ending else ():
-                rounds.update_seat(seat, is_sealed=True)
-                _carry_on(table, seat)
+            for seat in table.seats_at(player.pk):
+                seal(table, seat)
 
 
 # What follows runs inside `changing`.
+
+
+def seal(table: Table, seat: Seat) -> None:
+    if table.position and not table.position.ending:
+        rounds.update_seat(seat, is_sealed=True)
+        _carry_on(table, seat)
 
 
 def set_stand_in(table: Table, seat: Seat, why: str) -> None:

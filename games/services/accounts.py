@@ -92,7 +92,7 @@ def erase(player: Player) -> list[int]:
     player.email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
-    player.last_login = player.link_used_at = player.carer = None
+    player.last_login = player.came_back_on = player.link_used_at = player.carer = None
     player.set_unusable_password()
     player.save()
     player.groups.clear()

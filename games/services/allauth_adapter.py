@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Player
 from games.models.players import name_key, tidy_name, validate_name
-from games.services import addresses, notices
+from games.services import addresses, notices, recovery
 
 
 class Adapter(DefaultAccountAdapter):
@@ -58,5 +58,6 @@ class Adapter(DefaultAccountAdapter):
         super().logout(request)
 
     def set_password(self, user: Player, password: str) -> None:
+        recovery.withhold_links(user)
         super().set_password(user, password)
         notices.login_changed(user.pk)

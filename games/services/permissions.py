@@ -98,7 +98,7 @@ def require_hand(table: Table, player: Player) -> Seat:
     """As `require_seat`, for whatever would show or use its tiles."""
     seat = require_seat(table, player)
     if seat.is_sealed:
-        raise Refusal(_("Your password was reset by a moderator’s link, so a stand-in finishes this round unseen."))
+        raise Refusal(_("A moderator has helped to reset a password, so a stand-in finishes this round unseen."))
     return seat
 
 

@@ -19,6 +19,7 @@ from games.services.refusals import Stale
 
 ABANDONED_AFTER = timedelta(days=30)
 IDLE_GUEST_AFTER = timedelta(days=7)
+RETURNING_GUEST_AFTER = timedelta(days=365)
 BATCH = 20  # Live games wait for each batch, so a backlog is closed a little at a time.
 
 
@@ -26,7 +27,7 @@ def tidy() -> bool:
     """Returns whether there may be more to do."""
     now = timezone.now()
     untouched = Game.objects.filter(status__in=OPEN, touched_at__lt=now - ABANDONED_AFTER)
-    batch = list(untouched.values_list("pk", flat=True)[:BATCH])
+    batch = list(untouched.exclude(pk__in=untouched.kept()).values_list("pk", flat=True)[:BATCH])
     for game_id in batch:
         seen = load_table(game_id)
         if seen.game.touched_at < now - ABANDONED_AFTER:
@@ -39,12 +40,13 @@ def tidy() -> bool:
 
 
 def _forget_idle_guests() -> int:
-    """Those who never made a move, once no table is waiting for one."""
+    """Those who never made a move, once no table is waiting for one and they have stopped coming."""
     moved = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("index"), by=Move.By.PLAYER)
     # Someone who has the server draw and play for them may finish a short game with no move of their own.
     kept = Q(game__status__in=(*OPEN, Status.FINISHED)) | Exists(moved)
     guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
     guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
+    guests = guests.exclude(came_back_on__gt=timezone.now() - RETURNING_GUEST_AFTER)
     for feature in FEATURES:
         guests = guests.exclude(feature.guests_to_keep())
     batch = list(guests.filter(~Exists(Presence.objects.filter(player=OuterRef("pk"))))[:BATCH])

@@ -15,7 +15,7 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from games.forms.accounts import NameTaken, SignupForm
+from games.forms.accounts import NameTaken, NewPasswordForm, SignupForm
 from games.models import Player, Status
 from games.models.players import Kind, Restriction
 from games.queries.table import load_table
@@ -104,6 +104,22 @@ class Signup(_OpenToGuests, allauth.SignupView):
             form.add_error("username", str(refusal))
             raise NameTaken from None
         return redirect(self.get_success_url() or "home")
+
+
+class NewPassword(allauth.PasswordResetFromKeyView):
+    """What a reset link opens. Someone who has no password to come back with stays signed in throughout."""
+
+    def logout(self) -> None:
+        """allauth would sign this browser out for a mere look at another's link."""
+
+    def form_valid(self, form: NewPasswordForm) -> Any:
+        before = signed_in(self.request)
+        if before and not before.has_own_account:
+            form.save()
+            return redirect("account_reset_password_from_key_done")
+        if before:
+            notices.login_changed(before.pk)
+        return super().form_valid(form)
 
 
 @login_required

@@ -271,8 +271,29 @@ def test_guests_who_never_played_are_tidied_away(ada):
     assert len(left_after(6)) == 5
     assert left_after(8) == {"Dealt", "Keen", "Late"}
     assert not Player.objects.filter(pk=idle.pk).exists()
-    assert left_after(31) == {"Keen"}
+    assert left_after(31) == {"Keen", "Late"}, "Ada and Late are still at their table"
     assert Report.objects.get().evidence["name"] == "Rude (guest)"
+
+
+def test_a_guest_who_only_comes_to_watch_is_kept_for_as_long_as_they_come(browse, guest):
+    client, start = browse(guest), timezone.now()
+    for days in (6, 14, 200):
+        with time_machine.travel(start + timedelta(days=days)):
+            tidying.tidy()
+            assert Page(client.get("/")).text(".whoami") == "Gus (guest)"
+    with time_machine.travel(start + timedelta(days=570)):
+        tidying.tidy()
+    assert not Player.objects.filter(pk=guest.pk).exists()
+
+
+def test_signing_out_asks_a_guest_first(browse, guest):
+    client = browse(guest)
+    page = Page(client.get("/accounts/"))
+    assert not page.has("form[action$='/logout/'] button")
+    assert Page(client.get(*page.values("a[href$='/logout/']", "href"))).text("main form") == (
+        "Sign out and give up my games"
+    )
+    assert Page(client.get("/")).text(".whoami") == "Gus (guest)"
 
 
 def test_a_lost_cookie_gets_the_one_seat_back_and_nothing_else(browse, ada, guest):

@@ -83,12 +83,6 @@ def reset_link(ruling: Ruling, player: Player) -> str:
     return reverse("account_reset_password_from_key", kwargs=key)
 
 
-def has_open_reset_link(player: Player) -> bool:
-    """Whether a moderator has made one that may still work. Signing in ends them all."""
-    since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
-    return player.log.filter(act=Act.RESET_LINK, made_at__gt=max(since, player.last_login or since)).exists()
-
-
 def moderators_group() -> Group:
     group, _created = Group.objects.get_or_create(name=MODERATORS)
     group.permissions.add(*Permission.objects.filter(content_type__app_label="games", codename="moderate"))

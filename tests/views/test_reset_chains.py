@@ -1,0 +1,131 @@
+"""A moderator who uses their own reset link reaches nobody's tiles through the account that it opens."""
+
+import pytest
+from django.test import Client
+
+from games.models import Player
+from games.people import _links
+from games.services import accounts, lobby, play
+from games.services.moderation import players
+from games.services.moderation.rulings import Ruling
+from tests.support.pages import Page
+from tests.support.tables import PASSWORD, act, finish_game, finish_round, fresh, on_one_device, start_game
+from tests.views.test_privacy import reset_by
+
+HANDS = "6-6 6-1 5-4 | 6-2 6-3 4-1"
+
+
+@pytest.fixture
+def take(mod):
+    return lambda player: reset_by(players.reset_link(Ruling(mod, "Phoned"), current(player)))
+
+
+def current(player):
+    return Player.objects.get(pk=player.pk)
+
+
+def follow(link):
+    client, (address, _hash, secret) = Client(), link.partition("#")
+    client.post(address, {"secret": secret})
+    return client
+
+
+def link_shown(client, person):
+    page = Page(client.get(f"/people/{person.pk}/"))
+    is_shown = _links.path_for(current(person)).partition("#")[2] in page.html
+    assert is_shown == page.has("[aria-label='A QR code of the link']")
+    return _links.path_for(current(person)) if is_shown else None
+
+
+def replace(client, person):
+    return Page(client.post(f"/people/{person.pk}/", {"replace": ""}, follow=True))
+
+
+def hand(client, table):
+    return Page(client.get(table.game.get_absolute_url())).values("[data-pick]", "data-pick")
+
+
+def next_round(table):
+    table = finish_round(fresh(table))
+    for seat in table.people:
+        table = table if table.round.number > 1 else play.ready(table, seat.player, 1)
+    assert table.round.number == 2
+    return table
+
+
+@pytest.mark.parametrize("kind", ["gran", "kid"])
+def test_no_personal_link_is_shown_or_made_until_the_game_is_over(request, take, ada, bo, kind):
+    person = request.getfixturevalue(kind)
+    tablet, table = follow(_links.path_for(person)), start_game(bo, person, hands=HANDS, rules={"rounds": 2})
+    intruder = take(ada)
+    for _round in range(2):
+        assert "is in the middle of a game" in replace(intruder, person).text(".message")
+        assert (link_shown(intruder, person), hand(intruder, table), bool(hand(tablet, table))) == (None, [], True)
+        table = next_round(table) if table.round.number == 1 else finish_game(table)
+    replace(intruder, person)
+    assert Page(follow(link_shown(intruder, person)).get("/")).text(".whoami") == person.name
+    assert not Page(tablet.get("/")).has(".whoami"), "nobody can be watched through a link that they do not hold"
+
+
+def test_a_link_that_the_intruder_made_is_never_handed_on_by_the_real_carer(take, ada, gran):
+    intruder = take(ada)
+    replace(intruder, gran)
+    copied, carer = link_shown(intruder, gran), take(ada)
+    assert link_shown(carer, gran) is None
+    replace(carer, gran)
+    assert not Page(follow(copied).get("/")).has(".whoami")
+
+
+def test_nor_after_the_carer_changes_a_password_that_the_intruder_chose(take, browse, ada, gran):
+    replace(take(ada), gran)
+    carer = browse(current(ada))
+    carer.post("/accounts/password/change/", {"oldpassword": "new straw", "password1": PASSWORD, "password2": PASSWORD})
+    assert link_shown(carer, gran) is None
+
+
+def test_an_address_planted_in_the_account_opens_no_more_than_the_link(take, ada, bo, gran, settings, mailoutbox):
+    settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://127.0.0.1", "http://testserver"
+    take(ada)
+    accounts.change_email(current(ada), "mo@example.org")
+    replace(take(ada), gran)
+    table = start_game(bo, ada, hands=HANDS)
+    Client().post("/accounts/password/reset/", {"email": "mo@example.org"})
+    intruder = reset_by(next(word for word in mailoutbox[0].body.split() if word.startswith("http")))
+    assert (link_shown(intruder, gran), hand(intruder, table)) == (None, [])
+
+
+@pytest.mark.parametrize("is_link_used_first", [True, False])
+def test_the_carers_device_shows_no_hand_that_is_played_on_another(take, ada, gran, is_link_used_first):
+    table = on_one_device(ada, gran, hands=HANDS, rules={"rounds": 2})
+    tablet = is_link_used_first and follow(_links.path_for(gran))
+    intruder = take(ada)
+    tablet = tablet or follow(_links.path_for(gran))
+    table = next_round(table)
+    intruder.post(table.game.get_absolute_url(), {"uncover": 1})
+    assert hand(tablet, table)
+    assert not set(hand(tablet, table)) & set(hand(intruder, table))
+    assert fresh(table).seats[1].device_id is None
+
+
+def test_nor_can_they_be_seated_at_it_afresh(take, ada, gran):
+    follow(_links.path_for(gran))
+    intruder, table = take(ada), lobby.open_table(ada)
+    page = Page(intruder.post(f"{table.game.get_absolute_url()}share/", {"person": gran.pk}))
+    assert ("needs a new link" in page.text(), len(fresh(table).seats)) == (True, 1)
+
+
+def test_a_guests_seat_given_away_by_a_host_who_was_reset_shows_no_hand(take, browse, ada, guest, mod):
+    table = start_game(ada, guest, hands=HANDS)
+    intruder = take(ada)
+    table = act(fresh(table), mod, "ask", table.seats[1].pk)
+    intruder.post(table.game.get_absolute_url(), {"let_in": table.requests[0].pk})
+    assert (fresh(table).seats[1].player, hand(browse(mod), table)) == (mod, [])
+
+
+def test_a_carer_whom_no_moderator_has_helped_keeps_sight_of_the_link(browse, ada, gran):
+    carer = browse(ada)
+    carer.post(
+        "/accounts/password/change/", {"oldpassword": PASSWORD, "password1": "new straw", "password2": "new straw"}
+    )
+    assert current(ada).check_password("new straw")
+    assert link_shown(carer, gran) == _links.path_for(gran)
