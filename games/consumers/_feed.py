@@ -51,10 +51,6 @@ class Feed(Generic[K, V]):
         """`render` points back at the owner, and a cycle would keep both until a full collection."""
         self._render = _nothing
 
-    async def settled(self) -> None:
-        if self._task:
-            await asyncio.shield(self._task)
-
     async def _keep_rendering(self) -> None:
         while self._is_stale:
             self._is_stale, followers = False, dict(self._keys)
