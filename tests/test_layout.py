@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Polygon, STRtree
 
-from games.engine import Rules, deal, preset
+from games.engine import Rules, Tile, deal, preset
 from games.engine.rules import hand_to_suit
-from games.layout import arrange, lay_out, lay_out_if_easy
+from games.layout import Layout, Slab, arrange, lay_out, lay_out_if_easy
+from games.layout.shapes import opening
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
 from tests.support.positions import dealt, playout, shuffled
 
@@ -75,6 +76,58 @@ def test_matching_numbers_touch_and_the_bounds_hold_every_tile(name, seed):
         assert frame.contains(outline(piece.slab))
 
 
+def lines_from_the_opener(layout):
+    """For each tile but a foot's toes, which have no choice: its arm's first tile, the bends on the way to it in
+    degrees, and whether a foot lies on that way. Read from the tiles' places alone."""
+    opener, *rest = layout.pieces
+    known = {}
+    for piece in rest:
+        if piece.target == opener.tile:
+            known[piece.tile] = piece, piece.slab.along, [], False
+            continue
+        arm, heading_before, bends, is_forked = known[piece.target]
+        heading = piece.slab.along * (-1j if piece.tile.is_double else 1)
+        bends = [*bends, round(math.degrees(cmath.phase(heading / heading_before)), 1)]
+        known[piece.tile] = arm, heading, bends, is_forked or piece.target.is_double
+        if not piece.target.is_double:
+            yield arm, bends, is_forked
+
+
+def wheeling(layout):
+    """Each thing about this board that is a step towards a swastika."""
+    lines, faults = list(lines_from_the_opener(layout)), set()
+    if any(abs(bends[-1]) > 45 and not is_forked for _arm, bends, is_forked in lines):
+        faults.add("a right angle in a bare arm")
+    for way in (1, -1):
+        bare = {arm for arm, bends, is_forked in lines if way * sum(bends) > 0 and not is_forked}
+        hooked = bare | {arm for arm, bends, _ in lines if way * sum(bends) > 45 or way * bends[-1] > 45}
+        if len(hooked) > 2:
+            faults.add("three arms hooked one way")
+        if any(abs(one.slab.along + other.slab.along) < 0.1 for one in bare for other in bare):
+            faults.add("opposite arms hooked one way")
+    return faults
+
+
+@pytest.mark.parametrize("way", [1j, -1j])
+def test_the_check_itself_finds_a_swastika(way):
+    opener = opening(Tile(6, 6), 4)
+    pieces = [opener]
+    for number, side in enumerate(opener.toes):
+        hook = Slab(side.centre + side.along * (0.5 + 1.5 * way), side.along * way)
+        pieces.append(opener._replace(tile=Tile(6, number), target=opener.tile, slab=side, toes=()))
+        pieces.append(opener._replace(tile=Tile(5, number), target=Tile(6, number), slab=hook, toes=()))
+    assert len(wheeling(Layout(tuple(pieces)))) == 3
+
+
+@pytest.mark.parametrize("sides", [4, 6])
+@pytest.mark.parametrize(
+    ("name", "rounds"), [("classic", 300), ("double_nine", 80), ("double_twelve", 20), ("double_fifteen", 4)]
+)
+def test_at_no_move_do_the_arms_wheel_round_the_opener(name, rounds, sides):
+    for seed in range(rounds):
+        assert not set().union(*map(wheeling, layouts(name, seed, sides))), seed
+
+
 def test_a_double_lies_crosswise_with_three_evenly_fanned_toes():
     round_ = dealt(HANDS, moves=f"{CHICKIE_FOUR} 4-2@4-4 4-1@4-4 4-3@4-4")
     pieces = {str(piece.tile): piece for piece in lay_out(round_.board, round_.rules).pieces}
@@ -108,6 +161,7 @@ def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):
     arrange._lay_out.cache_clear()
     assert any(piece.connector for layout in ends for piece in layout.pieces)
     assert not any(map(overlaps, ends))
+    assert not any(map(wheeling, ends))
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -45,6 +45,14 @@ class Slab(NamedTuple):
         )
 
 
+class Course(NamedTuple):
+    """How the line from the opening double has run, as far as one tile."""
+
+    arm: complex  # The way it set out.
+    turned: float = 0  # Degrees since then, clockwise on the screen.
+    has_forked: bool = False  # Whether it has come through a foot.
+
+
 class Piece(NamedTuple):
     """A tile in place. Unless it is a double, `slab.along` points from `near` to its other number."""
 
@@ -52,6 +60,7 @@ class Piece(NamedTuple):
     target: Tile | None
     near: int  # The number that touches the target.
     slab: Slab
+    course: Course
     toes: tuple[Slab, ...] = ()  # A double keeps the room for its toes from the moment it lands.
     connector: tuple[complex, complex] | None = None
 
@@ -83,16 +92,23 @@ def opening(double: Tile, sides: int) -> Piece:
         toes: tuple[Slab, ...] = (Slab(1.5, 1), Slab(-1.5, -1), Slab(-2j, -1j), Slab(2j, 1j))
     else:
         toes = foot(0j, 1) + foot(0j, -1)
-    return Piece(double, None, double.high, slab, toes)
+    return Piece(double, None, double.high, slab, Course(0j), toes)
+
+
+def on_toe(tile: Tile, double: Piece, toe: Slab) -> Piece:
+    if double.target is None:
+        return Piece(tile, double.tile, double.near, toe, Course(toe.along))
+    splay = round(math.degrees(cmath.phase(toe.along / double.toes[0].along)))
+    return Piece(tile, double.tile, double.near, toe, Course(double.course.arm, double.course.turned + splay, True))
 
 
 # How a tile can meet the open end of one lying along the real axis: (awkwardness, its centre, degrees turned).
 _PLAIN_JOINS = (
     (0.0, 2 + 0j, 0),
-    (0.5, 0.5 + 1.5j, 90),  # Flush against the side of the open half.
+    (0.4, 1 + 0.5j + turn(45) * (1 - 0.5j), 45),  # Hinged at the corner.
+    (0.6, 1 + 0.5j + turn(22.5) * (1 - 0.5j), 22.5),
+    (0.6, 0.5 + 1.5j, 90),  # Flush against the side of the open half.
     (0.7, 1.5 + 0.5j, 90),  # Flush against the end.
-    (0.9, 1 + 0.5j + turn(45) * (1 - 0.5j), 45),  # Hinged at the corner.
-    (1.6, 1 + 0.5j + turn(22.5) * (1 - 0.5j), 22.5),
 )
 _DOUBLE_JOINS = (  # A double lies square across its target unless its foot has no room there.
     (0.0, 1.5 + 0j, 0),
@@ -114,4 +130,5 @@ def joins(tile: Tile, target: Piece, slide: float = 0) -> Iterator[tuple[float, 
             else:
                 slab, toes, joint = Slab(centre, heading), (), centre - heading / 2
             connector = (target.tip - target.slab.along / 2, joint) if slide else None
-            yield awkwardness, Piece(tile, target.tile, near, slab, toes, connector)
+            course = target.course._replace(turned=target.course.turned + angle)
+            yield awkwardness, Piece(tile, target.tile, near, slab, course, toes, connector)

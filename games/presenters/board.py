@@ -6,11 +6,9 @@ Built as text, not by a template, which would write 12.5 as 12,5 in French and t
 import cmath
 import html
 import math
-from collections.abc import Iterator
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
-from typing_extensions import deprecated
 
 from games.engine import Board, End, Rules, Tile
 from games.layout import Layout, Slab, lay_out, lay_out_if_easy
@@ -30,11 +28,6 @@ class LiveBoard:
     """One table's board, move after move. It keeps its layout, which busy tables would crowd out of a shared cache."""
 
     _layout: Layout | None = None
-
-    @deprecated("`lines` lays the board out by itself.")
-    def get_ready(self, board: Board, rules: Rules) -> Iterator[None]:
-        self._layout = lay_out(board, rules, self._layout)
-        yield from ()
 
     def lay_if_easy(self, board: Board, rules: Rules) -> bool:
         """Whether the board is now laid out. It is not if that would take a search."""
