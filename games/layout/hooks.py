@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from games.layout.shapes import TOE_ANGLE, Course, Piece
 
 _MOST_THE_SAME_WAY = 2
-_FOLLOWING = 0.5  # An arm would sooner mirror another than follow it,
-_FOLLOWING_ACROSS = 4.0  # above all the one opposite.
+_FOLLOWING = 2.5  # An arm would sooner mirror another than follow it,
+_FOLLOWING_ACROSS = 5.0  # above all the one opposite.
 
 
 def _way(course: Course) -> int:
@@ -25,7 +25,6 @@ class Hooks:
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self._arms: dict[int, set[complex]] = {-1: set(), 0: set(), 1: set()}
         self._trunks: dict[int, set[complex]] = {-1: set(), 0: set(), 1: set()}  # Those that hook before any foot.
-
         for piece in pieces:
             if not (piece.target and piece.target.is_double):  # A toe has no choice of place.
                 self._arms[_way(piece.course)].add(piece.course.arm)
