@@ -69,6 +69,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         club_of(mod, ada, cy), mod, [each.pk for each in Member.objects.all()], 4, 0
     )
     Player.objects.update(called_to="")
+    Player.objects.filter(pk=gran.pk).update(is_link_withheld=True)
     of_club = (
         "",
         "standings/",
@@ -87,7 +88,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
             *(waiting, private, f"{private}join/", shared, _links.path_for(gran)),
         ],
-        guest: ["/accounts/", "/history/", shared],
+        guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
         gran: ["/accounts/password/set/"],
         ada: [
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
@@ -95,7 +96,8 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *(club.get_absolute_url() + page for page in (*of_club, f"members/{member(club, ada).pk}/")),
             *("/clubs/new/", f"/clubs/{club.code}/import/", f"/clubs/{club.code}/names/", "/pads/new/", "/pads/past/"),
             *(pad.get_absolute_url(), scored.get_absolute_url()),
-            *("/people/", f"/people/{kid.pk}/", private, f"{private}share/", f"{private}keep/", shared),
+            *("/people/", f"/people/{kid.pk}/", f"/people/{gran.pk}/"),
+            *(private, f"{private}share/", f"{private}keep/", shared),
             *(
                 waiting,
                 playing,
