@@ -51,8 +51,8 @@ def keep_signed_in(get_response: View) -> View:
         is_renewed = isinstance(request.user, Player) and renewal.renew(request, request.user)
         response, name = get_response(request), settings.LANGUAGE_COOKIE_NAME
         if is_renewed and name in request.COOKIES and name not in response.cookies:
-            age, samesite = settings.LANGUAGE_COOKIE_AGE, settings.LANGUAGE_COOKIE_SAMESITE
-            response.set_cookie(name, get_language_from_request(request), age, samesite=samesite)
+            age = settings.LANGUAGE_COOKIE_AGE
+            response.set_cookie(name, get_language_from_request(request), age, samesite="Lax")
         return response
 
     return middleware
