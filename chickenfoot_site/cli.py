@@ -8,6 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 from django.db import DatabaseError
 
+from games._disk import is_disk_full
+
 
 def main() -> None:
     if sys.argv[1:2] in (["replay"], ["arena"], ["read_scores"]):
@@ -21,8 +23,12 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Chicken Foot cannot start: {error}")
-    except DatabaseError as error:
+    except (DatabaseError, OSError) as error:
         if "--traceback" in sys.argv:
+            raise
+        if is_disk_full(error):
+            sys.exit("The disk is full. Make room, and try again.")
+        if isinstance(error, OSError):
             raise
         sys.exit(
             f"The database cannot be used: {error}\nIf the site is new or has just been upgraded, run `serve` or "

@@ -9,6 +9,8 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from games._disk import is_disk_full
+
 _PRIVATE = 0o600
 _FIRST_SETTINGS = """\
 # Chicken Foot's settings. To use one, take away its "# ", fill it in, save, and start the site again.
@@ -30,6 +32,8 @@ def open_data_folder(checkout: Path | None) -> Path:
             _write_once(folder / "settings.txt", _FIRST_SETTINGS)
             _write_once(folder / "secret_key", secrets.token_urlsafe(50))
     except OSError as error:
+        if is_disk_full(error):
+            raise ImproperlyConfigured(f"the disk that holds {folder} is full. Make room, and try again.") from None
         raise ImproperlyConfigured(
             f"the data folder {folder} cannot be written ({error.strerror}). Name another in CHICKENFOOT_DATA_DIR."
         ) from None

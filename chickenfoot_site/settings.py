@@ -23,7 +23,8 @@ _ASSETS = _CHECKOUT or _PACKAGE
 DATA_DIR = open_data_folder(_CHECKOUT)
 SETTINGS_FILE = DATA_DIR / "settings.txt"
 _environment.read_file(SETTINGS_FILE)
-SECRET_KEY = (DATA_DIR / "secret_key").read_text().strip()
+SECRET_KEY_FILE = DATA_DIR / "secret_key"
+SECRET_KEY = SECRET_KEY_FILE.read_text().strip()
 DEBUG = False
 PACE = _environment.pace(_setting("CHICKENFOOT_PACE"))
 VERSION = __version__
@@ -138,7 +139,7 @@ else:
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 2}
     _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": _database}
-BACKUP_DAYS = 90 if _database["ENGINE"].endswith("sqlite3") else None  # How long those that `serve` makes can last.
+BACKUP_DAYS = 90  # How long those that `serve` makes can last.
 
 REDIS_URL = _environment.redis_url(_setting("REDIS_URL", "redis", "rediss", "unix"))
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "chickenfoot_site.layers.InMemoryLayer"}}

@@ -13,6 +13,7 @@ class ThisWorker:
     # What came before this moment may have been an outage, so it is held against nobody.
     awake_since: datetime = field(default_factory=timezone.now)
     is_disk_full: bool = False  # As the caretaker last found it.
+    has_run_out_of_room: bool = False  # Some write has, and /healthz has not found room since.
 
 
 this_worker = ThisWorker()

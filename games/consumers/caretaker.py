@@ -9,6 +9,7 @@ from typing import Any
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from games._disk import is_disk_full
 from games._process import this_worker
 from games.consumers import _polling, flusher, live
 from games.consumers._workers import background
@@ -76,7 +77,7 @@ async def _renew() -> None:
     try:
         await in_database(presence.renew, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
     except DatabaseError as error:
-        this_worker.is_disk_full = _outages.is_disk_full(error)
+        this_worker.is_disk_full = is_disk_full(error)
         raise
     this_worker.is_disk_full = False
 

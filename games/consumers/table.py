@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import DatabaseError
 
+from games._disk import is_disk_full
 from games._process import this_worker
 from games.consumers._workers import background
 from games.consumers.cache import in_cache
@@ -118,7 +119,8 @@ class TableConsumer(LiveConsumer):
             # The login is checked each time, since a socket outlives a sign-out.
             await apply(lambda table: actions.perform(table, self.login.confirm(), action))
         except DatabaseError as error:
-            if _outages.is_disk_full(error):  # Closing would only have the browser send it again and again.
+            _outages.note_failure(error)
+            if is_disk_full(error):  # Closing would only have the browser send it again and again.
                 raise Refusal(_outages.disk_is_full()) from error
             raise
 

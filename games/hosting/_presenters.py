@@ -2,16 +2,18 @@
 
 import shutil
 from datetime import timedelta
+from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.hashers import get_hashers_by_algorithm
+from django.db import connection
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
-from games.hosting._services import backups
+from games.hosting._services import retention
 from games.models import Player
 from games.services import addresses
 
@@ -49,7 +51,8 @@ def _address(request: HttpRequest) -> Check:
 
 
 def _disk() -> Check:
-    free = shutil.disk_usage(backups.database().parent if backups.are_possible() else settings.DATA_DIR).free
+    database = [Path(connection.settings_dict["NAME"]).parent] if connection.vendor == "sqlite" else []
+    free = min(shutil.disk_usage(folder).free for folder in (settings.DATA_DIR, *database))
     check = Check("disk", _("Free disk space"), filesizeformat(free))
     if free < LOW_DISK_BYTES:
         return check._replace(advice=_("Make room soon: on a full disk, games and backups stop."), is_wrong=True)
@@ -58,10 +61,8 @@ def _disk() -> Check:
 
 def _backup() -> Check:
     label = _("Last backup")
-    if not backups.are_possible():
-        return Check("backup", label, _("Not known"), _("This site is on PostgreSQL. Back it up with pg_dump."))
     overdue = _("One should be made each day. The window or log where the site runs says why not.")
-    latest = max((backup.made_at for backup in backups.kept()), default=None)
+    latest = max((backup.made_at for backup in retention.kept()), default=None)
     if latest is None:
         if not Player.objects.filter(date_joined__lt=timezone.now() - _FIRST_IS_DUE).exists():
             return Check("backup", label, _("None yet"), _("The first is made within a minute."))

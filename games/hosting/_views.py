@@ -8,7 +8,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -17,7 +16,7 @@ from games.forms import zones
 from games.forms.accounts import PasswordCheckForm, SignupForm
 from games.hosting._forms import SiteForm, TestMailForm
 from games.hosting._presenters import checks
-from games.hosting._services import backups, hosts
+from games.hosting._services import backups, hosts, retention
 from games.models import Player, Site
 from games.services.refusals import Refusal
 from games.views._signing_in import Signup
@@ -70,7 +69,7 @@ def host_page(request: HttpRequest) -> HttpResponse:
 
     site_form = SiteForm(posted("save"), initial=vars(Site.current()))
     mail_form = TestMailForm(posted("mail", settings.EMAIL_URL), initial={"address": host.email})
-    backup_form = PasswordCheckForm(host, posted("backup", backups.are_possible()))
+    backup_form = PasswordCheckForm(host, posted("backup"))
     for form, carry_out in ((site_form, _save), (mail_form, _mail), (backup_form, _download)):
         if form.is_valid():
             try:
@@ -84,10 +83,9 @@ def host_page(request: HttpRequest) -> HttpResponse:
         "is_well": not any(check.is_wrong for check in found),
         "site_form": site_form,
         "mail_form": mail_form if settings.EMAIL_URL else None,
-        "backup_form": backup_form if backups.are_possible() else None,
-        "backup_folder": backups.folder(),
+        "backup_form": backup_form,
+        "backup_folder": retention.folder(),
         "backup_days": settings.BACKUP_DAYS,
-        "key_file": settings.DATA_DIR / "secret_key",
         "settings_file": settings.SETTINGS_FILE,
     }
     return render(request, "hosting/host.html", panel.each_context(request) | context)
@@ -107,4 +105,4 @@ def _mail(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpRes
 
 def _download(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
     response = HttpResponse(hosts.download_backup(host), content_type="application/vnd.sqlite3")
-    return download(response, f"chickenfoot-backup-{timezone.localdate()}.sqlite3")
+    return download(response, backups.own_name())

@@ -6,10 +6,21 @@ import struct
 from contextlib import closing
 from pathlib import Path
 
+from django.conf import settings
 from django.core.management.base import CommandError
+from django.db import connection
+from django.utils import timezone
+
+from games.hosting._services import retention
 
 # From SQLite's file format. The log's header has its page size and salt. A frame's has a salt, and for a commit a size.
 _LOG_HEADER, _FRAME_HEADER = struct.Struct(">8xI4x8s8x"), struct.Struct(">4xI8s8x")
+
+
+def database_in(folder: Path) -> Path:
+    if not (file := folder / "chickenfoot.sqlite3").is_file() or not file.stat().st_size:
+        raise CommandError(f"{folder} has no site's {file.name} in it. Name the backup's own file.")
+    return file
 
 
 def copy_with_log(file: Path, folder: Path) -> tuple[Path, bool]:
@@ -32,6 +43,33 @@ def copy_with_log(file: Path, folder: Path) -> tuple[Path, bool]:
     if is_live_file and not has_players and not logged:
         raise CommandError(f"{file} holds no players. If it had some, they are in {log.name}: put that beside it.")
     return copy, not (logged and _has_commit_after(logged, frames_read))
+
+
+def is_own_damaged() -> bool:
+    """Whether this site's file is, which is often why a backup is being restored."""
+    if connection.vendor != "sqlite":
+        return False
+    try:
+        with closing(sqlite3.connect(connection.settings_dict["NAME"])) as site:
+            return bool(site.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return True
+        raise
+
+
+def set_own_aside() -> Path:
+    """It cannot be backed up, so it is kept as it is, with its key."""
+    connection.close()
+    file = Path(connection.settings_dict["NAME"])
+    folder = file.with_name(f"damaged-{retention.stamp(timezone.now())}")
+    folder.mkdir(mode=0o700)
+    shutil.copy(settings.SECRET_KEY_FILE, folder)
+    for part in (Path(f"{file}-wal"), Path(f"{file}-shm"), file):
+        if part.exists():
+            part.rename(folder / part.name)
+    file.touch(mode=0o600)
+    return folder
 
 
 def _has_commit_after(log: bytes, frames: int) -> bool:

@@ -2,27 +2,40 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
 
 from games.hosting._services import backups
+from games.management import _turns
+from games.management._stopping import tidily_if_stopped
 
 
 class Command(BaseCommand):
-    help = "Copy a SQLite site to FILE, as it stood at one moment. Games can go on meanwhile."
+    help = "Write the whole site to FILE, as it stood at one moment. Games can go on meanwhile."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a new file, or a folder for one that is named by the time")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        file, source = options["file"], backups.database()
-        if not backups.are_possible():
-            raise CommandError("This site is on PostgreSQL. Back it up with pg_dump.")
-        if not (source.exists() and source.stat().st_size):
-            raise CommandError(f"There is no site at {source}. Check CHICKENFOOT_DATA_DIR.")
-        if file.exists():
-            raise CommandError(f"{file} already exists, and a backup never overwrites. Choose another name.")
+        file = options["file"].expanduser()
+        _turns.require_whole()
+        if not backups.has_tables():
+            where = connection.settings_dict["NAME"] or settings.DATA_DIR
+            raise CommandError(f"There is no site at {where}. Check CHICKENFOOT_DATA_DIR and DATABASE_URL.")
         try:
-            backups.write(file)
+            if file.is_dir():
+                file /= backups.own_name()
+            if file.exists():
+                raise FileExistsError(file)
+            with tidily_if_stopped():
+                backups.write(file)
+        except FileExistsError:
+            raise CommandError(
+                f"{file} already exists, and a backup never overwrites. Choose another name, or name only the folder."
+            ) from None
+        except OSError as error:
+            raise CommandError(f"No backup was made: cannot write {file}: {error.strerror}.") from None
         except backups.BackupFailed as error:
-            raise CommandError(str(error)) from None
+            raise CommandError(f"No backup was made: {error}.") from None
         self.stdout.write(f"Backed up to {file} ({file.stat().st_size:,} bytes).")

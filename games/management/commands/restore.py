@@ -1,89 +1,91 @@
 import sqlite3
-import tempfile
 from argparse import ArgumentParser
-from itertools import islice
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
-from django.core import signing
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.management.color import no_style
-from django.db import DatabaseError, connection, connections, transaction
-from django.db.migrations.loader import MigrationLoader
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 
-from games.management._site_files import copy_with_log
+from games._disk import is_disk_full
+from games.hosting._services import backup_file, backups, copying, drafts, retention
+from games.management import _identity, _site_files, _turns
+from games.management._stopping import tidily_if_stopped
 from games.models import Player
-
-SOURCE = "backup"
-BATCH = 2000
 
 
 class Command(BaseCommand):
-    help = "Load a backup into an empty site, on SQLite or PostgreSQL."
+    help = "Make this site the one in a backup or an old data folder, on SQLite or PostgreSQL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a backup, or a data folder")
+        parser.add_argument("--replace", action="store_true", help="if there is a site here, back it up and replace it")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", interactive=False, verbosity=0)
-        if Player.objects.exists():
-            raise CommandError("This site already has players. Restore into an empty data folder or database.")
-        with tempfile.TemporaryDirectory() as folder:
+        file = options["file"].expanduser()
+        with tidily_if_stopped(), _turns.restoring(), drafts.folder_in(settings.DATA_DIR) as folder:
             try:
+                file = _site_files.database_in(file) if file.is_dir() else file
                 # A copy, since an older backup must be migrated, and the original should stay as it is.
-                copy, is_log_whole = copy_with_log(Path(options["file"]), Path(folder))
-                open_backup(str(copy))
-                copy_everything()
-            except (OSError, DatabaseError, sqlite3.Error) as error:
-                raise CommandError(f"cannot restore {options['file']}: {error}") from None
-            finally:
-                if SOURCE in connections:
-                    connections[SOURCE].close()
+                copy, is_log_whole = _site_files.copy_with_log(file, folder)
+                identity = self.restore(file, copy, may_replace=options["replace"] or _turns.was_cut_short())
+            except backups.BackupFailed as error:
+                raise CommandError(f"Nothing was restored, since this site must be backed up first: {error}.") from None
+            except (OSError, DatabaseError, sqlite3.Error, copying.LaterVersion) as error:
+                if is_disk_full(error):
+                    raise CommandError("Nothing was restored: the disk is full. Make room, and try again.") from None
+                raise CommandError(f"cannot restore {file}: {getattr(error, 'strerror', None) or error}.") from None
         self.stdout.write(f"Restored {Player.objects.count():,} players and their games.")
-        if _has_another_key():
-            self.stderr.write(f"To keep everyone signed in, copy the old site's secret_key into {settings.DATA_DIR}")
-        if not is_log_whole:
-            raise CommandError(
-                f"{options['file']}-wal is damaged part of the way through, so its later changes are lost."
+        if identity.left_out:
+            names = " and ".join(identity.left_out)
+            self.stdout.write(f"A backup leaves out {names}. If still wanted, fill in {settings.SETTINGS_FILE}")
+        if identity.key is None:
+            self.stderr.write(
+                "This file does not hold the site's secret key. To keep everyone signed in, copy the old site's "
+                f"secret_key into {settings.DATA_DIR} before you start the site."
             )
+        if not is_log_whole:
+            raise CommandError(f"{file}-wal is damaged part of the way through, so its later changes are lost.")
+
+    def restore(self, file: Path, copy: Path, *, may_replace: bool) -> _identity.Identity:
+        with copying.opened(copy) as source:
+            if not any(app == "games" for app, _name in copying.loader_for(source).applied_migrations):
+                raise CommandError(f"{file} is not a Chicken Foot backup.")
+            identity = _identity.of(file, copy, source)
+            _identity.require_usable(identity)
+            self.make_way(may_replace=may_replace)
+            call_command("migrate", interactive=False, verbosity=0)
+            call_command("migrate", database=source.alias, interactive=False, verbosity=0)
+            # The key changes as late as it can, and changes back if the commit fails.
+            with ExitStack() as changeover, transaction.atomic():
+                _load(source)
+                changeover.enter_context(_turns.changing_over(file))
+                changeover.enter_context(_identity.installed(identity, copy.parent))
+        return identity
+
+    def make_way(self, *, may_replace: bool) -> None:
+        advice = "To keep a copy of it and restore over it, add --replace."
+        if _site_files.is_own_damaged():
+            if not may_replace:
+                raise CommandError(f"This site's database is damaged. {advice}")
+            self.stdout.write(f"The damaged database is kept in {_site_files.set_own_aside()}")
+        elif backups.has_players() and not _turns.was_cut_short():  # The first try has kept it, under its own key.
+            if not may_replace:
+                raise CommandError(f"This site already has players. {advice}")
+            self.stdout.write(f"The site as it was is kept in {backups.keep(retention.BEFORE_RESTORE)}")
 
 
-def _has_another_key() -> bool:
-    try:
-        for session in Session.objects.order_by("-expire_date")[:1]:
-            signing.loads(session.session_data, salt=SessionStore().key_salt)
-    except signing.BadSignature:
-        return True
-    return False
-
-
-def open_backup(path: str) -> None:
-    sqlite = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
-    connections.settings[SOURCE] = connections.configure_settings(sqlite)["default"]
-    loader = MigrationLoader(connections[SOURCE])
-    applied = {key for key in loader.applied_migrations if key[0] == "games"}
-    if not applied:
-        raise CommandError("That file is not a Chicken Foot backup.")
-    if applied - loader.disk_migrations.keys():
-        raise CommandError("That backup is from a later version of Chicken Foot. Upgrade first.")
-    call_command("migrate", database=SOURCE, interactive=False, verbosity=0)
-
-
-@transaction.atomic
-def copy_everything() -> None:
-    """Ids and all. Foreign keys are checked at the commit, so the order of tables is no matter."""
+def _load(source: BaseDatabaseWrapper) -> None:
     models = apps.get_models(include_auto_created=True)
     with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE IF EXISTS {backup_file.TABLE}")  # If a backup was put in the database's place.
         for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
             cursor.execute(statement)
-        for model in models:
-            rows = model._base_manager.using(SOURCE).iterator(BATCH)
-            while batch := list(islice(rows, BATCH)):
-                model._base_manager.using("default").bulk_create(batch)
+        copying.copy_rows(models, source, connections[DEFAULT_DB_ALIAS])
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

@@ -14,8 +14,9 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connections
 
+from games._disk import is_disk_full
 from games.hosting._services import backups
-from games.management import _greeting, _stopping
+from games.management import _greeting, _identity, _stopping, _turns
 from games.management._requests import RequestProtocol
 from games.management.network import lan_address
 from games.management.sockets import SocketProtocol
@@ -47,9 +48,16 @@ class Command(BaseCommand):
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("Several workers need REDIS_URL: without Redis, one would not hear of another's moves.")
         check_port(host, port)
+        with _turns.serving():
+            self.serve(host, port, workers)
+
+    def serve(self, host: str, port: int, workers: int) -> None:
         try:
+            _identity.refuse_a_backup_put_in_place()
             call_command("migrate", interactive=False, verbosity=0)
         except OperationalError as error:
+            if is_disk_full(error):
+                raise  # cli.py words it, for every command.
             raise CommandError(f"The database cannot be opened: {error}. Check DATABASE_URL, if you set it.") from None
         call_command("collectstatic", interactive=False, verbosity=0)
 

@@ -8,6 +8,7 @@ const STORE = `pad-${form.dataset.whose}`;
 let saved = []; // Those that the server has, and the page does not show yet.
 let isSending = false;
 let tell = () => {};
+let warn = () => {};
 
 // Read afresh each time, since two tabs share it.
 const unsent = () => JSON.parse(localStorage.getItem(STORE) ?? "[]");
@@ -16,6 +17,9 @@ function keep(entries) {
   if (entries.length) localStorage.setItem(STORE, JSON.stringify(entries));
   else localStorage.removeItem(STORE);
 }
+
+// The server's own error page says why it cannot save. A proxy's does not.
+const outageIn = (html) => new DOMParser().parseFromString(html, "text/html").getElementById("outage")?.textContent;
 
 async function ask(entry) {
   const request = new AbortController();
@@ -28,7 +32,7 @@ async function ask(entry) {
       body: new URLSearchParams({ ...entry, value: entry.value ?? "", is_sure: "on" }),
       signal: request.signal,
     });
-    return await response.json();
+    return response.status === 503 ? { trouble: outageIn(await response.text()) } : await response.json();
   } catch {
     return null;
   } finally {
@@ -43,11 +47,13 @@ async function flush() {
   while (unsent().length) {
     const [entry] = unsent();
     const answer = await ask(entry);
-    if (!answer) break;
+    warn(answer?.trouble ?? "");
+    if (!answer || "trouble" in answer) break;
     keep(unsent().filter((other) => other.key !== entry.key));
     if (!answer.refused) saved.push({ ...entry, version: answer.version });
     tell(answer.refused && { ...entry, reason: answer.refused });
   }
+  if (!unsent().length) warn(""); // Another tab may have sent them.
   isSending = false;
 }
 
@@ -64,9 +70,10 @@ export function ahead(version) {
   return [...saved, ...unsent().map((entry) => ({ ...entry, isUnsent: true }))];
 }
 
-// `listener` is given an entry that was refused, if that is the news.
-export function watch(listener) {
-  tell = listener;
+// `listener` is given an entry that was refused, if that is the news. After each try, `onTrouble` is given
+// the server's reason for saving nothing just now, or "".
+export function watch(listener, onTrouble) {
+  [tell, warn] = [listener, onTrouble];
   setInterval(flush, RETRY_MS);
   addEventListener("online", flush);
   flush();

@@ -21,6 +21,13 @@ function show() {
   keepAwake();
 }
 
+function showTrouble(textContent) {
+  const notice = document.getElementById("trouble");
+  if (notice.textContent === textContent) return;
+  Object.assign(notice, { textContent, hidden: !textContent });
+  if (textContent) notice.scrollIntoView({ block: "nearest" });
+}
+
 function enter(entry) {
   document.getElementById("refusal").hidden = true;
   if (picked === currentRound(readScores())) picked = null;
@@ -53,7 +60,7 @@ watch((refused) => {
     Object.assign(document.getElementById("refusal"), { textContent, hidden: false }).scrollIntoView();
   }
   show();
-});
+}, showTrouble);
 
 listen((message) => {
   if (message.type !== "page") return;
