@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def _fresh_worker():
-    this_worker.awake_since = timezone.now()
+    this_worker.awake_since, this_worker.has_run_out_of_room = timezone.now(), False
     cache.clear()
 
 

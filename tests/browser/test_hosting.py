@@ -1,5 +1,4 @@
 from axe_playwright_python.sync_playwright import Axe
-from django.db import connection
 from playwright.sync_api import expect
 
 from games.hosting._services import hosts
@@ -19,16 +18,15 @@ def test_a_host_signs_up_names_the_site_and_downloads_a_backup(site, visitors):
     expect(page.locator(".messagelist")).to_contain_text("Saved.")
     assert Axe().run(page, "#content", WCAG).response["violations"] == []
 
-    if connection.vendor == "sqlite":
-        page.get_by_label("Your password").fill("a slip")
+    page.get_by_label("Your password").fill("a slip")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("That is not your password.")).to_be_visible()
+    page.get_by_label("Your password").fill(PASSWORD)
+    with page.expect_download() as download:
         page.keyboard.press("Enter")
-        expect(page.get_by_text("That is not your password.")).to_be_visible()
-        page.get_by_label("Your password").fill(PASSWORD)
-        with page.expect_download() as download:
-            page.keyboard.press("Enter")
-        assert download.value.path().read_bytes().startswith(b"SQLite format 3")
-        expect(page.get_by_label("Your password")).to_have_value("")
-        expect(page.get_by_text("That is not your password.")).to_be_hidden()
+    assert download.value.path().read_bytes().startswith(b"SQLite format 3")
+    expect(page.get_by_label("Your password")).to_have_value("")
+    expect(page.get_by_text("That is not your password.")).to_be_hidden()
 
     page.get_by_role("link", name="Start a club").click()
     expect(page.locator(".brand")).to_have_text("W" * 30)

@@ -1,10 +1,12 @@
 """A game scored from two phones."""
 
+import errno
 from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
 from games.pads._models import Pad, PadChange
+from games.pads._services import entries
 from tests.browser.test_second_taps import tap_twice
 from tests.browser.visitors import PHONE
 from tests.support.pads import fill, now, start, write
@@ -93,6 +95,23 @@ def test_an_entry_whose_answer_is_lost_is_sent_again_and_saved_once(site, visito
     expect(page.locator("#unsent")).to_be_visible()
     expect(page.locator("#unsent")).to_be_hidden()
     assert (len(lost), PadChange.objects.count(), now(pad).totals) == (2, 1, [0, 9])
+
+
+def test_on_a_full_disk_the_pad_says_so_and_keeps_the_score_until_there_is_room(site, visitors, ada, monkeypatch):
+    def no_room(*args):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    pad = start(ada, "Ada", "Bo")
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+    with monkeypatch.context() as patch:
+        patch.setattr(entries, "write", no_room)
+        enter(page, "Bo", "9")
+        expect(page.locator("#trouble")).to_contain_text("disk is full")
+        expect(page.locator("#trouble")).to_be_in_viewport()
+        expect(page.locator("#unsent")).to_be_visible()
+    expect(page.locator("#trouble")).to_be_hidden()
+    assert now(pad).totals == [0, 9]
+    visitors.errors[:] = [error for error in visitors.errors if "503" not in error]
 
 
 def test_a_slow_second_tap_on_out_does_not_score_the_next_round(site, visitors, ada):

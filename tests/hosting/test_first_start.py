@@ -39,10 +39,10 @@ def test_the_printed_link_makes_a_host_whose_download_restores(new, tmp_path):
     (daily,) = new.data.glob("backups/*")
     assert stat.S_IMODE(daily.stat().st_mode) == 0o600
     for run in (restored(tmp_path, file), restored(tmp_path, daily)):
-        assert (run.stdout, "secret_key" in run.stderr) == ("Restored 1 players and their games.\n", True)
+        assert (run.stdout, run.stderr) == ("Restored 1 players and their games.\n", "")
     daily.unlink()
     with new.serving() as again, again.browser() as stranger:
-        wait_for(daily.exists)
+        wait_for(lambda: list(new.data.glob("backups/*-daily.sqlite3")))
         assert ("/host/" in again.greeting, stranger.get(site.host_path).status_code) == (False, 404)
 
 

@@ -4,11 +4,10 @@ import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from chickenfoot_site import __version__
-from games.hosting._services import backups, hosts
+from games.hosting._services import backups, hosts, retention
 from games.models import LogEntry, Player, Site, Standing
 from games.services import accounts, results
 from tests.support.pages import Page
@@ -18,8 +17,6 @@ from tests.support.tables import PASSWORD, derived, won_by
 PAGE = "/admin/host/"
 SIGN_UP = {"username": "Dot", "password1": PASSWORD, "password2": PASSWORD}
 CHOICES = {"save": "", "name": "", "time_zone": "UTC", "is_by_invitation": "False"}
-
-on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has pg_dump")
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +74,6 @@ def test_a_moderator_can_do_nothing_here(browse, mod, form):
     assert (browse(mod).post(PAGE, form).status_code, Site.current().name, logged()) == (403, "", [])
 
 
-@on_sqlite
 def test_it_says_whether_the_site_is_well(transactional_db, browse, boss, settings, time_machine, monkeypatch):
     def wrong(**request):
         page = Page(browse(boss).get(PAGE, **request))
@@ -140,16 +136,15 @@ def test_weeks_turn_in_the_sites_zone_for_old_games_too(transactional_db, browse
     assert this_weeks_winners() == []
 
 
-@on_sqlite
 def test_a_download_needs_the_password_says_what_it_holds_and_is_logged(transactional_db, browse, boss):
     client = browse(boss)
     refused = client.post(PAGE, {"backup": "", "password": "guess"})
     assert ("not your password" in refused.text, logged()) == (True, [])
-    assert "hidden tiles, chat and password hashes" in Page(refused).text("#backup")
+    assert "sign in as anyone" in Page(refused).text("#backup")
     answer = client.post(PAGE, {"backup": "", "password": PASSWORD})
     assert answer.content.startswith(b"SQLite format 3")
     assert ("attachment" in answer["Content-Disposition"], "no-store" in answer["Cache-Control"]) == (True, True)
-    assert (logged(), list(backups.folder().iterdir())) == ([("Boss", "download_backup", "")], [])
+    assert (logged(), list(retention.folder().iterdir())) == ([("Boss", "download_backup", "")], [])
 
 
 def test_a_test_mail_is_sent_or_the_page_says_why_not(browse, boss, settings, mailoutbox):

@@ -1,13 +1,18 @@
-import os
-import subprocess
-import sys
+"""One file is the whole site."""
+
+import shutil
+import stat
 
 import pytest
-from django.db import connection
 
-from tests.support.programs import ROOT, postgres
+from tests.support.backups import greeting_by_link, greeting_for, installation, names_in, query
+from tests.support.commands import Installation, sign_up, submit
+from tests.support.pages import Page
+from tests.support.programs import postgres
 from tests.support.servers import database_url
-from tests.support.tables import BOT, finish_game, start_game
+from tests.support.tables import BOT, PASSWORD, finish_game, start_game
+
+pytestmark = pytest.mark.slow
 
 EVERYTHING = """
 import json
@@ -23,49 +28,94 @@ print([load_table(game.pk).position for game in Game.objects.order_by("pk")])
 print(Player.objects.get(username="Mo").is_moderator)
 print(quick_game(Player.objects.order_by("pk").first()).game.pk)
 """
+GRANDMA_AND_A_GAME = """
+from games.people import _links, _services
+from tests.support.tables import start_game
+ada, gus = Player.objects.order_by("pk")
+table = start_game(ada, gus, hands="6-6 6-1 5-4 3-3 2-0 | 6-2 6-3 4-1 5-0 1-1")
+print(_links.path_for(_services.add(ada, "Grandma", is_child=False)), table.game.get_absolute_url())
+"""
+SETTINGS = """
+CHICKENFOOT_PACE=0.5
+EMAIL_FROM="O'Hen <hens@example.org>"
+EMAIL_URL=smtp://hens:Secret#1@127.0.0.1:1
+FORWARDED_ALLOW_IPS=127.0.0.9
+"""
+SHOW_SETTINGS = "from django.conf import settings as s; print(s.PACE, s.DEFAULT_FROM_EMAIL, repr(s.EMAIL_URL))"
 
 
-@pytest.fixture
-def chickenfoot(tmp_path):
-    def run(*arguments, database=""):
-        environment = {
-            "PATH": os.environ["PATH"],
-            "CHICKENFOOT_DATA_DIR": str(tmp_path / "data"),
-            "DATABASE_URL": database,
-        }
-        return subprocess.run(
-            [sys.executable, ROOT / "manage.py", *arguments], env=environment, capture_output=True, text=True
-        )
-
-    return run
-
-
-@pytest.mark.slow
-def test_a_backup_made_during_play_restores_whole_on_sqlite_and_on_postgresql(
-    site, chickenfoot, tmp_path, ada, bo, mod
-):
-    file = tmp_path / "backup.sqlite3"
-    if connection.vendor != "sqlite":
-        assert "pg_dump" in chickenfoot("backup", file, database=database_url()).stderr
-        return
+def test_a_backup_made_during_play_restores_whole_on_sqlite_and_on_postgresql(site, tmp_path, ada, bo, mod):
+    file, here = tmp_path / "backup.sqlite3", Installation(tmp_path / "data")
     finish_game(start_game(ada, bo, is_rated=True))
     ada.auto_draw = ada.auto_play = True
     ada.save()
     site.sit(start_game(ada, BOT, BOT), ada)
-    assert chickenfoot("backup", file, database=database_url()).returncode == 0
-    assert "never overwrites" in chickenfoot("backup", file, database=database_url()).stderr
+    assert here.run("backup", file, DATABASE_URL=database_url()).returncode == 0
 
     with postgres() as server:
         contents = []
         for database in ("", server.url):
-            assert chickenfoot("restore", file, database=database).stdout == "Restored 3 players and their games.\n"
-            contents.append(chickenfoot("shell", "-v0", "-c", EVERYTHING, database=database).stdout)
-    assert "already has players" in chickenfoot("restore", file).stderr
-    assert contents == [chickenfoot("shell", "-v0", "-c", EVERYTHING, database=f"sqlite:///{file}").stdout] * 2
+            assert here.run("restore", file, DATABASE_URL=database).stdout == "Restored 3 players and their games.\n"
+            contents.append(here.run("shell", "-v0", "-c", EVERYTHING, DATABASE_URL=database).stdout)
+    assert contents == [here.run("shell", "-v0", "-c", EVERYTHING, DATABASE_URL=f"sqlite:///{file}").stdout] * 2
     assert '"Ada"' in contents[0]
 
 
-def test_a_file_that_is_no_backup_is_refused_by_name(chickenfoot, tmp_path):
-    (tmp_path / "notes.txt").write_text("Buy eggs. " * 100)
-    run = chickenfoot("restore", tmp_path / "notes.txt")
-    assert (run.returncode, "notes.txt" in run.stderr, "Traceback" in run.stderr) == (1, True, False)
+@pytest.mark.parametrize(
+    ("source", "target", "which"),
+    [("SQLite", "SQLite", "asked"), ("SQLite", "PostgreSQL", "download"), ("PostgreSQL", "SQLite", "own")],
+)
+def test_restored_into_a_new_folder_everyone_is_who_they_were(tmp_path, source, target, which):
+    files = {name: tmp_path / f"{name}.sqlite3" for name in ("asked", "download", "own")}
+    with installation(tmp_path / "old", source) as old:
+        old.data.mkdir()
+        (old.data / "settings.txt").write_text(SETTINGS)
+        with old.serving() as site, site.browser() as ada, site.browser() as gus:
+            sign_up(ada, "Ada", site.host_path)
+            submit(ada, "/admin/host/", save="", name="The Coop", time_zone="UTC", is_by_invitation="False")
+            submit(gus, "/", quick="")
+            guest = Page(gus.get("/").text).text("h1")
+            assert guest.startswith("Hello, ")
+            link, table = old.run("shell", "-v0", "-c", GRANDMA_AND_A_GAME).stdout.split()
+            sessions = [browser.cookies["sessionid"] for browser in (ada, gus)]
+            files["download"].write_bytes(submit(ada, "/admin/host/", backup="", password=PASSWORD).content)
+            old.run("backup", files["asked"])
+        shutil.move(max(old.data.glob("backups/*")), files["own"])
+    key = (old.data / "secret_key").read_bytes()
+    shutil.rmtree(old.data)
+    for file in files.values():
+        held = file.read_bytes()
+        assert (key in held, b"Secret#1" in held, b"Secret%231" in held, b"127.0.0." in held) == (True, *[False] * 3)
+    assert {stat.S_IMODE(files[name].stat().st_mode) for name in ("asked", "own")} == {0o600}
+
+    with installation(tmp_path / "new", target) as new:
+        run = new.run("restore", files[which])
+        assert (run.returncode, run.stderr, "leaves out EMAIL_URL" in run.stdout) == (0, "", True)
+        assert new.run("shell", "-v0", "-c", SHOW_SETTINGS).stdout == "0.5 O'Hen <hens@example.org> ''\n"
+        with new.serving() as site, site.browser() as gus, site.browser() as stranger:
+            assert [greeting_for(site, session) for session in sessions] == ["Hello, Ada", guest]
+            assert greeting_by_link(site, link) == "Hello, Grandma"
+            home = Page(submit(stranger, "/accounts/login/", login="Ada", password=PASSWORD).text)
+            assert (home.text("h1"), home.text(".brand")) == ("Hello, Ada", "The Coop")
+            gus.cookies.set("sessionid", sessions[1])
+            assert Page(gus.get(table).text).moves == ["6-2@6-6", "6-3@6-6"]
+
+
+def test_nothing_is_overwritten_and_a_folder_gets_a_name_of_its_own(transactional_db, tmp_path, ada):
+    here, stick = Installation(tmp_path / "data", DATABASE_URL=database_url()), tmp_path / "stick"
+    stick.mkdir()
+    (mine := stick / "mine").write_text("Buy eggs.")
+    run = here.run("backup", mine)
+    assert (run.returncode, "never overwrites" in run.stderr, mine.read_text()) == (1, True, "Buy eggs.")
+    assert here.run("backup", stick).returncode == 0
+    (made,) = set(stick.iterdir()) - {mine}
+    assert (made.name.startswith("chickenfoot-backup-"), names_in(made)) == (True, ["Ada"])
+
+
+def test_on_postgresql_an_upgrade_is_backed_up_first_with_the_tables_that_it_had(tmp_path):
+    with installation(tmp_path / "old", "PostgreSQL") as old:
+        old.run("createsuperuser", "--noinput", "--username", "Ada")
+        assert old.run("migrate", "games", "0002").returncode == old.run("migrate").returncode == 0
+    (before,) = old.data.glob("backups/*-before-games_0003.sqlite3")
+    assert query(before, "SELECT name FROM sqlite_master WHERE name = 'games_club'") == []
+    assert Installation(tmp_path / "new").run("restore", before).stdout == "Restored 1 players and their games.\n"

@@ -68,7 +68,9 @@ def clear() -> None:
     for folder in _own_folders():
         _clear_in(folder)
     with suppress(OSError):
-        _clear_in(Path(os.fsdecode(_note().read_bytes())))
+        _clear_in(elsewhere := Path(os.fsdecode(_note().read_bytes())))
+        if elsewhere.is_dir() and not any(elsewhere.glob(f"{_PREFIX}*")):  # A memory stick may be out just now.
+            _note().unlink()
     for earlier in retention.folder().glob(".draft-" + "[a-z0-9_]" * 8):  # As earlier versions named theirs.
         with suppress(OSError):
             if _is_stale(earlier):
