@@ -39,7 +39,8 @@ def snapshot(file: Path) -> None:
         loader = loader_for(source)
         state = loader.project_state([key for key in loader.applied_migrations if key in loader.graph.nodes])
         with target.schema_editor() as editor:
-            for model in (MigrationRecorder.Migration, *state.apps.get_models()):
+            editor.create_model(MigrationRecorder.Migration)
+            for model in state.apps.get_models():
                 if not model._meta.proxy:
                     editor.create_model(model)
         with target.constraint_checks_disabled(), transaction.atomic(target.alias):
