@@ -93,7 +93,7 @@ class TableConsumer(LiveConsumer):
             self.room.show_to(self.changed, self.viewer)
 
     async def hear(self, text: str | None) -> None:
-        name = ""
+        name, before = "", self.room.table.game.version
         try:
             action = from_message(text)
             name = action.name if action.name in actions.ACTIONS else ""
@@ -109,8 +109,12 @@ class TableConsumer(LiveConsumer):
         else:
             if name in ("move", "ready"):
                 self.allowance.refund()  # The game itself limits these.
-            elif name in ("message", "phrase", "setting"):  # These raise no version, so no new page answers them.
-                await self.out.tell("done", action=name)
+            elif name in ("message", "phrase", "setting") or (name != "hint" and not self._is_newer(before, action)):
+                await self.out.tell("done", action=name)  # No version was raised, so no new page answers it.
+
+    def _is_newer(self, before: int, action: actions.Action) -> bool:
+        """Whether the table has a version that the sender has yet to see."""
+        return str(self.room.table.game.version) not in (str(before), action.version)
 
     async def _perform(self, action: actions.Action) -> None:
         apply = self.room.move if action.name in ("move", "ready") else self.room.change

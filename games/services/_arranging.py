@@ -10,7 +10,7 @@ from games.engine.rules import MAX_PLAYERS, PRESETS
 from games.models import Game, Player, Seat
 from games.queries.table import Table
 from games.services import lobby, permissions
-from games.services.changes import changing
+from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal
 
 
@@ -26,8 +26,8 @@ def change_rules(
     """Not whether it is public or rated, since people sat down, and spoke, on those terms."""
     with changing(seen) as table:
         permissions.require_host(table, host)
-        _set_rules(table, preset_name, house_rules, capacity)
-        table.game.clock_seconds = lobby.choose_clock(clock_seconds, table.game.is_public, table.game.is_rated)
+        clock = lobby.choose_clock(clock_seconds, table.game.is_public, table.game.is_rated)
+        _set_rules(table, preset_name, house_rules, capacity, clock)
     return table
 
 
@@ -38,7 +38,8 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
     with changing(seen) as table:
         permissions.require_host(table, host)
         game, most = table.game, preset(name).max_players
-        _set_rules(table, name, None, most if game.capacity == game.rules.max_players else min(game.capacity, most))
+        capacity = most if game.capacity == game.rules.max_players else min(game.capacity, most)
+        _set_rules(table, name, None, capacity, game.clock_seconds)
     return table
 
 
@@ -46,15 +47,22 @@ def are_rules_fixed(table: Table) -> bool:
     return table.game.is_rated and len(table.seats) + len(table.invited) > 1
 
 
-def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None) -> None:
+def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None, clock: int) -> None:
     if are_rules_fixed(table):
         raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
     preset_name, rules, capacity = lobby.settle_rules(preset_name, house_rules, capacity)
     if (taken := len(table.seats) + len(table.invited)) > capacity:
         reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")
         raise Refusal(reason % {"seats": capacity, "taken": taken})
-    table.game.take_rules(preset_name, rules)
-    table.game.capacity = capacity
+    game, before = table.game, _terms(table.game)
+    game.take_rules(preset_name, rules)
+    game.capacity, game.clock_seconds = capacity, clock
+    if _terms(game) == before:
+        raise Unchanged
+
+
+def _terms(game: Game) -> tuple[object, ...]:
+    return game.preset, game.rule_values, game.suits_hand, game.capacity, game.clock_seconds
 
 
 def move_up(seen: Table, host: Player, seat_id: int) -> Table:
@@ -98,6 +106,8 @@ def seat_as_before(seen: Table, last_game: Game, *, newcomers: int) -> Table:
 
 
 def _renumber(table: Table) -> None:
+    if all(seat.index == index for index, seat in enumerate(table.seats)):
+        raise Unchanged
     # Out of the way first, since no two seats may share an index even for a moment.
     Seat.objects.filter(game=table.game).update(index=F("index") + MAX_PLAYERS)
     for index, seat in enumerate(table.seats):

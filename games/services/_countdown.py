@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from games.models import Player, Seat
 from games.queries.table import Table
 from games.services import pacing, permissions, rounds
-from games.services.changes import changing
+from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal
 
 
@@ -23,6 +23,8 @@ def hold(seen: Table, player: Player, after_round: int) -> Table:
         seat = permissions.require_seat_after(table, player, after_round)
         if reason := why_no_hold(table, seat):
             raise Refusal(reason)
+        if seat in table.holding:
+            raise Unchanged
         rounds.update_seat(seat, hold=Seat.Hold.HOLDING, is_ready=False, stand_in="", timeouts=0)
         pacing.schedule(table)
     return table
@@ -34,6 +36,8 @@ def restart(seen: Table, player: Player, after_round: int) -> Table:
         seat = permissions.require_seat_after(table, player, after_round)
         if not seat.is_ready:
             raise Refusal(_("Say that you are ready first."))
+        if not table.holding:
+            raise Unchanged
         for holder in table.holding:
             rounds.update_seat(holder, hold=Seat.Hold.USED)
         rounds.deal_when_ready(table)

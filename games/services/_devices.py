@@ -7,7 +7,7 @@ from games.models import Player
 from games.queries import _devices
 from games.queries.table import Table
 from games.services import absence, lobby, permissions, rounds
-from games.services.changes import changing
+from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal, Stale
 
 
@@ -44,7 +44,10 @@ def uncover(seen: Table, owner: Player, seat_index: int) -> Table:
         seat = permissions.require_hand(table, _sitter(table, owner, seat_index))
         if seat != _devices.next_up(table, seats):
             raise Stale
-        rounds.update_seat(seat, uncovered_for=_devices.turn_key(table, seats))
+        turn = _devices.turn_key(table, seats)
+        if seat.uncovered_for == turn:
+            raise Unchanged
+        rounds.update_seat(seat, uncovered_for=turn)
     return table
 
 

@@ -7,7 +7,7 @@ from games.models.games import OPEN
 from games.queries.presence import Company, company_at
 from games.queries.table import Table, load_table
 from games.services import absence, permissions, results, rounds
-from games.services.changes import changing
+from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal, Stale
 
 
@@ -38,10 +38,13 @@ def agree(seen: Table, player: Player, after_round: int) -> Table:
             raise Refusal(reason)
         if after_round != len(table.scores):
             raise Stale
-        for seat in table.seats_at(player.pk):
+        undecided = [seat for seat in table.seats_at(player.pk) if not seat.wants_to_finish]
+        for seat in undecided:
             rounds.update_seat(seat, wants_to_finish=True)
         if not awaited(table, company_at(table.game.pk)):
             finish(table)
+        elif not undecided:
+            raise Unchanged
     return table
 
 
@@ -49,6 +52,8 @@ def play_on(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
         permissions.require_seat(table, player)
         permissions.require_in_progress(table)
+        if not any(seat.wants_to_finish for seat in table.seats):
+            raise Unchanged
         for seat in table.seats:
             rounds.update_seat(seat, wants_to_finish=False)
     return table

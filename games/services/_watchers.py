@@ -34,7 +34,8 @@ def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
     with changing(seen, is_activity=False) as table:
         if table.acting_host_id != host.pk:
             raise Refusal(_("Only the host can do that."))
-        if table.seat_of(watcher_id) or not table.game.watchers.filter(pk=watcher_id).exists():
+        watching = table.game.watchers.exclude(pk__in=table.game.barred.all())
+        if table.seat_of(watcher_id) or not watching.filter(pk=watcher_id).exists():
             raise Refusal(_("That person is not watching this table."))
         lobby.bar(table, watcher_id)
     return table

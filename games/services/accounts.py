@@ -54,11 +54,13 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
     """One setting, from the table's menu: `numerals=on`, or `tile_size=large`."""
     name, _equals, value = written.partition("=")
     if name in Player.SWITCHES and value in ("on", "off"):
-        change_settings(player, **{name: value == "on"})
+        chosen: dict[str, Any] = {name: value == "on"}
     elif value in dict(Player.CHOICES.get(name, ())):
-        change_settings(player, **{name: value})
+        chosen = {name: value}
     else:
         raise Refusal(_("There is no such setting."))
+    if not Player.objects.filter(pk=player.pk, **chosen).exists():
+        change_settings(player, **chosen)
     return table
 
 

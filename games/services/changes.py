@@ -17,6 +17,10 @@ _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
 _LOCKS = {"results": 0xC41C, "names": 0xC41D, "rulings": 0xC41E}
 
 
+class Unchanged(Exception):
+    """Raised inside `changing` when what was asked for is already so. The block ends, and the version stays."""
+
+
 @contextmanager
 def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = True) -> Iterator[Table]:
     """Lock the game and yield its next version, for the caller to bring into line with what it writes.
@@ -24,6 +28,15 @@ def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = Tru
     The game's own row is saved here. Any exception undoes everything. If the game has moved on from `seen`,
     the change applies to the game as it now is, or with `only_as_seen` raises Stale.
     """
+    try:
+        with _next_version(seen, only_as_seen, is_activity) as table:
+            yield table
+    except Unchanged:
+        table.game.version -= 1
+
+
+@contextmanager
+def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterator[Table]:
     row = {"id": seen.game.pk}
     with transaction.atomic():
         # The UPDATE is the lock, since SQLite ignores SELECT FOR UPDATE. Of two racers, it matches for one.

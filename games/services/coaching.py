@@ -16,7 +16,7 @@ from games.models import Move, Player, Review, Seat, Status
 from games.queries.records import played_through
 from games.queries.table import Table
 from games.services import permissions
-from games.services.changes import changing, lock_player
+from games.services.changes import Unchanged, changing, lock_player
 from games.services.refusals import Refusal, Stale
 
 REVIEWS_AN_HOUR = 10
@@ -39,6 +39,8 @@ def allow_hint(seen: Table, player: Player) -> Table:
         view_for_hint(table, player)
         if table.game.position_version != seen.game.position_version:
             raise Stale
+        if table.game.has_hints:
+            raise Unchanged
         table.game.has_hints = True
     return table
 

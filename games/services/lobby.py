@@ -183,9 +183,12 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
     with changing(seen) as table:
         if invited_id != player.pk:
             permissions.require_host(table, player)
-        for each in table.invited:  # A guest at their device could not come without them.
-            if invited_id in (each.pk, each.is_guest and each.carer_id):
-                _uninvite(table, each.pk)
+        # A guest at their device could not come without them.
+        freed = [each for each in table.invited if invited_id in (each.pk, each.carer_id if each.is_guest else None)]
+        if not freed:
+            raise Refusal(_("That seat is not being kept."))
+        for each in freed:
+            _uninvite(table, each.pk)
     return table
 
 

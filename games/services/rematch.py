@@ -11,7 +11,7 @@ from games.queries.table import Table, load_table
 from games.services import _arranging, lobby, notices, rounds
 from games.services._joining import bring_device, rejoin, start_if_full
 from games.services._joining import take_seat as take_seat
-from games.services.changes import changing
+from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal
 
 
@@ -26,7 +26,7 @@ def accept(seen: Table, player: Player) -> Table:
             raise Refusal(_("You do not have a seat at this table."))
         if old.game.ended_at is None or old.round is None:
             raise Refusal(_("A rematch can be offered once the game is over."))
-        new = load_table(old.game.rematch_id) if old.game.rematch_id else None
+        new = offered = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
             for feature in FEATURES:
@@ -34,6 +34,8 @@ def accept(seen: Table, player: Player) -> Table:
         elif _has_seat_for(new, player):
             new = rejoin(new, player, old.game)
         new = start_if_full(new)
+        if new is offered:
+            raise Unchanged
         old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
     return old
 
