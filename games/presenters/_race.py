@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from games.presenters._standings import in_order
 from games.presenters.charts import ticks_between
 from games.queries.table import Table
 
@@ -47,6 +48,6 @@ def race(table: Table) -> dict[str, Any] | None:
                 "path": "M" + "L".join(f"{across(n)} {down(gap[seat.index])}" for n, gap in enumerate(gaps)),
                 "end": down(gaps[-1][seat.index]),
             }
-            for seat in sorted(table.seats, key=lambda seat: gaps[-1][seat.index])
+            for seat in in_order(table)
         ],
     }

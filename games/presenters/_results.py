@@ -8,9 +8,11 @@ from django.utils.translation import ngettext
 
 from games._rule_book import line
 from games.engine import TableView, Tile, hand_points, tile_points
+from games.engine.scoring import places
 from games.models import Seat, Status
 from games.presenters import words
 from games.presenters._race import race, running_totals
+from games.presenters._standings import best_first, in_order, ranks
 from games.queries.table import Table
 
 _STEPS = 3
@@ -53,38 +55,33 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
 
 def podium(seats: Sequence[Any], names: Sequence[str]) -> dict[str, Any]:
     """What table/podium.html and its headline show, for an online game's seats or a score pad's."""
-    places = sorted(seats, key=lambda seat: (seat.has_left, seat.place or len(seats)))
-    steps = [seat for seat in places if seat.place and seat.place <= _STEPS and not seat.has_left]
+    ordered = sorted(seats, key=lambda seat: best_first(seat.place, seat.has_left))
+    steps = [seat for seat in ordered if seat.place and seat.place <= _STEPS and not seat.has_left]
     steps = steps if len(steps) <= _STEPS else [seat for seat in steps if seat.place != steps[_STEPS].place]
     return {
-        "headline": headline([names[seat.index] for seat in places if seat.place == 1 and not seat.has_left]),
-        "places": [(seat, seat in steps) for seat in places],
+        "headline": headline([names[seat.index] for seat in ordered if seat.place == 1 and not seat.has_left]),
+        "places": [(seat, seat in steps) for seat in ordered],
     }
-
-
-def _ranks(totals: Sequence[int]) -> list[int]:
-    return [1 + sum(other < total for other in totals) for total in totals]
 
 
 def _hands(table: Table, view: TableView) -> list[ShownHand]:
     """In the order of the standings. After the first round nobody has moved, since all began level."""
     after_each, movers = running_totals(table), words.credited(table.movers, view, table.seats)
-    now, before = _ranks(table.totals), _ranks(after_each[-2] if len(after_each) > 1 else table.totals)
-    # In the end, whoever left or hardly played is not placed by their total.
-    ranks = [seat.place for seat in table.seats] if table.game.status == Status.FINISHED else now
+    totals, shown = table.totals, ranks(table)
+    now, before = places(totals, table.left), places(after_each[-2] if len(after_each) > 1 else totals, table.left)
     hands = [
         ShownHand(
             seat,
             [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
             hand_points(held, view.rules),
             total,
-            ranks[seat.index],
-            before[seat.index] - now[seat.index] if ranks == now else 0,
+            shown[seat.index],
+            before[seat.index] - now[seat.index] if tuple(shown) == now else 0,
             words.filled_in_round(view, movers, seat.index),
         )
-        for seat, held, total in zip(table.seats, view.shown_hands, table.totals, strict=True)
+        for seat, held, total in zip(table.seats, view.shown_hands, totals, strict=True)
     ]
-    return sorted(hands, key=lambda hand: hand.rank or len(hands) + 1)
+    return [hands[seat.index] for seat in in_order(table)]
 
 
 def headline(winners: Sequence[str]) -> str:

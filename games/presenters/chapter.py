@@ -53,7 +53,8 @@ class Chapter:
         self.board_label = _("The board")
         self.report_url = reverse("report_game", args=[game.code])
         self.opening = words.opening(view, self.names)
-        self.sheet = render_lines("parts/sheet.html", {"sheet": score_sheet(table, view.board.opener.high)})
+        sheet = score_sheet(table, view.board.opener.high, is_ranked=bool(view.ending))
+        self.sheet = render_lines("parts/sheet.html", {"sheet": sheet})
         self.about = stencil(
             "about",
             {

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.models import Status
+from games.presenters._standings import in_order
 from games.queries.table import Table
 
 
-def score_sheet(table: Table, latest: int) -> dict[str, Any]:
-    """`latest` is the double whose column stands out."""
+def score_sheet(table: Table, latest: int, *, is_ranked: bool = False) -> dict[str, Any]:
+    """`latest` is the double whose column stands out. The rows are in the order of the seats, or of the standings."""
     points = [{double: scores[seat.index] for double, scores in table.scores.items()} for seat in table.seats]
-    return sheet_of(_doubles(table), latest, list(zip(table.names, points, table.totals, strict=True)))
+    sheet = sheet_of(_doubles(table), latest, list(zip(table.names, points, table.totals, strict=True)))
+    return {**sheet, "rows": [sheet["rows"][seat.index] for seat in in_order(table)]} if is_ranked else sheet
 
 
 def sheet_of(

@@ -1,5 +1,6 @@
 """What the end of a round and of a game say."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from games.presenters._results import result
 from games.services import lobby
 from tests.support.pages import Page
 from tests.support.positions import dealt
-from tests.support.tables import finish_game, moves, start_game, won_by
+from tests.support.tables import finish_game, finish_round, moves, seat_players, stacking, start_game, won_by
 
 
 def scored(table, *rounds):
@@ -89,8 +90,26 @@ def test_a_review_gives_a_reason_that_tells_the_two_moves_apart(hand, better, pl
 def test_the_last_round_places_a_leaver_as_the_podium_does(browse, ada, bo):
     table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1 2-2", rules={"rounds": 1})
     page = Page(browse(bo).get(finish_game(lobby.leave(table, ada)).game.get_absolute_url()))
-    assert page.texts(".counted :is(.standing-now, strong)") == ["Rank 1", "Bo", "Rank 2", "Ada"]
+    assert page.texts(".counted :is(.standing-now, strong)") == ["Rank 1", "Bo", "Rank 2", "Ada left"]
     assert page.texts(".counted .sum")[1] == "0"
+
+
+def test_between_rounds_a_leaver_ranks_last_whatever_their_total(browse, ada, bo):
+    table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1 2-2")
+    table = lobby.leave(finish_round(table), ada)
+    page = Page(browse(bo).get(table.game.get_absolute_url()))
+    assert table.totals[0] < table.totals[1]
+    assert page.texts(".counted :is(.standing-now, strong)") == ["Rank 1", "Bo", "Rank 2", "Ada left"]
+    assert page.texts("#result .sheet tbody th") == ["Bo", "Ada"]
+
+
+def test_every_list_on_the_last_screen_is_in_one_order(browse, ada, bo):
+    table = lobby.keep_seat(seat_players(ada, bo, rules={"rounds": 2, "hand": 3}), ada, "Di")
+    with stacking("6-6 6-1 6-2 | 1-0 2-0 3-0 | 4-1 4-2 4-3", "0-0 1-1 2-2"):
+        table = finish_game(lobby.leave(lobby.start(table, ada), ada))
+    page = Page(browse(bo).get(table.game.get_absolute_url()))
+    for names in (".places strong", ".race li", "#result .sheet tbody th", ".counted strong"):
+        assert [re.search("Ada|Bo|Di", text)[0] for text in page.texts(names)] == ["Bo", "Ada", "Di"], names
 
 
 @pytest.mark.parametrize(
