@@ -6,30 +6,18 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from games.clubs._models import Club, Ranking
-from games.clubs._services.clubs import valid_title
+from games.clubs._models.clubs import MAX_TITLE_LENGTH
 from games.engine.rules import MIN_PLAYERS
 from games.forms import zones
 from games.forms.filters import Choice, Filters, day_field
 from games.forms.tables import NewTableForm
+from games.forms.titles import TitleField
 from games.models import Game
 from games.models.preferences import FACES
-from games.services._guests import MAX_TYPED
-from games.services.refusals import Refusal
-
-
-class _Title(forms.CharField):
-    def __init__(self, label: Any) -> None:
-        super().__init__(label=label, max_length=MAX_TYPED, widget=forms.TextInput({"autocomplete": "off"}))
-
-    def clean(self, value: Any) -> str:
-        try:
-            return valid_title(super().clean(value))
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 class ClubForm(NewTableForm):
-    name = _Title(_("The club’s name"))
+    name = TitleField(_("The club’s name"), MAX_TITLE_LENGTH)
     face = forms.ChoiceField(choices=FACES, required=False, widget=forms.RadioSelect)
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
@@ -89,7 +77,7 @@ class RankingForm(forms.Form):
 
 
 class SeasonForm(forms.Form):
-    name = _Title(_("The season’s name"))
+    name = TitleField(_("The season’s name"), MAX_TITLE_LENGTH)
     first_day = day_field(_("First day, if before today"))
 
 

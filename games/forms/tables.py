@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from games._rule_book import BOOK, SUITED
 from games.engine import Rules, full_set, preset
 from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, SPANS, SuitedRules
+from games.forms.titles import TitleField
 from games.models import Player, SavedRules
 from games.models._chosen_rules import MAX_SAVED_NAME
 from games.models.games import Game, Preset
@@ -87,9 +88,7 @@ class NewTableForm(_RuleFields):
     suits_hand = forms.BooleanField(
         label=SUITED, help_text=_("The fewer who play, the more tiles each takes."), required=False
     )
-    save_as = forms.CharField(
-        label=_("To use these rules again, give them a name"), max_length=MAX_SAVED_NAME, required=False
-    )
+    save_as = TitleField(_("To use these rules again, give them a name"), MAX_SAVED_NAME, required=False)
     replace_saved = forms.BooleanField(label=_("Replace the rules that have this name"), required=False)
 
     house_rules: Rules | None = None
@@ -170,7 +169,7 @@ class NewTableForm(_RuleFields):
             self.house_rules = rules = self._clean_house_rules()
             self._ask_before_replacing()
         else:
-            for hidden in HOUSE_RULES:
+            for hidden in (*HOUSE_RULES, "save_as"):
                 self.errors.pop(hidden, None)
             if name in self.saved:
                 self.house_rules, self.cleaned_data["preset"] = self.saved[name].house_rules, Preset.CUSTOM

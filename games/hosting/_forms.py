@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.forms import zones
+from games.forms.titles import TitleField
 from games.models._site import MAX_SITE_NAME_LENGTH, Site
 
 
@@ -14,10 +15,10 @@ def _zones() -> list[tuple[str, Any]]:
 
 
 class SiteForm(forms.Form):
-    name = forms.CharField(
-        label=_("The site’s name"),
+    name = TitleField(
+        _("The site’s name"),
+        MAX_SITE_NAME_LENGTH,
         help_text=_("At the top of the players’ pages, such as “The Miller Coop”."),
-        max_length=MAX_SITE_NAME_LENGTH,
         required=False,
     )
     time_zone = forms.ChoiceField(
@@ -32,9 +33,6 @@ class SiteForm(forms.Form):
         choices=[(False, _("Anyone")), (True, _("Only people with an invitation"))],
         coerce=lambda value: value == "True",
     )
-
-    def clean_name(self) -> str:
-        return " ".join(self.cleaned_data["name"].split())
 
 
 class TestMailForm(forms.Form):

@@ -5,10 +5,12 @@ from django.utils.translation import gettext as _
 
 from games.engine import Rules
 from games.models import Player, SavedRules
+from games.models._chosen_rules import MAX_SAVED_NAME
 from games.models.games import Preset
 from games.models.players import name_key
 from games.services.changes import lock_player
 from games.services.refusals import Refusal
+from games.services.titles import valid_title
 
 MAX_SAVED = 10
 
@@ -16,6 +18,7 @@ MAX_SAVED = 10
 @transaction.atomic
 def save(player: Player, name: str, rules: Rules) -> SavedRules:
     """A name that they have used before is given these rules instead."""
+    name = valid_title(name, MAX_SAVED_NAME)
     lock_player(player)
     mine = list(player.saved_rules.all())
     saved = next((each for each in mine if name_key(each.name) == name_key(name)), SavedRules(player=player))

@@ -1,6 +1,5 @@
 """Making a club, and its keepers' settings."""
 
-import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -14,26 +13,11 @@ from games.clubs._services.access import as_keeper
 from games.engine import Rules
 from games.models import Block, Game, Player, Status
 from games.models.moderation import Act
-from games.models.players import Restriction, name_key, tidy_name
+from games.models.players import Restriction, name_key
 from games.services import lobby, permissions, results
 from games.services.changes import lock_site
 from games.services.refusals import Refusal
-
-
-def valid_title(typed: str) -> str:
-    """For a club or a season. Raises Refusal."""
-    title = tidy_name(typed)
-    if not any(letter.isalnum() for letter in title):
-        raise Refusal(_("A name needs at least one letter or digit."))
-    if len(title) > MAX_TITLE_LENGTH:
-        reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
-        raise Refusal(reason % {"most": MAX_TITLE_LENGTH, "length": len(title)})
-    if any(unicodedata.category(letter) == "Cc" or unicodedata.bidirectional(letter) in _TURNING for letter in title):
-        raise Refusal(_("That name has a hidden character in it. Please type it afresh."))
-    return title
-
-
-_TURNING = ("LRE", "LRO", "RLE", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # They would reverse the text around it.
+from games.services.titles import valid_title
 
 
 def why_no_club(player: Player) -> str:
@@ -94,7 +78,7 @@ def replace_link(club: Club, keeper: Player) -> None:
 
 
 def set_name(club: Club, name: str) -> None:
-    club.name = valid_title(name)
+    club.name = valid_title(name, MAX_TITLE_LENGTH)
     club.name_key = name_key(club.name)
 
 

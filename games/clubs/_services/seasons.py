@@ -6,12 +6,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs._models import Club
+from games.clubs._models.clubs import MAX_TITLE_LENGTH
 from games.clubs._services.access import as_keeper
-from games.clubs._services.clubs import valid_title
 from games.models import Player
 from games.models.players import Restriction, name_key
 from games.services import permissions
 from games.services.refusals import Refusal
+from games.services.titles import valid_title
 
 MAX_SEASONS = 200
 
@@ -20,7 +21,8 @@ def open_season(club: Club, keeper: Player, name: str, first_day: date | None = 
     """From the start of that day, or of today, but never before the last season closed."""
     with as_keeper(club, keeper):
         permissions.require_free_to(keeper, Restriction.MUTE)
-        name, seasons, today = valid_title(name), list(club.seasons.all()), timezone.localdate(timezone=club.zone)
+        name = valid_title(name, MAX_TITLE_LENGTH)
+        seasons, today = list(club.seasons.all()), timezone.localdate(timezone=club.zone)
         opened_at = datetime.combine(first_day or today, time(), club.zone)
         if seasons:
             if (last_closed := seasons[0].closed_at) is None:

@@ -7,13 +7,14 @@ from django.utils.translation import gettext as _
 
 from games._sheets.words import unaccented
 from games.clubs._models import Club, Member
+from games.clubs._models.clubs import MAX_TITLE_LENGTH
 from games.clubs._queries.members import everyone
-from games.clubs._services.clubs import valid_title
 from games.models import Player
 from games.models.players import Restriction, name_key
 from games.pads._models import MAX_SEATS, PadSeat
 from games.services import permissions
 from games.services.refusals import Refusal
+from games.services.titles import valid_title
 
 MAX_NAMES = 300  # In a club, of those who are only a name.
 
@@ -90,4 +91,4 @@ class Roll:
     def typed(self, name: str) -> str:
         permissions.require_may_type(self._scorekeeper)
         permissions.require_free_to(self._scorekeeper, Restriction.MUTE)
-        return valid_title(name)
+        return valid_title(name, MAX_TITLE_LENGTH)
