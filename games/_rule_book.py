@@ -105,8 +105,12 @@ _CLASSIC = Rules()
 
 
 def line(rules: Rules, name: str) -> str:
-    is_suited = name == "hand" and isinstance(rules, SuitedRules)
-    return str(SUITED) if is_suited else BOOK[name].line(getattr(rules, name))
+    if name == "hand" and isinstance(rules, SuitedRules):
+        return str(SUITED)
+    if name == "order" and (rules.order, rules.opener) == ("up", "highest_held"):
+        # Not "from the double blank", which is often in the yard.
+        return gettext("Count up: the lowest unused double that anyone holds opens")
+    return BOOK[name].line(getattr(rules, name))
 
 
 def lines(rules: Rules) -> list[str]:

@@ -1,16 +1,18 @@
 """The form for a new table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Self
 
 from django import forms
+from django.db import transaction
 from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games._rule_book import BOOK, SUITED
 from games.engine import Rules, full_set, preset
-from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, SPANS, SuitedRules
+from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, PRESETS, SPANS, SuitedRules
 from games.forms.titles import TitleField
 from games.models import Player, SavedRules
 from games.models._chosen_rules import MAX_SAVED_NAME
@@ -54,6 +56,12 @@ def rule_field(name: str) -> forms.Field:
 
 def is_unusual(field: forms.BoundField) -> bool:
     return str(field.value() or "") not in ("", str(getattr(CLASSIC, field.name)))
+
+
+def _as_house_rules(name: str) -> Rules:
+    """Those that deal as this preset does, at a table of any size."""
+    rules = preset(name)
+    return rules if rules == preset(name, MIN_PLAYERS) else SuitedRules.like(rules)
 
 
 _RuleFields: Any = type("_RuleFields", (forms.Form,), {name: rule_field(name) for name in BOOK})
@@ -106,10 +114,14 @@ class NewTableForm(_RuleFields):
             self.initial = {**self.initial, "preset": Preset.CUSTOM}
         return self
 
-    def save_rules(self) -> None:
-        """If a valid form gave its house rules a name. Raises Refusal."""
-        if self._player and self.house_rules and self["preset"].data == Preset.CUSTOM and self.cleaned_data["save_as"]:
-            self._newly_saved = _saved_rules.save(self._player, self.cleaned_data["save_as"], self.house_rules)
+    @contextmanager
+    def saving_rules(self) -> Iterator[None]:
+        """Around what a valid form is for. If it named its house rules, both are done or neither. Raises Refusal."""
+        with transaction.atomic():
+            yield
+            name = self.cleaned_data.get("save_as")
+            if name and self._player and self.house_rules and self["preset"].data == Preset.CUSTOM:
+                self._newly_saved = _saved_rules.save(self._player, name, self.house_rules)
 
     @staticmethod
     def as_chosen(rules: Rules) -> dict[str, Any]:
@@ -136,7 +148,14 @@ class NewTableForm(_RuleFields):
     @property
     def chosen_rules(self) -> Rules:
         """Those of a valid form."""
-        return self.house_rules or preset(self.cleaned_data["preset"])
+        return self.house_rules or _as_house_rules(self.cleaned_data["preset"])
+
+    @property
+    def saved_name(self) -> str:
+        """That of the saved rules which a valid form picked, or has left as they were."""
+        picked = self.saved.get(self["preset"].data)
+        same = (each for each in self.saved.values() if each.house_rules == self.house_rules)
+        return str(picked or next(same, ""))
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -150,10 +169,12 @@ class NewTableForm(_RuleFields):
         return {**given, "preset": f"saved-{self._newly_saved.pk}" if self._newly_saved else self["preset"].data}
 
     @property
-    def saved_answers(self) -> dict[str, dict[str, Any]]:
-        """What each of the saved rules would put in the fields, so that they can be adjusted."""
+    def preset_answers(self) -> dict[str, dict[str, Any]]:
+        """What each preset and each of the saved rules would put in the fields, so that they can be adjusted."""
         blank = {name: None if BOOK[name].hint else getattr(CLASSIC, name) for name in BOOK}
-        return {key: blank | self.as_chosen(each.house_rules or each.rules) for key, each in self.saved.items()}
+        offered = {name: _as_house_rules(name) for name in PRESETS}
+        offered |= {key: each.house_rules or each.rules for key, each in self.saved.items()}
+        return {key: blank | self.as_chosen(rules) for key, rules in offered.items()}
 
     def clean_clock_seconds(self) -> int | None:
         try:

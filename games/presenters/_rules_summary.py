@@ -1,7 +1,5 @@
 """The rules that a form comes to, in a few sentences."""
 
-from collections.abc import Callable
-
 from django.utils.translation import gettext as _
 
 from games import _rule_book
@@ -11,14 +9,15 @@ from games.engine import Rules
 _USUAL_PLAYERS = 4
 
 
-def summary(rules: Rules, players: int | None, as_dealt: Callable[[int], Rules]) -> list[str]:
+def summary(rules: Rules, players: int | None, saved_name: str) -> list[str]:
     players = players or min(_USUAL_PLAYERS, rules.max_players)
-    dealt = as_dealt(players)
+    dealt = rules.for_players(players)
     main = [_rule_book.line(dealt, name) for name in ("set", "hand", "rounds")]
-    rest = [line for line in _rule_book.differences(rules) if line not in main]
+    rest = [f"{line}." for line in _rule_book.differences(rules) if line not in main]
     if rules.target:
         main[-1] = _("up to %(rounds)s") % {"rounds": main[-1]}
-    return [", ".join(main) + ".", *(f"{line}." for line in rest), _length(minutes(dealt, players), players)]
+    name = [_("Your “%(name)s” rules.") % {"name": saved_name}] if saved_name else []
+    return [*name, ", ".join(main) + ".", *rest, _length(minutes(dealt, players), players)]
 
 
 def _length(taken: int, players: int) -> str:

@@ -1,12 +1,9 @@
 """The host's form for changing a waiting table's rules, and the summary under any such form."""
 
-from functools import partial
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from games.engine import preset
 from games.forms.tables import HOUSE_RULES, NewTableForm, TableRulesForm
 from games.models import Player
 from games.presenters._rules_summary import summary
@@ -36,23 +33,21 @@ def rules_summary(request: PlayerRequest) -> HttpResponse:
     problems = [error for name in ("preset", "capacity", *HOUSE_RULES) for error in form.errors.get(name, ())]
     if problems:
         return JsonResponse({"problems": problems})
-    rules = form.chosen_rules
-    as_dealt = rules.for_players if form.house_rules else partial(preset, form.cleaned_data["preset"])
-    return JsonResponse({"sentences": summary(rules, form.cleaned_data["capacity"], as_dealt)})
+    return JsonResponse({"sentences": summary(form.chosen_rules, form.cleaned_data["capacity"], form.saved_name)})
 
 
 def _save(form: TableRulesForm, table: Table, host: Player) -> bool:
     chosen = form.cleaned_data
     try:
-        form.save_rules()
-        _arranging.change_rules(
-            table,
-            host,
-            chosen["preset"],
-            house_rules=form.house_rules,
-            capacity=chosen["capacity"],
-            clock_seconds=chosen["clock_seconds"],
-        )
+        with form.saving_rules():
+            _arranging.change_rules(
+                table,
+                host,
+                chosen["preset"],
+                house_rules=form.house_rules,
+                capacity=chosen["capacity"],
+                clock_seconds=chosen["clock_seconds"],
+            )
     except Refusal as refusal:
         form.add_error("capacity", str(refusal))
     return not form.errors

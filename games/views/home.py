@@ -43,16 +43,16 @@ def new_table(request: PlayerRequest) -> HttpResponse:
     form = NewTableForm(request.POST if request.method == "POST" else None, initial=request.user.table_choices)
     if form.offering(request.user).is_valid():
         with refusal_as_message(request):
-            form.save_rules()
-            table = lobby.open_table(
-                request.user,
-                form.cleaned_data["preset"],
-                house_rules=form.house_rules,
-                capacity=form.cleaned_data["capacity"],
-                is_public=form.cleaned_data["is_public"],
-                is_rated=form.cleaned_data["is_rated"],
-                clock_seconds=form.cleaned_data["clock_seconds"],
-            )
+            with form.saving_rules():
+                table = lobby.open_table(
+                    request.user,
+                    form.cleaned_data["preset"],
+                    house_rules=form.house_rules,
+                    capacity=form.cleaned_data["capacity"],
+                    is_public=form.cleaned_data["is_public"],
+                    is_rated=form.cleaned_data["is_rated"],
+                    clock_seconds=form.cleaned_data["clock_seconds"],
+                )
             accounts.change_settings(request.user, table_choices=form.choices)
             return redirect(table.game)
     return render(request, "home/new_table.html", {"form": form})

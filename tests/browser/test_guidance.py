@@ -261,3 +261,24 @@ def test_house_rules_start_from_the_saved_ones_picked_last(site, visitors, ada):
     page.get_by_role("radio", name="House rules").check()
     expect(page.get_by_role("radio", name="Draw one, and wait a turn", exact=True)).to_be_checked()
     expect(page.locator("#summary")).to_contain_text("Double-nine set, 5 tiles each, up to 10 rounds.")
+
+
+def test_house_rules_start_from_the_preset_picked_last_or_remembered(site, visitors, ada):
+    Player.objects.filter(pk=ada.pk).update(table_choices={"preset": "quick"})
+    page = visitors.open(site, "/games/new/", ada, PHONE)
+    page.get_by_role("radio", name="House rules").check()
+    expect(page.get_by_label("How many rounds?")).to_have_value("3")
+    page.get_by_role("radio", name="Ten rounds with big hands").check()
+    page.get_by_role("radio", name="House rules").check()
+    expect(page.get_by_label("Which set do you play with?")).to_have_value("9")
+    expect(page.get_by_label("How many rounds?")).to_have_value("")
+    expect(page.get_by_label("Hand size to suit the players")).to_be_checked()
+    expect(page.get_by_role("radio", name="The opening double takes 6 tiles")).to_be_checked()
+
+
+def test_the_summary_follows_a_number_as_it_is_typed(site, visitors, ada):
+    page = visitors.open(site, "/games/new/", ada, PHONE)
+    page.get_by_role("radio", name="House rules").check()
+    page.get_by_label("How many tiles does each take?").select_text()
+    page.keyboard.type("12")
+    expect(page.locator("#summary")).to_contain_text("12 tiles each")

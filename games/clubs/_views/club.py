@@ -4,7 +4,6 @@ from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -46,8 +45,7 @@ def new_club(request: PlayerRequest) -> HttpResponse:
         player
     )
     if form.is_valid():
-        with refusal_as_message(request), transaction.atomic():
-            form.save_rules()
+        with refusal_as_message(request), form.saving_rules():
             club = clubs.make(player, **form.settings)
             if game:
                 clubs.bring_in(club, player, game)
@@ -103,8 +101,8 @@ def settings(request: PlayerRequest, me: Member) -> HttpResponse:
     form.offering(request.user)
     if form.is_valid():
         with refusal_as_message(request):
-            form.save_rules()
-            clubs.change(me.club, request.user, **form.settings)
+            with form.saving_rules():
+                clubs.change(me.club, request.user, **form.settings)
             messages.success(request, _("Saved."))
             return redirect(me.club)
     return show(request, me, "settings", form=form)
