@@ -8,8 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from games._rule_book import in_brief
-from games.bots import BOT_NAMES
-from games.models import Outcome, Player, Standing
+from games.models import Outcome, Player, Standing, bot_names
 from games.models.games import Preset
 from games.models.players import name_key
 from games.queries import history
@@ -69,14 +68,16 @@ class HistoryFilters(Filters):
         name = self.cleaned_data["opponent"]
         if not name:
             return None
-        bots = {name_key(bot): bot for bot in BOT_NAMES}
-        opponent = bots.get(name_key(name)) or Player.objects.named(name).exclude(pk=self.player.pk).first()
-        opponent = opponent or self._guest_called(name)
-        if opponent is None and any(rows.exists() for _feature, rows in real_rows(self.player, name)):
-            return str(name)
-        if opponent is None:
+        # People first, since someone may have had a name before a bot was given it in another language.
+        if person := Player.objects.named(name).exclude(pk=self.player.pk).first() or self._guest_called(name):
+            return person
+        bots = {name_key(shown): stored for shown, stored in bot_names.in_every_language().items()}
+        bot = bots.get(name_key(name))
+        if any(rows.exists() for _feature, rows in real_rows(self.player, name)):
+            return bot if bot and name_key(bot) == name_key(name) else str(name)
+        if bot is None:
             raise forms.ValidationError(_("No other player is called “%(name)s”."), params={"name": name})
-        return opponent
+        return bot
 
     def _guest_called(self, name: str) -> Player | None:
         guests = history.guest_opponents(self.player)

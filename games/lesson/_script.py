@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.bots import LEVELS, heaviest_tile
+from games.models.bot_names import shown_name
 
 LEARNER, TEACHER = 0, 1
 TEACHER_NAME = LEVELS["easy"].names[0]
@@ -43,7 +44,7 @@ def _play(position: engine.Round, written: str) -> engine.Round:
 
 def advice(position: engine.Round) -> Advice:
     """The latest that has come up. It holds still through the teacher's turns, so that there is time to read it."""
-    name = {"name": TEACHER_NAME}
+    name = {"name": shown_name(TEACHER_NAME)}
     opener = _("%(name)s had the highest double, so it opens. Its four sides must be filled first.") % name
     foot = _("A double lies crosswise, and you call “Chickie!” Nobody plays elsewhere until it has three toes.")
     draw = _("When nothing fits, draw one tile from the yard. Play it if it fits, and otherwise pass.")

@@ -5,6 +5,7 @@ from django.urls import reverse
 from games.engine import IllegalMove
 from games.lesson import _script
 from games.lesson._screen import render_lesson
+from games.models.bot_names import shown_name
 from games.models.codes import LENGTH, tidy_code
 from games.views.visitors import signed_in
 
@@ -24,7 +25,7 @@ def lesson(request: HttpRequest) -> HttpResponse:
         "steps": _script.STEPS,
         "played": " ".join(moves),
         "teachers_move": _script.teachers_move(position),
-        "teacher": _script.TEACHER_NAME,
+        "teacher": shown_name(_script.TEACHER_NAME),
         "is_over": bool(position.ending),
         "points": position.points[_script.TEACHER],
         "code": code,

@@ -12,6 +12,7 @@ from games.engine import Tile
 from games.engine.record import fingerprint
 from games.models._chosen_rules import ChosenRules
 from games.models._chosen_rules import Preset as Preset
+from games.models.bot_names import shown_name
 from games.models.codes import LENGTH, new_code, spaced_code
 from games.models.players import MAX_NAME_LENGTH, Player
 
@@ -156,12 +157,12 @@ class Seat(models.Model):
     def name(self) -> str:
         if self.kept_for:
             return gettext("A stand-in for %(name)s") % {"name": self.kept_for}
-        return str(self.player) if self.player else self.bot_name
+        return str(self.player) if self.player else shown_name(self.bot_name)
 
     @property
     def short_name(self) -> str:
         """Without the mark of a guest or a stand-in."""
-        return self.player.name if self.player else self.kept_for or self.bot_name
+        return self.player.name if self.player else self.kept_for or shown_name(self.bot_name)
 
     @property
     def face(self) -> str:

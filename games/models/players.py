@@ -16,7 +16,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.bots import BOT_NAMES
+from games.models import bot_names
 from games.models._spelling import JOINERS, look_alike, shapes
 from games.models._spelling import name_key as name_key
 from games.models._spelling import tidy_name as tidy_name
@@ -37,7 +37,7 @@ def validate_name(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH:
         reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
         raise ValidationError(reason % {"most": MAX_NAME_LENGTH, "length": len(name)})
-    if any(look_alike(name, bot) for bot in BOT_NAMES):
+    if any(look_alike(name, bot) for bot in bot_names.in_every_language()):
         raise ValidationError(_("One of our bots has that name. Please choose another."))
     if _passes_for_the_site(name):
         raise ValidationError(_("The site itself uses that name. Please choose another."))

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from games._rule_book import differences
 from games.engine import Rules
 from games.models import Outcome, Player
+from games.models.bot_names import shown_name
 from games.models.games import Preset
 from games.queries._all_games import real_games
 from games.queries.history import results
@@ -56,7 +57,7 @@ def history_csv(player: Player, **filters: Any) -> str:
     for row in rows:
         opponents, code, ended_at, preset, size, outcome, is_void, *figures, points = row[: -len(_NOTES)]
         *counts, ended_early, key = row[-len(_NOTES) :]
-        others = as_text(", ".join([names.get(who, who) for who in opponents.split(",")]))
+        others = as_text(", ".join([names.get(who) or shown_name(who) for who in opponents.split(",")]))
         game = [code, ended_at, presets[preset], size, others, void if is_void else outcomes[outcome], *figures]
         lines.append(line(game, points, [*counts, yes if ended_early else None, None, described(key)]))
     for each in real_games(player, **filters):

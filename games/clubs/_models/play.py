@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.clubs._models.clubs import MAX_TITLE_LENGTH, Club, Member
 from games.models import Game, Player
+from games.models.bot_names import shown_name
 
 EVENING_ENDS_AFTER = timedelta(hours=12)  # From its last draw, if no keeper ends it.
 _FIGURES = ("won", "podium", "share", "points", "rounds", "worst_round")
@@ -112,4 +113,4 @@ class Placing(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(self.player or self.name)
+        return str(self.player or (self.name if self.is_real else shown_name(self.name)))
