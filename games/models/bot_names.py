@@ -40,7 +40,7 @@ def shown_name(stored: str) -> str:
 @cache
 def in_every_language() -> dict[str, str]:
     """Each name that a bot goes by, and the stored name that it stands for."""
-    names = {}
+    names: dict[str, str] = {}
     for language, _title in settings.LANGUAGES:
         with translation.override(language):
             names |= {shown_name(stored): stored for stored in BOT_NAMES}

@@ -70,4 +70,4 @@ def test_a_stale_snapshot_is_answered_with_the_table_as_it_is(ada):
 def test_the_socket_says_that_it_is_done(site, ada):
     socket = site.sit(seat_players(ada), ada)
     socket.send("preset", "classic")
-    assert socket.until("done")["action"] == "preset"
+    assert socket.next("done")["action"] == "preset"

@@ -6,7 +6,7 @@ from games.models import Site
 from tests.support.pages import Page
 
 FORMS = {
-    "site": ("/host/", "name", {"save": "", "time_zone": "UTC", "is_by_invitation": "False"}),
+    "site": ("/admin/host/", "name", {"save": "", "time_zone": "UTC", "is_by_invitation": "False"}),
     "club": ("/clubs/new/", "name", {"preset": "classic"}),
     "rules": ("/games/new/", "save_as", {"preset": "custom"}),
 }

@@ -13,7 +13,7 @@ from games.clubs._services.access import as_keeper
 from games.engine import Rules
 from games.models import Block, Game, Player, Status
 from games.models.moderation import Act
-from games.models.players import Restriction, name_key
+from games.models.players import Restriction, name_key, tidy_name
 from games.services import lobby, permissions, results
 from games.services.changes import lock_site
 from games.services.refusals import Refusal
