@@ -94,7 +94,7 @@ def finish_round(table):
 
 
 def finish_game(table):
-    while table.game.status != Status.FINISHED:
+    while (table := finish_round(table)).game.status != Status.FINISHED:
         table = step(table)
     return table
 
