@@ -25,3 +25,28 @@ def test_history_follows_the_devices_time_zone(site, visitors, ada, bo):
     won_by(ada, bo)
     page = visitors.open(site, "/history/", ada, timezone_id="Asia/Tokyo")
     expect(page.locator(".games")).to_have_attribute("data-zone", "Asia/Tokyo")
+
+
+def test_quick_steps_keep_within_safaris_limit_on_changing_the_address(site, visitors, ada):
+    table = finish_game(start_game(ada, BOT, preset_name="quick"))
+    page = visitors.open(site, "/rules/")
+    page.clock.install()
+    page.goto(f"/games/{table.game.code}/replay/")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.evaluate("""() => { const real = history.replaceState.bind(history); window.changes = 0;
+        history.replaceState = (...how) => {
+            if (++window.changes > 100) throw new DOMException("Too many", "SecurityError");
+            real(...how); }; }""")
+    for key in ("ArrowRight", "ArrowLeft") * 55 + ("End", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator(".corner")).to_contain_text("Round 2 Move 0 of")
+    page.clock.run_for(1000)
+    assert (page.evaluate("location.search"), page.evaluate("changes") <= 100) == ("?round=2&move=0", True)
+
+    page.evaluate("window.changes = 100")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".corner")).to_contain_text("Round 2 Move 1 of")
+    expect(page.locator("#offline")).to_be_hidden()
+    page.evaluate("window.changes = 0")
+    page.clock.run_for(1000)
+    assert page.evaluate("location.search") == "?round=2&move=1"

@@ -1,6 +1,7 @@
 // A score pad's page.
 
 import "../common/print.js";
+import { showAddress } from "../common/address.js";
 import { keepAwake } from "../common/awake.js";
 import { onCopy } from "../common/copy.js";
 import { openKeypad } from "./keypad.js";
@@ -17,7 +18,7 @@ const shownRound = () => picked ?? currentRound(readScores());
 
 function show() {
   showRound(readScores(), shownRound());
-  history.replaceState(null, "", picked === null ? location.pathname : `?round=${picked}`);
+  showAddress(picked === null ? location.pathname : `?round=${picked}`);
   keepAwake();
 }
 

@@ -1,5 +1,6 @@
 // Steps through a replay without reloading the page. The address always names the move on show.
 
+import { showAddress } from "../common/address.js";
 import { showBoard } from "../common/camera.js";
 import "../common/gestures.js";
 import "./review.js";
@@ -21,7 +22,7 @@ function go(where) {
       morph(live, await response.text());
       showBoard();
       if (dragged !== null) byId("slider").value = dragged;
-      history.replaceState(null, "", byId("felt").dataset.here);
+      showAddress(byId("felt").dataset.here);
       byId("offline").hidden = true;
     } catch {
       byId("offline").hidden = false;
