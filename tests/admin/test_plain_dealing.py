@@ -127,3 +127,8 @@ def test_a_report_of_a_silent_game_offers_to_warn_its_other_players(browse, tabl
     assert "Warn Ada" not in browse(mod).get(url(report)).text
     browse(mod).post(url(report), {"remedy": f"warn-{bo.pk}", "reason": "Stalling"})
     assert bo.sanctions.get().kind == "warn"
+
+
+def test_a_moderator_sees_tiles_as_they_have_chosen_to(browse, mod, table):
+    accounts.change_settings(mod, numerals=True)
+    assert Page(browse(mod).get(url(table.game))).has(".numerals .pips")

@@ -11,6 +11,7 @@ function release() {
   const was = held;
   held = null;
   clearTimeout(was?.timer);
+  if (document.activeElement === button) document.getElementById("tray").focus({ preventScroll: true });
   bar.hidden = true;
   return was;
 }
@@ -25,7 +26,9 @@ export function afterChanceToUndo(move, send) {
   const tile = document.querySelector(`[data-pick="${move.split("@")[0]}"]`);
   held = { send, tile, position: table().dataset.position, timer: setTimeout(commit, HOLD_MS) };
   bar.hidden = false;
-  words.replaceChildren(words.dataset.playing, tile.querySelector(".tile").cloneNode(true));
+  const copy = tile.querySelector(".tile").cloneNode(true);
+  copy.classList.add(...table().classList); // For numerals and colours.
+  words.replaceChildren(words.dataset.playing, copy);
   button.focus({ preventScroll: true });
 }
 
