@@ -3,15 +3,17 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET, WIDE_TABLET
 from tests.support.family import family, my_turn, seeded, stages
-from tests.support.tables import finish_round, start_game, step
+from tests.support.tables import finish_round, seat_players, start_game, step
 
 SIZES = (PHONE, SIDEWAYS, WIDE_TABLET, TABLET, DESKTOP)
 TEXT_FAULTS = (Path(__file__).parent / "text_faults.js").read_text().rstrip().removesuffix(";")
 BOARD_SHARE = """() => { const { width, height } = document.getElementById("felt").getBoundingClientRect();
     return width * height / (innerWidth * innerHeight); }"""
+SPILL = "document.documentElement.scrollHeight - innerHeight"
 OUT_OF_REACH = """() => [...document.querySelectorAll(".held")].filter((tile) => {
     const { x, y, width, height } = tile.getBoundingClientRect();
     const found = [0.1, 0.9].map((way) => document.elementFromPoint(x + width / 2, y + height * way));
@@ -21,17 +23,20 @@ OUT_OF_REACH = """() => [...document.querySelectorAll(".held")].filter((tile) =>
 
 def resize(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.evaluate("new Promise(requestAnimationFrame)")  # By when the page has been told.
 
 
 def faults_of(page, stage, size):
     found = page.evaluate(TEXT_FAULTS)
+    if page.evaluate(SPILL) > 0:
+        found.append("the page itself scrolls")
     if stage in ("dealt", "playing"):
         found += [f"{tile} is out of reach" for tile in page.evaluate(OUT_OF_REACH)]
         if min(size) > 700 and (share := page.evaluate(BOARD_SHARE)) < 0.55:
             found.append(f"the board has {share:.0%} of the screen")
     for toggle in page.locator("[data-panel]:visible").all() if stage == "playing" else ():
         toggle.press("Enter")
-        found += page.evaluate(TEXT_FAULTS)
+        found += page.evaluate(TEXT_FAULTS) + ["a panel makes the page scroll"] * (page.evaluate(SPILL) > 0)
         page.keyboard.press("Escape")
     return found
 
@@ -49,6 +54,25 @@ def test_no_text_is_cut_or_overlapped_the_hand_is_in_reach_and_the_board_comes_f
                 if found := faults_of(page, stage, size):
                     faults[locale, stage, size] = found
     assert faults == {}
+
+
+@pytest.mark.parametrize(("players", "hand"), [(2, 8), (2, 16), (2, 21), (3, 14), (4, 11), (4, 16), (6, 21), (8, 12)])
+def test_a_small_phone_on_its_side_shows_the_whole_hand_and_the_moves(site, still, visitors, players, hand):
+    with seeded(1):
+        table = my_turn(start_game(*family(players), rules={"set": 15, "hand": hand, "opener": "set_aside"}), 0)
+    page = visitors.open(site, table.game.get_absolute_url(), family(1)[0], (740, 360), reduced_motion="reduce")
+    page.evaluate("document.fonts.ready")
+    assert (page.evaluate(OUT_OF_REACH), page.evaluate(SPILL)) == ([], 0)
+    for part in (page.locator(".held").last, page.locator(".moves")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_the_invitation_comes_first_and_start_is_still_in_view(site, visitors, ada, bo):
+    page = visitors.open(site, seat_players(ada, bo).game.get_absolute_url(), ada, PHONE)
+    link, start = page.locator("#invite-link"), page.locator("#start")
+    for part in (link, start):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert link.bounding_box()["y"] < start.bounding_box()["y"]
 
 
 def test_ten_open_numbers_are_all_in_view_and_no_tiles_name_is_broken(site, still, visitors):

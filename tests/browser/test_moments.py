@@ -10,7 +10,7 @@ from tests.browser.test_handling import middle, touch
 from tests.browser.visitors import PHONE, SIDEWAYS, TABLET, WIDE_TABLET, lay
 from tests.support.family import family, my_turn, seeded
 from tests.support.programs import wait_for
-from tests.support.tables import fresh, moves, start_game, won_by
+from tests.support.tables import finish_round, fresh, moves, start_game, step, won_by
 
 TILE_LENGTH = "2 * document.querySelector('.board').getScreenCTM().a"
 OUT_OF_VIEW = """(selector) => { const lens = document.querySelector(".lens").getBoundingClientRect();
@@ -75,15 +75,31 @@ def test_zoomed_in_the_last_play_is_brought_into_view(site, still, visitors, lat
 
 
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS, TABLET, WIDE_TABLET])
-def test_a_line_of_chat_shows_by_its_speaker_and_covers_no_tile(site, still, visitors, late_in_a_round, size):
+def test_a_line_of_chat_shows_by_its_speaker_and_covers_no_tile_or_log(site, still, visitors, late_in_a_round, size):
     people = family(8)
     page = visitors.open(site, late_in_a_round.game.get_absolute_url(), people[0], size)
     for index in (1, 7):
         chat.say(fresh(late_in_a_round), people[index], f"Seat {index} wants to know who has been sitting on the twos")
         expect(page.locator("#bubble")).to_contain_text(f"Seat {index}")
         bubble, seat = page.locator("#bubble").bounding_box(), page.locator(".seat").nth(index).bounding_box()
-        assert not any(overlap(bubble, page.locator(tiles).bounding_box()) for tiles in (".lens", ".hand"))
+        assert not any(overlap(bubble, page.locator(tiles).bounding_box()) for tiles in (".lens", ".hand", "#log"))
         assert overlap(bubble, {**seat, "y": seat["y"] - 10, "height": seat["height"] + 20})
+
+
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS, TABLET, WIDE_TABLET])
+def test_a_bubble_with_little_room_keeps_off_the_log_as_it_comes_back(site, still, visitors, table, ada, bo, size):
+    between = finish_round(table)
+    page = visitors.open(site, "/rules/", ada, size)
+    page.clock.install()
+    page.goto(table.game.get_absolute_url())
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    chat.say(between, bo, "W" * 100)
+    expect(page.locator("#bubble")).to_be_visible()
+    step(step(between))
+    expect(page.locator("#log")).to_be_visible()
+    bubble = page.locator("#bubble").bounding_box()
+    assert bubble["y"] >= 0
+    assert not overlap(bubble, page.locator("#log").bounding_box())
 
 
 def test_a_swipe_on_a_tile_that_fits_scrolls_a_long_hand(site, still, visitors, ada, bo):

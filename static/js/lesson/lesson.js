@@ -2,9 +2,11 @@
 
 import "../common/gestures.js";
 import "../table/drag.js";
+import { showAddress } from "../common/address.js";
 import { showBoard } from "../common/camera.js";
 import { live, morph } from "../live/page.js";
 import { noteBoard, showChanges } from "../table/effects.js";
+import { fitHand } from "../table/hand.js";
 import { keepFocus } from "../table/keyboard.js";
 import { showPick } from "../table/pick.js";
 import { pressed } from "../table/pressed.js";
@@ -35,7 +37,7 @@ async function play(move) {
   const html = await fetchStep(query);
   const before = noteBoard();
   morph(live, html);
-  history.replaceState(null, "", query);
+  showAddress(query);
   [isWaiting, offline.hidden] = [false, true];
   decorate();
   showChanges(before);
@@ -46,7 +48,7 @@ function decorate() {
   const teachers = document.getElementById("teachers-move");
   if (teachers) setTimeout(play, TEACHER_MS, teachers.value);
   teachers?.remove();
-  for (const step of [showPick, showBoard, keepFocus]) step();
+  for (const step of [showPick, fitHand, showBoard, keepFocus]) step();
 }
 
 form.addEventListener("submit", (event) => {

@@ -4,8 +4,12 @@ import { heedCall } from "./call.js";
 import { connect } from "./connection.js";
 
 export const live = document.getElementById("live");
+let isDown = false;
 
-export function listen(onMessage) {
+// Whether the server is known to be out of reach. While the first link is being made, it is not.
+export const isOffline = () => isDown;
+
+export function listen(onMessage, onOffline) {
   const offline = document.getElementById("offline");
   const reconnecting = offline.textContent;
   return connect(live.dataset.socket, {
@@ -19,6 +23,8 @@ export function listen(onMessage) {
       const text = `${trouble} ${advice}`.trim();
       offline.hidden = !text;
       if (text && text !== offline.textContent) offline.textContent = text;
+      isDown = !isUp;
+      if (isDown) onOffline?.();
     },
   });
 }

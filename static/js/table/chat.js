@@ -1,6 +1,6 @@
 // The chat box. Typed text stays in it until the server has stored it.
 
-import { morph } from "../live/page.js";
+import { isOffline, morph } from "../live/page.js";
 import { showBubble } from "./bubble.js";
 import { pressed } from "./pressed.js";
 import { toast } from "./toast.js";
@@ -70,7 +70,7 @@ export function startChat(socket) {
     const source = pressed(event)?.name === "phrase" ? pressed(event) : form.elements.message;
     const key = crypto.getRandomValues(new Uint32Array(3)).join("");
     const said = { action: source.name, value: source.value.slice(0, 1000), key };
-    if (pending || !said.value.trim()) return;
+    if ((pending && !isOffline()) || !said.value.trim()) return;
     if (socket.send(said)) pending = said;
     else toast(form.dataset.offline);
   });

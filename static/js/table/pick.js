@@ -42,7 +42,6 @@ export function showPick() {
   }
   for (const part of all(".if-picked")) part.hidden = picked === null;
   for (const part of all(".unless-picked")) part.classList.toggle("unseen", picked !== null);
-  for (const hand of all(".hand")) hand.classList.toggle("overflows", hand.scrollHeight > hand.clientHeight + 12);
 }
 
 export function showHint(given) {

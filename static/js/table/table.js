@@ -5,14 +5,18 @@ import "../common/gestures.js";
 import "../common/share.js";
 import { announce } from "./announce.js";
 import { keepAwake } from "../common/awake.js";
+import { placeBubble } from "./bubble.js";
 import { showBoard } from "../common/camera.js";
 import { onCopy } from "../common/copy.js";
 import { hearChat, isChat, startChat } from "./chat.js";
 import { showClock } from "./clock.js";
 import { noteBoard, showChanges } from "./effects.js";
+import { fitHand } from "./hand.js";
 import { keepFocus } from "./keyboard.js";
-import { listen, live, morph } from "../live/page.js";
+import { isCleared } from "./leaving.js";
+import { isOffline, listen, live, morph } from "../live/page.js";
 import { openPanel } from "./panels.js";
+import { checkPending, clearPending, giveUpUnlessMove, pendingAction, send } from "./pending.js";
 import { showHint, showPick } from "./pick.js";
 import { pressed } from "./pressed.js";
 import { revealResult } from "./result.js";
@@ -23,18 +27,6 @@ import { afterChanceToUndo, dropIfStale, isHolding } from "./undo.js";
 const SETTLE_MS = 700;
 const form = document.getElementById("actions");
 const shownVersion = () => Number(document.getElementById("table").dataset.version);
-let pending = null; // The one action that has been sent and not yet answered.
-
-function setPending(action) {
-  pending = action;
-  form.classList.toggle("is-sending", action !== null);
-}
-
-// A move stays good until a tile moves, so even a restart of the server does not lose it.
-function isAnswered(page, isFirst) {
-  if (pending.action === "hint") return page.position > pending.version; // Or else by the hint itself.
-  return (isFirst && pending.action === "move" ? page.position : page.version) > pending.version;
-}
 
 // A late second tap, meant for the last move or for "Ready", must not land on what takes that button's place.
 function settle() {
@@ -55,14 +47,14 @@ function showStage() {
 }
 
 function decorate() {
-  for (const step of [showStage, dropIfStale, showPick, showBoard, showClock]) step();
-  for (const step of [showSilence, announce, keepFocus, keepAwake]) step();
+  for (const step of [showStage, dropIfStale, showPick, fitHand, showBoard, showClock]) step();
+  for (const step of [showSilence, placeBubble, announce, keepFocus, keepAwake]) step();
 }
 
 const socket = listen((message, isFirst) => {
   hearChat(message, isFirst, socket);
   if (message.type === "refused" || message.type === "done") {
-    if (!isChat(message.action)) setPending(null);
+    if (!isChat(message.action)) clearPending();
     if (message.reason) toast(message.reason);
   } else if (message.type === "aside") {
     morph(document.getElementById("aside"), message.html);
@@ -70,7 +62,7 @@ const socket = listen((message, isFirst) => {
   } else if (message.type === "watchers") {
     keepFocus();
   } else if (message.type === "hint") {
-    setPending(null);
+    clearPending();
     showHint(message);
   } else if (message.type === "beat" && message.version > shownVersion() + 1) {
     socket.reopen();
@@ -79,27 +71,25 @@ const socket = listen((message, isFirst) => {
     morph(live, message.html);
     decorate();
     showChanges(before);
-    if (["ready", "hold"].includes(pending?.action)) settle();
+    if (["ready", "hold"].includes(pendingAction())) settle();
     if (weightyButtons().some((button) => !offered.includes(button))) settle();
-    if (pending && isAnswered(message, isFirst)) setPending(null);
-    else if (pending && isFirst) socket.send(pending); // The link dropped before the action arrived.
+    checkPending(message, isFirst, socket);
   }
-});
-
-function send(action) {
-  setPending(action);
-  socket.send(action);
-}
+}, giveUpUnlessMove);
 
 form.addEventListener("submit", (event) => {
   const button = pressed(event);
+  if (button && isCleared(button)) return;
   const isCancelled = button?.dataset.confirm && !confirm(button.dataset.confirm);
   if (button && "byForm" in button.dataset && !isCancelled) return;
   event.preventDefault();
-  if (!button || isCancelled || pending || isHolding()) return;
+  if (!button || isCancelled) return;
+  if (isOffline() && button.name !== "move") return toast(form.dataset.unsent);
+  if (isOffline() && pendingAction()) return toast(form.dataset.kept);
+  if (pendingAction() || isHolding()) return;
   const action = { action: button.name, value: button.value, version: shownVersion() };
-  if (button.name === "move") afterChanceToUndo(button.value, () => send(action));
-  else send(action);
+  if (button.name === "move") afterChanceToUndo(button.value, () => send(action, socket));
+  else send(action, socket);
   if (["pause", "finish"].includes(button.name)) {
     openPanel("");
     document.getElementById("tray").focus({ preventScroll: true });

@@ -1,5 +1,7 @@
 // A short notice, shown for a few seconds at the top of the page.
 
+const GAP = 4;
+const offline = document.getElementById("offline");
 const box = document.getElementById("refusal");
 let timer;
 
@@ -11,8 +13,13 @@ document.addEventListener("panel", () => {
 export function toast(text) {
   box.textContent = text;
   box.hidden = false;
+  box.style.top = offline.hidden ? "" : `${offline.getBoundingClientRect().bottom + GAP}px`;
   clearTimeout(timer);
   timer = setTimeout(() => {
     box.hidden = true;
   }, 5000);
+}
+
+export function dismiss(text) {
+  if (box.textContent === text) box.hidden = true;
 }
