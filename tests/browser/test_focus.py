@@ -20,6 +20,11 @@ def test_with_undo_on_the_focus_follows_each_turn(site, visitors, ada, bo):
     table = start_game(ada, bo, hands="6-6 6-1 6-4 5-4 | 6-2 6-3 4-1 5-0")
     Player.objects.filter(pk=bo.pk).update(undo=True)
     page = visitors.open(site, table.game.get_absolute_url(), bo)
+    # The answer can come before the browser has noticed that the Undo button is gone.
+    page.evaluate("""() => { const real = WebSocket.prototype.send; window.wasShown = [];
+        WebSocket.prototype.send = function (text) {
+            wasShown.push(Boolean(document.querySelector("#table :focus-visible")));
+            real.call(this, text); }; }""")
     page.locator("[data-pick='6-2']").focus()
     for tile, tiles, reply in [("6-2", 2, "6-1@6-6"), ("6-3", 4, "6-4@6-6")]:
         expect(page.locator(f"[data-pick='{tile}']:focus-visible")).to_be_visible()
@@ -28,6 +33,7 @@ def test_with_undo_on_the_focus_follows_each_turn(site, visitors, ada, bo):
         expect(page.locator("[data-tile]")).to_have_count(tiles)
         expect(page.locator("#tray :focus-visible")).to_be_visible()
         moves(fresh(table), reply)
+    assert page.evaluate("wasShown") == [True, True]
 
 
 def test_the_undo_bar_draws_its_tile_as_the_hand_does(site, visitors, table, bo):
