@@ -38,9 +38,11 @@ _HTTPS = PUBLIC_URL.startswith("https://")
 ALLOWED_HOSTS = [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
-SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+SECURE_SSL_REDIRECT = _HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For a host who opens 127.0.0.1, where nothing speaks TLS.
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
+# These two ask for includeSubDomains and preload, which would force HTTPS on the family's other sites under this name.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A monitor on the same machine speaks plain HTTP.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
 

@@ -105,7 +105,7 @@ def test_behind_a_proxy_invitations_sockets_cookies_and_client_addresses_are_rig
             sign_in("127.0.0.3", "guess", **forged)
         assert "Too many wrong passwords" in sign_in("127.0.0.3", PASSWORD).text, "a forged address changes nothing"
         response = sign_in("127.0.0.2", PASSWORD)
-        assert (response.status_code, "max-age" in response.headers["Strict-Transport-Security"]) == (302, True)
+        assert (response.status_code, response.headers["Strict-Transport-Security"]) == (302, "max-age=2592000")
         assert all("Secure" in cookie for cookie in response.headers.get_list("Set-Cookie"))
 
         cookie = {"Cookie": f"sessionid={response.cookies['sessionid']}"}
@@ -139,7 +139,7 @@ def test_with_a_public_address_the_deployment_check_is_clean(tmp_path):
     run = subprocess.run(
         [sys.executable, ROOT / "manage.py", "check", "--deploy"], env=environment, capture_output=True
     )
-    assert (run.stdout, run.stderr) == (b"System check identified no issues (0 silenced).\n", b"")
+    assert (run.stdout, run.stderr) == (b"System check identified no issues (2 silenced).\n", b"")
 
 
 def test_logs_hold_no_codes_reset_keys_or_passwords():
