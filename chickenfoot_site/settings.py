@@ -63,7 +63,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
-    "chickenfoot_site._redirects.never_remembered",
+    "chickenfoot_site._caching.never_stored",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "chickenfoot_site._idempotency.act_once",

@@ -133,6 +133,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         if route in ROUTES:
             assert (route, answer) == (route, ROUTES[route][role])
         assert response.status_code < 500
+        assert {"no-store", "private"} <= set(response["Cache-Control"].split(", ")), route
         if role != "ada" and "<str:code>" not in route:
             assert table.game.code not in response.text
         if role not in ("ada", "gran") and "<str:token>" not in route:
@@ -142,3 +143,20 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
 
     letter.refresh_from_db()
     assert not letter.is_read, "only its owner can mark a letter as read"
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/history.csv", 302),
+        ("/clubs/BBBBBBBBB/games.csv", 302),
+        ("/clubs/BBBBBBBBB/night.ics", 302),
+        ("/accounts/data.json", 302),
+        ("/players/Ada/photo.jpg", 404),
+        ("/static/missing.css", 404),
+        ("/rules", 301),
+    ],
+)
+def test_no_cache_may_keep_a_redirect_or_an_error_whatever_its_path_ends_in(browse, path, status):
+    response = browse().get(path)
+    assert (response.status_code, "no-store" in response.get("Cache-Control", "")) == (status, True)

@@ -8,7 +8,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from games.clubs._models import Member
 from games.clubs._queries.members import membership
@@ -22,7 +21,6 @@ def for_members(view: View, *, lets_invited_in: bool = False) -> View:
     """The view is given the visitor's membership in place of the club's code."""
 
     @login_required
-    @never_cache
     @wraps(view)
     def guarded(request: PlayerRequest, club: str, **kwargs: Any) -> HttpResponse:
         if (me := membership(club, request.user)) is None:

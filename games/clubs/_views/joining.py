@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from games.clubs._models import Club
 from games.clubs._services import members
@@ -13,7 +12,6 @@ from games.views._arrivals import as_player
 from games.views.visitors import signed_in
 
 
-@never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if (club := members.inviting(token)) is None:
         return render(request, "clubs/invitation_ended.html", status=404)

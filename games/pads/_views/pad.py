@@ -11,7 +11,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from games.models import Player
@@ -44,7 +43,6 @@ def _number(values: Any, name: str) -> int | None:
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 4 else None
 
 
-@never_cache
 def pad(request: HttpRequest, pad: str) -> HttpResponse:
     found = _pad_or_404(request, pad)
     if request.method != "POST":
@@ -113,7 +111,6 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
 
 
 @require_POST
-@never_cache
 def entry(request: HttpRequest, pad: str) -> HttpResponse:
     """A script asks for JSON, and sends an entry again until it has some."""
     player, wants_json = signed_in(request), not request.accepts("text/html")

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from games._rule_book import BOOK
 from games.clubs._models import Club, Member
@@ -63,7 +62,6 @@ def _rule_values(like: Pad | Rules) -> dict[str, Any]:
     }
 
 
-@never_cache
 def new_pad(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
@@ -82,7 +80,6 @@ def new_pad(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def past_game(request: PlayerRequest) -> HttpResponse:
     club, clubs = _clubs(request, request.user, None)
     form = PastGameForm(request.POST if request.method == "POST" else None, initial={"name0": request.user.name})
