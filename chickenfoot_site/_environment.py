@@ -10,6 +10,7 @@ from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, quote, urlsplit
+from urllib.request import url2pathname
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -29,7 +30,7 @@ _LOG_IN = re.compile(r"(?P<start>[^/]+//[^:/?#]*:)(?P<password>.*)(?P<rest>@[^@]
 _AT_IN_A_QUERY = re.compile(r"(\d+|[^/?#]*@[^/?#@]*)(/[^?#]*)?\?\w+=[^#]*")
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"  # As TextEdit types them.
 _WEB_PORTS = {"http": 80, "https": 443}
-_TLS_PORT, _STARTTLS_PORT, _PLAIN_PORT = 465, 587, 25
+_TLS_PORT, _STARTTLS_PORT, _SMTP_PORT = 465, 587, 25
 
 
 def read_file(file: Path) -> None:
@@ -155,15 +156,44 @@ def mail(url: str) -> dict[str, Any]:
     parts = _split("EMAIL_URL", url, "smtp+tls://user:password@mail.example.org:587", needs_host=is_smtp)
     found = dict(environ.Env.email_url_config(url))
     if is_smtp:
-        is_secure = parts.port == _TLS_PORT or any(found.get(f"EMAIL_USE_{kind}") for kind in ("TLS", "SSL"))
-        says_tls_at_once = parts.scheme == "smtps" or found.get("EMAIL_USE_SSL")
-        port = parts.port or (_TLS_PORT if says_tls_at_once else _STARTTLS_PORT if is_secure else _PLAIN_PORT)
-        # On these three ports the port decides, since the other way of starting TLS could only fail.
-        is_at_once = port == _TLS_PORT or (bool(says_tls_at_once) and port not in (_STARTTLS_PORT, _PLAIN_PORT))
-        found |= {"EMAIL_PORT": port, "EMAIL_USE_SSL": is_at_once, "EMAIL_USE_TLS": is_secure and not is_at_once}
-        if parts.scheme == "smtps" and is_at_once and port != _TLS_PORT:
-            found["EMAIL_BACKEND"] = "chickenfoot_site._mail.EitherTLS"
+        return found | _smtp_security(parts, found)
+    return found | {"EMAIL_FILE_PATH": _mail_folder(parts)} if parts.scheme == "filemail" else found
+
+
+def _smtp_security(parts: SplitResult, given: dict[str, Any]) -> dict[str, Any]:
+    says_tls_at_once = bool(parts.scheme == "smtps" or given.get("EMAIL_USE_SSL"))
+    port = parts.port or (
+        _TLS_PORT if says_tls_at_once else _STARTTLS_PORT if given.get("EMAIL_USE_TLS") else _SMTP_PORT
+    )
+    # On these three ports the port decides, since the other way of starting TLS could only fail.
+    is_at_once = port == _TLS_PORT or (says_tls_at_once and port not in (_STARTTLS_PORT, _SMTP_PORT))
+    # Each mail holds a reset link, so only a relay on this computer that takes no password is spared TLS.
+    needs_tls = bool(parts.password) or not _is_this_computer(parts.hostname or "")
+    is_secure = says_tls_at_once or bool(given.get("EMAIL_USE_TLS", needs_tls))
+    found: dict[str, Any] = {
+        "EMAIL_PORT": port,
+        "EMAIL_USE_SSL": is_at_once,
+        "EMAIL_USE_TLS": is_secure and not is_at_once,
+    }
+    if parts.scheme == "smtps" and is_at_once and port != _TLS_PORT:
+        found["EMAIL_BACKEND"] = "chickenfoot_site._mail.EitherTLS"
     return found
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _mail_folder(parts: SplitResult) -> str:
+    """django-environ drops the slash that begins the path."""
+    if parts.netloc not in ("", "localhost") or not parts.path.strip("/") or parts.fragment:
+        raise ImproperlyConfigured(
+            "EMAIL_URL must give its folder's full path, such as filemail:///srv/mail. Write a # as %23."
+        )
+    return url2pathname("/" + parts.path.lstrip("/"))
 
 
 def sender(address: str, mail_user: str) -> str:

@@ -29,7 +29,13 @@ def typed(monkeypatch):
 @pytest.mark.parametrize(
     ("url", "port", "way"),
     [
-        ("smtp://mail.example.org", 25, ""),
+        ("smtp://mail.example.org", 25, "TLS"),
+        ("smtp://hens:egg@mail.example.org:587", 587, "TLS"),
+        ("smtp://hens:egg@localhost", 25, "TLS"),
+        ("smtp://mail.example.org:465", 465, "SSL"),
+        ("smtp://localhost", 25, ""),
+        ("smtp://[::1]:1025", 1025, ""),
+        ("smtp://relay.lan?email_use_tls=0", 25, ""),
         ("smtp+tls://mail.example.org", 587, "TLS"),
         ("SMTP+TLS://mail.example.org:2525/", 2525, "TLS"),
         ("smtp+tls://mail.example.org:465", 465, "SSL"),
@@ -80,6 +86,8 @@ def test_the_public_address_is_spelt_as_browsers_will_send_it(typed, written, me
         ("EMAIL_URL", "smtp+tls://hens:Secret#1@mail.example.org:port"),
         ("EMAIL_URL", "smtp+tls://hens:Secret#1"),
         ("EMAIL_URL", "hens:Secret#1@mail.example.org"),
+        ("EMAIL_URL", "filemail://mail/box"),
+        ("EMAIL_URL", "filemail://"),
         ("EMAIL_FROM", "The hens"),
         ("DATABASE_URL", "sqlite://site.db"),
         ("DATABASE_URL", "sqlite://data/site.db"),
@@ -175,7 +183,8 @@ class Mailbox(list):
 
 @pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
 @pytest.mark.parametrize(
-    ("scheme", "is_tls_at_once"), [("smtp+tls", False), ("smtp+ssl", True), ("smtps", True), ("smtps", False)]
+    ("scheme", "is_tls_at_once"),
+    [("smtp", False), ("smtp+tls", False), ("smtp+ssl", True), ("smtps", True), ("smtps", False)],
 )
 def test_mail_goes_through_a_server_that_wants_tls_and_a_log_in(tmp_path, scheme, is_tls_at_once):
     def log_in(server, session, envelope, mechanism, given):
@@ -193,3 +202,27 @@ def test_mail_goes_through_a_server_that_wants_tls_and_a_log_in(tmp_path, scheme
     finally:
         server.stop()
     assert (run.stderr, mailbox) == ("", [(True, "hens@example.org", ["ada@example.org"])])
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
+def test_a_server_that_offers_no_tls_is_sent_neither_the_password_nor_the_mail(tmp_path):
+    def log_in(server, session, envelope, mechanism, given):
+        mailbox.append(given.password)
+        return AuthResult(success=True)
+
+    server = Controller(mailbox := Mailbox(), "127.0.0.1", free_port(), authenticator=log_in, auth_require_tls=False)
+    url = f"smtp://hens:egg@127.0.0.1:{server.port}"
+    server.start()
+    try:
+        run = Installation(tmp_path).run("sendtestemail", "ada@example.org", EMAIL_URL=url)
+    finally:
+        server.stop()
+    assert ("STARTTLS" in run.stderr, mailbox) == (True, [])
+
+
+@pytest.mark.parametrize("start", ["filemail://", "filemail:///"])
+def test_mail_to_a_folder_goes_to_the_folder_named(tmp_path, monkeypatch, start):
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "hens + chicks"
+    Installation(tmp_path / "data").run("sendtestemail", "ada@example.org", EMAIL_URL=f"{start}{folder}")
+    assert [file.parent for file in tmp_path.rglob("*.log")] == [folder]
