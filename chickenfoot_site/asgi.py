@@ -6,7 +6,8 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
-from chickenfoot_site._queueing import in_turn, whole_requests
+from chickenfoot_site._queueing import in_turn
+from chickenfoot_site._tunnels import no_forgotten_tunnel
 from chickenfoot_site.body_limit import limit_body
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
@@ -19,6 +20,7 @@ from games.consumers.live import Nowhere  # noqa: E402
 from games.consumers.lobby import LobbyConsumer  # noqa: E402
 from games.consumers.table import TableConsumer  # noqa: E402
 from games.pads._consumers import PadConsumer  # noqa: E402
+from games.pads._uploads import importer  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -38,7 +40,11 @@ async def _http(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 router = ProtocolTypeRouter(
-    {"http": limit_body(whole_requests(_http)), "websocket": sockets, "lifespan": caretaker.lifespan}
+    {
+        "http": no_forgotten_tunnel(limit_body(_http, importer)),
+        "websocket": no_forgotten_tunnel(sockets),
+        "lifespan": caretaker.lifespan,
+    }
 )
 
 gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.

@@ -10,7 +10,6 @@ from django.http.request import split_domain_port
 
 from chickenfoot_site import __version__, _environment
 from chickenfoot_site._environment import setting as _setting
-from chickenfoot_site.body_limit import MAX_IMPORT_BYTES
 from chickenfoot_site.data_folder import keep_private, open_data_folder
 
 env = environ.Env()  # For a settings module that builds on this one.
@@ -80,7 +79,8 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.content_security_policy",
     "chickenfoot_site.middleware.turn_away_the_suspended",
 ]
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES  # body_limit.py holds every other route to far less.
+# A club's spreadsheet, which comes back from its preview as base64. body_limit.py holds all else to far less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"
 TEMPLATES = [

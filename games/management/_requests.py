@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import h11
+from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 MAX_HEAD_BYTES = 32 * 1024
@@ -16,15 +17,18 @@ _SMALLEST_PIECE = 256
 class _Limited(asyncio.Protocol):
     """Goes before one of uvicorn's protocols, whose parser must report each piece of body and each request's end."""
 
+    config: Config
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes = 0  # All that is not body, since a chunked body can end in more headers.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._link = transport
-        self._start_clock()
+        # Browsers and proxies open spare connections, and keep them as they would one that has been used.
+        self._unused = asyncio.get_running_loop().call_later(self.config.timeout_keep_alive, transport.close)
 
     def data_received(self, data: bytes) -> None:
+        self._unused.cancel()
         self._start_clock()
         while data and self._link.get_protocol() is self and not self._link.is_closing():
             room = max(MAX_HEAD_BYTES - self._head_bytes, _SMALLEST_PIECE)
@@ -43,6 +47,7 @@ class _Limited(asyncio.Protocol):
         self._head_bytes = 0
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._unused.cancel()
         self._stop_clock()
         super().connection_lost(exc)
 
@@ -56,9 +61,7 @@ class _Limited(asyncio.Protocol):
         self._deadline = None
 
     def _time_out(self) -> None:
-        if self._head_bytes:
-            self._refuse(HTTPStatus.REQUEST_TIMEOUT, f"A request must arrive within {REQUEST_SECONDS:g} seconds.")
-        self._link.close()  # A browser opens spare connections, and would take an answer for that of its next request.
+        self._refuse(HTTPStatus.REQUEST_TIMEOUT, f"A request must arrive within {REQUEST_SECONDS:g} seconds.")
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
         if not self._link.is_closing():

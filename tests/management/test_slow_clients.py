@@ -59,7 +59,8 @@ def test_a_request_that_trickles_in_is_refused(site, monkeypatch, start):
 
 
 def test_a_silent_connection_is_closed_and_an_open_socket_is_not(site, table, bo, monkeypatch):
-    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 1)
+    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
+    site.server.config.timeout_keep_alive = 1
     seated = site.sit(table, bo)
     with socket.create_connection(("127.0.0.1", site.port), timeout=20) as link:
         assert link.recv(999) == b""

@@ -2,7 +2,6 @@
 
 from datetime import date
 
-import httpx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -141,15 +140,6 @@ def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, a
 
     assert figures(fresh) == figures(club)
     assert len(figures(club)) == 4
-
-
-def test_only_the_import_takes_a_large_request(site, club):
-    def answer(page, size):
-        return httpx.post(
-            f"{site.url}{club.get_absolute_url()}{page}", content=b"x" * size, trust_env=False
-        ).status_code
-
-    assert [answer("import/", 200_000), answer("names/", 200_000)] == [403, 413]
 
 
 def test_someone_whose_rounds_stop_short_comes_last_and_the_preview_says_so(browse, club, ada):

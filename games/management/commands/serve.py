@@ -22,6 +22,10 @@ from games.management.sockets import SocketProtocol
 from games.services.addresses import http_url
 
 MAX_SOCKET_MESSAGE_BYTES = 16 * 1024
+# A proxy must be the one to drop an idle connection, or a request that it sends as we hang up gets a 502.
+# Caddy keeps one for 120 s, and Tailscale and cloudflared for 90 s.
+_IDLE_SECONDS_BEHIND_A_PROXY = 130
+_IDLE_SECONDS = 10  # Each browser would keep six open, and a home computer may allow only 256 files.
 
 
 class Command(BaseCommand):
@@ -79,6 +83,7 @@ def _run(host: str, port: int, workers: int) -> None:
         log_config=None,  # Ours, which keeps secrets out.
         log_level="warning",
         http=RequestProtocol,
+        timeout_keep_alive=_IDLE_SECONDS_BEHIND_A_PROXY if settings.PUBLIC_URL else _IDLE_SECONDS,
         ws=SocketProtocol,
         ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
         ws_per_message_deflate=False,  # Updates are small patches, and zlib would cost 50 KB a socket.
