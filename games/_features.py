@@ -55,6 +55,10 @@ class Feature:
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         """Before anyone else has joined it."""
 
+    def barred_from(self, game: Game) -> set[int]:
+        """The ids of players who may neither take a seat there nor join its chat, whatever its host says."""
+        return set()
+
     def is_invitation(self, request: HttpRequest, route: ResolverMatch) -> bool:
         """Whether holding this address lets someone sign up on a site that is by invitation."""
         return False

@@ -120,6 +120,17 @@ def test_behind_a_proxy_invitations_sockets_cookies_and_client_addresses_are_rig
             assert any(json.loads(socket.recv(20)).get("version") == table.game.version + 1 for _ in range(10))
 
 
+@pytest.mark.parametrize("kind", ["nginx", "Caddy", *TUNNELS])
+def test_a_proxy_that_the_site_was_not_told_of_brings_nobody_in(kind, site, tmp_path):
+    port = free_port()
+    with (
+        behind(kind, tmp_path, port, site.port) as trust,
+        browser_at(None, f"https://127.0.0.1:{port}", trust) as visitor,
+    ):
+        answers = visitor.get("/"), visitor.post("/accounts/signup/", content=b"x" * 2_000_000)
+    assert {(each.status_code, "only on its own Wi-Fi" in each.text) for each in answers} == {(403, True)}
+
+
 @pytest.mark.parametrize("kind", ["nginx", "Caddy"])
 def test_while_the_site_is_down_the_proxy_logs_no_table_code(kind, tmp_path):
     port = free_port()

@@ -12,6 +12,7 @@ from games._features import Feature, Panels
 from games.clubs import _admin  # noqa: F401  Importing it puts clubs in the panel.
 from games.clubs._models import Club, Member
 from games.clubs._presenters.home import home_panels
+from games.clubs._queries.members import removed_without_seat
 from games.clubs._services import evenings, members, placings, play, samples
 from games.models import Game, Player
 
@@ -34,6 +35,9 @@ class Clubs(Feature):
 
     def rematch_offered(self, old: Game, new: Game, host: Player) -> None:
         play.keep_in_club(old, new, host)
+
+    def barred_from(self, game: Game) -> set[int]:
+        return removed_without_seat(game)
 
     def is_invitation(self, request: HttpRequest, route: ResolverMatch) -> bool:
         return route.url_name == "club_invitation" and members.inviting(route.kwargs["token"]) is not None

@@ -56,11 +56,12 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
         )
         for seat in seats
     ]
+    mine = None if role.seat is None else seats[role.seat]
     context = {
         "pad": pad,
         "role": role,
         "day": pad.ended_at and date_format(timezone.localdate(pad.ended_at, ZoneInfo(pad.time_zone))),
-        "mine": None if role.seat is None else seats[role.seat],
+        "mine": None if mine and role.is_shut_out and not mine.is_claimed else mine,
         "unclaimed": [seat for seat in seats if seat.written_name and not seat.player_id],
         "rows": rows,
         "target": pad.target and BOOK["target"].line(pad.target),

@@ -67,6 +67,7 @@ class Role(NamedTuple):
     seat: int | None = None  # The index of their own.
     may_enter_own: bool = False
     is_member: bool = False
+    is_shut_out: bool = False  # They have no say in its club's standings, even over their own line.
 
     def may_write(self, seat: PadSeat) -> bool:
         return self.keeps_score or (self.may_enter_own and seat.index == self.seat)
@@ -85,20 +86,23 @@ def scores_of(pad: Pad) -> Scores:
 
 
 def role_of(scores: Scores, player: Player | None) -> Role:
-    """A club's pad is written on only by those who are still in the club."""
     if player is None:
         return Role()
-    pad = scores.pad
-    member = pad.club.members.active().filter(player=player).first() if pad.club else None
+    pad, club = scores.pad, scores.pad.club
+    known = club.members.filter(player=player).first() if club else None
+    member = known if known and known.is_active else None
     mine = next((seat for seat in scores.seats if seat.player_id == player.pk), None)
-    is_free = not (player.restriction(Restriction.BAN) or (pad.club and pad.club.is_closed))
-    is_scorekeeper = pad.scorekeeper_id == player.pk and bool(member or not pad.club)
-    is_lately = not pad.ended_at or pad.ended_at > timezone.now() - LATE_ENTRIES
+    is_banned = bool(player.restriction(Restriction.BAN))
+    is_shut_out = bool(club and (is_banned or club.is_closed or (known and known.is_former)))
+    is_free, belongs = not (is_banned or is_shut_out), bool(member or not club)
+    # Anyone with the link can be a new guest and claim a line, so a club's result is for its members alone to change.
+    is_in_time = not pad.ended_at or (belongs and pad.ended_at > timezone.now() - LATE_ENTRIES)
     return Role(
-        keeps_score=is_free and (is_scorekeeper or bool(member and member.is_keeper)),
+        keeps_score=is_free and ((belongs and pad.scorekeeper_id == player.pk) or bool(member and member.is_keeper)),
         seat=mine.index if mine else None,
-        may_enter_own=is_free and pad.lets_others and is_lately and bool(mine and not mine.is_disowned),
+        may_enter_own=is_free and pad.lets_others and is_in_time and bool(mine and not mine.is_disowned),
         is_member=bool(member),
+        is_shut_out=is_shut_out,
     )
 
 

@@ -1,5 +1,6 @@
 from typing import NamedTuple
 
+from games._features import FEATURES
 from games.models import Game, Message, Player
 from games.queries.table import Table
 
@@ -36,8 +37,14 @@ class Audience(NamedTuple):
         return tuple((watcher.pk, str(watcher)) for watcher in self.watchers if not table.seat_of(watcher.pk))
 
 
+def barred_from(game: Game) -> frozenset[int]:
+    """The players whom its host or its club has removed."""
+    by_host = frozenset(game.barred.values_list("pk", flat=True))
+    return by_host.union(*(feature.barred_from(game) for feature in FEATURES))
+
+
 def audience(game: Game) -> Audience:
     if game.is_public:
         return Audience(is_public=True)
-    barred = frozenset(game.barred.values_list("pk", flat=True))
+    barred = barred_from(game)
     return Audience(False, barred, tuple(game.watchers.exclude(pk__in=barred).order_by("name_key")))

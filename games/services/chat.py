@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.models import Game, Message, Player
 from games.models.chat import MAX_MESSAGE_LENGTH, PHRASES
 from games.models.players import Restriction
-from games.queries.chat import audience
+from games.queries.chat import audience, barred_from
 from games.queries.table import Table
 from games.services import notices
 from games.services._blocking import set_block as set_block
@@ -58,7 +58,7 @@ def _post(table: Table, author: Player, key: str, **words: str) -> None:
     changed(table.game.pk)
     if key and table.game.pk in author.messages.filter(key=key).values_list("game", flat=True):
         return
-    if table.game.barred.filter(pk=author.pk).exists():
+    if author.pk in barred_from(table.game):
         raise Refusal(_("The host has removed you from this table."))
     if author.is_guest and audience(table.game).must_ask(table, author.pk, is_guest=True):
         raise Refusal(_("A guest who is watching joins the chat once the host lets them."))

@@ -10,6 +10,7 @@ from games.models import Block, Player, Seat, Status
 from games.models._spelling import look_alike
 from games.models.games import LIVE
 from games.models.players import Kind, Restriction
+from games.queries.chat import barred_from
 from games.queries.table import Table
 from games.services.refusals import Refusal, Stale
 
@@ -67,7 +68,7 @@ def require_admitted(table: Table, player: Player) -> None:
 
 
 def require_wanted(table: Table, player: Player) -> None:
-    if table.game.barred.filter(pk=player.pk).exists():
+    if player.pk in barred_from(table.game):
         raise Refusal(_("The host has removed you from this table."))
     if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
         raise Refusal(_("You cannot join this host’s tables."))

@@ -6,9 +6,11 @@ import sys
 
 import httpx
 import pytest
+import uvicorn
 from django.core.management import CommandError, call_command
 from ifaddr import IP, Adapter
 
+from games.management.commands import serve
 from games.management.network import lan_address
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
@@ -38,6 +40,16 @@ def test_on_windows_a_virtual_adapter_is_known_by_its_description(description, n
     virtual = Adapter("{1D3C5E2A-0000-4000-8000-000000000001}", description, [IP("192.168.56.1", 24, name)])
     real = Adapter("{1D3C5E2A-0000-4000-8000-000000000002}", "Intel(R) Wi-Fi 6 AX201", [IP("10.0.0.7", 24, "Wi-Fi")])
     assert lan_address([virtual, real]) == "10.0.0.7"
+
+
+@pytest.mark.parametrize(("public_url", "outlasts_caddy"), [("https://hens.example.org", True), ("", False)])
+def test_behind_a_proxy_an_idle_connection_is_kept_longer_than_the_proxy_keeps_it(
+    settings, monkeypatch, public_url, outlasts_caddy
+):
+    settings.PUBLIC_URL, options = public_url, {}
+    monkeypatch.setattr(uvicorn, "run", lambda application, **given: options.update(given))
+    serve._run("127.0.0.1", 8000, 1)
+    assert (options["timeout_keep_alive"] > 120) == outlasts_caddy
 
 
 def test_several_workers_without_redis_are_refused():

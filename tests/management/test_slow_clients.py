@@ -68,6 +68,17 @@ def test_a_silent_connection_is_closed_and_an_open_socket_is_not(site, table, bo
     assert seated.at_version(table.game.version + 1).board == ["6-6", "6-2"]
 
 
+def test_a_proxys_spare_connection_is_not_held_to_the_time_that_a_request_has(site, monkeypatch):
+    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
+    site.server.config.timeout_keep_alive = 130
+    address = ("127.0.0.1", site.port)
+    with socket.create_connection(address, timeout=20) as spare, socket.create_connection(address, 20) as slow:
+        slow.sendall(b"GET /")
+        assert slow.recv(999).startswith(b"HTTP/1.1 408")
+        spare.sendall(b"GET /rules/ HTTP/1.1\r\nHost: a\r\n\r\n")
+        assert spare.recv(999).startswith(b"HTTP/1.1 200")
+
+
 def test_a_socket_that_reads_nothing_is_dropped_quietly(site, link, table, monkeypatch, caplog):
     monkeypatch.setattr(sockets, "_BACKED_UP_SECONDS", 0.1)
     monkeypatch.setattr(allowance, "BURST", 10**6)

@@ -125,6 +125,11 @@ class Member(models.Model):
         return self.status in (self.Status.LEFT, self.Status.REMOVED)
 
     @property
+    def is_former(self) -> bool:
+        """Removed, or once in the club and not now. Being asked back is not yet being back."""
+        return self.status == self.Status.REMOVED or bool(self.player_id and self.joined_at and not self.is_active)
+
+    @property
     def has_own_device(self) -> bool:
         """A guest of someone's device cannot sign in."""
         return bool(self.player and not (self.player.is_guest and self.player.carer_id))

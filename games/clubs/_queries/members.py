@@ -7,7 +7,7 @@ from typing import TypeVar
 from django.db.models import QuerySet
 
 from games.clubs._models import Club, Member, Placing
-from games.models import Player
+from games.models import Game, Player
 from games.models.codes import tidy_code
 from games.models.players import name_key
 
@@ -46,6 +46,12 @@ def companions(club: Club) -> QuerySet[Player]:
     played = club.placings.filter(member=None, is_real=False).values("player")
     brought = Player.objects.filter(carer__memberships__in=club.members.active(), is_deleted=False, pk__in=played)
     return brought.order_by("pk")
+
+
+def removed_without_seat(game: Game) -> set[int]:
+    """The players whom this game's club has removed, but for any who are seated, and so play it out."""
+    removed = Member.objects.filter(club__games__game=game, status=Member.Status.REMOVED)
+    return set(removed.exclude(player__seats__game=game).values_list("player", flat=True))
 
 
 def labels(members: Iterable[Member]) -> dict[int, str]:

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from games.clubs._models import Club, Member
 from games.models import Player
-from games.services import notices
+from games.models.players import Restriction
+from games.services import notices, permissions
 from games.services.changes import lock_site
 from games.services.refusals import Refusal
 
@@ -35,8 +36,10 @@ def as_member(club: Club, player: Player) -> Iterator[Member]:
 
 
 @contextmanager
-def as_keeper(club: Club, player: Player) -> Iterator[Member]:
+def as_keeper(club: Club, player: Player, *, even_if_banned: bool = False) -> Iterator[Member]:
     with as_member(club, player) as member:
         if not member.is_keeper:
             raise Refusal(_("Only a keeper of the club can do that."))
+        if not even_if_banned:
+            permissions.require_free_to(member.person, Restriction.BAN)
         yield member

@@ -78,16 +78,19 @@ def remove(club: Club, keeper: Player, member_id: int) -> Member:
             raise Refusal(_("To go yourself, leave the club."))
         play.leave_waiting_tables(club, member.person)
         _go(member, _Status.REMOVED)
+        play.put_out(club, member.person)
         return member
 
 
 def invite_back(club: Club, keeper: Player, member_id: int) -> None:
     with as_keeper(club, keeper):
-        enrol(club, _find(club, member_id, _Status.REMOVED).person, _Status.INVITED)
+        enrol(club, person := _find(club, member_id, _Status.REMOVED).person, _Status.INVITED)
+        play.review_chats(club, person)
 
 
 def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -> None:
-    with as_keeper(club, keeper):
+    """A banned keeper can still appoint another, or a club with only one would be stuck."""
+    with as_keeper(club, keeper, even_if_banned=is_keeper):
         member = _find(club, member_id, _Status.ACTIVE)
         if not is_keeper:
             _require_another_keeper(member)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from django.db.models import Q
 from django.utils import timezone
 
 from games.clubs._models import Club, ClubGame, Evening, Member
@@ -10,7 +11,7 @@ from games.clubs._services.access import as_member
 from games.models import Game, Player, Status
 from games.models.games import LIVE, Closing
 from games.queries.table import load_table
-from games.services import _joining, _latecomers, lobby, notices, permissions, results
+from games.services import _joining, _latecomers, chat, lobby, notices, permissions, results
 from games.services.changes import changing
 from games.services.refusals import Refusal, Stale
 
@@ -55,6 +56,20 @@ def leave_waiting_tables(club: Club, player: Player) -> None:
     for game_id in waiting.values_list("pk", flat=True):
         with suppress(Refusal):  # It has just started.
             lobby.leave(load_table(game_id), player, only_if_waiting=True)
+
+
+def put_out(club: Club, player: Player) -> None:
+    """No seat is kept for them any more, and a page that they have open stops reading the chat."""
+    for game_id in Game.objects.filter(club_games__club=club, invited=player).values_list("pk", flat=True):
+        lobby.free_seat(load_table(game_id), player, player.pk)
+    review_chats(club, player)
+
+
+def review_chats(club: Club, player: Player) -> None:
+    """Open pages ask afresh who may read those that this player could have open."""
+    theirs = Game.objects.filter(Q(ended_at=None) | Q(watchers=player), club_games__club=club)
+    for game_id in theirs.order_by("pk").values_list("pk", flat=True).distinct():
+        chat.changed(game_id)
 
 
 def keep_in_club(old: Game, new: Game, host: Player) -> None:

@@ -14,7 +14,7 @@ from games.clubs._services.access import as_member
 from games.models import Player
 from games.models.players import Restriction
 from games.pads._models import Pad, PadSeat
-from games.pads._queries import Scores
+from games.pads._queries import Role, Scores
 from games.pads._services import results
 from games.pads._services.access import as_scorekeeper, changing_pad
 from games.pads._services.line_up import Roll
@@ -139,6 +139,7 @@ def claim(seen: Pad, player: Player, index: int) -> None:
     """ "This is me": their own word, which puts the game in their history."""
     with changing_pad(seen, player) as (scores, role):
         permissions.require_free_to(player, Restriction.BAN)
+        _require_a_say(role)
         seat = seat_at(scores, index)
         if role.seat not in (None, index):
             raise Refusal(_("You already have a line on this pad."))
@@ -155,9 +156,15 @@ def disown(seen: Pad, player: Player, index: int) -> None:
         if seat.is_claimed and (role.keeps_score or role.seat == index):
             seat.player, seat.is_claimed = None, False
         elif role.seat == index:
+            _require_a_say(role)
             seat.is_disowned = True
         else:
             raise Refusal(_("Only that player can do that."))
+
+
+def _require_a_say(role: Role) -> None:
+    if role.is_shut_out:
+        raise Refusal(_("You can no longer change this score pad."))
 
 
 def end_if_over(scores: Scores) -> None:
