@@ -1,11 +1,13 @@
 """Reading a request's body. Django would take one of any size, from anyone, before looking at it."""
 
 import asyncio
+import io
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
+from django.core.handlers.asgi import ASGIRequest
 from django.db import DatabaseError
 from django.urls import Resolver404, resolve
 from django.utils.functional import Promise
@@ -105,9 +107,11 @@ def limit_body(application: Any, importer: Importer) -> Any:
 
 
 def _importing_club(scope: dict[str, Any]) -> str | None:
-    """The code in its address, if this is a post to a club's import page."""
+    """The code in its address, if this is a form from a club's import pages."""
+    # Theirs are multipart. Decoding as much of the other kind can take hundreds of megabytes.
+    is_multipart = ASGIRequest(scope, io.BytesIO()).content_type == "multipart/form-data"
     try:
-        route = resolve(scope["path"]) if scope["method"] == "POST" else None
+        route = resolve(scope["path"]) if scope["method"] == "POST" and is_multipart else None
     except Resolver404:
         return None
     return route.kwargs["club"] if route and route.url_name == "club_import" else None

@@ -24,7 +24,10 @@ from tests.support.tables import PASSWORD
 
 # nginx, made to send what each tunnel sends. Tailscale replaces a client's X-Forwarded-For, and Cloudflare adds to it.
 TUNNELS = {
-    "Tailscale Funnel": "X-Forwarded-For $remote_addr; proxy_set_header X-Forwarded-Host $http_host",
+    "Tailscale Funnel": (
+        "X-Forwarded-For $remote_addr; proxy_set_header X-Forwarded-Host $http_host; "
+        "proxy_set_header Tailscale-Funnel-Request ?1"
+    ),
     "Cloudflare Tunnel": "X-Forwarded-For $proxy_add_x_forwarded_for; proxy_set_header CF-Connecting-IP $remote_addr",
 }
 

@@ -15,7 +15,6 @@ from games.pads._models import Pad
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.support.clubs import club_of, member
-from tests.support.commands import submit
 from tests.support.pages import Page
 from tests.support.programs import wait_for
 
@@ -37,9 +36,10 @@ def cookie(browse):
 def begin(site, cookie):
     """Sends a post's headers, and none of its body."""
 
-    def begin(path, player, length=f"Content-Length: {LARGE}"):
+    def begin(path, player, length=f"Content-Length: {LARGE}", kind="multipart/form-data; boundary=b"):
         link = links.enter_context(socket.create_connection(("127.0.0.1", site.port), timeout=20))
-        link.sendall(f"POST {path} HTTP/1.1\r\nHost: a\r\nCookie: {cookie(player)}\r\n{length}\r\n\r\n".encode())
+        head = f"POST {path} HTTP/1.1", "Host: a", f"Cookie: {cookie(player)}", f"Content-Type: {kind}", length
+        link.sendall("\r\n".join([*head, "", ""]).encode())
         return link
 
     with ExitStack() as links:
@@ -60,10 +60,12 @@ def hold(begin):
 
 @pytest.fixture
 def upload(site, browse):
-    def upload(club, keeper, **fields):
+    def upload(club, keeper, pasted=SHEET, **more):
         cookies = {"sessionid": browse(keeper).cookies["sessionid"].value}
         with httpx.Client(base_url=site.url, cookies=cookies, trust_env=False, timeout=30) as browser:
-            return submit(browser, address(club), **fields or {"pasted": SHEET})
+            token = browser.get(address(club)).cookies["csrftoken"]
+            fields = {"csrfmiddlewaretoken": token, "pasted": pasted, **more}
+            return browser.post(address(club), files={name: (None, value) for name, value in fields.items()})
 
     return upload
 
@@ -96,6 +98,11 @@ def test_no_other_address_takes_a_large_body_even_from_a_keeper(begin, club, ada
         assert answer(begin(path, ada)) == (413, "A request can be at most 64 KiB.")
 
 
+@pytest.mark.parametrize("kind", ["application/x-www-form-urlencoded", "text/plain"])
+def test_only_the_kind_of_form_that_the_import_pages_send_may_be_large(begin, club, ada, kind):
+    assert [answer(begin(address(club), who, kind=kind))[0] for who in (None, ada)] == [413, 413]
+
+
 def test_a_body_with_no_length_is_refused_as_soon_as_it_is_large(begin, club, ada):
     for player, size, status in [(None, body_limit.MAX_BODY_BYTES + 1, 403), (ada, LARGE + 1, 413)]:
         link = begin(address(club), player, "Transfer-Encoding: chunked")
@@ -113,7 +120,7 @@ def test_a_browser_that_sends_everything_before_it_listens_still_hears_why(begin
 def test_a_keepers_large_sheet_is_previewed_and_saved(upload, club, ada):
     (packed,) = Page(upload(club, ada).text).values("[name=packed]")
     assert len(packed) > body_limit.MAX_BODY_BYTES
-    assert (upload(club, ada, packed=packed, confirm="").status_code, Pad.objects.count()) == (302, 1)
+    assert (upload(club, ada, "", packed=packed, confirm="").status_code, Pad.objects.count()) == (302, 1)
 
 
 def test_one_keeper_cannot_take_every_place_and_small_sheets_need_none(hold, upload, club, ada, bo, cy, monkeypatch):
