@@ -66,7 +66,7 @@ def test_they_cannot_put_back_a_game_that_they_had_disowned(pad, bo, shut_out):
     fill(pad, [9, 0, 9], [3, 0, 1])
     pads.disown(pad, bo, 1)
     shut_out(bo)
-    with pytest.raises(Refusal, match="no longer|banned"):
+    with pytest.raises(Refusal, match=r"no longer|banned"):
         pads.claim(pad, bo, 1)
 
 
