@@ -10,7 +10,6 @@ from django.http.request import split_domain_port
 
 from chickenfoot_site import __version__, _environment
 from chickenfoot_site._environment import setting as _setting
-from chickenfoot_site.body_limit import MAX_IMPORT_BYTES
 from chickenfoot_site.data_folder import keep_private, open_data_folder
 
 env = environ.Env()  # For a settings module that builds on this one.
@@ -39,9 +38,11 @@ _HTTPS = PUBLIC_URL.startswith("https://")
 ALLOWED_HOSTS = [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
-SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+SECURE_SSL_REDIRECT = _HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For a host who opens 127.0.0.1, where nothing speaks TLS.
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
+# These two ask for includeSubDomains and preload, which would force HTTPS on the family's other sites under this name.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A monitor on the same machine speaks plain HTTP.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
 
@@ -62,7 +63,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
-    "chickenfoot_site._redirects.never_remembered",
+    "chickenfoot_site._caching.never_stored",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "chickenfoot_site._idempotency.act_once",
@@ -80,7 +81,8 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.turn_away_the_suspended",
     "chickenfoot_site.middleware.keep_signed_in",
 ]
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES  # body_limit.py holds every other route to far less.
+# A club's spreadsheet, which comes back from its preview as base64. body_limit.py holds all else to far less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"
 TEMPLATES = [

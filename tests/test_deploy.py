@@ -24,7 +24,10 @@ from tests.support.tables import PASSWORD
 
 # nginx, made to send what each tunnel sends. Tailscale replaces a client's X-Forwarded-For, and Cloudflare adds to it.
 TUNNELS = {
-    "Tailscale Funnel": "X-Forwarded-For $remote_addr; proxy_set_header X-Forwarded-Host $http_host",
+    "Tailscale Funnel": (
+        "X-Forwarded-For $remote_addr; proxy_set_header X-Forwarded-Host $http_host; "
+        "proxy_set_header Tailscale-Funnel-Request ?1"
+    ),
     "Cloudflare Tunnel": "X-Forwarded-For $proxy_add_x_forwarded_for; proxy_set_header CF-Connecting-IP $remote_addr",
 }
 
@@ -105,7 +108,7 @@ def test_behind_a_proxy_invitations_sockets_cookies_and_client_addresses_are_rig
             sign_in("127.0.0.3", "guess", **forged)
         assert "Too many wrong passwords" in sign_in("127.0.0.3", PASSWORD).text, "a forged address changes nothing"
         response = sign_in("127.0.0.2", PASSWORD)
-        assert (response.status_code, "max-age" in response.headers["Strict-Transport-Security"]) == (302, True)
+        assert (response.status_code, response.headers["Strict-Transport-Security"]) == (302, "max-age=2592000")
         assert all("Secure" in cookie for cookie in response.headers.get_list("Set-Cookie"))
 
         cookie = {"Cookie": f"sessionid={response.cookies['sessionid']}"}
@@ -118,6 +121,17 @@ def test_behind_a_proxy_invitations_sockets_cookies_and_client_addresses_are_rig
         with connect(address, ssl=trust, origin=url, additional_headers=cookie, proxy=None) as socket:
             socket.send(json.dumps({"action": "move", "value": "6-2@6-6", "version": table.game.version}))
             assert any(json.loads(socket.recv(20)).get("version") == table.game.version + 1 for _ in range(10))
+
+
+@pytest.mark.parametrize("kind", ["nginx", "Caddy", *TUNNELS])
+def test_a_proxy_that_the_site_was_not_told_of_brings_nobody_in(kind, site, tmp_path):
+    port = free_port()
+    with (
+        behind(kind, tmp_path, port, site.port) as trust,
+        browser_at(None, f"https://127.0.0.1:{port}", trust) as visitor,
+    ):
+        answers = visitor.get("/"), visitor.post("/accounts/signup/", content=b"x" * 2_000_000)
+    assert {(each.status_code, "only on its own Wi-Fi" in each.text) for each in answers} == {(403, True)}
 
 
 @pytest.mark.parametrize("kind", ["nginx", "Caddy"])
@@ -139,7 +153,7 @@ def test_with_a_public_address_the_deployment_check_is_clean(tmp_path):
     run = subprocess.run(
         [sys.executable, ROOT / "manage.py", "check", "--deploy"], env=environment, capture_output=True
     )
-    assert (run.stdout, run.stderr) == (b"System check identified no issues (0 silenced).\n", b"")
+    assert (run.stdout, run.stderr) == (b"System check identified no issues (2 silenced).\n", b"")
 
 
 def test_logs_hold_no_codes_reset_keys_or_passwords():
