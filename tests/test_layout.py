@@ -14,6 +14,7 @@ from games.engine import Rules, Tile, deal, preset
 from games.engine.rules import hand_to_suit
 from games.layout import Layout, Slab, arrange, lay_out, lay_out_if_easy
 from games.layout.shapes import opening
+from games.presenters.board import board_svg
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
 from tests.support.positions import dealt, playout, shuffled
 
@@ -137,6 +138,19 @@ def test_a_double_lies_crosswise_with_three_evenly_fanned_toes():
 
     assert abs(angle("4-4")) == 90
     assert sorted(map(angle, ["4-2", "4-1", "4-3"])) == [-45, 0, 45]
+
+
+def test_a_band_is_drawn_between_tiles_that_meet_at_a_corner_alone():
+    random, rules, bands = Random(3), preset("double_nine"), 0
+    for _ in range(5):
+        *_, end = playout(deal(rules, 4, shuffled(rules, random)), random)
+        pieces = {piece.tile: piece for piece in lay_out(end.board, rules).pieces}
+        plain = [each for each in pieces.values() if not (each.tile.is_double or each.target.is_double)]
+        shared = [outline(each.slab).buffer(1e-3) & outline(pieces[each.target].slab) for each in plain]
+        at_corners = sum(0 < part.length < 0.1 for part in shared)
+        assert board_svg(end.board, rules, "").count('class="hinge"') == at_corners
+        bands += at_corners
+    assert bands
 
 
 def test_connectors_and_moved_tiles_are_rare():

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.admin.site import site as panel
 from games.forms import zones
@@ -24,7 +23,6 @@ from games.views.downloads import download
 from games.views.visitors import refusal_as_message, signed_in
 
 
-@never_cache
 def become_host(request: HttpRequest, token: str) -> HttpResponse:
     player = signed_in(request)
     if player and player.is_superuser:

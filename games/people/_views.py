@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.models import Player
 from games.people import _links, _services
@@ -27,7 +26,6 @@ RECENT_GAMES = 20
 
 
 @login_required
-@never_cache
 @rate_limit(action="signup")  # type: ignore[untyped-decorator]
 def people(request: PlayerRequest) -> HttpResponse:
     form = AddForm(request.POST if request.method == "POST" else None)
@@ -45,7 +43,6 @@ def _add(carer: Player, form: AddForm, guest: Player | None = None) -> Player | 
 
 
 @login_required
-@never_cache
 def person(request: PlayerRequest, person_id: int) -> HttpResponse:
     carer = request.user
     person = get_object_or_404(carer.dependants, pk=person_id)
@@ -91,13 +88,11 @@ def person(request: PlayerRequest, person_id: int) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def download(request: PlayerRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(request.user.dependants, pk=person_id)
     return json_download(everything_about(person), "chickenfoot-their-data.json")
 
 
-@never_cache
 def use_link(request: HttpRequest, handle: str) -> HttpResponse:
     person, before = _links.owner_of(handle), signed_in(request)
     if person is None:
@@ -112,7 +107,6 @@ def use_link(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def take_over(request: PlayerRequest) -> Any:
     person = request.user
     if person.has_own_account:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Layout, Slab, lay_out, lay_out_if_easy
+from games.layout import Layout, Piece, Slab, lay_out, lay_out_if_easy
 from games.presenters.faces import face
 from games.presenters.lines import Lines
 
@@ -43,7 +43,10 @@ class LiveBoard:
 def _lines(board: Board, layout: Layout, label: str, in_play: bool, frame: complex) -> Lines:
     """With `in_play`, the board also has its places, which stay unseen until a tile is picked."""
     top_left, bottom_right = layout.bounds
+    pieces = {piece.tile: piece for piece in layout.pieces}
     parts = [_connector(*piece.connector) for piece in layout.pieces if piece.connector]
+    joined = [(pieces[piece.target], piece) for piece in layout.pieces if piece.target]
+    parts += [_hinge(before.slab, piece.slab) for before, piece in joined if _is_hinged(before, piece)]
     place = f' data-place="{board.foot}"' if in_play else ""
     parts += [f'<g class="toe"{place} {_transform(toe)}>{_TOE}</g>' for toe in layout.owed_toes]
     for piece in layout.pieces:
@@ -51,7 +54,6 @@ def _lines(board: Board, layout: Layout, label: str, in_play: bool, frame: compl
 
     points = [top_left, bottom_right]
     if in_play:
-        pieces = {piece.tile: piece for piece in layout.pieces}
         for end in board.ends:
             spot = pieces[end.tile].tip + pieces[end.tile].slab.along * _PLACE_RADIUS
             # Framed even while a foot is owed, so that the board does not shrink and swell.
@@ -88,6 +90,19 @@ def _piece(tile: Tile, near: int, slab: Slab, is_last: bool) -> tuple[str, str, 
 
 def _connector(start: complex, end: complex) -> str:
     return f'<path class="connector" d="M{start.real:.2f} {start.imag:.2f}L{end.real:.2f} {end.imag:.2f}"/>'
+
+
+def _is_hinged(before: Piece, piece: Piece) -> bool:
+    """Whether they meet at a corner alone, which could be taken for not meeting."""
+    bend = piece.course.turned - before.course.turned
+    return bool(bend % 90) and not (before.toes or piece.toes or piece.connector)
+
+
+@lru_cache(maxsize=8192)
+def _hinge(before: Slab, slab: Slab) -> str:
+    spots = (before.centre, before.centre + before.along, slab.centre - slab.along, slab.centre)
+    points = " ".join(f"{spot.real:z.2f},{spot.imag:z.2f}" for spot in spots)
+    return f'<polyline class="hinge" points="{points}"/>'
 
 
 def _place(end: End, spot: complex) -> str:

@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 
 from games.queries.table import Table
 from games.services import _devices, _guests, lobby, permissions
@@ -13,7 +12,6 @@ from games.views.table import table_or_404
 from games.views.visitors import PlayerRequest, refusal_as_message
 
 
-@never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
     table = table_or_404(request, code)
     if request.method == "POST":
@@ -22,7 +20,6 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def share_device(request: PlayerRequest, code: str) -> HttpResponse:
     table, owner = table_or_404(request, code), request.user
     with refusal_as_message(request):
@@ -58,7 +55,6 @@ def _seat_beside(request: PlayerRequest, table: Table) -> Table:
 
 
 @login_required
-@never_cache
 def keep_seat(request: PlayerRequest, code: str) -> HttpResponse:
     table, typed = table_or_404(request, code), request.POST.get("name", "")[: _guests.MAX_TYPED]
     with refusal_as_message(request):

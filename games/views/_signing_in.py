@@ -13,7 +13,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.forms.accounts import NameTaken, NewPasswordForm, SignupForm
 from games.models import Player, Status
@@ -123,7 +122,6 @@ class NewPassword(allauth.PasswordResetFromKeyView):
 
 
 @login_required
-@never_cache
 def bring_games(request: PlayerRequest) -> HttpResponse:
     guest_id, destination = request.session.get(FORMER_GUEST, [0, reverse("home")])
     guest = Player.objects.filter(pk=guest_id, kind=Kind.GUEST, is_deleted=False).first()

@@ -10,7 +10,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.forms.accounts import DeleteAccountForm, EmailForm, SettingsForm
 from games.queries.personal_data import everything_about
@@ -50,7 +49,6 @@ def account(request: PlayerRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def download(request: PlayerRequest) -> HttpResponse:
     return json_download(everything_about(request.user), "chickenfoot-my-data.json")
 

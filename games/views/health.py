@@ -12,7 +12,6 @@ from channels.layers import get_channel_layer
 from django.db import connection, transaction
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 
 from games._disk import is_disk_full
 from games._process import this_worker
@@ -25,7 +24,6 @@ _ROOM = 256 * 1024
 _PROBE_ROWS = 3000  # Which take about that many bytes.
 
 
-@never_cache
 async def health(request: HttpRequest) -> JsonResponse:
     report = {"database": await _state(_database), "channel_layer": await _state(_channel_layer)}
     return JsonResponse(report, status=200 if set(report.values()) == {"ok"} else 503)

@@ -11,7 +11,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.forms.filters import HistoryFilters
 from games.presenters.charts import chart
@@ -25,7 +24,6 @@ PAGE_SIZE = 20
 
 
 @login_required
-@never_cache
 def history(request: PlayerRequest) -> HttpResponse:
     player = request.user
     form = HistoryFilters(player, request.GET)
@@ -71,7 +69,6 @@ def _trend(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
 
 
 @login_required
-@never_cache
 def spreadsheet(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilters(request.user, request.GET)
     if not form.is_valid():

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games.forms.tables import NewTableForm
 from games.models.codes import tidy_code
@@ -21,7 +20,6 @@ from games.views._arrivals import as_player
 from games.views.visitors import PlayerRequest, refusal_as_message, signed_in
 
 
-@never_cache
 def home(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     if request.method == "POST":

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from games._features import FEATURES
 from games.engine import Play
@@ -36,7 +35,6 @@ def table_or_404(request: HttpRequest, code: str) -> Table:
     return load_table(game_or_404(request, code))
 
 
-@never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
     table, player = table_or_404(request, code), signed_in(request)
     if "guest_name" in request.POST:
