@@ -101,7 +101,7 @@ def _is_hinged(before: Piece, piece: Piece) -> bool:
 @lru_cache(maxsize=8192)
 def _hinge(before: Slab, slab: Slab) -> str:
     spots = (before.centre, before.centre + before.along, slab.centre - slab.along, slab.centre)
-    points = " ".join(f"{spot.real:z.2f},{spot.imag:z.2f}" for spot in spots)
+    points = " ".join(f"{spot.real:z.2f} {spot.imag:z.2f}" for spot in spots)
     return f'<polyline class="hinge" points="{points}"/>'
 
 

@@ -9,7 +9,7 @@ from games.services import presence
 from tests.support.pages import Page
 from tests.support.programs import wait_for
 from tests.support.servers import ServerThread
-from tests.support.tables import fresh, moves, seat_players, start_game, when_due
+from tests.support.tables import BOT, fresh, moves, seat_players, start_game, when_due
 
 
 def seats(page):
@@ -85,7 +85,8 @@ def test_a_seat_lost_to_the_clock_comes_back_with_its_player(site, ada, bo):
     assert not fresh(table).seats[1].stand_in
 
 
-def test_the_server_closes_abandoned_games_by_itself(transactional_db, table):
+def test_the_server_closes_abandoned_games_by_itself(transactional_db, ada):
+    table = start_game(ada, BOT)
     Game.objects.update(touched_at=timezone.now() - timedelta(days=31))
     with ServerThread():
         assert wait_for(lambda: fresh(table).game.status == Status.ABORTED)

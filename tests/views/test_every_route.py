@@ -91,6 +91,7 @@ ROUTES = {
     "accounts/bring/": SENT_BACK,
     "accounts/password/set/": answers(302, visitor=LOGIN, gran=200, kid=200),
     "accounts/password/reset/": OPEN,
+    "^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$": OPEN,
     "language/": answers(302),
     "host/<str:token>/": answers(404),
     "admin/host/": answers(302, mod=403),
