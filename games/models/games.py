@@ -1,5 +1,6 @@
 """A game as it is stored. The position is never saved: it is the deck with the moves replayed."""
 
+from datetime import timedelta
 from functools import cached_property
 
 from django.db import models
@@ -43,6 +44,8 @@ class Closing(models.TextChoices):
 
 LIVE = (Status.PLAYING, Status.BETWEEN)
 OPEN = (Status.WAITING, *LIVE, Status.PAUSED)
+PUT_BY_AFTER = timedelta(hours=1)  # With no move for so long, nobody is playing it just now.
+ABANDONED_AFTER = timedelta(days=30)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -51,8 +54,8 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.filter(status__in=OPEN, seats__player=player, seats__has_left=False)
 
     def between_people(self) -> "GameQuerySet":
-        """Those with more than one person, counting any who have left or are still expected."""
-        people = Seat.objects.filter(game=models.OuterRef("pk")).exclude(player=None, kept_for="").order_by()
+        """Those with more than one person, counting any who have left."""
+        people = Seat.objects.filter(game=models.OuterRef("pk"), player__isnull=False).order_by()
         crowded = people.values("game").annotate(count=models.Count("pk")).filter(count__gt=1)
         return self.filter(models.Exists(crowded))
 

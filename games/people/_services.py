@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from games.models import Game, Player
 from games.models.players import Kind, Restriction
 from games.people._links import LOOKED_AFTER
-from games.services import _guests, accounts, notices, permissions, recovery
+from games.services import _guests, absence, accounts, notices, permissions, recovery
 from games.services.changes import lock_site
 from games.services.refusals import Refusal
 
@@ -29,6 +29,7 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
     if guest:
         _guests.give_account(guest, name, kind)
+        _update(_looked_after(carer, guest), is_link_withheld=recovery.must_withhold_first_link(guest))
         return guest
     if reason := Player.objects.why_taken(name):
         raise Refusal(reason)
@@ -50,14 +51,21 @@ def replace_link(carer: Player, person: Player) -> None:
     accounts.lock_for_change(person)
     if reason := recovery.why_no_new_link(person):
         raise Refusal(reason)
-    _update(_looked_after(carer, person), password=make_password(None), link_used_at=None, is_link_withheld=False)
+    if person.is_link_withheld:
+        absence.seal_hands(person)
+    end_link(carer, person)
+    _update(_looked_after(carer, person), is_link_withheld=False)
+
+
+@transaction.atomic
+def end_link(carer: Player, person: Player) -> None:
+    """Allowed at any time, since a device can be lost in the middle of a game."""
+    _update(_looked_after(carer, person), password=make_password(None), link_used_at=None)
     notices.login_changed(person.pk)
 
 
 def note_use(person: Player) -> None:
     Player.objects.filter(pk=person.pk, password=person.password).update(link_used_at=timezone.now())
-    if person.is_link_withheld:
-        recovery.leave_carers_device(person)
 
 
 def remove(carer: Player, person: Player) -> None:

@@ -62,6 +62,10 @@ def person(request: PlayerRequest, person_id: int) -> HttpResponse:
             _services.replace_link(carer, person)
             messages.success(request, _("Here is a new link. The old one has ended, and its devices are signed out."))
             return redirect("person", person.pk)
+        if "end" in request.POST:
+            _services.end_link(carer, person)
+            messages.success(request, _("The link has ended, and its devices are signed out."))
+            return redirect("person", person.pk)
         if isinstance(form, AddForm):
             if _add(carer, form, person):
                 return redirect("person", person.pk)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from games.models import Player
 from games.queries import _devices
 from games.queries.table import Table
-from games.services import absence, lobby, permissions, recovery, rounds
+from games.services import absence, lobby, permissions, rounds
 from games.services.changes import Unchanged, changing
 from games.services.refusals import Refusal, Stale
 
@@ -25,7 +25,6 @@ def seat_beside(seen: Table, owner: Player, person: Player) -> Table:
     require_sharing(seen)
     if person.carer_id != owner.pk:
         raise Refusal(_("You do not look after that person."))
-    recovery.require_may_share_device(person)
     if seen.seat_of(person.pk):
         raise Refusal(_("%(name)s already has a seat at this table.") % {"name": person.name})
     table = lobby.join(seen, person, device=owner)

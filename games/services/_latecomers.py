@@ -41,6 +41,8 @@ def ask(seen: Table, player: Player, seat_id: int | None) -> Table:
         # After the deal there is a hand to see, and anyone could take the name that the table shows.
         is_waiting = table.game.status == Status.WAITING
         if seat and seat == kept_for(table, player) and (is_waiting or seat.kept_for_account_id == player.pk):
+            if recovery.may_be_in_other_hands(player, since=table.game.created_at):
+                absence.seal(table, seat)
             _give_seat(table, seat, player)
         else:
             _add_request(table, player, seat)

@@ -1,7 +1,6 @@
 """Making a table and filling its seats, up to the first deal."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +12,7 @@ from games.bots import LEVELS
 from games.engine import Rules, preset
 from games.engine.rules import MIN_PLAYERS
 from games.models import Game, Player, Seat, Status
-from games.models.games import BotLevel, Closing, Preset
+from games.models.games import PUT_BY_AFTER, BotLevel, Closing, Preset
 from games.models.players import Restriction, name_key
 from games.queries.presence import company_at
 from games.queries.table import Table, load_table
@@ -22,8 +21,7 @@ from games.services.changes import changing, lock_player
 from games.services.refusals import Refusal
 
 QUICK_GAME_BOTS = 2
-MAX_OPEN_TABLES = 10
-PUT_BY_AFTER = timedelta(hours=1)  # From then on, a game between people does not count towards that.
+MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put by.
 CLOCK_SECONDS = range(15, 121)
 USUAL_CLOCK_SECONDS = 45
 
@@ -105,6 +103,8 @@ def join(seen: Table, player: Player, *, device: Player | None = None, may_share
             raise Refusal(_("You already have a seat at this table."))
         permissions.require_waiting(table)
         permissions.require_admitted(table, player)
+        if device:
+            permissions.require_may_share_device(player)
         if player.is_guest and not (may_share_name or player in table.invited):
             permissions.require_distinct(table, player.name)
         require_room_for_another(player)

@@ -74,6 +74,13 @@ def require_wanted(table: Table, player: Player) -> None:
         raise Refusal(_("You cannot join this host’s tables."))
 
 
+def require_may_share_device(person: Player) -> None:
+    """Or whoever reset the carer's password would see a hand that is being played on another device."""
+    if person.is_link_withheld and person.link_used_at:
+        reason = _("Since your password was reset, %(name)s needs a new link before playing on your device.")
+        raise Refusal(reason % {"name": person})
+
+
 def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:
     """For a name that is not the site's to keep apart: a guest's, or that of someone for whom a seat is kept."""
     for taken in [seat.short_name for seat in table.seats if seat != besides]:

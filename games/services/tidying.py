@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from games._features import FEATURES
 from games.models import Game, Move, Player, Presence, Seat, Status, Worker
-from games.models.games import OPEN, Closing
+from games.models.games import ABANDONED_AFTER, OPEN, Closing
 from games.models.players import Kind
 from games.queries.table import load_table
 from games.services import accounts, results
 from games.services.changes import changing
 from games.services.refusals import Stale
 
-ABANDONED_AFTER = timedelta(days=30)
+CALL_LAPSES_AFTER = timedelta(hours=12)
 IDLE_GUEST_AFTER = timedelta(days=7)
 RETURNING_GUEST_AFTER = timedelta(days=365)
 BATCH = 20  # Live games wait for each batch, so a backlog is closed a little at a time.
@@ -33,6 +33,9 @@ def tidy() -> bool:
         if seen.game.touched_at < now - ABANDONED_AFTER:
             with suppress(Stale), changing(seen, only_as_seen=True) as table:
                 results.end_game(table, Closing.ABANDONED)
+    # Or a table that was never finished would draw its players away from every page for ever.
+    stale = Game.objects.filter(status__in=OPEN, created_at__lt=now - CALL_LAPSES_AFTER)
+    Player.objects.filter(called_to__in=stale.values("code")).update(called_to="")
     Presence.objects.filter(gone_at__lt=now - timedelta(days=1)).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
     SessionStore.clear_expired()

@@ -1,15 +1,29 @@
 """A moderator who uses their own reset link reaches nobody's tiles through the account that it opens."""
 
+from datetime import timedelta
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from games.models import Player
 from games.people import _links
-from games.services import accounts, lobby, play
+from games.queries.table import load_table
+from games.services import _guests, accounts, lobby, play, rematch
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
+from games.services.refusals import Refusal
 from tests.support.pages import Page
-from tests.support.tables import PASSWORD, act, finish_game, finish_round, fresh, on_one_device, start_game
+from tests.support.tables import (
+    PASSWORD,
+    act,
+    finish_game,
+    finish_round,
+    fresh,
+    on_one_device,
+    seat_players,
+    start_game,
+)
 from tests.views.test_privacy import reset_by
 
 HANDS = "6-6 6-1 5-4 | 6-2 6-3 4-1"
@@ -94,12 +108,10 @@ def test_an_address_planted_in_the_account_opens_no_more_than_the_link(take, ada
     assert (link_shown(intruder, gran), hand(intruder, table)) == (None, [])
 
 
-@pytest.mark.parametrize("is_link_used_first", [True, False])
-def test_the_carers_device_shows_no_hand_that_is_played_on_another(take, ada, gran, is_link_used_first):
+def test_the_carers_device_shows_no_hand_that_is_played_on_another(take, ada, gran):
     table = on_one_device(ada, gran, hands=HANDS, rules={"rounds": 2})
-    tablet = is_link_used_first and follow(_links.path_for(gran))
+    tablet = follow(_links.path_for(gran))
     intruder = take(ada)
-    tablet = tablet or follow(_links.path_for(gran))
     table = next_round(table)
     intruder.post(table.game.get_absolute_url(), {"uncover": 1})
     assert hand(tablet, table)
@@ -112,6 +124,83 @@ def test_nor_can_they_be_seated_at_it_afresh(take, ada, gran):
     intruder, table = take(ada), lobby.open_table(ada)
     page = Page(intruder.post(f"{table.game.get_absolute_url()}share/", {"person": gran.pk}))
     assert ("needs a new link" in page.text(), len(fresh(table).seats)) == (True, 1)
+
+
+def test_nor_by_a_rematch(take, ada, bo, gran):
+    follow(_links.path_for(gran))
+    old = finish_game(on_one_device(ada, gran, others=[bo], rules={"rounds": 1}))
+    take(ada).post(old.game.get_absolute_url(), {"rematch": ""})
+    rematch.accept(fresh(old), bo)
+    table = load_table(fresh(old).game.rematch_id)
+    assert ([seat.player for seat in table.seats], table.invited) == ([ada, bo], (gran,))
+
+
+def test_a_link_that_the_intruder_kept_for_later_ends_with_the_real_carers_reset(take, ada, gran):
+    intruder = take(ada)
+    replace(intruder, gran)
+    copied, carer = link_shown(intruder, gran), take(ada)
+    assert not Page(follow(copied).get("/")).has(".whoami")
+    assert "Grandma needs a new link" in Page(carer.get(f"/people/{gran.pk}/")).text("#withheld")
+
+
+def test_a_guest_of_the_device_gets_no_link_in_the_middle_of_a_game(take, ada, bo):
+    hal = _guests.make("Hal", carer=ada)
+    table, intruder = on_one_device(ada, hal, others=[bo], rules={"rounds": 1}), take(ada)
+    intruder.post(f"/people/{hal.pk}/", {"save": "", "name": "Hal"})
+    replace(intruder, hal)
+    assert (current(hal).is_guest, link_shown(intruder, hal)) == (False, None)
+    finish_game(fresh(table))
+    replace(intruder, hal)
+    assert link_shown(intruder, hal)
+
+
+def test_a_lost_device_can_be_signed_out_in_the_middle_of_a_game(take, ada, bo, gran):
+    tablet = follow(_links.path_for(gran))
+    start_game(bo, gran)
+    carer = take(ada)
+    assert Page(carer.get(f"/people/{gran.pk}/")).has("button[name=end]")
+    carer.post(f"/people/{gran.pk}/", {"end": ""})
+    assert (Page(tablet.get("/")).has(".whoami"), link_shown(carer, gran)) == (False, None)
+
+
+def test_a_forgotten_game_holds_up_no_new_link_and_shows_no_hand(take, ada, bo, gran, time_machine):
+    follow(_links.path_for(gran))
+    table = start_game(bo, gran, hands=HANDS)
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    carer = take(ada)
+    replace(carer, gran)
+    tablet = follow(link_shown(carer, gran))
+    assert (Page(tablet.get("/")).text(".whoami"), hand(tablet, table)) == (gran.name, [])
+
+
+def test_a_kept_seat_shows_no_hand_to_whoever_reset_its_account(take, ada, cy):
+    table = lobby.start(lobby.keep_seat(seat_players(ada), ada, "Cy"), ada)
+    intruder = take(cy)
+    intruder.post(table.game.get_absolute_url(), {"ask": table.seats[1].pk})
+    assert (fresh(table).seats[1].player, hand(intruder, table)) == (cy, [])
+
+
+@pytest.mark.parametrize("opponent", ["seated", "looked after", "expected"])
+def test_a_moderator_makes_no_link_that_opens_a_seat_at_their_own_table(take, mod, ada, gran, opponent, time_machine):
+    if opponent == "expected":
+        lobby.start(lobby.keep_seat(seat_players(mod), mod, "Ada"), mod)
+    else:
+        start_game(mod, ada if opponent == "seated" else gran)
+    with pytest.raises(Refusal, match="Ask another moderator"):
+        take(ada)
+    time_machine.move_to(timezone.now() + timedelta(days=31))
+    assert Page(take(ada).get("/")).text(".whoami") == "Ada", "a forgotten game is no stake"
+
+
+def test_a_guests_seat_given_away_by_someone_looked_after_shows_no_hand(take, browse, ada, gran, guest, mod):
+    table, intruder = seat_players(gran, guest), take(ada)
+    replace(intruder, gran)
+    host = follow(link_shown(intruder, gran))
+    host.post(table.game.get_absolute_url(), {"start": ""})
+    table = act(fresh(table), mod, "ask", table.seats[1].pk)
+    host.post(table.game.get_absolute_url(), {"let_in": table.requests[0].pk})
+    assert fresh(table).round
+    assert (fresh(table).seats[1].player, hand(browse(mod), table)) == (mod, [])
 
 
 def test_a_guests_seat_given_away_by_a_host_who_was_reset_shows_no_hand(take, browse, ada, guest, mod):

@@ -16,7 +16,7 @@ from games.models.players import Restriction
 from games.queries.table import load_table
 from games.services import _guests, absence, accounts, lobby
 from games.services.changes import changing, lock_player
-from games.services.moderation.rulings import Ruling, ruling_on, tell
+from games.services.moderation.rulings import Ruling, conflict, ruling_on, tell
 from games.services.refusals import Refusal
 
 
@@ -78,6 +78,9 @@ def reset_link(ruling: Ruling, player: Player) -> str:
     """The path of a link that works once, for three days."""
     with ruling_on(ruling, Act.RESET_LINK, player) as entry:
         _require_own_account(player)
+        for person in player.dependants.all():  # The link opens their accounts too.
+            if refusal := conflict(ruling.moderator, person):
+                raise Refusal(refusal)
         tell(player, Act.RESET_LINK, entry.reason)
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return reverse("account_reset_password_from_key", kwargs=key)

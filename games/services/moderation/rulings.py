@@ -6,10 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.models import Game, Letter, LogEntry, Player, Report, Status
-from games.models.games import OPEN
+from games.models.games import ABANDONED_AFTER, OPEN
 from games.models.moderation import MAX_REASON_LENGTH, Act
 from games.queries.moderation import reports_kept_from
 from games.services import notices
@@ -94,4 +96,7 @@ def _is_own_game(moderator: Player, player: Player | None, game: Game | None) ->
 
 
 def _shared_table(moderator: Player, player: Player) -> Game | None:
-    return Game.objects.filter(seats__player=moderator, status__in=OPEN).filter(seats__player=player).first()
+    """A game between people can stay open for years, and one that is long forgotten gives nobody a stake."""
+    lately = timezone.now() - ABANDONED_AFTER
+    mine = Game.objects.filter(seats__player=moderator, status__in=OPEN, touched_at__gt=lately)
+    return mine.filter(Q(seats__player=player) | Q(seats__kept_for_account=player)).first()
