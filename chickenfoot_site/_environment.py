@@ -28,7 +28,7 @@ IN_THE_FILE = (
 _LOG_IN = re.compile(r"(?P<start>[^/]+//[^:/?#]*:)(?P<password>.*)(?P<rest>@[^@]*)")
 # What that takes for a password, when the last @ is really in a query: a port or a host, a path, and the query's start.
 _AT_IN_A_QUERY = re.compile(r"(\d+|[^/?#]*@[^/?#@]*)(/[^?#]*)?\?\w+=[^#]*")
-_CURLY_QUOTES = "\u201c\u201d\u2018\u2019"  # As TextEdit types them.
+CURLY_QUOTES = "\u201c\u201d\u2018\u2019"  # As TextEdit types them.
 _WEB_PORTS = {"http": 80, "https": 443}
 _TLS_PORT, _STARTTLS_PORT, _SMTP_PORT = 465, 587, 25
 
@@ -54,7 +54,7 @@ def read_file(file: Path) -> None:
                 f"line {number} of {file} must be NAME=value, with one of these names: {', '.join(IN_THE_FILE)}."
                 + " The data folder can be named only in the environment." * (name == "CHICKENFOOT_DATA_DIR")
             )
-        os.environ[name] = os.environ.get(name, "").strip() or line.value.strip(_CURLY_QUOTES)
+        os.environ[name] = os.environ.get(name, "").strip() or line.value.strip(CURLY_QUOTES)
 
 
 def setting(name: str, *schemes: str) -> str:

@@ -21,6 +21,7 @@ _ASSETS = _CHECKOUT or _PACKAGE
 
 DATA_DIR = open_data_folder(_CHECKOUT)
 SETTINGS_FILE = DATA_DIR / "settings.txt"
+SETTINGS_FILE_QUOTES = _environment.CURLY_QUOTES
 _environment.read_file(SETTINGS_FILE)
 SECRET_KEY_FILE = DATA_DIR / "secret_key"
 SECRET_KEY = SECRET_KEY_FILE.read_text().strip()

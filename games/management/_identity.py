@@ -19,7 +19,6 @@ from dotenv import dotenv_values
 from games.hosting._services import backup_file, drafts, retention
 
 _SESSIONS_TRIED = 20
-_CURLY_QUOTES = "\u201c\u201d\u2018\u2019"  # As TextEdit types them.
 
 
 class Identity(NamedTuple):
@@ -134,7 +133,7 @@ def _settings_in(folder: Path) -> dict[str, str]:
         written = dotenv_values(folder / settings.SETTINGS_FILE.name, interpolate=False, encoding="utf-8-sig")
     except (OSError, UnicodeError):
         return {}
-    return {name.upper(): value.strip(_CURLY_QUOTES) for name, value in written.items() if value}
+    return {name.upper(): value.strip(settings.SETTINGS_FILE_QUOTES) for name, value in written.items() if value}
 
 
 def _key_in_file() -> str:

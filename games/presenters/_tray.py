@@ -110,7 +110,7 @@ class Trays:
         table, game, can_play = self._table, self._table.game, viewer.can_play(seat)
         if game.status != Status.BETWEEN:
             role = _Role(bool(seat), can_play, bool(seat) and not viewer.is_banned, viewer.is_guest)
-            is_kept = sum(bool(each.player_id or each.kept_for) for each in table.seats) > 1
+            is_kept = len(table.people) > 1
             return self._memo(_stopped, self._stencil, game, game.version, table.rematch_status, role, is_kept)
         awaited = table.holding or [seat for seat in table.at_hand if not seat.is_ready]
         names = words.few([self._names[seat.index] for seat in awaited])

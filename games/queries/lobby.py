@@ -12,6 +12,7 @@ from games.queries.presence import is_here
 from games.queries.table import named_seats
 
 MAX_LISTED = 20
+MAX_OWN_LISTED = 100  # The latest played. Games that are put by have no limit of their own.
 GRACE = timedelta(seconds=30)
 
 
@@ -39,7 +40,8 @@ class Listing(NamedTuple):
 def my_games(player: Player) -> list[Listing]:
     """Games not yet over, those that wait for this player first."""
     invitations = listings(player.invitations.filter(status=Status.WAITING))
-    mine = [listing.as_seen_by(player.pk) for listing in invitations + listings(Game.objects.open_for(player))]
+    seated = listings(Game.objects.open_for(player).order_by("-touched_at")[:MAX_OWN_LISTED])
+    mine = [listing.as_seen_by(player.pk) for listing in invitations + seated]
     return sorted(mine, key=lambda listing: listing.order)
 
 

@@ -1,9 +1,11 @@
 """More people than one table."""
 
+from datetime import timedelta
 from itertools import combinations
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from games.clubs._draw import draw, table_sizes
 from games.clubs._queries.evenings import board
@@ -14,6 +16,7 @@ from games.engine import Rules
 from games.models import Game, Player, Status
 from games.models.players import Restriction
 from games.queries.table import load_table
+from games.services import tidying
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.support.clubs import club_of, crowd, member
@@ -86,6 +89,17 @@ def test_each_person_is_called_to_their_table_from_any_live_page(site, club, ada
     evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
     pages.append(site.connect("/ws/lobby/", bo))  # Opened too late for the notice.
     assert {page.next("go")["path"] for page in pages} == {Game.objects.get().get_absolute_url()}
+
+
+def test_a_table_left_unfinished_waits_without_calling_anyone(browse, club, ada, bo, cy, time_machine):
+    evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    tidying.tidy()
+    assert Player.objects.exclude(called_to="").count() == 2
+    time_machine.move_to(timezone.now() + timedelta(days=7))
+    tidying.tidy()
+    assert not Player.objects.exclude(called_to="").exists()
+    for path, part in ((club.get_absolute_url(), "#gathering"), ("/", ".club-panel small")):
+        assert Page(browse(bo).get(path)).text(part) == "An unfinished game is waiting."
 
 
 def test_a_late_arrival_is_in_the_next_draw_though_the_keepers_page_is_older(browse, club, ada, bo, cy):

@@ -200,13 +200,19 @@ def test_games_against_bots_and_empty_waiting_rooms_lapse_after_30_days(ada, bo,
 
 def test_games_between_people_wait_for_years(ada, bo, gran, clock):
     paused = pausing.pause(start_game(ada, bo, hands=HANDS), ada)
-    expecting = lobby.start(lobby.keep_seat(seat_players(ada), ada, "Di"), ada)
-    others = [start_game(ada, bo, is_rated=True), on_one_device(ada, gran), seat_players(ada, bo), expecting]
+    others = [start_game(ada, bo, is_rated=True), on_one_device(ada, gran), seat_players(ada, bo)]
     clock.shift(timedelta(days=800))
     assert not tidying.tidy()
     assert [fresh(table).game.status for table in others] == [table.game.status for table in others]
     assert not moderation.stuck(Game.objects.all()).exists()
     assert moves(pausing.resume(fresh(paused), bo), "6-2@6-6").position.board.plays
+
+
+def test_a_seat_that_nobody_came_to_does_not_keep_a_game_against_bots(ada, clock):
+    table = lobby.start(lobby.keep_seat(seat_players(ada), ada, "Di"), ada)
+    clock.shift(timedelta(days=31))
+    tidying.tidy()
+    assert fresh(table).game.status == Status.ABORTED
 
 
 def test_a_paused_game_says_how_long_it_will_keep(browse, ada, bo):

@@ -16,6 +16,12 @@ def test_my_games_are_listed_and_marked_when_it_is_my_turn(browse, table, ada, b
     assert lists == [["A B Ada, Bo Classic · Playing"], ["A B Ada, Bo Classic · Playing Your turn"], []]
 
 
+def test_of_too_many_games_the_latest_played_are_listed(browse, ada, bo, monkeypatch):
+    monkeypatch.setattr("games.queries.lobby.MAX_OWN_LISTED", 2)
+    paths = [seat_players(ada, bo).game.get_absolute_url() for _ in range(3)]
+    assert Page(browse(ada).get("/")).values("#my-games li a", "href") == paths[:0:-1]
+
+
 def test_one_button_starts_a_classic_game_against_bots(browse, ada):
     response = browse(ada).post("/", {"quick": "", "level": "hard"})
     game = Game.objects.get()

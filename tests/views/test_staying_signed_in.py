@@ -12,7 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games.services import tidying
+from games.services import accounts, tidying
 from games.services.moderation import players
 from games.services.moderation.rulings import Ruling
 from tests.support.pages import Page
@@ -90,3 +90,13 @@ def test_a_guest_who_resets_their_own_accounts_password_can_bring_their_games(br
     (sign_in,) = Page(client.post(form, NEW_PASSWORD, follow=True)).values("main a[href*=login]", "href")
     page = Page(client.post(sign_in, {"login": "Bo", "password": "new straw"}, follow=True))
     assert page.text("h1") == "Bring your games along?"
+
+
+@pytest.mark.parametrize(("has_carer", "advice"), [(True, "need your personal link"), (False, "set a password first")])
+def test_signing_out_asks_someone_with_no_password_first(browse, ada, gran, has_carer, advice):
+    client = browse(gran)
+    if not has_carer:
+        accounts.delete_account(ada)
+    page = Page(client.get("/accounts/"))
+    assert not page.has("form[action$='/logout/'] button")
+    assert advice in Page(client.get(*page.values("a[href$='/logout/']", "href"))).text("main")

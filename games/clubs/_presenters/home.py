@@ -58,10 +58,12 @@ def home_panels(viewers: Set[tuple[str, int]]) -> Panels:
 
 
 def _state(tables: list[OpenTable], has_evening: bool) -> str:
-    statuses = {table.listing.game.status for table in tables}
+    dealt = {table.listing.game.status for table in tables if not table.is_waiting}
     if has_evening:
         return "evening"
-    return "playing" if statuses & {Status.PLAYING, Status.BETWEEN} else "paused" if Status.PAUSED in statuses else ""
+    if any(table.is_in_play for table in tables):
+        return "playing"
+    return "paused" if Status.PAUSED in dealt else "unfinished" if dealt else ""
 
 
 @lru_cache(maxsize=1024)

@@ -34,6 +34,7 @@ def tables_now(club: Club, tables: Sequence[OpenTable]) -> Lines:
         "evening": club.evenings.under_way().first(),
         "listings": Lines([listing_line(get_language(), card_of(listing)) for listing in dealt]).html,
         "has_paused": any(listing.game.status not in LIVE for listing in dealt),
+        "is_in_play": any(table.is_in_play for table in tables),
     }
     return render_lines("clubs/now.html", context)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.clubs._models import ClubGame
 from games.models import Game, Seat, Status
+from games.models.games import LIVE, PUT_BY_AFTER
 from games.queries.lobby import Listing, listings
 from games.queries.presence import company
 
@@ -23,6 +24,11 @@ class OpenTable(NamedTuple):
     @property
     def is_waiting(self) -> bool:
         return self.listing.game.status == Status.WAITING
+
+    @property
+    def is_in_play(self) -> bool:
+        game = self.listing.game
+        return game.status in LIVE and game.touched_at > timezone.now() - PUT_BY_AFTER
 
 
 def open_tables(club_ids: Collection[int]) -> list[OpenTable]:
