@@ -3,6 +3,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib import auth, messages
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -44,6 +45,16 @@ def local_time(get_response: View) -> View:
             return get_response(request)
 
     return middleware
+
+
+class Sessions(SessionMiddleware):
+    """Only a sign-out ends the cookie. One that is unknown here may be in a backup that is yet to be restored."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.session.is_empty() and not request.session.modified:
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 def keep_signed_in(get_response: View) -> View:

@@ -60,7 +60,7 @@ def _disk() -> Check:
 
 
 def _backup() -> Check:
-    label = _("Last backup")
+    label = _("Last automatic backup")
     overdue = _("One should be made each day. The window or log where the site runs says why not.")
     latest = max((backup.made_at for backup in retention.kept()), default=None)
     if latest is None:

@@ -107,6 +107,8 @@ def test_nothing_is_overwritten_and_a_folder_gets_a_name_of_its_own(transactiona
     (mine := stick / "mine").write_text("Buy eggs.")
     run = here.run("backup", mine)
     assert (run.returncode, "never overwrites" in run.stderr, mine.read_text()) == (1, True, "Buy eggs.")
+    run = here.run("backup", f"{stick}/unplugged/")
+    assert (run.returncode, "there is no folder" in run.stderr) == (1, True)
     assert here.run("backup", stick).returncode == 0
     (made,) = set(stick.iterdir()) - {mine}
     assert (made.name.startswith("chickenfoot-backup-"), names_in(made)) == (True, ["Ada"])

@@ -86,7 +86,7 @@ def test_someone_who_has_left_the_club_is_a_stranger_to_it(listed, club, ada, bo
     members.leave(club, bo)
     past(club, ada, Ada=1, Bo=2)
     assert listed(bo) == []
-    with pytest.raises(Refusal, match="Only the scorekeeper"):
+    with pytest.raises(Refusal, match="can no longer change this club"):
         write(pad, bo, 1, 0, 5)
 
 

@@ -7,6 +7,7 @@ import pytest
 import time_machine
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -100,3 +101,13 @@ def test_signing_out_asks_someone_with_no_password_first(browse, ada, gran, has_
     page = Page(client.get("/accounts/"))
     assert not page.has("form[action$='/logout/'] button")
     assert advice in Page(client.get(*page.values("a[href$='/logout/']", "href"))).text("main")
+
+
+def test_a_visit_before_the_right_backup_is_restored_loses_nobody(browse, guest, table):
+    client, session = browse(guest), Session.objects.get()
+    Session.objects.all().delete()
+    for path in ("/", "/accounts/", table.game.get_absolute_url()):
+        assert "sessionid" not in client.get(path).cookies
+    session.save()
+    assert guest.name in Page(client.get("/")).text(".whoami")
+    assert client.post("/accounts/logout/").cookies["sessionid"].value == ""

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,13 @@ class Command(BaseCommand):
     help = "Write the whole site to FILE, as it stood at one moment. Games can go on meanwhile."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="a new file, or a folder for one that is named by the time")
+        parser.add_argument("file", help="a new file, or a folder for one that is named by the time")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        file = options["file"].expanduser()
+        file = Path(options["file"]).expanduser()
+        # Such as a stick that is not plugged in.
+        if str(options["file"]).endswith(("/", os.sep)) and not file.is_dir():
+            raise CommandError(f"No backup was made: there is no folder {file}.")
         _turns.require_whole()
         if not backups.has_tables():
             where = connection.settings_dict["NAME"] or settings.DATA_DIR

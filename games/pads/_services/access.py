@@ -34,5 +34,11 @@ def changing_pad(seen: Pad, player: Player) -> Iterator[tuple[Scores, Role]]:
 def as_scorekeeper(seen: Pad, player: Player) -> Iterator[Scores]:
     with changing_pad(seen, player) as (scores, role):
         if not role.keeps_score:
-            raise Refusal(_("Only the scorekeeper can do that."))
+            raise not_allowed(role)
         yield scores
+
+
+def not_allowed(role: Role) -> Refusal:
+    if role.is_shut_out:
+        return Refusal(_("You can no longer change this club’s score pads."))
+    return Refusal(_("Only the scorekeeper can do that."))

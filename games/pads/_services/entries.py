@@ -9,7 +9,7 @@ from games.models import Player
 from games.pads._checks import possible
 from games.pads._models import Pad, PadChange, PadSeat
 from games.pads._queries import Role, Scores
-from games.pads._services.access import changing_pad
+from games.pads._services.access import changing_pad, not_allowed
 from games.pads._services.pads import end_if_over, seat_at
 from games.services.refusals import Refusal
 
@@ -68,7 +68,7 @@ def _take_back_out(scores: Scores, role: Role, entry: Entry, player: Player) -> 
 def _writable(scores: Scores, role: Role, entry: Entry) -> PadSeat:
     seat = seat_at(scores, entry.seat)
     if not role.may_write(seat):
-        raise Refusal(_("Only the scorekeeper can do that."))
+        raise not_allowed(role)
     if not seat.is_in(entry.round):
         raise Refusal(_("%(name)s did not play that round.") % {"name": seat.name})
     return seat
@@ -90,7 +90,7 @@ def _open_with(scores: Scores, role: Role, entry: Entry) -> int:
     """Returns the double that was there. One that is passed over is wanted again next."""
     doubles, at = scores.pad.doubles, entry.round - 1
     if not role.keeps_score:
-        raise Refusal(_("Only the scorekeeper can do that."))
+        raise not_allowed(role)
     if entry.value not in doubles or at < 0:
         raise Refusal(_("This set has no such double."))
     old, place = doubles[at], doubles.index(entry.value)
