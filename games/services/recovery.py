@@ -58,7 +58,7 @@ def leave_carers_device(person: Player) -> None:
 def why_no_new_link(person: Player) -> str:
     """A new link would put whoever holds it in this person's seat."""
     if person.is_link_withheld and _in_play(person).exists():
-        reason = _("%(name)s is in the middle of a game. Make a new link when it is over, or has rested for a day.")
+        reason = _("%(name)s is in the middle of a game. Make a new link after it, or after a day with no play.")
         return reason % {"name": person}
     return ""
 

@@ -141,6 +141,7 @@ def test_a_link_that_the_intruder_kept_for_later_ends_with_the_real_carers_reset
     copied, carer = link_shown(intruder, gran), take(ada)
     assert not Page(follow(copied).get("/")).has(".whoami")
     assert "Grandma needs a new link" in Page(carer.get(f"/people/{gran.pk}/")).text("#withheld")
+    assert Page(carer.get("/people/")).text("#people small") == "Needs a new link."
 
 
 def test_a_guest_of_the_device_gets_no_link_in_the_middle_of_a_game(take, ada, bo):
