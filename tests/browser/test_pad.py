@@ -11,6 +11,25 @@ from tests.browser.test_second_taps import tap_twice
 from tests.browser.visitors import PHONE
 from tests.support.pads import fill, now, start, write
 
+# The result lands within the tap, and then the style of what was tapped is read, as giving it the focus would.
+HOLD_THE_RESULT_UNTIL_A_TAP = """
+window.WebSocket = class extends WebSocket {
+  constructor(address) {
+    super(address);
+    this.addEventListener("message", (event) => {
+      window.isLinked = true;
+      if (!event.isTrusted || !event.data.includes("headline")) return;
+      event.stopImmediatePropagation();
+      window.result = event.data;
+    });
+    addEventListener("click", ({ target }) => {
+      this.dispatchEvent(new MessageEvent("message", { data: window.result }));
+      getComputedStyle(target).color;
+    });
+  }
+};
+"""
+
 
 def tap(page, role, name):
     page.get_by_role(role, name=name, exact=role == "button" and not name.startswith("Out")).tap()
@@ -76,6 +95,21 @@ def test_two_phones_score_a_game_and_one_has_no_signal_for_a_round(site, visitor
         expect(phone.locator(".headline")).to_have_text("Ann wins!")
     assert (now(Pad.objects.get()).totals, PadChange.objects.filter(seat=1).count()) == ([5, 34, 59], 3)
     visitors.errors[:] = [error for error in visitors.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_the_tab_lives_through_a_result_that_folds_away_the_button_just_tapped(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo", rounds=1)
+    write(pad, ada, 1, 0, 4)
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+    page.add_init_script(HOLD_THE_RESULT_UNTIL_A_TAP)
+    page.reload()
+    page.wait_for_function("() => window.isLinked")
+    write(pad, ada, 1, 1, kind="out")
+    page.wait_for_function("() => window.result")
+
+    tap(page, "link", "Points for Ada")
+    expect(page.locator(".headline")).to_have_text("Bo wins!")
+    assert page.screenshot()  # The crash came with the next painting.
 
 
 def test_an_entry_whose_answer_is_lost_is_sent_again_and_saved_once(site, visitors, ada):
