@@ -3,6 +3,7 @@ BIN := .venv/bin
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 DENO_STYLE := --line-width 120
+SCRIPTS_AND_STYLES = $(shell find static -name '*.css' -o -name '*.js' ! -path '*/vendor/*')
 
 .PHONY: run test test-slow test-postgres lint format bench messages lock
 
@@ -23,10 +24,10 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/djlint templates --lint --check --quiet
-	$(BIN)/deno fmt --check --quiet $(DENO_STYLE) static/js static/css
-	$(BIN)/deno lint --quiet static/js
-	$(BIN)/deno run --quiet --allow-all --no-lock npm:stylelint@18.2.0 'static/css/*.css'
-	@! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates static/css static/js \
+	$(BIN)/deno fmt --check --quiet $(DENO_STYLE) $(SCRIPTS_AND_STYLES)
+	$(BIN)/deno lint --quiet $(filter %.js,$(SCRIPTS_AND_STYLES))
+	$(BIN)/deno run --quiet --allow-all --no-lock npm:stylelint@18.2.0 'static/**/*.css'
+	@! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates $(SCRIPTS_AND_STYLES) \
 		|| (echo "These lines are over 120 characters." && false)
 	$(BIN)/lint-imports
 	$(MANAGE) makemigrations --check --dry-run
@@ -34,7 +35,7 @@ lint: .venv/.tools
 format: .venv/.tools
 	$(BIN)/ruff format
 	-$(BIN)/djlint templates --reformat --quiet
-	$(BIN)/deno fmt --quiet $(DENO_STYLE) static/js static/css
+	$(BIN)/deno fmt --quiet $(DENO_STYLE) $(SCRIPTS_AND_STYLES)
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.pages

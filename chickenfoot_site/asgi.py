@@ -6,21 +6,20 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
-from chickenfoot_site._queueing import in_turn
-from chickenfoot_site._tunnels import no_forgotten_tunnel
-from chickenfoot_site.body_limit import limit_body
+from chickenfoot_site.asgi_middleware import in_turn, limit_body, no_forgotten_tunnel
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chickenfoot_site.settings")
 pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
-from games.clubs._consumers import ClubConsumer  # noqa: E402
-from games.consumers import _polling, caretaker  # noqa: E402
-from games.consumers.live import Nowhere  # noqa: E402
-from games.consumers.lobby import LobbyConsumer  # noqa: E402
-from games.consumers.table import TableConsumer  # noqa: E402
-from games.pads._consumers import PadConsumer  # noqa: E402
-from games.pads._uploads import importer  # noqa: E402
+from games.clubs.consumers import ClubConsumer  # noqa: E402
+from games.home.consumers import LobbyConsumer  # noqa: E402
+from games.hosting import housekeeping  # noqa: E402
+from games.live import polling  # noqa: E402
+from games.live.consumers import Nowhere  # noqa: E402
+from games.pads.consumers import PadConsumer  # noqa: E402
+from games.pads.views.imports import importer  # noqa: E402
+from games.tables.consumers import TableConsumer  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -32,18 +31,18 @@ sockets = URLRouter(
         re_path("", Nowhere.as_asgi()),
     ]
 )
-_polls, _pages = _polling.polled(sockets), in_turn(pages)
+_polls, _pages = polling.polled(sockets), in_turn(pages)
 
 
 async def _http(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    await (_polls if scope["path"].startswith(_polling.PREFIX) else _pages)(scope, receive, send)
+    await (_polls if scope["path"].startswith(polling.PREFIX) else _pages)(scope, receive, send)
 
 
 router = ProtocolTypeRouter(
     {
         "http": no_forgotten_tunnel(limit_body(_http, importer)),
         "websocket": no_forgotten_tunnel(sockets),
-        "lifespan": caretaker.lifespan,
+        "lifespan": housekeeping.lifespan,
     }
 )
 
@@ -53,5 +52,5 @@ gc.set_threshold(700, 10, 200)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    caretaker.start()  # Not left to the lifespan event, which some servers never send.
+    housekeeping.start()  # Not left to the lifespan event, which some servers never send.
     await router(scope, receive, send)

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 from django.db import DatabaseError
 
-from games._disk import is_disk_full
+from games.common.outages import is_disk_full
 
 
 def main() -> None:

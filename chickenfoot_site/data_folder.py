@@ -9,7 +9,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from games._disk import is_disk_full
+from games.common.outages import is_disk_full
 
 _PRIVATE = 0o600
 _FIRST_SETTINGS = """\

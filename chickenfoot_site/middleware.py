@@ -1,26 +1,49 @@
+"""What every page passes through, inside Django."""
+
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.sessions.middleware import SessionMiddleware
-from django.http import HttpRequest, HttpResponse
+from django.core.cache import caches
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import get_language_from_request
 
-from games.forms import zones
-from games.models import Player
-from games.models.players import Restriction
-from games.services import _outages, renewal
-from games.services.guards import TooMany
-from games.services.permissions import why_not
-from games.views._errors import server_error
+from games.common import outages, zones
+from games.common.http import server_error
+from games.common.refusals import TooMany
+from games.models import Player, Restriction
+from games.players.logins import renew
+from games.players.permissions import why_not
 
+_View = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
-
 View = Callable[[HttpRequest], HttpResponse]
+REMEMBER_SECONDS = 60
+_LOCK_SECONDS = 30  # So that a worker which died with the lock holds up nobody for long.
+
+
+def never_stored(get_response: _View) -> _View:
+    """For all but static files, since every other answer depends on who asks.
+
+    Left to themselves, a CDN keeps even a redirect or a 404 if its path ends in .csv, and a browser that was once sent
+    on to a tunnel's address goes there long after it has closed.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    return middleware
 
 
 def content_security_policy(get_response: View) -> View:
@@ -59,7 +82,7 @@ class Sessions(SessionMiddleware):
 
 def keep_signed_in(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_renewed = isinstance(request.user, Player) and renewal.renew(request, request.user)
+        is_renewed = isinstance(request.user, Player) and renew(request, request.user)
         response, name = get_response(request), settings.LANGUAGE_COOKIE_NAME
         if is_renewed and name in request.COOKIES and name not in response.cookies:
             age = settings.LANGUAGE_COOKIE_AGE
@@ -86,7 +109,55 @@ class ExplainLimits(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, TooMany):
             return render(request, "429.html", {"reason": str(exception)}, status=429)
-        if _outages.explain(exception):  # Here too, or the log would get a traceback for each page until it is mended.
-            _outages.log_failure(logger, exception, "A page failed")
+        if outages.explain(exception):  # Here too, or the log would get a traceback for each page until it is mended.
+            outages.log_failure(logger, exception, "A page failed")
             return server_error(request, exception)
         return None
+
+
+def act_once(get_response: View) -> View:
+    """A form that is sent twice acts once, and both requests get the first one's answer.
+
+    Each rendering of a page masks its CSRF token afresh, so two requests with the same body come from the same form.
+    This goes outside the session and CSRF middleware, since their cookies are part of the answer.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+        if not browser or not _is_rendered_form(request, browser):
+            return get_response(request)
+        form = _digest(request.get_full_path().encode() + b" " + request.body)
+        with _one_at_a_time(form):
+            # Only a browser's latest form counts, or block, unblock, Back and block again would not block.
+            latest: tuple[str, HttpResponse] | None = caches["forms"].get(_digest(browser))
+            if latest and latest[0] == form:
+                return latest[1]
+            response = get_response(request)
+            if isinstance(response, HttpResponseRedirect):  # Anything else was refused, and may be tried again.
+                # Signing in changes the cookie, and the second tap may carry either one.
+                for cookie in {browser, request.META.get("CSRF_COOKIE", browser)}:
+                    caches["forms"].set(_digest(cookie), (form, response), REMEMBER_SECONDS)
+            return response
+
+    return middleware
+
+
+def _is_rendered_form(request: HttpRequest, cookie: str) -> bool:
+    """A program that sends the cookie itself as its token means each of its requests."""
+    if request.method != "POST" or request.content_type != "application/x-www-form-urlencoded" or not request.body:
+        return False
+    return request.POST.get("csrfmiddlewaretoken", cookie) != cookie
+
+
+def _digest(secret: str | bytes) -> str:
+    return salted_hmac(__name__, secret, algorithm="sha256").hexdigest()
+
+
+@contextmanager
+def _one_at_a_time(key: str) -> Iterator[None]:
+    while not caches["forms"].add(key, 1, _LOCK_SECONDS):
+        time.sleep(0.05)
+    try:
+        yield
+    finally:
+        caches["forms"].delete(key)

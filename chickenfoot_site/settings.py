@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import environ
 from django.http.request import split_domain_port
 
-from chickenfoot_site import __version__, _environment
-from chickenfoot_site._environment import setting as _setting
+from chickenfoot_site import __version__, environment
 from chickenfoot_site.data_folder import keep_private, open_data_folder
+from chickenfoot_site.environment import setting as _setting
 
 env = environ.Env()  # For a settings module that builds on this one.
 
@@ -21,18 +21,18 @@ _ASSETS = _CHECKOUT or _PACKAGE
 
 DATA_DIR = open_data_folder(_CHECKOUT)
 SETTINGS_FILE = DATA_DIR / "settings.txt"
-SETTINGS_FILE_QUOTES = _environment.CURLY_QUOTES
-_environment.read_file(SETTINGS_FILE)
+SETTINGS_FILE_QUOTES = environment.CURLY_QUOTES
+environment.read_file(SETTINGS_FILE)
 SECRET_KEY_FILE = DATA_DIR / "secret_key"
 SECRET_KEY = SECRET_KEY_FILE.read_text().strip()
 DEBUG = False
-PACE = _environment.pace(_setting("CHICKENFOOT_PACE"))
+PACE = environment.pace(_setting("CHICKENFOOT_PACE"))
 VERSION = __version__
 
 # --- Addresses
 
-PUBLIC_URL = _environment.public_url(_setting("CHICKENFOOT_PUBLIC_URL", "https", "http"))
-_environment.check_proxies(_setting("FORWARDED_ALLOW_IPS"))
+PUBLIC_URL = environment.public_url(_setting("CHICKENFOOT_PUBLIC_URL", "https", "http"))
+environment.check_proxies(_setting("FORWARDED_ALLOW_IPS"))
 LISTENING_URL = _setting("CHICKENFOOT_LISTENING_URL")  # Set by `serve`, for its own workers.
 _HTTPS = PUBLIC_URL.startswith("https://")
 # A home server is reached under whatever name the router gives it. Nothing that is mailed trusts the Host header.
@@ -64,10 +64,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
-    "chickenfoot_site._caching.never_stored",
+    "chickenfoot_site.middleware.never_stored",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "chickenfoot_site._idempotency.act_once",
+    "chickenfoot_site.middleware.act_once",
     "chickenfoot_site.middleware.Sessions",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -82,17 +82,17 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.turn_away_the_suspended",
     "chickenfoot_site.middleware.keep_signed_in",
 ]
-# A club's spreadsheet, which comes back from its preview as base64. body_limit.py holds all else to far less.
+# A club's spreadsheet, which comes back from its preview as base64. asgi_middleware.py holds all else to far less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [_ASSETS / "templates", _ASSETS / "templates" / "overrides"],  # The second has libraries' own names.
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "games.templatetags.chickenfoot"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "chickenfoot_site.template_tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -106,7 +106,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [_ASSETS / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "chickenfoot_site.static_files.Storage"}}
+STORAGES = {"staticfiles": {"BACKEND": "chickenfoot_site.backends.Storage"}}
 SERVESTATIC_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
@@ -123,7 +123,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SQLITE_LOG_BYTES = 16 * 1024 * 1024  # Every table waits for a checkpoint, so they are four times rarer than usual.
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chickenfoot.sqlite3"}
 if _database_url := _setting("DATABASE_URL", "postgres", "postgresql", "sqlite"):
-    _database = _environment.database(_database_url)
+    _database = environment.database(_database_url)
 if _database["ENGINE"].endswith("sqlite3"):
     if _database["NAME"] != ":memory:":
         keep_private(Path(_database["NAME"]))
@@ -145,8 +145,8 @@ else:
 DATABASES = {"default": _database}
 BACKUP_DAYS = 90  # How long those that `serve` makes can last.
 
-REDIS_URL = _environment.redis_url(_setting("REDIS_URL", "redis", "rediss", "unix"))
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "chickenfoot_site.layers.InMemoryLayer"}}
+REDIS_URL = environment.redis_url(_setting("REDIS_URL", "redis", "rediss", "unix"))
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "chickenfoot_site.backends.InMemoryLayer"}}
 CACHES: dict[str, Any] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
 }
@@ -169,9 +169,9 @@ CACHES["forms"] = {"LOCATION": "forms", **CACHES["default"], "KEY_PREFIX": "form
 AUTH_USER_MODEL = "games.Player"
 # allauth's own backend would tell Émile from émile. Django's asks Player's manager, which does not.
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
-PASSWORD_HASHERS = ["chickenfoot_site._hashers.ScryptOneAtATime"]
+PASSWORD_HASHERS = ["chickenfoot_site.backends.ScryptOneAtATime"]
 if find_spec("argon2"):  # 32-bit ARM has no wheel of it.
-    PASSWORD_HASHERS.insert(0, "chickenfoot_site._hashers.OneAtATime")
+    PASSWORD_HASHERS.insert(0, "chickenfoot_site.backends.OneAtATime")
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -180,13 +180,13 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
-ACCOUNT_ADAPTER = "games.services.allauth_adapter.Adapter"
+ACCOUNT_ADAPTER = "games.accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
-    "signup": "games.forms.accounts.SignupForm",
-    "login": "games.forms.accounts.LoginForm",
-    "reset_password_from_key": "games.forms.accounts.NewPasswordForm",
+    "signup": "games.accounts.forms.SignupForm",
+    "login": "games.accounts.forms.LoginForm",
+    "reset_password_from_key": "games.accounts.forms.NewPasswordForm",
 }
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "games.services._reset_tokens.ResetTokens"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "games.accounts.reset_tokens.ResetTokens"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -201,8 +201,8 @@ EMAIL_URL = _setting("EMAIL_URL", "smtp", "smtps", "smtp+tls", "smtp+ssl", "cons
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_TIMEOUT = 15
 if EMAIL_URL:
-    vars().update(_environment.mail(EMAIL_URL))
-DEFAULT_FROM_EMAIL = _environment.sender(_setting("EMAIL_FROM"), vars().get("EMAIL_HOST_USER") or "")
+    vars().update(environment.mail(EMAIL_URL))
+DEFAULT_FROM_EMAIL = environment.sender(_setting("EMAIL_FROM"), vars().get("EMAIL_HOST_USER") or "")
 
 # --- Logs
 
@@ -210,7 +210,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "filters": {"no_secrets": {"()": "chickenfoot_site.logs.NoSecrets"}},
+    "filters": {"no_secrets": {"()": "chickenfoot_site.backends.NoSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_secrets"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "games": {"level": "INFO"}},  # A 404 is not news.

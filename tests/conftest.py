@@ -6,12 +6,12 @@ from django.utils import timezone
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from games._process import this_worker
-from games.consumers import live
+from games.accounts import people
+from games.common.process import this_worker
+from games.common.site import _KEY
+from games.live import consumers
 from games.models import Player, Site
-from games.people import _services as people
-from games.queries import _site
-from games.services import _guests
+from games.players.services import make_guest
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 
@@ -37,7 +37,7 @@ def _fresh_worker():
 @pytest.fixture
 def site_row_cached(db):
     """As on a running site, where it is read once a minute and not once a page."""
-    cache.set(_site._KEY, Site.current(), None)
+    cache.set(_KEY, Site.current(), None)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def cy(db):
 
 @pytest.fixture
 def guest(db):
-    return _guests.make("Gus")
+    return make_guest("Gus")
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def site(transactional_db, settings):
 @pytest.fixture
 def quick_beats(monkeypatch):
     """Ask for this before `site`."""
-    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(consumers, "HEARTBEAT_SECONDS", 0.05)
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""For whoever runs the site: becoming its host, its health and settings, and backups."""
+"""For whoever runs the site: its first superuser, its health and settings, housekeeping and backups."""

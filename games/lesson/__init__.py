@@ -1,1 +1,1 @@
-"""A guided round for someone who has never played. Its moves are in its address, so it stores nothing."""
+"""Learning the game: the rules page, and a guided round."""

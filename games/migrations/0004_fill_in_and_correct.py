@@ -12,7 +12,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from games.bots import BOT_NAMES
-from games.models._spelling import name_key, shapes
+from games.models.names import name_key, shapes
 from games.rating import Skill, rate
 
 Rows = Callable[[str], Any]  # From a model's name to all of its rows.

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import games.clubs._models.clubs
+import games.models.clubs
 import games.models.codes
 
 
@@ -54,9 +54,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "token",
-                    models.CharField(
-                        default=games.clubs._models.clubs.new_token, editable=False, max_length=20, unique=True
-                    ),
+                    models.CharField(default=games.models.clubs.new_token, editable=False, max_length=20, unique=True),
                 ),
                 ("name", models.CharField(max_length=40, verbose_name="name")),
                 ("name_key", models.TextField(editable=False)),

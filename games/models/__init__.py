@@ -1,28 +1,60 @@
-from games.models._chosen_rules import SavedRules
-from games.models._join_requests import JoinRequest
-from games.models._site import Site
-from games.models.chat import Block, Message
-from games.models.games import Game, Move, Round, Score, Seat, Status
-from games.models.moderation import Letter, LogEntry, Report, Sanction
-from games.models.players import FormerName, Player
-from games.models.presence import Presence, Worker
-from games.models.results import Career, Outcome, Result, Rivalry, Standing, Tally
-from games.models.reviews import Review
+"""What is stored: a module for each feature's rows. Django finds them all here."""
+
+from games.models.clubs import Club, ClubGame, ClubRuling, Evening, Member, Placing, Ranking, Season
+from games.models.hosting import Site
+from games.models.moderation import Act, Letter, LogEntry, Report, Sanction
+from games.models.pads import Batch, Pad, PadChange, PadRuling, PadSeat
+from games.models.players import Block, FormerName, Kind, Player, Restriction
+from games.models.replays import Review
+from games.models.results import Career, Outcome, Result, Rivalry, Standing, Sums, Tally
+from games.models.rules import Preset, SavedRules
+from games.models.tables import (
+    BotLevel,
+    Closing,
+    Game,
+    JoinRequest,
+    Message,
+    Move,
+    Presence,
+    Round,
+    Score,
+    Seat,
+    Status,
+    Worker,
+)
 
 __all__ = [
+    "Act",
+    "Batch",
     "Block",
+    "BotLevel",
     "Career",
+    "Closing",
+    "Club",
+    "ClubGame",
+    "ClubRuling",
+    "Evening",
     "FormerName",
     "Game",
     "JoinRequest",
+    "Kind",
     "Letter",
     "LogEntry",
+    "Member",
     "Message",
     "Move",
     "Outcome",
+    "Pad",
+    "PadChange",
+    "PadRuling",
+    "PadSeat",
+    "Placing",
     "Player",
     "Presence",
+    "Preset",
+    "Ranking",
     "Report",
+    "Restriction",
     "Result",
     "Review",
     "Rivalry",
@@ -30,10 +62,12 @@ __all__ = [
     "Sanction",
     "SavedRules",
     "Score",
+    "Season",
     "Seat",
     "Site",
     "Standing",
     "Status",
+    "Sums",
     "Tally",
     "Worker",
 ]

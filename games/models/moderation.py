@@ -8,9 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.models.chat import Message
-from games.models.games import Game
 from games.models.players import Player, Restriction
+from games.models.tables import Game, Message
 
 MODERATORS = "Moderators"
 MAX_REASON_LENGTH = 300

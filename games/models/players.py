@@ -1,4 +1,4 @@
-"""People and their names."""
+"""People, their names, and how they like their table."""
 
 import unicodedata
 from datetime import datetime
@@ -16,16 +16,55 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.models import bot_names
-from games.models._spelling import JOINERS, look_alike, shapes
-from games.models._spelling import name_key as name_key
-from games.models._spelling import tidy_name as tidy_name
 from games.models.codes import LENGTH
-from games.models.preferences import Preferences
+from games.models.names import JOINERS, bot_names_in_every_language, look_alike, name_key, shapes, tidy_name
 
+HAND_ORDERS = [("dealt", _("As dealt")), ("number", _("By number")), ("points", _("By points"))]
+TILE_SIZES = [("small", _("Small")), ("medium", _("Medium")), ("large", _("Large"))]
+FACES = [
+    ("", _("My initial")),
+    ("cat", _("Cat")),
+    ("dog", _("Dog")),
+    ("cow", _("Cow")),
+    ("pig", _("Pig")),
+    ("sheep", _("Sheep")),
+    ("fox", _("Fox")),
+    ("owl", _("Owl")),
+    ("frog", _("Frog")),
+    ("rabbit", _("Rabbit")),
+]
 MAX_NAME_LENGTH = 24
 _NAME_PUNCTUATION = " .-_'’@+\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b"  # With Catalan, Japanese, Hebrew and Tibetan marks.
 _BLANK_LETTERS = "\u115f\u1160\u034f"  # Letters and marks to Unicode, nothing at all to the eye.
+
+
+class Preferences(models.Model):
+    numerals = models.BooleanField(_("Large numerals instead of pips"), default=False)
+    colours = models.BooleanField(_("A colour for each number"), default=True)
+    sounds = models.BooleanField(_("Sounds"), default=True)
+    auto_draw = models.BooleanField(_("Draw for me"), default=False)
+    auto_play = models.BooleanField(_("Play my only move"), default=False)
+    undo = models.BooleanField(_("Two seconds to undo a move"), default=False)
+    tile_size = models.CharField(_("Tile size"), max_length=6, choices=TILE_SIZES, default="medium")
+    hand_order = models.CharField(_("Sort my hand"), max_length=6, choices=HAND_ORDERS, default="dealt")
+    face = models.CharField(_("My face"), max_length=8, choices=FACES, blank=True, default="")
+    table_choices = models.JSONField(default=dict, editable=False)  # The new-table form, as they last filled it in.
+
+    SWITCHES = ("numerals", "colours", "sounds", "auto_draw", "auto_play", "undo")
+    CHOICES = {"tile_size": TILE_SIZES, "hand_order": HAND_ORDERS, "face": FACES}
+
+    class Meta:
+        abstract = True
+
+    @property
+    def preferences(self) -> dict[str, bool | str]:
+        return {name: getattr(self, name) for name in (*self.SWITCHES, *self.CHOICES)}
+
+    @property
+    def look(self) -> str:
+        """The CSS classes that these call for."""
+        classes = {"numerals": self.numerals, "plain": not self.colours, "silent": not self.sounds, "undo": self.undo}
+        return " ".join([f"tiles-{self.tile_size}", *(name for name, is_on in classes.items() if is_on)])
 
 
 def validate_name(name: str) -> None:
@@ -37,7 +76,7 @@ def validate_name(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH:
         reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
         raise ValidationError(reason % {"most": MAX_NAME_LENGTH, "length": len(name)})
-    if any(look_alike(name, bot) for bot in bot_names.in_every_language()):
+    if any(look_alike(name, bot) for bot in bot_names_in_every_language()):
         raise ValidationError(_("One of our bots has that name. Please choose another."))
     if _passes_for_the_site(name):
         raise ValidationError(_("The site itself uses that name. Please choose another."))
@@ -246,3 +285,11 @@ class FormerName(_Shaped):
     def save(self, *args: Any, **kwargs: Any) -> None:
         vars(self).update(shapes(self.name), name_key=name_key(self.name))
         super().save(*args, **kwargs)
+
+
+class Block(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "blocked"], name="one_block")]

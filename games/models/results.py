@@ -9,10 +9,11 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
-from games.models._site import Site
 from games.models.codes import LENGTH
-from games.models.games import Game, Preset
+from games.models.hosting import Site
 from games.models.players import Player
+from games.models.rules import Preset
+from games.models.tables import Game
 from games.rating import PROVISIONAL_GAMES
 
 

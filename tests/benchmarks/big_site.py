@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.engine import places, preset
+from games.management.commands.rebuild_ratings import rebuild
 from games.models import Game, Player, Result, Seat
 from games.models.results import rules_key
-from games.services import results
 
 
 @transaction.atomic
@@ -29,7 +29,7 @@ def fill(games):
             _add_game(rows, people, now - timedelta(days=365) * (1 - number / games), random)
         for model, objects in rows.items():
             model.objects.bulk_create(objects)
-    results.rebuild()
+    rebuild()
     return players[0], players[1]
 
 

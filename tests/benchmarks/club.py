@@ -14,10 +14,9 @@ def fill():
     """Tables of four to six, over ten years with two seasons each, and an evening for everyone under way."""
     from django.utils import timezone
 
-    from games.clubs._models import ClubGame, Placing
-    from games.clubs._services import evenings, placings
+    from games.clubs.services import evenings, placings
     from games.engine import Rules, places
-    from games.models import Game
+    from games.models import ClubGame, Game, Placing
     from tests.support.clubs import club_of, crowd
 
     random, people, span = Random(1), crowd(MEMBERS), timedelta(days=365 * YEARS)

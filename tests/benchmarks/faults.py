@@ -48,8 +48,8 @@ def audit(crowd):
     from games.engine import Play, parse_move
     from games.engine.record import replay
     from games.models import Game, Move, Status
-    from games.queries.records import records
-    from games.queries.table import load_table
+    from games.replays.records import records
+    from games.tables.snapshot import load_table
 
     stored = {}
     for game in Game.objects.all():

@@ -31,8 +31,8 @@ def main():
     django.setup()
     from django.core.management import call_command
 
-    from games._sheets import read_scores
-    from games.pads._services import imports
+    from games.pads.services import imports
+    from games.sheets import read_scores
     from tests.sheets.test_reader import as_text, workbook
     from tests.support.clubs import club_of, crowd
 

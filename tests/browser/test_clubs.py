@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from games.models import Game
-from games.queries.table import load_table
+from games.tables.snapshot import load_table
 from tests.browser.visitors import PHONE, TABLET, expect_status
 from tests.support.clubs import club_of, crowd
 from tests.support.tables import finish_game

@@ -5,15 +5,15 @@ from datetime import time
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from games.clubs._models import Member
-from games.clubs._services import evenings
-from games.consumers import room
-from games.models import Player
-from games.models.players import Restriction
-from games.people import _links
-from games.services import chat, lobby, pausing
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
+from games.accounts import people
+from games.clubs.services import evenings
+from games.models import Member, Player, Restriction
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
+from games.tables import room
+from games.tables.chat.messages import say
+from games.tables.play import breaks
+from games.tables.seating import lobby
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.clubs import club_of, member, played
 from tests.support.family import seeded
@@ -54,10 +54,10 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
 ):
     won_by(bo, ada, is_rated=True, is_public=True)
     done = won_by(ada, bo, is_rated=True).game.get_absolute_url()
-    chat.say(chat.say(table, ada, "Mine"), bo, "Theirs")
+    say(say(table, ada, "Mine"), bo, "Theirs")
     players.sanction(Ruling(mod, "Shh"), bo, Restriction.MUTE, None)
     waiting = seat_players(ada, BOT, is_public=True).game.get_absolute_url()
-    between, paused = finish_round(start_game(ada, bo)), pausing.pause(start_game(ada, bo), ada)
+    between, paused = finish_round(start_game(ada, bo)), breaks.pause(start_game(ada, bo), ada)
     playing = table.game.get_absolute_url()
     private = lobby.keep_seat(seat_players(ada, guest), ada, "Joe").game.get_absolute_url()
     shared = on_one_device(ada, gran, others=[BOT])
@@ -86,7 +86,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         None: [
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
-            *(waiting, private, f"{private}join/", shared, _links.path_for(gran)),
+            *(waiting, private, f"{private}join/", shared, people.link_for(gran)),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
         gran: ["/accounts/password/set/"],

@@ -5,9 +5,9 @@ import logging
 import pytest
 from playwright.sync_api import expect
 
+from games.accounts import people
 from games.models import Player
-from games.people import _links
-from games.services import lobby
+from games.tables.seating import lobby
 from tests.browser.visitors import PHONE, TABLET, expect_status, lay
 from tests.support.tables import BOT, finish_round, fresh, on_one_device, seat_players, start_game
 
@@ -56,7 +56,7 @@ def test_front_page_to_first_hand_is_one_tap_and_a_second_makes_no_second_guest(
 
 def test_a_personal_link_is_one_tap_and_its_secret_is_in_no_address_header_or_log(site, visitors, gran, caplog):
     caplog.set_level(logging.DEBUG, "django")
-    link, sent = _links.path_for(gran), []
+    link, sent = people.link_for(gran), []
     secret = link.partition("#")[2]
     page = visitors.open(site, "/rules/", size=TABLET)
     page.add_init_script(COUNTING)

@@ -7,12 +7,14 @@ from playwright.sync_api import expect
 
 from games.engine import Rules
 from games.models import Message, Player
-from games.services import _saved_rules, chat, play
-from games.services.moderation import games
-from games.services.moderation.rulings import Ruling
-from tests.admin.test_access import url
+from games.moderation.services import games
+from games.moderation.services.rulings import Ruling
+from games.rules.services import save_rules
+from games.tables.chat.messages import say
+from games.tables.play import turns
 from tests.browser.test_every_page import OFF_SCREEN
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, expect_status, lay
+from tests.moderation.test_access import url
 from tests.support.programs import ROOT
 from tests.support.tables import PASSWORD, finish_round, fresh, moves, seat_players, start_game, won_by
 
@@ -35,7 +37,7 @@ def press(page, name, role="button"):
 
 @pytest.mark.parametrize("has_scripts", [True, False])
 def test_a_refused_form_brings_its_error_into_view_and_focus(site, visitors, ada, bo, boss, has_scripts):
-    chat.say(won_by(ada, bo), bo, "Hello")
+    say(won_by(ada, bo), bo, "Hello")
     page = visitors.open(site, "/rules/", boss, PHONE, java_script_enabled=has_scripts)
     for path, fields, button, error in [
         ("/accounts/", {"Your password": "guess"}, "Save address", "not your password"),
@@ -76,7 +78,7 @@ def test_the_keyboards_focus_is_never_lost(site, visitors, ada, bo):
     press(page, "Ready")
     expect(page.locator("#ready")).to_be_hidden()
     expect(page.locator("#result")).to_be_focused()
-    play.ready(fresh(table), ada, 1)
+    turns.ready(fresh(table), ada, 1)
     expect(page.locator("#tray :focus")).to_be_visible()
 
 
@@ -128,7 +130,8 @@ def test_a_browser_with_only_what_safari_15_has_plays(site, visitors, table, bo)
 
 def test_no_layout_of_the_table_rests_on_a_style_that_safari_15_lacks():
     names = ("base", "table", "tray", "hand", "moves", "panels", "chat", "tiles", "replay")
-    sheets = [ROOT / f"static/css/{name}.css" for name in names]
+    sheets = [sheet for sheet in ROOT.glob("static/**/*.css") if sheet.stem in names]
+    assert len(sheets) == len(names)
     assert [sheet.name for sheet in sheets if re.search(r":has\(|contain:|@container", sheet.read_text())] == []
 
 
@@ -139,7 +142,7 @@ def test_an_older_browser_is_told_so(site, visitors, table, bo, lack):
         page.add_init_script("CSS.supports = () => false")
     else:
         page.route(
-            "**/js/table/table*.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript")
+            "**/tables/table*.js", lambda route: route.fulfill(body="new syntax!", content_type="text/javascript")
         )
     page.goto(table.game.get_absolute_url())
     expect(page.get_by_text("This browser is too old to play here")).to_be_in_viewport()
@@ -188,7 +191,7 @@ def test_the_screen_stays_awake_while_the_game_is_live(site, visitors, table, ad
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS])
 def test_the_longest_letter_and_notice_can_be_read_with_the_board_in_view(site, visitors, table, bo, mod, size):
     long = "Cluck cluck. " * 23
-    chat.say(table, bo, long)
+    say(table, bo, long)
     player, watcher = (visitors.open(site, table.game.get_absolute_url(), who, size) for who in (bo, mod))
     expect(player.get_by_role("img", name="connected")).to_have_count(1)
     watcher.get_by_role("img", name="connected").wait_for()
@@ -255,7 +258,7 @@ def test_the_form_sums_up_the_rules_as_they_are_chosen(site, visitors, ada):
 
 
 def test_house_rules_start_from_the_saved_ones_picked_last(site, visitors, ada):
-    _saved_rules.save(ada, "Nana", Rules(set=9, rounds=10, draw="wait", target=200))
+    save_rules(ada, "Nana", Rules(set=9, rounds=10, draw="wait", target=200))
     page = visitors.open(site, "/games/new/", ada, PHONE)
     page.get_by_role("radio", name="Nana").check()
     page.get_by_role("radio", name="House rules").check()

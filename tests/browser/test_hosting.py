@@ -1,14 +1,14 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from games.hosting._services import hosts
+from games.hosting.services import new_setup_link
 from tests.browser.test_every_page import WCAG
 from tests.browser.visitors import PHONE
 from tests.support.tables import PASSWORD
 
 
 def test_a_host_signs_up_names_the_site_and_downloads_a_backup(site, visitors):
-    page = visitors.open(site, hosts.new_link(), None, PHONE)
+    page = visitors.open(site, new_setup_link(), None, PHONE)
     page.get_by_label("Your name").fill("Dot")
     for field in page.locator("[type=password]").all():
         field.fill(PASSWORD)

@@ -3,11 +3,10 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.models import Move, Player
-from games.models.players import Restriction
-from games.services import chat
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
+from games.models import Move, Player, Restriction
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
+from games.tables.chat.messages import say
 from tests.browser.visitors import PHONE, TABLET, expect_status, lay
 from tests.support.tables import moves, start_game, won_by
 
@@ -53,10 +52,10 @@ def test_half_typed_chat_survives_a_move_and_reaches_a_phone(site, visitors, tab
 def test_chat_follows_the_newest_line_when_its_list_shrinks(site, visitors, table, ada, bo):
     page = visitors.open(site, table.game.get_absolute_url(), ada, (1440, 1100))
     for number in range(7):
-        chat.say(table, bo, f"Line {number} " + "cluck " * 40)
+        say(table, bo, f"Line {number} " + "cluck " * 40)
     expect(page.get_by_text("Line 6")).to_be_in_viewport()
     page.set_viewport_size({"width": 1440, "height": 870})
-    chat.say(table, bo, "Bad luck")
+    say(table, bo, "Bad luck")
     expect(page.locator(".said", has_text="Bad luck")).to_be_in_viewport()
 
 

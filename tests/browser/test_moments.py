@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Move, Player
-from games.services import chat
+from games.tables.chat.messages import say
 from tests.browser.test_every_page import long_hand
 from tests.browser.test_handling import middle, touch
 from tests.browser.visitors import PHONE, SIDEWAYS, TABLET, WIDE_TABLET, lay
@@ -79,7 +79,7 @@ def test_a_line_of_chat_shows_by_its_speaker_and_covers_no_tile_or_log(site, sti
     people = family(8)
     page = visitors.open(site, late_in_a_round.game.get_absolute_url(), people[0], size)
     for index in (1, 7):
-        chat.say(fresh(late_in_a_round), people[index], f"Seat {index} wants to know who has been sitting on the twos")
+        say(fresh(late_in_a_round), people[index], f"Seat {index} wants to know who has been sitting on the twos")
         expect(page.locator("#bubble")).to_contain_text(f"Seat {index}")
         bubble, seat = page.locator("#bubble").bounding_box(), page.locator(".seat").nth(index).bounding_box()
         assert not any(overlap(bubble, page.locator(tiles).bounding_box()) for tiles in (".lens", ".hand", "#log"))
@@ -93,7 +93,7 @@ def test_a_bubble_with_little_room_keeps_off_the_log_as_it_comes_back(site, stil
     page.clock.install()
     page.goto(table.game.get_absolute_url())
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-    chat.say(between, bo, "W" * 100)
+    say(between, bo, "W" * 100)
     expect(page.locator("#bubble")).to_be_visible()
     step(step(between))
     expect(page.locator("#log")).to_be_visible()

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.consumers import _polling
-from games.services import chat
+from games.live import polling
+from games.tables.chat.messages import say
 from tests.browser.visitors import PHONE, lay
 from tests.support.programs import wait_for
 from tests.support.slow_link import slow_link
@@ -31,7 +31,7 @@ def test_a_game_is_played_over_http_until_sockets_get_through(site, visitors, ad
         expect(page.locator("#offline")).to_be_hidden()
 
         link.sockets = "passed"
-        wait_for(lambda: not _polling._links, 40)
-        chat.say(table, ada, "And now?")
+        wait_for(lambda: not polling._links, 40)
+        say(table, ada, "And now?")
         expect(page.locator(".said").last).to_have_text("Ada And now?")
         expect(other.get_by_role("img", name="connected")).to_have_count(2)

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
-from games.pads._models import Pad, PadChange
-from games.pads._services import entries
+from games.models import Pad, PadChange
+from games.pads.services import pads
 from tests.browser.test_second_taps import tap_twice
 from tests.browser.visitors import PHONE
 from tests.support.pads import fill, now, start, write
@@ -138,7 +138,7 @@ def test_on_a_full_disk_the_pad_says_so_and_keeps_the_score_until_there_is_room(
     pad = start(ada, "Ada", "Bo")
     page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
     with monkeypatch.context() as patch:
-        patch.setattr(entries, "write", no_room)
+        patch.setattr(pads, "write_entry", no_room)
         enter(page, "Bo", "9")
         expect(page.locator("#trouble")).to_contain_text("disk is full")
         expect(page.locator("#trouble")).to_be_in_viewport()

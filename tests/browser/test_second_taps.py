@@ -5,13 +5,14 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from games.common import rate_limits
 from games.models import Game, Message, Sanction
-from games.services import guards, play
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
-from tests.admin.test_access import url
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
+from games.tables.play import turns
 from tests.browser.test_handling import middle
 from tests.browser.visitors import PHONE, expect_status
+from tests.moderation.test_access import url
 from tests.support.slow_link import slow_link
 from tests.support.tables import PASSWORD, fresh, moves, seat_players, start_game
 
@@ -79,7 +80,7 @@ def test_a_second_tap_after_my_last_tile_does_not_skip_the_result(site, visitors
 
 def test_a_slow_second_tap_on_ready_plays_nothing_in_the_new_round(site, visitors, ada, bo):
     table = start_game(ada, bo, hands="6-6 6-1 6-2 | 1-0 2-0 3-0", yard="0-0 1-1", rules={"rounds": 2})
-    table = play.ready(moves(table, "draw pass 6-1@6-6 draw pass 6-2@6-6"), bo, 1)
+    table = turns.ready(moves(table, "draw pass 6-1@6-6 draw pass 6-2@6-6"), bo, 1)
     page = visitors.open(site, table.game.get_absolute_url(), ada, PHONE)
     expect(page.locator("[data-presence=here]")).to_be_attached()
     stop_the_clock(page)
@@ -142,7 +143,7 @@ def test_chat_over_a_link_that_drops_is_posted_once_and_the_box_cleared(site, vi
 
 
 def test_a_refused_socket_says_why_stops_trying_and_comes_back_at_a_tap(site, visitors, ada, monkeypatch):
-    monkeypatch.setattr(guards, "SOCKETS_AN_ACCOUNT", 0)
+    monkeypatch.setattr(rate_limits, "SOCKETS_AN_ACCOUNT", 0)
     page, tries = visitors.open(site, "/rules/", ada), []
     page.on("websocket", lambda socket: tries.append(socket))
     page.clock.install()
@@ -150,7 +151,7 @@ def test_a_refused_socket_says_why_stops_trying_and_comes_back_at_a_tap(site, vi
     notice = page.locator("#offline")
     expect(notice).to_contain_text("Please close some. Then tap anywhere")
     page.clock.run_for(60_000)
-    monkeypatch.setattr(guards, "SOCKETS_AN_ACCOUNT", 20)
+    monkeypatch.setattr(rate_limits, "SOCKETS_AN_ACCOUNT", 20)
     page.locator("h1").click()
     expect(notice).to_be_hidden()
     assert len(tries) == 2

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from games.models import Game
-from games.queries.table import load_table
+from games.tables.snapshot import load_table
 from tests.browser.visitors import TABLET, expect_status, lay, offered, sign_up, status
 from tests.support.programs import wait_for
 

@@ -7,18 +7,16 @@ from random import Random
 import pytest
 from django.utils import timezone
 
-from games.clubs._draw import draw, table_sizes
-from games.clubs._queries.evenings import board
-from games.clubs._queries.members import with_figures
-from games.clubs._queries.records import trophy
-from games.clubs._services import evenings, play
+from games.clubs.queries import with_figures
+from games.clubs.services import evenings, play
+from games.clubs.services.evenings import draw, table_sizes
+from games.clubs.standings import board, trophy
 from games.engine import Rules
-from games.models import Game, Player, Status
-from games.models.players import Restriction
-from games.queries.table import load_table
-from games.services import tidying
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
+from games.hosting import housekeeping
+from games.models import Game, Player, Restriction, Status
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
+from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, crowd, member
 from tests.support.pages import Page
 from tests.support.races import race
@@ -93,10 +91,10 @@ def test_each_person_is_called_to_their_table_from_any_live_page(site, club, ada
 
 def test_a_table_left_unfinished_waits_without_calling_anyone(browse, club, ada, bo, cy, time_machine):
     evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
-    tidying.tidy()
+    housekeeping.tidy()
     assert Player.objects.exclude(called_to="").count() == 2
     time_machine.move_to(timezone.now() + timedelta(days=7))
-    tidying.tidy()
+    housekeeping.tidy()
     assert not Player.objects.exclude(called_to="").exists()
     for path, part in ((club.get_absolute_url(), "#gathering"), ("/", ".club-panel small")):
         assert Page(browse(bo).get(path)).text(part) == "An unfinished game is waiting."

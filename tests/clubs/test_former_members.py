@@ -4,16 +4,15 @@ from datetime import date
 
 import pytest
 
-from games.clubs._models import Club, ClubGame, Evening, Member, Season
-from games.clubs._services import evenings, members, play
-from games.models.players import Restriction
-from games.pads._models import Pad
-from games.pads._services import pads
-from games.queries.table import load_table
-from games.services import _latecomers, chat, lobby, rematch
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
+from games.clubs.services import evenings, members, play
+from games.common.refusals import Refusal
+from games.models import Club, ClubGame, Evening, Member, Pad, Restriction, Season
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
+from games.pads.services import pads
+from games.tables.chat.messages import say
+from games.tables.seating import joining, latecomers, lobby
+from games.tables.snapshot import load_table
 from tests.pads.test_import import confirm, preview
 from tests.support.clubs import dealt, games_and_wins, member, placings, played
 from tests.support.polling import Closed, poll
@@ -72,8 +71,8 @@ def test_a_tables_link_gives_someone_removed_no_seat_and_no_say_until_they_are_a
     table = lobby.add_bot(load_table(game.pk), ada)
     for attempt in [
         lambda: lobby.join(table, bo),
-        lambda: _latecomers.ask(table, bo, table.seats[-1].pk),
-        lambda: chat.say(table, bo, "Let me in"),
+        lambda: latecomers.ask(table, bo, table.seats[-1].pk),
+        lambda: say(table, bo, "Let me in"),
     ]:
         with pytest.raises(Refusal, match="removed you"):
             attempt()
@@ -82,17 +81,17 @@ def test_a_tables_link_gives_someone_removed_no_seat_and_no_say_until_they_are_a
 
 
 def test_a_rematch_that_was_already_offered_keeps_them_no_seat(club, ada, bo, cy):
-    table = rematch.accept(played(club, ada, bo, cy), ada)
+    table = joining.accept_rematch(played(club, ada, bo, cy), ada)
     remove(club, ada, cy)
     assert load_table(table.game.rematch_id).invited == (bo,)
     with pytest.raises(Refusal, match="removed you"):
-        rematch.accept(table, cy)
+        joining.accept_rematch(table, cy)
 
 
 def test_a_game_under_way_is_played_to_its_end(club, ada, bo):
     table = dealt(club, ada, bo)
     remove(club, ada, bo)
-    finish_game(chat.say(table, bo, "One last game"))
+    finish_game(say(table, bo, "One last game"))
     assert games_and_wins(club) == {"Ada": (1, 1), "Bo": (1, 0)}
 
 
@@ -101,10 +100,10 @@ def test_a_page_that_was_already_open_reads_no_more_of_a_tables_chat(site, club,
     table = dealt(club, ada, cy)
     path = f"/games/{table.game.code}/"
     watcher = poll(path, bo, site) if is_polled else site.connect(f"/ws{path}", bo)
-    chat.say(table, ada, "Hello")
+    say(table, ada, "Hello")
     watcher.until_chat("Hello")
     remove(club, ada, bo)
-    chat.say(table, ada, "Between us")
+    say(table, ada, "Between us")
     watcher.until_chat("removed you")
     assert "Between us" not in str(watcher.received)
 

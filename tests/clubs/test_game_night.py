@@ -7,11 +7,12 @@ import icalendar
 import pytest
 from django.utils import timezone
 
-from games.clubs._presenters.night import next_night
-from games.clubs._services import clubs, members, play
+from games.clubs.presenters import next_night
+from games.clubs.services import clubs, members, play
 from games.models import Block, Game, Player, Status
-from games.queries.table import load_table
-from games.services import lobby, pausing, rematch
+from games.tables.play import breaks
+from games.tables.seating import joining, lobby
+from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, crowd, dealt, games_and_wins, member, played
 from tests.support.pages import Page
 from tests.support.races import race
@@ -63,17 +64,17 @@ def test_last_weeks_waiting_table_is_not_gathering_and_gives_way_to_a_new_one(br
 
 
 def test_a_paused_game_waits_on_the_clubs_page_for_next_week(browse, club, ada, bo, cy, time_machine):
-    table = pausing.pause(dealt(club, ada, bo), ada)
+    table = breaks.pause(dealt(club, ada, bo), ada)
     time_machine.move_to(timezone.now() + timedelta(days=7))
     assert Page(browse(cy).get(club.get_absolute_url())).values("#club-tables a", "href") == [
         table.game.get_absolute_url()
     ]
-    finish_game(pausing.resume(table, bo))
+    finish_game(breaks.resume(table, bo))
     assert games_and_wins(club, "all")["Ada"] == (1, 1)
 
 
 def test_a_rematch_stays_in_the_club(club, ada, bo):
-    old = rematch.accept(rematch.accept(played(club, ada, bo), ada), bo)
+    old = joining.accept_rematch(joining.accept_rematch(played(club, ada, bo), ada), bo)
     finish_game(load_table(old.game.rematch_id))
     assert [games for games, _wins in games_and_wins(club).values()] == [2, 2]
 
@@ -143,7 +144,7 @@ def test_a_latecomer_and_the_last_games_players_meet_at_one_table_whoever_taps_f
     assert {browse(player).post(path, {"rematch": ""}).url for player in (ada, bo)} == {waiting.get_absolute_url()}
 
     table = finish_game(lobby.start(lobby.leave(load_table(waiting.pk), cy), ada))
-    again = rematch.accept(table, ada).game.rematch
+    again = joining.accept_rematch(table, ada).game.rematch
     assert [play.play(club, player) for player in (cy, bo)] == [again, again]
 
 
@@ -164,4 +165,4 @@ def test_a_guest_is_not_kept_from_the_table_by_an_account_of_the_same_name(ada, 
 def test_a_rematch_keeps_no_seat_for_someone_removed(club, ada, bo, cy):
     table = played(club, ada, bo, cy)
     members.remove(club, ada, member(club, cy).pk)
-    assert load_table(rematch.accept(table, ada).game.rematch_id).invited == (bo,)
+    assert load_table(joining.accept_rematch(table, ada).game.rematch_id).invited == (bo,)

@@ -5,13 +5,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.clubs._models import Club
-from games.clubs._services import clubs, members, play
-from games.models import Block, Player
-from games.queries.personal_data import everything_about
-from games.queries.table import load_table
-from games.services import _guests, _merging, accounts, lobby, tidying
-from games.services.refusals import Refusal
+from games.accounts import deletion, merging
+from games.accounts.download import everything_about
+from games.clubs.services import clubs, members, play
+from games.common.refusals import Refusal
+from games.hosting import housekeeping
+from games.models import Block, Club, Player
+from games.players.services import make_guest
+from games.tables.seating import lobby
+from games.tables.sitters import change_own_name
+from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, crowd, games_and_wins, member, played
 from tests.support.pages import Page
 from tests.support.stored import where_stored
@@ -71,10 +74,10 @@ def test_a_guest_needs_a_name_that_nobody_in_the_club_has(browse, club, guest, n
     before = Player.objects.count()
     assert "is already called" in browse().post(link(club), {"join": "", "guest_name": name}).text
     assert Player.objects.count() == before
-    other = _guests.make("Other")
+    other = make_guest("Other")
     members.join(club, other, club.token)
     with pytest.raises(Refusal, match="is already called"):
-        _guests.change_own_name(other, name)
+        change_own_name(other, name)
 
 
 def test_a_keeper_adds_only_people_whom_they_look_after(browse, club, ada, bo, gran, guest):
@@ -113,11 +116,11 @@ def test_the_only_keeper_can_go_only_after_appointing_another(club, ada, bo):
 
 def test_when_the_only_keeper_is_deleted_an_account_holder_takes_over_before_a_guest(ada, bo, guest):
     club = club_of(ada, guest, bo)
-    accounts.delete_account(ada)
+    deletion.delete_account(ada)
     assert names(club, is_keeper=True) == ["Bo"]
-    accounts.delete_account(bo)
+    deletion.delete_account(bo)
     assert names(club, is_keeper=True) == ["Gus"]
-    accounts.delete_account(guest)
+    deletion.delete_account(guest)
     assert not Club.objects.exists()
 
 
@@ -180,7 +183,7 @@ def test_a_guest_who_signs_in_brings_their_club_and_its_games(browse, ada, bo, g
 def test_a_guest_who_waits_a_fortnight_for_their_first_game_night_is_not_tidied_away(ada, guest):
     club = club_of(ada, guest)
     Player.objects.update(date_joined=timezone.now() - timedelta(days=14))
-    tidying.tidy()
+    housekeeping.tidy()
     assert names(club) == ["Ada", "Gus"]
 
 
@@ -193,18 +196,18 @@ def test_a_removal_follows_a_guest_into_their_account(ada, bo, guest):
     club = club_of(ada, guest)
     played(club, guest, ada)
     members.remove(club, ada, member(club, guest).pk)
-    _merging.bring_games(guest, bo)
+    merging.bring_games(guest, bo)
     assert games_and_wins(club)["Bo"] == (1, 1)
     with pytest.raises(Refusal, match="has removed you"):
         members.join(club, bo, club.token)
 
 
 def test_someone_on_a_members_device_is_invited_by_a_keeper_and_that_member_accepts(browse, club, ada, bo, cy):
-    timmy, path = _guests.make("Timmy", carer=bo), f"{club.get_absolute_url()}members/"
+    timmy, path = make_guest("Timmy", carer=bo), f"{club.get_absolute_url()}members/"
     finish_game(lobby.start(lobby.join(load_table(play.play(club, bo).pk), timmy, device=bo), bo))
     assert Page(browse(ada).get(path)).values("[name=invite]") == [str(timmy.pk)]
     browse(cy).post(path, {"invite": timmy.pk})
-    browse(ada).post(path, {"invite": _guests.make("Stranger", carer=bo).pk})
+    browse(ada).post(path, {"invite": make_guest("Stranger", carer=bo).pk})
     assert club.members.count() == 3
 
     browse(ada).post(path, {"invite": timmy.pk})

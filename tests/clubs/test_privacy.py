@@ -5,13 +5,14 @@ import logging
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from chickenfoot_site.logs import NoSecrets
-from games.clubs._services import members, moderation, play
+from chickenfoot_site.backends import NoSecrets
+from games.clubs.services import members, play
+from games.common.refusals import Refusal
 from games.models import Player, Report
-from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
-from games.services.reports import report_case
-from tests.admin.test_access import url
+from games.moderation.services import games
+from games.moderation.services.reports import report_case
+from games.moderation.services.rulings import Ruling
+from tests.moderation.test_access import url
 from tests.support.clubs import club_of, member, played
 from tests.support.pages import Page
 
@@ -70,11 +71,11 @@ def test_a_moderator_in_the_club_neither_rules_on_it_nor_sees_who_reported_it(br
     report_case(club, bo, "name")
     assert browse(mod).get(url(Report.objects.get())).status_code == 404
     with pytest.raises(Refusal, match="another moderator"):
-        moderation.set_closed(Ruling(mod, "Because"), club, is_closed=True)
+        games.set_club_closed(Ruling(mod, "Because"), club, is_closed=True)
 
 
 def test_a_keeper_cannot_undo_a_moderators_new_name(browse, club, ada, mod):
-    moderation.rename(Ruling(mod, "Rude"), club, "Club 1")
+    games.rename_club(Ruling(mod, "Rude"), club, "Club 1")
     answer = browse(ada).post(f"{club.get_absolute_url()}settings/", {"name": "The Coop", "preset": "quick"})
     assert "A moderator chose" in answer.text
     assert "The Coop → Club 1" in Page(answer).text("#letter")
@@ -82,10 +83,10 @@ def test_a_keeper_cannot_undo_a_moderators_new_name(browse, club, ada, mod):
 
 def test_a_closed_club_does_nothing_until_it_is_reopened(browse, club, ada, bo, mod):
     played(club, ada, bo)
-    moderation.set_closed(Ruling(mod, "Spam"), club, is_closed=True)
+    games.set_club_closed(Ruling(mod, "Spam"), club, is_closed=True)
     assert browse(ada).post(club.get_absolute_url(), {"play": ""}).status_code == 403
     assert browse(Player.objects.create_user("Di")).get(f"/clubs/join/{club.token}/").status_code == 404
     with pytest.raises(Refusal, match="closed"):
         play.play(club, ada)
-    moderation.set_closed(Ruling(mod, "A mistake"), club, is_closed=False)
+    games.set_club_closed(Ruling(mod, "A mistake"), club, is_closed=False)
     assert "Ada" in Page(browse(ada).get(club.get_absolute_url())).text("#trophy")

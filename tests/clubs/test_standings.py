@@ -7,17 +7,18 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.clubs._models import Placing
-from games.clubs._queries import records
-from games.clubs._queries.members import with_figures
-from games.clubs._queries.periods import periods
-from games.clubs._services import members, seasons
-from games.models import Player
-from games.services import absence, accounts, lobby, results
-from games.services.changes import changing
-from games.services.moderation import games
-from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
+from games.accounts import deletion
+from games.clubs.queries import with_figures
+from games.clubs.services import clubs, members
+from games.clubs.standings import periods, trophy
+from games.common.refusals import Refusal
+from games.management.commands.rebuild_ratings import rebuild
+from games.models import Placing, Player
+from games.moderation.services import games
+from games.moderation.services.rulings import Ruling
+from games.tables.changes import changing
+from games.tables.play import absence
+from games.tables.seating import lobby
 from tests.support.clubs import club_of, crowd, dealt, games_and_wins, member, placings, played, rows
 from tests.support.pages import Page
 from tests.support.tables import finish_game
@@ -109,11 +110,11 @@ def test_a_year_turns_at_the_clubs_midnight(ada, bo, time_machine):
 
 
 def test_a_closed_season_keeps_its_games_its_ranking_and_its_champion(browse, club, three_games, ada, bo):
-    seasons.open_season(club, ada, "Spring")
+    clubs.open_season(club, ada, "Spring")
     spring = club.seasons.get()
-    seasons.close_season(club, ada, spring.pk)
-    seasons.open_season(club, ada, "Summer")
-    seasons.set_ranking(club, ada, "wins", 1)
+    clubs.close_season(club, ada, spring.pk)
+    clubs.open_season(club, ada, "Summer")
+    clubs.set_ranking(club, ada, "wins", 1)
     played(club, bo, ada)
     assert (ranks(club, f"s{spring.pk}")[0], games_and_wins(club)) == ((1, "Cy"), {"Bo": (1, 1), "Ada": (1, 0)})
     page = Page(browse(ada).get(f"{club.get_absolute_url()}champions/"))
@@ -121,21 +122,21 @@ def test_a_closed_season_keeps_its_games_its_ranking_and_its_champion(browse, cl
 
 
 def test_seasons_do_not_overlap_and_a_mistake_can_be_undone(club, ada):
-    seasons.open_season(club, ada, "Spring", date(2020, 1, 1))
+    clubs.open_season(club, ada, "Spring", date(2020, 1, 1))
     spring = club.seasons.get()
     with pytest.raises(Refusal, match="Close Spring first"):
-        seasons.open_season(club, ada, "Summer")
-    seasons.close_season(club, ada, spring.pk)
+        clubs.open_season(club, ada, "Summer")
+    clubs.close_season(club, ada, spring.pk)
     for name, day, reason in [
         ("Summer", date(2021, 1, 1), "overlap"),
         ("Summer", date(2999, 1, 1), "later"),
         ("SPRING", None, "has that name"),
     ]:
         with pytest.raises(Refusal, match=reason):
-            seasons.open_season(club, ada, name, day)
-    seasons.reopen_season(club, ada, spring.pk)
+            clubs.open_season(club, ada, name, day)
+    clubs.reopen_season(club, ada, spring.pk)
     assert periods(club).current.title == "Spring"
-    seasons.delete_season(club, ada, spring.pk)
+    clubs.delete_season(club, ada, spring.pk)
     assert periods(club).seasons == []
 
 
@@ -147,7 +148,7 @@ def test_a_game_is_left_out_for_all_to_see_and_put_back(browse, club, three_game
     assert games_and_wins(club) == {"Ada": (2, 2), "Bo": (2, 0)}
     assert "Left out by Ada" in Page(browse(bo).get(path)).text(".uncounted")
     assert "left out 1 game" in Page(browse(bo).get(f"{club.get_absolute_url()}standings/")).text("#left-out")
-    assert [str(holder) for holder in records.trophy(club, with_figures(club)).holders] == ["Ada"]
+    assert [str(holder) for holder in trophy(club, with_figures(club)).holders] == ["Ada"]
     browse(ada).post(path, {"put_back": last.pk})
     assert placings() == before
 
@@ -185,7 +186,7 @@ def test_a_stand_ins_seat_is_no_opponent_beaten(club, ada, bo, cy):
 
 def test_someone_who_left_is_marked_and_a_deleted_account_is_nameless(browse, club, three_games, ada, bo, cy):
     members.leave(club, bo)
-    accounts.delete_account(cy)
+    deletion.delete_account(cy)
     client = browse(ada)
     assert Page(client.get(f"{club.get_absolute_url()}standings/")).texts("#ranks tbody th") == [
         "Ada",
@@ -199,7 +200,7 @@ def test_all_figures_can_be_rebuilt(browse, club, three_games, ada):
     browse(ada).post(f"{club.get_absolute_url()}games/", {"leave_out": club.games.first().pk})
     before = placings()
     Placing.objects.all().delete()
-    results.rebuild()
+    rebuild()
     assert placings() == before
 
 

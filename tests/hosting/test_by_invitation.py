@@ -2,8 +2,9 @@
 
 import pytest
 
+from games.common import rate_limits
 from games.models import Player, Site
-from games.services import guards, lobby
+from games.tables.seating import lobby
 from tests.support.clubs import club_of
 from tests.support.pads import start
 from tests.support.pages import Page
@@ -82,6 +83,6 @@ def test_a_guest_who_was_let_in_can_play_bots_and_sign_up(browse, guest):
 
 def test_the_form_is_no_way_round_the_limit_on_guessing_codes(browse, links, time_machine):
     time_machine.move_to(0, tick=False)
-    for _ in range(guards.WRONG_CODES_A_MINUTE):
+    for _ in range(rate_limits.WRONG_CODES_A_MINUTE):
         browse().get("/accounts/signup/", {"next": links["no table"]})
     assert browse().get("/accounts/signup/", {"next": links["private table"]}).status_code == 429

@@ -7,9 +7,11 @@ import pytest
 from django.utils import timezone
 
 from chickenfoot_site import __version__
-from games.hosting._services import backups, hosts, retention
+from games.accounts import deletion
+from games.hosting import backup_files, backups
+from games.hosting.services import new_setup_link
+from games.management.commands.rebuild_ratings import rebuild
 from games.models import LogEntry, Player, Site, Standing
-from games.services import accounts, results
 from tests.support.pages import Page
 from tests.support.programs import free_port
 from tests.support.tables import PASSWORD, derived, won_by
@@ -36,7 +38,7 @@ def logged():
     ("who", "form", "host"), [(None, SIGN_UP, "Dot"), ("guest", SIGN_UP, "Dot"), ("ada", {}, "Ada")]
 )
 def test_the_link_makes_one_host_even_on_a_site_by_invitation(request, browse, bo, who, form, host):
-    link, client = hosts.new_link(), browse(who and request.getfixturevalue(who))
+    link, client = new_setup_link(), browse(who and request.getfixturevalue(who))
     Site.objects.update(is_by_invitation=True)
     assert (client.get(link).status_code, superusers()) == (200, [])
     assert client.post(link, form, follow=True).request["PATH_INFO"] == PAGE
@@ -48,24 +50,24 @@ def test_the_link_makes_one_host_even_on_a_site_by_invitation(request, browse, b
 def test_a_new_site_takes_its_hosts_time_zone(browse, ada, zone):
     client = browse(ada)
     client.cookies["zone"] = zone
-    assert Page(client.post(hosts.new_link(), follow=True)).values("[name=time_zone] [selected]") == [zone]
+    assert Page(client.post(new_setup_link(), follow=True)).values("[name=time_zone] [selected]") == [zone]
 
 
 def test_a_mistyped_password_does_not_use_the_link_up(browse):
-    link = hosts.new_link()
+    link = new_setup_link()
     assert "same password" in browse().post(link, {**SIGN_UP, "password2": "other"}).text
     assert (superusers(), browse().get(link).status_code) == ([], 200)
 
 
 def test_no_other_link_works_and_nobody_without_a_password_can_be_host(browse, ada, gran):
-    earlier, link = hosts.new_link(), hosts.new_link()
+    earlier, link = new_setup_link(), new_setup_link()
     assert [browse(ada).post(each).status_code for each in (earlier, "/host/0/")] == [404, 404]
     assert "needs an account with a password" in browse(gran).post(link).text
     boss = Player.objects.create_superuser("Boss", PASSWORD)
-    assert (browse(ada).post(link).status_code, hosts.new_link()) == (404, "")
-    accounts.delete_account(boss)
+    assert (browse(ada).post(link).status_code, new_setup_link()) == (404, "")
+    deletion.delete_account(boss)
     assert (browse(ada).post(link).status_code, superusers()) == (404, [])
-    assert hosts.new_link()
+    assert new_setup_link()
 
 
 @pytest.mark.parametrize("form", [{**CHOICES, "name": "Mine"}, {"backup": "", "password": PASSWORD}])
@@ -130,7 +132,7 @@ def test_weeks_turn_in_the_sites_zone_for_old_games_too(transactional_db, browse
     }
     assert "Ada" in this_weeks_winners()
     kept = derived()
-    results.rebuild()
+    rebuild()
     assert derived() == kept
     time_machine.move_to(datetime(2031, 1, 6, 8, tzinfo=UTC))  # Midnight.
     assert this_weeks_winners() == []
@@ -144,7 +146,7 @@ def test_a_download_needs_the_password_says_what_it_holds_and_is_logged(transact
     answer = client.post(PAGE, {"backup": "", "password": PASSWORD})
     assert answer.content.startswith(b"SQLite format 3")
     assert ("attachment" in answer["Content-Disposition"], "no-store" in answer["Cache-Control"]) == (True, True)
-    assert (logged(), list(retention.folder().iterdir())) == ([("Boss", "download_backup", "")], [])
+    assert (logged(), list(backup_files.folder().iterdir())) == ([("Boss", "download_backup", "")], [])
 
 
 def test_a_test_mail_is_sent_or_the_page_says_why_not(browse, boss, settings, mailoutbox):

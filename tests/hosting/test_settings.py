@@ -9,7 +9,8 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from django.core.exceptions import ImproperlyConfigured
 
-from chickenfoot_site import _environment
+from chickenfoot_site import environment
+from chickenfoot_site.environment import read_file
 from tests.support.certificates import self_signed
 from tests.support.commands import Installation
 from tests.support.programs import free_port
@@ -21,7 +22,7 @@ AWKWARD = "Secret#1/a?b@c:d[e] pa$sw0rd+50%"
 def typed(monkeypatch):
     def typed(url):
         monkeypatch.setenv("SOME_URL", url)
-        return _environment.setting("SOME_URL", url.partition(":")[0].lower())
+        return environment.setting("SOME_URL", url.partition(":")[0].lower())
 
     return typed
 
@@ -47,7 +48,7 @@ def typed(monkeypatch):
     ],
 )
 def test_each_kind_of_mail_address_has_its_port_and_its_way_of_starting_tls(typed, url, port, way):
-    mail = _environment.mail(typed(url))
+    mail = environment.mail(typed(url))
     assert (mail["EMAIL_PORT"], mail["EMAIL_USE_TLS"], mail["EMAIL_USE_SSL"]) == (port, way == "TLS", way == "SSL")
 
 
@@ -56,15 +57,15 @@ def test_each_kind_of_mail_address_has_its_port_and_its_way_of_starting_tls(type
     [*((each, each) for each in (AWKWARD, "123/4", "Secret?a=1", "123#b&a=1", "12/a&b=c")), ("Secret%231", "Secret#1")],
 )
 def test_a_password_may_be_pasted_as_it_is_or_percent_encoded(typed, written, meant):
-    mail = _environment.mail(typed(f"smtp+tls://hens@example.org:{written}@mail.example.org:587"))
+    mail = environment.mail(typed(f"smtp+tls://hens@example.org:{written}@mail.example.org:587"))
     assert (mail["EMAIL_HOST_USER"], mail["EMAIL_HOST_PASSWORD"]) == ("hens@example.org", meant)
     assert (mail["EMAIL_HOST"], mail["EMAIL_PORT"]) == ("mail.example.org", 587)
-    database = _environment.database(typed(f"postgres://hen:{written}@127.0.0.1:5433/coop?sslmode=require"))
+    database = environment.database(typed(f"postgres://hen:{written}@127.0.0.1:5433/coop?sslmode=require"))
     assert [database[key] for key in ("PASSWORD", "PORT", "NAME")] == [meant, 5433, "coop"]
 
 
 def test_an_at_sign_in_a_query_is_no_password(typed):
-    database = _environment.database(typed("postgres://hen:egg@127.0.0.1/coop?application_name=a@b"))
+    database = environment.database(typed("postgres://hen:egg@127.0.0.1/coop?application_name=a@b"))
     assert (database["PASSWORD"], database["OPTIONS"]) == ("egg", {"application_name": "a@b"})
 
 
@@ -77,7 +78,7 @@ def test_an_at_sign_in_a_query_is_no_password(typed):
     ],
 )
 def test_the_public_address_is_spelt_as_browsers_will_send_it(typed, written, meant):
-    assert _environment.public_url(typed(written)) == meant
+    assert environment.public_url(typed(written)) == meant
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def read(tmp_path, monkeypatch):
     def read(contents, **environment):
         monkeypatch.setattr(os, "environ", environment)
         (file := tmp_path / "settings.txt").write_bytes(contents)
-        _environment.read_file(file)
+        read_file(file)
         return environment
 
     return read
@@ -143,7 +144,7 @@ def test_a_second_ending_from_notepad_is_pointed_out(read, tmp_path):
 def test_a_setting_may_still_name_another_and_a_sender_need_have_no_domain(monkeypatch):
     monkeypatch.setenv("EMAIL_FROM", "$SENDER")
     monkeypatch.setenv("SENDER", "hens")
-    assert _environment.sender(_environment.setting("EMAIL_FROM"), "") == "hens"
+    assert environment.sender(environment.setting("EMAIL_FROM"), "") == "hens"
 
 
 def test_the_environment_comes_before_the_file(read):

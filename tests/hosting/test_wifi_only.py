@@ -21,7 +21,7 @@ def ask(site, path, headers, method="GET"):
 
 @pytest.mark.parametrize("headers", RELAYED.values(), ids=RELAYED)
 def test_no_page_file_poll_or_socket_is_served_through_a_tunnel(site, headers):
-    answers = [ask(site, path, headers) for path in ("/", "/healthz", "/static/icons/hen.svg")]
+    answers = [ask(site, path, headers) for path in ("/", "/healthz", "/static/common/icons/hen.svg")]
     answers.append(ask(site, "/poll/lobby/", headers, "POST"))
     assert {(each.status_code, "--public-url" in each.text, each.headers["Cache-Control"]) for each in answers} == {
         (403, True, "no-store")

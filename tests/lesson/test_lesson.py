@@ -1,6 +1,6 @@
 import pytest
 
-from games.lesson import _script
+from games.lesson import script
 from tests.support.pages import Page
 from tests.support.stored import every_row
 from tests.support.tables import seat_players, won_by
@@ -9,10 +9,10 @@ IDEAS = ["The opener", "A match", "A chicken foot", "A draw", "The count"]
 
 
 def every_way(moves=()):
-    position = _script.after(moves)
+    position = script.after(moves)
     if position.ending:
         yield moves
-    for move in [_script.teachers_move(position)] if position.turn == _script.TEACHER else position.legal:
+    for move in [script.teachers_move(position)] if position.turn == script.TEACHER else position.legal:
         yield from every_way((*moves, str(move)))
 
 

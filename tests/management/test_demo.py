@@ -4,10 +4,9 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.clubs._models import Club
 from games.engine.record import replay
-from games.models import Game, Player, Status
-from games.queries.records import records
+from games.models import Club, Game, Player, Status
+from games.replays.records import records
 from tests.support.clubs import games_and_wins
 
 

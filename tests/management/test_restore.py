@@ -18,7 +18,7 @@ import os, signal, sys, django
 from importlib import import_module
 os.environ["DJANGO_SETTINGS_MODULE"] = "chickenfoot_site.settings"
 django.setup()
-module = import_module("games.hosting._services.{module}")
+module = import_module("games.hosting.{module}")
 real = getattr(module, "{function}")
 def sabotaged(*args):
     real(*args)

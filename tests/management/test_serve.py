@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from ifaddr import IP, Adapter
 
 from games.management.commands import serve
-from games.management.network import lan_address
+from games.management.serving import lan_address
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
 

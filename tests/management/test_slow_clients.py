@@ -7,14 +7,15 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from games.consumers import allowance, room
-from games.management import _requests, sockets
+from games.common import rate_limits
+from games.management import protocols
+from games.tables import room
 from tests.support.programs import wait_for
 
 
-@pytest.fixture(autouse=True, params=[_requests.RequestProtocol, _requests.PurePythonProtocol])
+@pytest.fixture(autouse=True, params=[protocols.RequestProtocol, protocols.PurePythonProtocol])
 def _each_parser(request, monkeypatch):
-    monkeypatch.setattr(_requests, "RequestProtocol", request.param)
+    monkeypatch.setattr(protocols, "RequestProtocol", request.param)
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_the_limit_is_for_each_request_and_leaves_bodies_out(site):
     "start", [b"GET / HTTP/1.1\r\nX-Slow: ", b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n"]
 )
 def test_a_request_that_trickles_in_is_refused(site, monkeypatch, start):
-    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
+    monkeypatch.setattr(protocols, "REQUEST_SECONDS", 0.5)
     with socket.create_connection(("127.0.0.1", site.port), timeout=20) as link:
         link.sendall(start)
         wait_for(lambda: select.select([link], [], [], 0.1)[0] or not link.send(b"x"))
@@ -59,7 +60,7 @@ def test_a_request_that_trickles_in_is_refused(site, monkeypatch, start):
 
 
 def test_a_silent_connection_is_closed_and_an_open_socket_is_not(site, table, bo, monkeypatch):
-    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
+    monkeypatch.setattr(protocols, "REQUEST_SECONDS", 0.5)
     site.server.config.timeout_keep_alive = 1
     seated = site.sit(table, bo)
     with socket.create_connection(("127.0.0.1", site.port), timeout=20) as link:
@@ -69,7 +70,7 @@ def test_a_silent_connection_is_closed_and_an_open_socket_is_not(site, table, bo
 
 
 def test_a_proxys_spare_connection_is_not_held_to_the_time_that_a_request_has(site, monkeypatch):
-    monkeypatch.setattr(_requests, "REQUEST_SECONDS", 0.5)
+    monkeypatch.setattr(protocols, "REQUEST_SECONDS", 0.5)
     site.server.config.timeout_keep_alive = 130
     address = ("127.0.0.1", site.port)
     with socket.create_connection(address, timeout=20) as spare, socket.create_connection(address, 20) as slow:
@@ -80,8 +81,8 @@ def test_a_proxys_spare_connection_is_not_held_to_the_time_that_a_request_has(si
 
 
 def test_a_socket_that_reads_nothing_is_dropped_quietly(site, link, table, monkeypatch, caplog):
-    monkeypatch.setattr(sockets, "_BACKED_UP_SECONDS", 0.1)
-    monkeypatch.setattr(allowance, "BURST", 10**6)
+    monkeypatch.setattr(protocols, "_BACKED_UP_SECONDS", 0.1)
+    monkeypatch.setattr(rate_limits, "MESSAGES_AT_ONCE", 10**6)
     headers = {
         "Host": f"127.0.0.1:{site.port}",
         "Origin": site.url,

@@ -2,12 +2,12 @@
 
 import pytest
 
-from games.clubs._services import members, moderation
-from games.models.players import Restriction
-from games.pads._services import pads
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
+from games.clubs.services import members
+from games.common.refusals import Refusal
+from games.models import Restriction
+from games.moderation.services import games, players
+from games.moderation.services.rulings import Ruling
+from games.pads.services import pads
 from tests.support.clubs import member, placings
 from tests.support.pads import fill, now, start, write
 from tests.support.pages import Page
@@ -28,7 +28,7 @@ def pad(club, ada):
 def shut_out(request, club, ada, mod):
     def shut_out(*people):
         if request.param == "closed":
-            moderation.set_closed(Ruling(mod, "Spam"), club, is_closed=True)
+            games.set_club_closed(Ruling(mod, "Spam"), club, is_closed=True)
             return
         for player in people:
             if request.param == "left":

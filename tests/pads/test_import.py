@@ -5,15 +5,15 @@ from datetime import date
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from games.clubs._services import members, placings, play
-from games.models import Player
-from games.pads._models import Pad
-from games.pads._services import pads
-from games.queries.table import load_table
-from games.services import absence, lobby
-from games.services.changes import changing
-from games.services.moderation import games
-from games.services.moderation.rulings import Ruling
+from games.clubs.services import members, placings, play
+from games.models import Pad, Player
+from games.moderation.services import games
+from games.moderation.services.rulings import Ruling
+from games.pads.services import pads
+from games.tables.changes import changing
+from games.tables.play import absence
+from games.tables.seating import lobby
+from games.tables.snapshot import load_table
 from tests.sheets.test_reader import CLEAN, SAMPLES
 from tests.support.clubs import club_of, dealt, games_and_wins, member, played, rows
 from tests.support.pads import fill, start, write

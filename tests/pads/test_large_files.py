@@ -7,13 +7,12 @@ from http.client import HTTPResponse
 import httpx
 import pytest
 
-from chickenfoot_site import body_limit
-from games.clubs._services import members, moderation
-from games.management import _requests
-from games.models.players import Restriction
-from games.pads._models import Pad
-from games.services.moderation import players
-from games.services.moderation.rulings import Ruling
+from chickenfoot_site import asgi_middleware
+from games.clubs.services import members
+from games.management import protocols
+from games.models import Pad, Restriction
+from games.moderation.services import games, players
+from games.moderation.services.rulings import Ruling
 from tests.support.clubs import club_of, member
 from tests.support.pages import Page
 from tests.support.programs import wait_for
@@ -22,9 +21,9 @@ LARGE = 5 * 1024 * 1024
 SHEET = "2020-01-01\nName,6,5,Total\nAda,0,9,9\nBo,7,4,11\n" + (" " * 99 + "\n") * 2000
 
 
-@pytest.fixture(autouse=True, params=[_requests.RequestProtocol, _requests.PurePythonProtocol])
+@pytest.fixture(autouse=True, params=[protocols.RequestProtocol, protocols.PurePythonProtocol])
 def _each_parser(request, monkeypatch):
-    monkeypatch.setattr(_requests, "RequestProtocol", request.param)
+    monkeypatch.setattr(protocols, "RequestProtocol", request.param)
 
 
 @pytest.fixture
@@ -82,7 +81,7 @@ def answer(link):
 
 def test_all_but_its_keepers_are_refused_before_they_send_a_byte(begin, club, ada, bo, cy, guest, mod):
     others, closed = club_of(mod, name="Another"), club_of(ada, name="Closed")
-    moderation.set_closed(Ruling(mod, "Spam"), closed, is_closed=True)
+    games.set_club_closed(Ruling(mod, "Spam"), closed, is_closed=True)
     members.set_keeper(club, ada, member(club, cy).pk, is_keeper=True)
     members.remove(club, ada, member(club, cy).pk)
     tries = [(address(club), who) for who in (None, bo, cy, guest, mod)]
@@ -104,7 +103,7 @@ def test_only_the_kind_of_form_that_the_import_pages_send_may_be_large(begin, cl
 
 
 def test_a_body_with_no_length_is_refused_as_soon_as_it_is_large(begin, club, ada):
-    for player, size, status in [(None, body_limit.MAX_BODY_BYTES + 1, 403), (ada, LARGE + 1, 413)]:
+    for player, size, status in [(None, asgi_middleware.MAX_BODY_BYTES + 1, 403), (ada, LARGE + 1, 413)]:
         link = begin(address(club), player, "Transfer-Encoding: chunked")
         link.sendall(b"%x\r\n%s\r\n" % (size, b"x" * size))
         assert answer(link)[0] == status
@@ -119,12 +118,12 @@ def test_a_browser_that_sends_everything_before_it_listens_still_hears_why(begin
 
 def test_a_keepers_large_sheet_is_previewed_and_saved(upload, club, ada):
     (packed,) = Page(upload(club, ada).text).values("[name=packed]")
-    assert len(packed) > body_limit.MAX_BODY_BYTES
+    assert len(packed) > asgi_middleware.MAX_BODY_BYTES
     assert (upload(club, ada, "", packed=packed, confirm="").status_code, Pad.objects.count()) == (302, 1)
 
 
 def test_one_keeper_cannot_take_every_place_and_small_sheets_need_none(hold, upload, club, ada, bo, cy, monkeypatch):
-    monkeypatch.setattr(body_limit, "LARGE_AT_ONCE", 3)
+    monkeypatch.setattr(asgi_middleware, "LARGE_AT_ONCE", 3)
     bos, cys = club_of(bo), club_of(cy)
     first, _second = hold(club, ada), hold(club, ada)
     assert [upload(club, ada).status_code, upload(bos, bo).status_code] == [503, 200]
@@ -136,8 +135,8 @@ def test_one_keeper_cannot_take_every_place_and_small_sheets_need_none(hold, upl
 
 
 def test_a_slow_sender_loses_their_place(hold, upload, club, ada, monkeypatch):
-    monkeypatch.setattr(body_limit, "LARGE_AT_ONCE", 1)
+    monkeypatch.setattr(asgi_middleware, "LARGE_AT_ONCE", 1)
     with monkeypatch.context() as hurried:
-        hurried.setattr(_requests, "REQUEST_SECONDS", 2)
+        hurried.setattr(protocols, "REQUEST_SECONDS", 2)
         assert answer(hold(club, ada))[0] == 408
     assert wait_for(lambda: upload(club, ada).status_code == 200)

@@ -6,19 +6,19 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from games.clubs._models import Placing
-from games.clubs._queries import records
-from games.clubs._queries.members import with_figures
-from games.clubs._queries.periods import periods
-from games.clubs._services import members
-from games.models import Player
-from games.pads._models import Pad
-from games.pads._services import moderation, names, pads
-from games.queries.personal_data import everything_about
-from games.services import _merging, accounts, results, tidying
-from games.services.moderation.rulings import Ruling
-from games.services.refusals import Refusal
-from games.views import history
+from games.accounts import deletion, merging
+from games.accounts.download import everything_about
+from games.clubs.queries import with_figures
+from games.clubs.services import members
+from games.clubs.standings import longest_streak, periods
+from games.common.refusals import Refusal
+from games.history import views
+from games.hosting import housekeeping
+from games.management.commands.rebuild_ratings import rebuild
+from games.models import Pad, Placing, Player
+from games.moderation.services import games
+from games.moderation.services.rulings import Ruling
+from games.pads.services import names, pads
 from tests.support.clubs import games_and_wins, member, placings, played
 from tests.support.pads import fill, start, write
 from tests.support.pages import Page
@@ -57,7 +57,7 @@ def test_a_clubs_pad_is_in_its_standings_and_histories_and_in_no_rating_or_leade
 
 
 def test_history_pages_through_both_kinds_by_date(listed, ada, bo, time_machine, monkeypatch):
-    monkeypatch.setattr(history, "PAGE_SIZE", 2)
+    monkeypatch.setattr(views, "PAGE_SIZE", 2)
     for year in (2021, 2023):
         time_machine.move_to(date(year, 6, 1))
         won_by(ada, bo)
@@ -135,7 +135,7 @@ def test_a_guest_who_lost_their_cookie_gets_their_standing_back(club, ada, bo, g
     played(club, guest, ada)
     members.remove(club, ada, member(club, guest).pk)
     names.merge(club, ada, member(club, guest).pk, member(club, bo).pk)
-    results.rebuild()
+    rebuild()
     assert games_and_wins(club) == {"Bo": (1, 1), "Ada": (1, 0)}
 
 
@@ -143,7 +143,7 @@ def test_pads_are_rebuilt_with_everything_else(club, ada):
     fill(start(ada, "Ada", "Walt", club=club), [9, 0], [1, 2])
     before = placings()
     club.placings.all().delete()
-    results.rebuild()
+    rebuild()
     assert placings() == before
 
 
@@ -153,7 +153,7 @@ def test_a_deleted_account_leaves_no_name_and_takes_its_private_pads_along(brows
     shared, _private = past(club, zed, Zebedee=1, Ada=2), past(None, zed, Zebedee=1, Neighbour=2)
     past(club, ada, Zebbie=1, Ada=2)
     names.merge(club, ada, club.members.get(player=None).pk, member(club, zed).pk)
-    accounts.delete_account(zed)
+    deletion.delete_account(zed)
     assert [where_stored(text) for text in ("Zebedee", "Zebbie", "Neighbour")] == [set()] * 3
     assert Page(browse(ada).get(shared.get_absolute_url())).text(".headline") == "Former player wins!"
 
@@ -161,22 +161,22 @@ def test_a_deleted_account_leaves_no_name_and_takes_its_private_pads_along(brows
 def test_a_guests_pads_keep_them_from_being_tidied_and_follow_them_into_an_account(listed, bo, guest):
     past(None, guest, Gus=1, Di=2)
     Player.objects.update(date_joined=timezone.now() - timedelta(days=30))
-    tidying.tidy()
-    assert _merging.count_movable(guest, bo) == 1
-    _merging.bring_games(guest, bo)
+    housekeeping.tidy()
+    assert merging.count_movable(guest, bo) == 1
+    merging.bring_games(guest, bo)
     assert (len(listed(bo)), Pad.objects.get().scorekeeper) == (1, bo)
 
 
 def test_a_hidden_pad_counts_nowhere_until_it_is_shown_again(browse, listed, club, ada, bo, mod):
     pad = past(club, ada, Ada=1, Bo=2)
     assert "Thank you" in browse(bo).post(f"{pad.get_absolute_url()}report/", {"reason": "name"}, follow=True).text
-    moderation.set_hidden(Ruling(mod, "Rude"), pad, is_hidden=True)
+    games.set_pad_hidden(Ruling(mod, "Rude"), pad, is_hidden=True)
     assert (browse(ada).get(pad.get_absolute_url()).status_code, listed(bo), games_and_wins(club, "all")) == (
         404,
         [],
         {},
     )
-    moderation.set_hidden(Ruling(mod, "A mistake"), pad, is_hidden=False)
+    games.set_pad_hidden(Ruling(mod, "A mistake"), pad, is_hidden=False)
     assert len(games_and_wins(club, "all")) == 2
 
 
@@ -192,7 +192,7 @@ def test_a_strangers_claim_gives_them_no_say_over_a_clubs_standings(listed, club
 
 def test_a_claimant_who_is_deleted_leaves_the_name_that_the_scorekeeper_wrote(pad, guest):
     pads.claim(pad, guest, 2)
-    accounts.delete_account(guest)
+    deletion.delete_account(guest)
     assert [(seat.name, seat.player) for seat in pad.seats.all()][2] == ("Grandpa", None)
 
 
@@ -209,7 +209,7 @@ def test_games_of_one_day_make_a_streak_in_the_order_they_were_entered(club, ada
         rows = list(Placing.objects.filter(entry=pad.entry_id).values())
         Placing.objects.filter(entry=pad.entry_id).delete()
         Placing.objects.bulk_create(Placing(**{**row, "id": None}) for row in rows)
-    streak = records.longest_streak(with_figures(club), periods(club).all_time)
+    streak = longest_streak(with_figures(club), periods(club).all_time)
     assert len(streak.placing_ids if streak else []) == length
 
 
@@ -221,4 +221,4 @@ def test_a_streak_is_counted_within_its_year_and_its_kind_of_tiles(club, ada, bo
     Placing.objects.filter(is_real=False).update(ended_at=datetime(2019, 1, 15, tzinfo=UTC))
     known = periods(club)
     spans = known.all_time, known.find("2019"), known.all_time._replace(tiles="real")
-    assert [len(records.longest_streak(with_figures(club), span).placing_ids) for span in spans] == [3, 2, 4]
+    assert [len(longest_streak(with_figures(club), span).placing_ids) for span in spans] == [3, 2, 4]

@@ -2,11 +2,10 @@
 
 import pytest
 
-from games.models import Player
-from games.pads._checks import possible
-from games.pads._models import Pad, PadChange
-from games.pads._services import entries, pads
-from games.services.refusals import Refusal
+from games.common.refusals import Refusal
+from games.models import Pad, PadChange, Player
+from games.pads.queries import possible
+from games.pads.services import pads
 from tests.support.pads import fill, now, start, write
 from tests.support.pages import Page
 from tests.support.races import race
@@ -152,7 +151,7 @@ def test_a_bad_entry_is_refused_in_words(browse, pad, ada, bad):
 
 def test_the_limits_are_named(pad, ada, monkeypatch):
     monkeypatch.setattr(pads, "MAX_OPEN_PADS", 1)
-    monkeypatch.setattr(entries, "MAX_CHANGES", 0)
+    monkeypatch.setattr(pads, "MAX_CHANGES", 0)
     with pytest.raises(Refusal, match="1 unfinished"):
         start(ada, "A", "B")
     with pytest.raises(Refusal, match="is full"):

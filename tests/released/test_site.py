@@ -8,11 +8,15 @@ import sys
 import pytest
 from django.test import Client
 
+from games.accounts import deletion
+from games.common.refusals import Refusal
+from games.management.commands.rebuild_ratings import rebuild
 from games.models import Game, Player, Report, Status
-from games.queries.table import load_table
-from games.services import accounts, chat, pausing, results
-from games.services.refusals import Refusal
-from tests.admin.test_access import url
+from games.replays.records import records
+from games.tables.chat.messages import say
+from games.tables.play import breaks
+from games.tables.snapshot import load_table
+from tests.moderation.test_access import url
 from tests.released.conftest import kept, write_sqlite
 from tests.released.write_site import shown
 from tests.support.pages import Page
@@ -28,6 +32,10 @@ CORRECTED = {
     "games_letter": ("detail",),
     "games_game": ("due_at",),
 }
+
+
+def shown_today():
+    return shown(records, load_table)
 
 
 def table_of(released, name):
@@ -47,7 +55,7 @@ def test_every_row_is_still_there_and_unchanged(released):
 
 
 def test_every_game_has_the_same_record_scores_and_hands(released):
-    assert shown() == {"records": released.records, "tables": released.tables}
+    assert shown_today() == {"records": released.records, "tables": released.tables}
 
 
 def test_the_session_is_still_signed_in_and_every_page_opens(released, client):
@@ -59,14 +67,14 @@ def test_the_session_is_still_signed_in_and_every_page_opens(released, client):
 
 
 def test_the_game_in_mid_round_and_the_paused_one_are_played_to_their_ends(released):
-    resumed = pausing.resume(table_of(released, "paused"), player("Ada"))
+    resumed = breaks.resume(table_of(released, "paused"), player("Ada"))
     for table in (table_of(released, "playing"), resumed):
         assert finish_game(table).game.status == Status.FINISHED
 
 
 def test_the_sanction_holds_and_the_report_keeps_its_evidence(released, browse):
     with pytest.raises(Refusal, match=r"muted you until 27 Dec 2026.*Be kind"):
-        chat.say(table_of(released, "playing"), player("Bo"), "Hello")
+        say(table_of(released, "playing"), player("Bo"), "Hello")
     page = Page(browse(player("Marigold")).get(url(Report.objects.get(pk=released.report))))
     assert page.text(".reported > span") == "Rude Name Birdbrain"
 
@@ -91,7 +99,7 @@ def test_ties_are_rated_again_and_all_other_ratings_stay_exactly_as_they_were(re
     assert [result.rating_change for result in tied] == [90, 90, 29, -38, -171]
     assert set(changed(released, "games_result")) <= {result.pk for result in tied}
     upgraded = derived()
-    results.rebuild()
+    rebuild()
     assert derived() == upgraded
 
 
@@ -102,7 +110,7 @@ def test_old_games_say_how_often_the_clock_moved(released):
 
 def test_someone_deleted_before_or_after_the_upgrade_is_gone_from_a_report_about_another(released):
     assert len(changed(released, "games_letter")) == 1
-    accounts.delete_account(player("Leaver Later"))
+    deletion.delete_account(player("Leaver Later"))
     assert where_stored("Leaver Later") == where_stored("Goodbye") == set()
     assert where_stored("Leaver Earlier") == {"games_report.evidence"}, "in the report about them"
     evidence = Report.objects.get(pk=released.report).evidence
@@ -126,5 +134,5 @@ def test_its_backup_is_restored(tmp_path):
         return subprocess.check_output([sys.executable, "manage.py", *arguments], cwd=ROOT, env=environment)
 
     chickenfoot("restore", write_sqlite(tmp_path / "backup.sqlite3"))
-    script = "import json; from tests.released.write_site import shown; print(json.dumps(shown()))"
+    script = "import json; from tests.released.test_site import shown_today; print(json.dumps(shown_today()))"
     assert json.loads(chickenfoot("shell", "-v0", "-c", script)).items() <= json.loads(kept("sqlite.json")).items()

@@ -16,10 +16,10 @@ from django.core.management import call_command
 
 def write(file):
     from django.test import Client
-
-    from games.models import Player
     from games.people import _links, _services
     from games.services import _guests
+
+    from games.models import Player
     from tests.support.tables import PASSWORD, moves, start_game
 
     call_command("demo", games=3)

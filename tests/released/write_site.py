@@ -14,11 +14,9 @@ WRITTEN_AT = datetime(2026, 12, 20, 12, tzinfo=UTC)
 TIED = "4-2 4-1 6-5 5-4 1-0 | 6-3 0-0 4-3 3-0 6-1 | 3-2 5-3 6-6 6-0 2-1 | 5-1 6-2 6-4 1-1 2-2 | 3-3 5-0 4-0 3-1 5-5"
 
 
-def shown():
-    """What no upgrade may change."""
+def shown(records, load_table):
+    """What no upgrade may change. It is given these two by the release, and by today's code."""
     from games.models import Game
-    from games.queries.records import records
-    from games.queries.table import load_table
 
     tables = {game.code: load_table(game.pk) for game in Game.objects.all()}
     return {
@@ -32,13 +30,15 @@ def shown():
 
 def write():
     from django.test import Client
-
-    from games.models import Player
-    from games.models.players import Restriction
+    from games.queries.records import records
+    from games.queries.table import load_table
     from games.services import accounts, chat, lobby, pausing, rematch, reports, results, samples
     from games.services.moderation import players
     from games.services.moderation import reports as queue
     from games.services.moderation.rulings import Ruling
+
+    from games.models import Player
+    from games.models.players import Restriction
     from tests.support.tables import PASSWORD, finish_game, fresh, moves, start_game, when_due, won_by
 
     call_command("migrate", verbosity=0)
@@ -74,7 +74,12 @@ def write():
     browser.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
     games = {"tied": tied, "timed_out": timed_out, "playing": playing, "paused": paused, "stranded": stranded}
     codes = {name: table.game.code for name, table in {**games, "offered": offered}.items()}
-    return {**shown(), "codes": codes, "report": report.pk, "session": browser.cookies["sessionid"].value}
+    return {
+        **shown(records, load_table),
+        "codes": codes,
+        "report": report.pk,
+        "session": browser.cookies["sessionid"].value,
+    }
 
 
 if __name__ == "__main__":

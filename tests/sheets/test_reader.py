@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games._sheets import AmbiguousDates, SheetError, cells, read_scores, reader
+from games.sheets import AmbiguousDates, SheetError, cells, read_scores, reader
 from tests.support.programs import ROOT
 
 SAMPLES = Path(__file__).parent / "samples"

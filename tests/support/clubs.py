@@ -1,14 +1,12 @@
 """Clubs set up and played in through the services."""
 
-from games.clubs._models import Placing
-from games.clubs._queries.members import with_figures
-from games.clubs._queries.periods import periods
-from games.clubs._queries.standings import standings
-from games.clubs._services import clubs, members, play
+from games.clubs.queries import with_figures
+from games.clubs.services import clubs, members, play
+from games.clubs.standings import periods, standings
 from games.engine import Rules
-from games.models import Player
-from games.queries.table import load_table
-from games.services import lobby
+from games.models import Placing, Player
+from games.tables.seating import lobby
+from games.tables.snapshot import load_table
 from tests.support.tables import finish_game, stacking
 
 SHORT = Rules(hand=3, rounds=1)

@@ -5,7 +5,7 @@ from unittest import mock
 
 from games.engine import Play, Rules, preset
 from games.models import Player
-from games.services import rounds
+from games.tables.play import rounds
 from tests.support.positions import shuffled
 from tests.support.tables import finish_game, finish_round, seat_players, start_game, step
 

@@ -4,9 +4,9 @@ import random
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
-from games.consumers import live
+from games.live import consumers
 
-live.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
+consumers.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
 
 
 class LossyLayer(RedisPubSubChannelLayer):

@@ -2,8 +2,8 @@
 
 import secrets
 
-from games.pads._queries import scores_of
-from games.pads._services import entries, pads
+from games.pads.queries import scores_of
+from games.pads.services import pads
 
 
 def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, **rules):
@@ -11,7 +11,7 @@ def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, **rules):
 
 
 def write(pad, player, number, seat, value=None, kind="score", **more):
-    entries.write(pad, player, entries.Entry(more.pop("key", secrets.token_hex(8)), kind, number, seat, value, **more))
+    pads.write_entry(pad, player, pads.Entry(more.pop("key", secrets.token_hex(8)), kind, number, seat, value, **more))
 
 
 def fill(pad, *rounds, first=1):

@@ -3,7 +3,7 @@ from threading import Barrier
 
 from django.db import connection
 
-from games.services.refusals import Refusal
+from games.common.refusals import Refusal
 
 
 def race(*runners):

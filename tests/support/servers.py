@@ -16,10 +16,11 @@ from django.db import connection
 from django.test import Client
 from websockets.sync.client import connect
 
-from games.consumers import live, room
-from games.management import _requests
+from games.live import consumers
+from games.management import protocols
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
-from games.management.sockets import SocketProtocol
+from games.management.protocols import SocketProtocol
+from games.tables import room
 from tests.support.pages import Page
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
@@ -65,7 +66,7 @@ class Socket:
         beats = 0
         while (message := self.receive())["type"] != kind:
             beats += message["type"] == "beat"
-            assert beats < 30 / live.HEARTBEAT_SECONDS, f"no {kind} came"
+            assert beats < 30 / consumers.HEARTBEAT_SECONDS, f"no {kind} came"
         return message
 
     def until(self, condition):
@@ -73,7 +74,7 @@ class Socket:
         beats = 0
         while self.page is None or not condition(self.page):
             beats += self.receive()["type"] == "beat"
-            assert beats < 30 / live.HEARTBEAT_SECONDS, "the page never came"
+            assert beats < 30 / consumers.HEARTBEAT_SECONDS, "the page never came"
         return self.page
 
     def until_chat(self, text, shown=True):
@@ -138,7 +139,7 @@ class ServerThread(Server):
         from chickenfoot_site.asgi import application
 
         options = {"loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
-        options |= {"http": _requests.RequestProtocol, "ws": SocketProtocol}
+        options |= {"http": protocols.RequestProtocol, "ws": SocketProtocol}
         self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
         listener = socket.create_server(("127.0.0.1", self.port))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)

@@ -8,9 +8,11 @@ import time_machine
 from games.bots import heaviest_tile
 from games.engine import Rules, seat_view
 from games.models import Career, Result, Rivalry, Standing, Status, Tally
-from games.queries.table import load_table
-from games.services import _devices, actions, lobby, pacing, play, rounds
-from games.services.refusals import Stale
+from games.tables import actions
+from games.tables.changes import Stale
+from games.tables.play import pacing, rounds, turns
+from games.tables.seating import devices, lobby
+from games.tables.snapshot import load_table
 from tests.support.positions import stacked_deck
 
 PASSWORD = "corn and barley"
@@ -48,7 +50,7 @@ def fresh(table):
 
 def moves(table, text):
     for move in text.split():
-        table = play.make_move(table, table.to_move.player, move, table.game.version)
+        table = turns.make_move(table, table.to_move.player, move, table.game.version)
     return table
 
 
@@ -61,7 +63,7 @@ def on_one_device(owner, *people, others=(), hands=None, yard="", rules=None):
     """A game whose first seats are played on the owner's device."""
     table = seat_players(owner, rules={"hand": len(hands.split("|")[0].split()), **(rules or {})} if hands else rules)
     for person in people:
-        table = _devices.seat_beside(table, owner, person)
+        table = devices.seat_beside(table, owner, person)
     for other in others:
         table = lobby.add_bot(table, owner) if other == BOT else lobby.join(table, other)
     with stacking(hands, yard) if hands else nullcontext():
@@ -71,14 +73,14 @@ def on_one_device(owner, *people, others=(), hands=None, yard="", rules=None):
 def when_due(table):
     view = pacing.bot_to_move(table)
     with time_machine.travel(table.game.due_at, tick=False):
-        return play.do_due(table, heaviest_tile(view) if view else None)
+        return turns.do_due(table, heaviest_tile(view) if view else None)
 
 
 def step(table):
     """Whatever comes next: a move by the seat in turn, or one player's "ready"."""
     if table.game.status == Status.BETWEEN:
         waiting = next(seat for seat in table.at_hand if not seat.is_ready)
-        return play.ready(table, waiting.player, len(table.scores))
+        return turns.ready(table, waiting.player, len(table.scores))
     if pacing.bot_to_move(table):
         return when_due(table)
     return moves(table, str(heaviest_tile(seat_view(table.position, table.to_move.index))))

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
-from games.hosting._services import backups
-from games.management import _turns
-from games.management._stopping import tidily_if_stopped
+from games.hosting import backups
+from games.management.restoring import require_whole
+from games.management.serving import tidily_if_stopped
 
 
 class Command(BaseCommand):
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         # Such as a stick that is not plugged in.
         if str(options["file"]).endswith(("/", os.sep)) and not file.is_dir():
             raise CommandError(f"No backup was made: there is no folder {file}.")
-        _turns.require_whole()
+        require_whole()
         if not backups.has_tables():
             where = connection.settings_dict["NAME"] or settings.DATA_DIR
             raise CommandError(f"There is no site at {where}. Check CHICKENFOOT_DATA_DIR and DATABASE_URL.")

@@ -9,9 +9,9 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 from tqdm import tqdm
 
-from games._features import FEATURES
-from games.services import results, samples
-from games.services.refusals import Refusal
+from games.common.refusals import Refusal
+from games.management import samples
+from games.management.commands.rebuild_ratings import rebuild
 
 SPAN = timedelta(days=60)
 MAX_GAMES = 100_000
@@ -40,9 +40,9 @@ class Command(BaseCommand):
                 samples.play_sample_game(players, now - SPAN * to_go / games, random)
             else:
                 samples.sample_family(players, random)
-        for feature in FEATURES:
-            feature.add_samples(players, random)
-        results.rebuild()
+        samples.sample_club(players)
+        samples.sample_pads(players, random)
+        rebuild()
         samples.file_sample_reports(players)
         moderator = samples.sample_moderator()
         self.stdout.write(f"Sign in as {players[0]} with the password {samples.new_password(players[0])}")

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from games._sheets import MAX_BYTES, AmbiguousDates, ReadGame, SheetError, read_scores
-from games.management._files import printable, read_file
+from games.management.files import printable, read_file
+from games.sheets import MAX_BYTES, AmbiguousDates, ReadGame, SheetError, read_scores
 
 
 class Command(BaseCommand):

@@ -1,14 +1,28 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.db import transaction
 
-from games.models import Result
-from games.services import results
+from games.clubs.services import placings
+from games.common.locks import lock_results
+from games.models import Pad, Player, Result
+from games.pads.services import results
+from games.results import ratings, sums
 
 
 class Command(BaseCommand):
     help = "Work out every rating, statistic and leaderboard again from the stored results."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        results.rebuild()
+        rebuild()
         self.stdout.write(f"Rebuilt from {Result.objects.count():,} results.")
+
+
+@transaction.atomic
+def rebuild() -> None:
+    """Every rating, sum and placing again, from the results and the pads alone."""
+    lock_results()
+    sums.recount(Player.objects.all())
+    ratings.rate_from(0)
+    placings.rebuild()
+    results.recount(Pad.objects.all())

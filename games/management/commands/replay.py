@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand
 
 from games.engine.record import BadRecord, Replay
 from games.engine.record_file import MAX_FILE_BYTES, replay_file
-from games.management._files import printable, read_file
+from games.management.files import printable, read_file
 
 
 class Command(BaseCommand):

@@ -12,10 +12,22 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from games._disk import is_disk_full
-from games.hosting._services import backup_file, backups, copying, drafts, retention
-from games.management import _identity, _site_files, _turns
-from games.management._stopping import tidily_if_stopped
+from games.common.outages import is_disk_full
+from games.hosting import backup_files, backups, copying, drafts
+from games.management.restoring import (
+    Identity,
+    changing_over,
+    copy_with_log,
+    database_in,
+    identity_of,
+    installed,
+    is_own_damaged,
+    require_usable,
+    restoring_alone,
+    set_own_aside,
+    was_cut_short,
+)
+from games.management.serving import tidily_if_stopped
 from games.models import Player
 
 
@@ -28,12 +40,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         file = options["file"].expanduser()
-        with tidily_if_stopped(), _turns.restoring(), drafts.folder_in(settings.DATA_DIR) as folder:
+        with tidily_if_stopped(), restoring_alone(), drafts.folder_in(settings.DATA_DIR) as folder:
             try:
-                file = _site_files.database_in(file) if file.is_dir() else file
+                file = database_in(file) if file.is_dir() else file
                 # A copy, since an older backup must be migrated, and the original should stay as it is.
-                copy, is_log_whole = _site_files.copy_with_log(file, folder)
-                identity = self.restore(file, copy, may_replace=options["replace"] or _turns.was_cut_short())
+                copy, is_log_whole = copy_with_log(file, folder)
+                identity = self.restore(file, copy, may_replace=options["replace"] or was_cut_short())
             except backups.BackupFailed as error:
                 raise CommandError(f"Nothing was restored, since this site must be backed up first: {error}.") from None
             except (OSError, DatabaseError, sqlite3.Error, copying.LaterVersion) as error:
@@ -52,38 +64,38 @@ class Command(BaseCommand):
         if not is_log_whole:
             raise CommandError(f"{file}-wal is damaged part of the way through, so its later changes are lost.")
 
-    def restore(self, file: Path, copy: Path, *, may_replace: bool) -> _identity.Identity:
+    def restore(self, file: Path, copy: Path, *, may_replace: bool) -> Identity:
         with copying.opened(copy) as source:
             if not any(app == "games" for app, _name in copying.loader_for(source).applied_migrations):
                 raise CommandError(f"{file} is not a Chicken Foot backup.")
-            identity = _identity.of(file, copy, source)
-            _identity.require_usable(identity)
+            identity = identity_of(file, copy, source)
+            require_usable(identity)
             self.make_way(may_replace=may_replace)
             call_command("migrate", interactive=False, verbosity=0)
             call_command("migrate", database=source.alias, interactive=False, verbosity=0)
             # The key changes as late as it can, and changes back if the commit fails.
             with ExitStack() as changeover, transaction.atomic():
                 _load(source)
-                changeover.enter_context(_turns.changing_over(file))
-                changeover.enter_context(_identity.installed(identity, copy.parent))
+                changeover.enter_context(changing_over(file))
+                changeover.enter_context(installed(identity, copy.parent))
         return identity
 
     def make_way(self, *, may_replace: bool) -> None:
         advice = "To keep a copy of it and restore over it, add --replace."
-        if _site_files.is_own_damaged():
+        if is_own_damaged():
             if not may_replace:
                 raise CommandError(f"This site's database is damaged. {advice}")
-            self.stdout.write(f"The damaged database is kept in {_site_files.set_own_aside()}")
-        elif backups.has_players() and not _turns.was_cut_short():  # The first try has kept it, under its own key.
+            self.stdout.write(f"The damaged database is kept in {set_own_aside()}")
+        elif backups.has_players() and not was_cut_short():  # The first try has kept it, under its own key.
             if not may_replace:
                 raise CommandError(f"This site already has players. {advice}")
-            self.stdout.write(f"The site as it was is kept in {backups.keep(retention.BEFORE_RESTORE)}")
+            self.stdout.write(f"The site as it was is kept in {backups.keep(backup_files.BEFORE_RESTORE)}")
 
 
 def _load(source: BaseDatabaseWrapper) -> None:
     models = apps.get_models(include_auto_created=True)
     with connection.cursor() as cursor:
-        cursor.execute(f"DROP TABLE IF EXISTS {backup_file.TABLE}")  # If a backup was put in the database's place.
+        cursor.execute(f"DROP TABLE IF EXISTS {backup_files.TABLE}")  # If a backup was put in the database's place.
         for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
             cursor.execute(statement)
         copying.copy_rows(models, source, connections[DEFAULT_DB_ALIAS])

@@ -14,13 +14,12 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connections
 
-from games._disk import is_disk_full
-from games.hosting._services import backups
-from games.management import _greeting, _identity, _stopping, _turns
-from games.management._requests import RequestProtocol
-from games.management.network import lan_address
-from games.management.sockets import SocketProtocol
-from games.services.addresses import http_url
+from games.common.outages import is_disk_full
+from games.common.site import http_url
+from games.hosting import backups
+from games.management.protocols import RequestProtocol, SocketProtocol
+from games.management.restoring import refuse_a_backup_put_in_place, serving
+from games.management.serving import greeting, lan_address, leave_one_file_at_exit
 
 MAX_SOCKET_MESSAGE_BYTES = 16 * 1024
 # A proxy must be the one to drop an idle connection, or a request that it sends as we hang up gets a 502.
@@ -52,12 +51,12 @@ class Command(BaseCommand):
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("Several workers need REDIS_URL: without Redis, one would not hear of another's moves.")
         check_port(host, port)
-        with _turns.serving():
+        with serving():
             self.serve(host, port, workers)
 
     def serve(self, host: str, port: int, workers: int) -> None:
         try:
-            _identity.refuse_a_backup_put_in_place()
+            refuse_a_backup_put_in_place()
             call_command("migrate", interactive=False, verbosity=0)
         except OperationalError as error:
             if is_disk_full(error):
@@ -70,7 +69,7 @@ class Command(BaseCommand):
         settings.LISTENING_URL = os.environ["CHICKENFOOT_LISTENING_URL"] = http_url(reachable, port)
         self.greet()
         connections.close_all()
-        _stopping.leave_one_file_at_exit()
+        leave_one_file_at_exit()
         with suppress(KeyboardInterrupt), backups.made_daily():
             # Alone, uvicorn takes "::" for IPv6 only. Its workers share one socket, which takes IPv4 as well.
             _run("" if host == "::" and workers == 1 else host, port, workers)
@@ -78,7 +77,7 @@ class Command(BaseCommand):
     def greet(self) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would refuse the QR code's blocks.
-        self.stdout.write("\n".join(_greeting.lines()))
+        self.stdout.write("\n".join(greeting()))
         self.stdout.flush()
 
 

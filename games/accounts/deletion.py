@@ -1,0 +1,126 @@
+"""Deleting an account from every feature, and guests who have stopped coming."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.clubs.services import members
+from games.models import (
+    Act,
+    Block,
+    Game,
+    Kind,
+    Letter,
+    Member,
+    Move,
+    Pad,
+    PadChange,
+    PadSeat,
+    Player,
+    Presence,
+    Report,
+    Seat,
+    Status,
+)
+from games.models.players import UNLISTED
+from games.models.tables import OPEN
+from games.pads.services import names
+from games.players.logins import login_changed
+from games.tables.chat.messages import erase_messages
+from games.tables.seating import lobby
+from games.tables.sitters import lock_for_change, show_new_name
+from games.tables.snapshot import load_table
+
+IDLE_GUEST_AFTER = timedelta(days=7)
+RETURNING_GUEST_AFTER = timedelta(days=365)
+
+
+def delete_account(player: Player) -> None:
+    """Remove all that says who this was. The seats and scores stay, so that other people's history is whole."""
+    end_sessions(erase(player))
+
+
+def end_sessions(player_ids: list[int]) -> None:
+    """Each holds the name that it was signed in with. Reading them all is too slow to do under a lock."""
+    erased = set(map(str, player_ids))
+    theirs = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) in erased]
+    Session.objects.filter(pk__in=theirs).delete()
+
+
+@transaction.atomic
+def erase(player: Player) -> list[int]:
+    """As `delete_account`, less the sessions. Returns the ids of all who went: a child or guest goes with its carer."""
+    lock_for_change(player)
+    for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
+        lobby.leave(load_table(game_id), player)
+    for game_id in player.invitations.values_list("pk", flat=True):
+        lobby.free_seat(load_table(game_id), player, player.pk)
+    dependants = [pk for each in player.dependants.filter(kind__in=UNLISTED) for pk in erase(each)]
+    player.dependants.update(carer=None)
+    names.forget(player)
+    members.drop(player)
+    player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
+    player.email = player.time_zone = player.face = player.guest_name = ""
+    player.table_choices = {}
+    player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
+    player.last_login = player.came_back_on = player.link_used_at = player.carer = None
+    player.set_unusable_password()
+    player.save()
+    player.groups.clear()
+    EmailAddress.objects.filter(user=player).delete()
+    Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
+    Presence.objects.filter(player=player).delete()
+    player.letters.all().delete()
+    player.reviews.all().delete()
+    player.saved_rules.all().delete()
+    player.former_names.all().delete()
+    _forget_in_reports(player)
+    show_new_name(player)
+    erase_messages(player)
+    player.watched.clear()
+    player.join_requests.all().delete()
+    login_changed(player.pk)
+    return [player.pk, *dependants]
+
+
+def _forget_in_reports(player: Player) -> None:
+    """Take a deleted player's name and words out of every report, except the evidence in those about them."""
+    player.reports_made.update(note="")
+    for about_me in player.reports.all():
+        thanks = Letter.objects.filter(player=about_me.reporter_id, act=Act.CLOSE_REPORT)
+        thanks.filter(detail=about_me.evidence["name"]).update(detail="")
+    for pk, evidence in Report.objects.exclude(subject=player).values_list("pk", "evidence"):
+        kept = dict(evidence)
+        if "chat" in kept:
+            kept["chat"] = [line for line in kept["chat"] if line.get("player") != player.pk]
+        if "player_ids" in kept:
+            seats = zip(kept["players"], kept["player_ids"], strict=True)
+            kept["players"] = ["" if player_id == player.pk else name for name, player_id in seats]
+        if kept != evidence:
+            Report.objects.filter(pk=pk).update(evidence=kept)
+
+
+def forget_idle_guests(most: int) -> int:
+    """Those who never made a move, once no table is waiting for one and they have stopped coming."""
+    moved = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("index"), by=Move.By.PLAYER)
+    # Someone who has the server draw and play for them may finish a short game with no move of their own.
+    kept = Q(game__status__in=(*OPEN, Status.FINISHED)) | Exists(moved)
+    guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
+    guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
+    guests = guests.exclude(came_back_on__gt=timezone.now() - RETURNING_GUEST_AFTER)
+    guests = guests.exclude(pk__in=Member.objects.active().values("player"))
+    used = Pad.objects.filter(Q(pk__in=PadChange.objects.values("pad")) | Q(ended_at__isnull=False))
+    guests = guests.exclude(pk__in=used.exclude(scorekeeper=None).values("scorekeeper"))
+    guests = guests.exclude(pk__in=PadSeat.objects.filter(pad__in=used).exclude(player=None).values("player"))
+    batch = list(guests.filter(~Exists(Presence.objects.filter(player=OuterRef("pk"))))[:most])
+    for guest in batch:
+        erase(guest)
+        with suppress(IntegrityError), transaction.atomic():  # A game or a report may still need the row.
+            guest.delete()
+    return len(batch)

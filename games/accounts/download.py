@@ -1,0 +1,50 @@
+"""Everything that the site holds about one player."""
+
+from typing import Any
+
+from games.models import Game, Member, Pad, Player
+from games.pads.queries import named_lines, pads_of
+from games.replays.records import records
+
+_ACCOUNT = ("username", "email", "date_joined", "last_login", "came_back_on", "time_zone", "kind", "link_used_at")
+_RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
+_FILLED_IN = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
+
+
+def everything_about(player: Player) -> dict[str, Any]:
+    games = Game.objects.filter(seats__player=player)
+    return {
+        "account": {field: getattr(player, field) for field in _ACCOUNT} | {"username": player.name},
+        "looked_after_by": player.carer and str(player.carer),
+        "people_looked_after": [str(person) for person in player.dependants.order_by("pk")],
+        "requests_to_join": player.join_requests.count(),
+        "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
+        "preferences": player.preferences,
+        "table_choices": player.table_choices,
+        "saved_rules": list(player.saved_rules.values("name", "rule_values", "suits_hand")),
+        "reviews": list(player.reviews.values("game__code", "slips")),
+        "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
+        "private_tables_watched": player.watched.count(),
+        "results": list(player.results.order_by("pk").values(*_RESULT, *_FILLED_IN)),
+        "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
+        "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
+        "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
+        "from_moderators": list(player.letters.values("act", "detail", "reason", "until", "made_at")),
+        "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
+        "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
+        "records": records(games),
+    }
+
+
+def _club(member: Member) -> dict[str, Any]:
+    name = member.club.name if member.is_active or member.is_invited else None  # It may have changed since.
+    return {"name": name, "status": member.status, "is_keeper": member.is_keeper, "joined_at": member.joined_at}
+
+
+def _pad(pad: Pad, player: Player) -> dict[str, Any]:
+    lines = [
+        {"name": seat.name, "is_me": seat.player == player, "points": seat.points, "total": seat.total}
+        for seat in pad.seats.all()
+    ]
+    about = {name: getattr(pad, name) for name in ("code", "created_at", "ended_at", "set", "blanks")}
+    return {**about, "real_tiles": True, "doubles": pad.doubles[: pad.rounds], "lines": lines}

@@ -1,0 +1,137 @@
+"""People I look after: accounts with no password, which a personal link signs in."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+
+from games.accounts import deletion
+from games.accounts.services import leave_carers_device, must_withhold_first_link, why_no_new_link
+from games.common.locks import lock_site
+from games.common.refusals import Refusal
+from games.models import Game, Kind, Player, Restriction
+from games.players.logins import login_changed
+from games.players.permissions import require_free_to
+from games.tables.play import absence
+from games.tables.sitters import change_settings, give_account, lock_for_change, show_new_name
+
+MAX_PEOPLE = 20
+LOOKED_AFTER = (Kind.LOOKED_AFTER, Kind.CHILD)
+
+
+@transaction.atomic
+def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None) -> Player:
+    """`name` must be valid. A `guest` from the carer's device becomes that person, and keeps their games."""
+    if not carer.has_own_account:
+        raise Refusal(_("To look after someone, you need an account of your own."))
+    require_free_to(carer, Restriction.BAN)
+    require_free_to(carer, Restriction.MUTE)  # Or a new name would get round the sanction.
+    lock_site("names")
+    if carer.dependants.filter(kind__in=LOOKED_AFTER).count() >= MAX_PEOPLE:
+        raise Refusal(_("You can look after at most %(most)d people.") % {"most": MAX_PEOPLE})
+    kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
+    if guest:
+        give_account(guest, name, kind)
+        _update(_looked_after(carer, guest), is_link_withheld=must_withhold_first_link(guest))
+        return guest
+    if reason := Player.objects.why_taken(name):
+        raise Refusal(reason)
+    return Player.objects.create_user(name, kind=kind, carer=carer, is_sample=carer.is_sample)
+
+
+@transaction.atomic
+def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool, **look: object) -> None:
+    kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
+    lock_for_change(person)
+    if kind != person.kind and is_child and Game.objects.open_for(person).filter(is_public=True).exists():
+        raise Refusal(_("%(name)s is at a public table, where children cannot sit.") % {"name": person})
+    _update(_looked_after(carer, person), kind=kind, may_take_over=is_child and may_take_over)
+    change_settings(person, **look)
+
+
+@transaction.atomic
+def replace_link(carer: Player, person: Player) -> None:
+    lock_for_change(person)
+    if reason := why_no_new_link(person):
+        raise Refusal(reason)
+    if person.is_link_withheld:
+        absence.seal_hands(person)
+    end_link(carer, person)
+    _update(_looked_after(carer, person), is_link_withheld=False)
+
+
+@transaction.atomic
+def end_link(carer: Player, person: Player) -> None:
+    """Allowed at any time, since a device can be lost in the middle of a game."""
+    _update(_looked_after(carer, person), password=make_password(None), link_used_at=None)
+    login_changed(person.pk)
+
+
+def note_use(person: Player) -> None:
+    Player.objects.filter(pk=person.pk, password=person.password).update(link_used_at=timezone.now())
+
+
+def remove(carer: Player, person: Player) -> None:
+    with transaction.atomic():
+        lock_for_change(person)
+        _update(carer.dependants.filter(pk=person.pk), carer=None)
+        deletion.erase(person)
+    deletion.end_sessions([person.pk])
+
+
+@transaction.atomic
+def take_over(person: Player, password_hash: str) -> None:
+    """Ends the link, the sign-ins that it made, and the carer's sight of any hand."""
+    lock_for_change(person)
+    allowed = Q(kind=Kind.LOOKED_AFTER) | Q(kind=Kind.CHILD, may_take_over=True)
+    unchanged = Player.objects.filter(allowed, pk=person.pk, password=person.password)
+    values = {"kind": Kind.ACCOUNT, "carer": None, "may_take_over": False, "link_used_at": None}
+    if not unchanged.update(password=password_hash, **values):
+        raise Refusal(_("This account has just been changed. Please try again."))
+    person.refresh_from_db()
+    leave_carers_device(person)
+    show_new_name(person)  # A child's now leads to a page.
+    login_changed(person.pk)
+
+
+def _looked_after(carer: Player, person: Player) -> QuerySet[Player]:
+    return carer.dependants.filter(pk=person.pk, kind__in=LOOKED_AFTER)
+
+
+def _update(person: QuerySet[Player], **values: object) -> None:
+    """The condition is in the UPDATE, since they may have taken their account over a moment ago."""
+    if not person.update(**values):
+        raise Refusal(_("You do not look after that person."))
+
+
+def link_for(person: Player) -> str:
+    """It is derived from their password field, so changing that ends the link and every sign-in.
+
+    The secret is the link's fragment. No browser sends that, so it reaches no log, proxy, referrer or link preview.
+    """
+    return f"{reverse('personal_link', args=[_handle(person)])}#{_digest(person, 'secret')[:32]}"
+
+
+def owner_of_link(handle: str) -> Player | None:
+    """The handle shows a name, and signs nobody in."""
+    number = handle.partition("-")[0]
+    if not (number.isascii() and number.isdecimal() and len(number) < 19):
+        return None
+    person = Player.objects.filter(pk=number, kind__in=LOOKED_AFTER, carer__isnull=False).first()
+    return person if person and constant_time_compare(handle, _handle(person)) else None
+
+
+def is_secret(person: Player, given: str) -> bool:
+    """`given` may be the whole link, as someone pasted it."""
+    return constant_time_compare(given.rpartition("#")[2].strip().lower(), link_for(person).rpartition("#")[2])
+
+
+def _handle(person: Player) -> str:
+    return f"{person.pk}-{_digest(person, 'handle')[:12]}"
+
+
+def _digest(person: Player, part: str) -> str:
+    return salted_hmac(f"personal link {part}", f"{person.pk}:{person.password}", algorithm="sha256").hexdigest()

@@ -1,0 +1,133 @@
+"""The pages of a carer, and of the people whom they look after."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.decorators import rate_limit
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.accounts import people
+from games.accounts.download import everything_about
+from games.accounts.forms import AddForm, CareForm, TakeOverForm
+from games.accounts.services import why_no_new_link
+from games.accounts.views.account import after_sign_in
+from games.common.http import PlayerRequest, json_download, refusal_as_message, signed_in
+from games.common.refusals import Refusal
+from games.common.site import address_for_invites, qr_code
+from games.history import queries
+from games.history.queries import games_played, results, with_games
+from games.models import Player
+from games.players.permissions import why_no_takeover
+
+RECENT_GAMES = 20
+
+
+@login_required
+@rate_limit(action="signup")  # type: ignore[untyped-decorator]
+def people_page(request: PlayerRequest) -> HttpResponse:
+    form = AddForm(request.POST if request.method == "POST" else None)
+    if added := _add(request.user, form):
+        return redirect("person", added.pk)
+    return render(
+        request, "accounts/people/people.html", {"form": form, "people": request.user.dependants.order_by("pk")}
+    )
+
+
+def _add(carer: Player, form: AddForm, guest: Player | None = None) -> Player | None:
+    try:
+        return people.add(carer, **form.cleaned_data, guest=guest) if form.is_valid() else None
+    except Refusal as refusal:
+        form.add_error("name", str(refusal))
+        return None
+
+
+@login_required
+def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
+    carer = request.user
+    person = get_object_or_404(carer.dependants, pk=person_id)
+    posted = request.POST if "save" in request.POST else None
+    form: AddForm | CareForm
+    if person.is_guest:
+        form = AddForm(posted, initial={"name": person.name})
+    else:
+        form = CareForm(posted, initial={name: getattr(person, name) for name in CareForm.base_fields})
+    with refusal_as_message(request):
+        if "remove" in request.POST and "is_sure" in request.POST:
+            name = str(person)
+            people.remove(carer, person)
+            messages.success(request, _("%(name)s has been deleted.") % {"name": name})
+            return redirect("people")
+        if "replace" in request.POST:
+            people.replace_link(carer, person)
+            messages.success(request, _("Here is a new link. The old one has ended, and its devices are signed out."))
+            return redirect("person", person.pk)
+        if "end" in request.POST:
+            people.end_link(carer, person)
+            messages.success(request, _("The link has ended, and its devices are signed out."))
+            return redirect("person", person.pk)
+        if isinstance(form, AddForm):
+            if _add(carer, form, person):
+                return redirect("person", person.pk)
+        elif form.is_valid():
+            people.change(carer, person, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("person", person.pk)
+    person = get_object_or_404(carer.dependants, pk=person_id)  # It may have just been taken over.
+    has_link = not (person.is_guest or person.is_link_withheld)
+    link = address_for_invites(request) + people.link_for(person) if has_link else ""
+    figures = queries.figures(person)
+    context = {
+        "person": person,
+        "form": form,
+        "link": link,
+        "qr_code": link and qr_code(link),
+        "why_no_new_link": person.is_link_withheld and why_no_new_link(person),
+        "figures": figures,
+        "played": games_played(person),
+        "like": next(iter(figures.tallies), None),
+        "results": with_games(results(person)[:RECENT_GAMES]),
+    }
+    return render(request, "accounts/people/person.html", context)
+
+
+@login_required
+def download_data(request: PlayerRequest, person_id: int) -> HttpResponse:
+    person = get_object_or_404(request.user.dependants, pk=person_id)
+    return json_download(everything_about(person), "chickenfoot-their-data.json")
+
+
+def use_link(request: HttpRequest, handle: str) -> HttpResponse:
+    person, before = people.owner_of_link(handle), signed_in(request)
+    if person is None:
+        return render(request, "accounts/people/link_ended.html", status=404)
+    is_posted = request.method == "POST"
+    if is_posted and people.is_secret(person, request.POST.get("secret", "")):
+        people.note_use(person)
+        auth.login(request, person)
+        return after_sign_in(request, before, reverse("home"))
+    context = {"person": person, "before": before if before != person else None, "is_cut_short": is_posted}
+    return render(request, "accounts/people/use_link.html", context)
+
+
+@login_required
+def take_over(request: PlayerRequest) -> Any:
+    person = request.user
+    if person.has_own_account:
+        return allauth.password_set(request)
+    if person.is_guest:
+        return redirect("account_signup")
+    reason = why_no_takeover(person)
+    form = TakeOverForm(user=person, data=request.POST if request.method == "POST" else None)
+    if not reason and form.is_valid():
+        with refusal_as_message(request):
+            people.take_over(person, make_password(form.cleaned_data["password1"]))
+            auth.update_session_auth_hash(request, person)
+            messages.success(request, _("The account is now yours alone. Sign in with your name and this password."))
+        return redirect("account")
+    return render(request, "accounts/people/take_over.html", {"form": form, "reason": reason})

@@ -1,0 +1,202 @@
+"""A club's standings as pages show them, with every figure leading to its games; and its downloads."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import icalendar
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from games.clubs.queries import labels
+from games.clubs.standings import Period, Row, counted, figure
+from games.common.charts import ticks_between
+from games.common.formats import as_csv, as_text
+from games.models import Club, ClubGame, Member, Placing, Player, Ranking
+
+_RUNNERS, _POINTS_A_LINE = 8, 60
+_WIDTH, _HEIGHT = 480, 220
+_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 12, 12, 24
+_LASTS = timedelta(hours=2)
+
+
+class Cell(NamedTuple):
+    label: str
+    text: str
+    path: str
+
+
+def written(ranking: str, value: float | None) -> str:
+    if value is None:
+        return "–"
+    return _decimal(get_language(), value, is_percentage=ranking != Ranking.POINTS)
+
+
+@lru_cache(maxsize=4096)
+def _decimal(language: str, value: float, *, is_percentage: bool) -> str:
+    """Kept, since a big club's standings have hundreds."""
+    return _("%(number)s%%") % {"number": number_format(value, 1)} if is_percentage else number_format(value, 1)
+
+
+def columns(period: Period, *, is_brief: bool = False) -> list[tuple[str, str]]:
+    """Each one's key and heading. The one that ranks comes last."""
+    headings = {"games": _("Games"), Ranking.WINS.value: _("Wins"), "podiums": _("Podiums")}
+    headings |= {key: str(label) for key, label in Ranking.choices}
+    others = [key for key in headings if key != period.ranking]
+    return [(key, headings[key]) for key in (*others[: 1 if is_brief else None], period.ranking)]
+
+
+def standings_table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = False) -> dict[str, Any]:
+    """What clubs/ranks.html shows."""
+    shown, games = columns(period, is_brief=is_brief), f"{reverse('club_games', args=[club.code])}?{period.query}"
+    narrowed = {"wins": "&show=wins", "win_rate": "&show=wins", "podiums": "&show=podiums"}
+    people = reverse("club_members", args=[club.code])
+
+    def cell(row: Row, key: str, heading: str) -> Cell:
+        text = str(getattr(row, key)) if key in ("games", "wins", "podiums") else written(key, row.figure(key))
+        return Cell(heading, text, f"{games}&member={row.member.pk}{narrowed.get(key, '')}")
+
+    return {
+        "headings": [heading for _key, heading in shown],
+        "rows": [
+            (row, f"{people}{row.member.pk}/?{period.query}", [cell(row, *column) for column in shown]) for row in rows
+        ],
+    }
+
+
+def race(period: Period, rows: Sequence[Row]) -> dict[str, Any] | None:
+    """What common/race.html draws: the leaders' ranking figure after each game, from when they had enough of them."""
+    runners = [row.member for row in rows if row.rank][:_RUNNERS]
+    lines, games = _running_figures([member.pk for member in runners], period)
+    if all(len(line) < 2 for line in lines.values()):
+        return None
+    values = [value for line in lines.values() for _game, value in line]
+    ticks = ticks_between(int(min(values)), -int(-max(values) // 1))
+    first = min(line[0][0] for line in lines.values())
+
+    def across(game: int) -> int:
+        return round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * (game - first) / (games - first))
+
+    def down(value: float) -> int:
+        low = (value - ticks[0]) / (ticks[-1] - ticks[0])
+        return round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * (low if period.ranking == Ranking.POINTS else 1 - low))
+
+    def path(line: list[tuple[int, float]]) -> str:
+        return "M" + "L".join(f"{across(game)} {down(value)}" for game, value in line) + f"H{_WIDTH - _RIGHT}"
+
+    return {
+        "caption": _("The race: %(figure)s, game by game") % {"figure": Ranking(period.ranking).label.lower()},
+        "width": _WIDTH,
+        "height": _HEIGHT,
+        "left": _LEFT,
+        "right": _WIDTH - _RIGHT,
+        "ticks": [{"value": str(tick), "y": str(down(tick))} for tick in ticks],
+        "rounds": [{"number": str(n), "x": str(across(n))} for n in ticks_between(first, games) if first <= n <= games],
+        "lines": [
+            {"index": index, "name": str(member), "path": path(lines[member.pk]), "end": down(lines[member.pk][-1][1])}
+            for index, member in enumerate(runners)
+        ],
+    }
+
+
+def _running_figures(member_ids: list[int], period: Period) -> tuple[dict[int, list[tuple[int, float]]], int]:
+    """For each member, their figure at some of the games, numbered in order. Also how many games there were."""
+    numbers: dict[int, int] = {}
+    played: dict[int, list[tuple[Any, ...]]] = defaultdict(list)
+    found = counted(member_ids, period).order_by("ended_at", "entry")
+    for member_id, entry_id, *figures in found.values_list("member", "entry", "won", "share", "points", "rounds"):
+        played[member_id].append((numbers.setdefault(entry_id, len(numbers) + 1), *figures))
+    lines = defaultdict(list)
+    for member_id, games in played.items():
+        wins = points = rounds = shared = 0
+        shares, step = 0.0, 1 + len(games) // _POINTS_A_LINE
+        for count, (number, won, share, scored, length) in enumerate(games, 1):
+            wins, points, rounds = wins + won, points + scored, rounds + length
+            shares, shared = shares + (share or 0), shared + (share is not None)
+            if count >= period.min_games and (len(games) - count) % step == 0:
+                value = figure(period.ranking, count, wins, shares / shared if shared else None, points, rounds)
+                if value is not None:
+                    lines[member_id].append((number, value))
+    return lines, len(numbers)
+
+
+def standings_csv(members: Mapping[int, Member], rows: Sequence[Row]) -> str:
+    names, figures = labels(members.values()), (Ranking.WIN_RATE, Ranking.POINTS, Ranking.SHARE)
+    headings = [_("Rank"), _("Player"), _("Games"), _("Wins"), _("Podiums"), *(each.label for each in figures)]
+    lines = [
+        [row.rank, as_text(names[row.member.pk]), row.games, row.wins, row.podiums, *map(row.figure, figures)]
+        for row in rows
+    ]
+    return as_csv([headings, *lines])
+
+
+def game_marks(entry: ClubGame) -> list[str]:
+    marks = (
+        entry.get_flaw_display(),
+        entry.left_out_by_id and _("Left out"),
+        entry.ended_early and _("Finished early"),
+        entry.is_real and _("Real tiles"),
+    )
+    return [str(mark) for mark in marks if mark]
+
+
+def games_csv(club: Club, members: Mapping[int, Member]) -> str:
+    """A row for each seat of each game, oldest first, with times in the club's zone."""
+    names = labels(member for member in members.values() if not member.is_deleted)
+    others = {each.pk: str(each) for each in Player.objects.filter(pk__in=club.placings.values("player"))}
+    games = {
+        entry.pk: ([f"{entry.ended_at.astimezone(club.zone):%Y-%m-%d %H:%M:%S}", number], game_marks(entry))
+        for number, entry in enumerate(club.games.order_by("ended_at", "pk").exclude(ended_at=None), 1)
+        if entry.ended_at
+    }
+    marks, outsider = {mark: [str(label)] for mark, label in Placing.Mark.choices}, [_("Not a member")]
+    placings = club.placings.order_by("ended_at", "entry", "pk")
+    rows: list[list[Any]] = []
+    for entry_id, member_id, player_id, name, mark, total, scores in placings.values_list(
+        "entry", "member", "player", "name", "mark", "total", "scores"
+    ):
+        if entry_id in games:  # Or it ended a moment ago.
+            when, notes = games[entry_id]
+            notes = (
+                notes + marks.get(mark, []) + (outsider if member_id not in names and mark != Placing.Mark.BOT else [])
+            )
+            rows.append(
+                [*when, as_text(names.get(member_id) or others.get(player_id, name)), total, " / ".join(notes), *scores]
+            )
+    fixed = [_("Date"), _("Game"), _("Player"), _("Total"), _("Notes")]
+    width = max(map(len, rows), default=len(fixed))
+    doubles = [_("Double %(number)d") % {"number": number} for number in range(width - len(fixed))]
+    return as_csv([[*fixed, *doubles], *rows])
+
+
+def next_night(club: Club) -> datetime | None:
+    """In the club's zone. One that has begun is still the next until it would be over."""
+    if club.night_day is None or club.night_time is None:
+        return None
+    since = (timezone.now() - _LASTS).astimezone(club.zone)
+    night = datetime.combine(
+        since.date() + timedelta((club.night_day - since.weekday()) % 7), club.night_time, club.zone
+    )
+    return night if night > since else night + timedelta(weeks=1)
+
+
+def calendar(club: Club, first: datetime, url: str) -> bytes:
+    """A weekly event that keeps the club's time across changes of the clocks."""
+    event = icalendar.Event.new(
+        uid=f"{club.code}@{urlsplit(url).hostname}",
+        summary=club.name,
+        description=url,
+        url=url,
+        start=first,
+        end=first + _LASTS,
+    )
+    event.add("rrule", {"freq": "weekly"})
+    file = icalendar.Calendar.new(prodid="-//Chicken Foot//Clubs//EN", subcomponents=[event])
+    file.add_missing_timezones(first_date=first.date() - timedelta(days=366))
+    return bytes(file.to_ical())

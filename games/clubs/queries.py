@@ -1,0 +1,99 @@
+"""Who is in a club, and its tables that are not yet over."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from typing import NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Club, ClubGame, Game, Member, Placing, Player, Seat, Status
+from games.models.codes import tidy_code
+from games.models.names import name_key
+from games.models.tables import LIVE, PUT_BY_AFTER
+from games.tables.presence import company
+from games.tables.render.listings import Listing, listings
+
+M = TypeVar("M", Member, Placing)
+# Long enough to go and ring the others, and short enough that last week's table is not still gathering.
+GONE_AFTER = timedelta(minutes=30)
+
+
+def named(rows: QuerySet[M]) -> QuerySet[M]:
+    """With as much of each row's player as a list shows. The rest would take a big club's page a tenth of its time."""
+    shown = {"id", "username", "guest_name", "kind", "is_deleted", "face", "carer"}
+    return rows.select_related("player").defer(
+        *(f"player__{each.name}" for each in Player._meta.fields if each.name not in shown)
+    )
+
+
+def membership(code: str, player: Player) -> Member | None:
+    """Active or invited. To anyone else a club does not exist."""
+    found = Member.objects.current().filter(club__code=tidy_code(code), player=player)
+    return found.select_related("club", "player").first()
+
+
+def everyone(club: Club) -> list[Member]:
+    """By name, with those who have gone."""
+    return sorted(named(club.members.all()), key=lambda member: name_key(str(member)))
+
+
+def with_figures(club: Club) -> dict[int, Member]:
+    return named(club.members.in_standings()).in_bulk()
+
+
+def can_be_drawn(club: Club) -> list[Member]:
+    return [each for each in everyone(club) if each.is_active and each.has_own_device]
+
+
+def companions(club: Club) -> QuerySet[Player]:
+    """Those whom a member has brought to the club's tables, and who have never been asked to join."""
+    played = club.placings.filter(member=None, is_real=False).values("player")
+    brought = Player.objects.filter(carer__memberships__in=club.members.active(), is_deleted=False, pk__in=played)
+    return brought.order_by("pk")
+
+
+def labels(members: Iterable[Member]) -> dict[int, str]:
+    """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
+    members = sorted(members, key=lambda member: (member.has_gone, not member.is_active, member.pk))
+    alike, seen, found = Counter(member.name for member in members), Counter[str](), {}
+    for member in members:
+        name = str(member) if alike[member.name] > 1 else member.name
+        seen[name] += 1
+        found[member.pk] = name if seen[name] == 1 else f"{name} {seen[name]}"
+    return found
+
+
+class OpenTable(NamedTuple):
+    entry: ClubGame
+    listing: Listing
+    gathered: list[Seat]  # The people who are waiting at it.
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.listing.game.status == Status.WAITING
+
+    @property
+    def is_in_play(self) -> bool:
+        game = self.listing.game
+        return game.status in LIVE and game.touched_at > timezone.now() - PUT_BY_AFTER
+
+
+def open_tables(club_ids: Collection[int]) -> list[OpenTable]:
+    """Oldest first."""
+    entries = list(ClubGame.objects.filter(club__in=club_ids, ended_at=None, is_real=False).order_by("pk"))
+    found = {each.game.pk: each for each in listings(Game.objects.filter(pk__in=[each.game_id for each in entries]))}
+    present = company([pk for pk, listing in found.items() if listing.game.status == Status.WAITING])
+    lately = timezone.now() - GONE_AFTER
+
+    def is_waiting(game: Game, seat: Seat) -> bool:
+        if seat.is_bot or game.pk not in present:
+            return False
+        return present[game.pk].attends(seat) or (present[game.pk].unattended_since(seat) or game.touched_at) > lately
+
+    return [
+        OpenTable(entry, listing, [seat for seat in listing.seats if is_waiting(listing.game, seat)])
+        for entry in entries
+        if not (listing := found[entry.game_id or 0]).game.ended_at
+    ]

@@ -1,0 +1,188 @@
+"""Coming into a club, and going from it."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.clubs.permissions import as_keeper, as_member, changing_club
+from games.clubs.queries import companions
+from games.clubs.services import play
+from games.common.locks import lock_results
+from games.common.refusals import Refusal
+from games.live import broadcasts
+from games.models import Club, Evening, Kind, Member, Placing, Player, Restriction
+from games.players.logins import login_changed
+from games.players.permissions import require_free_to
+from games.players.words import require_distinct_in_club
+
+MAX_MEMBERS = 100
+MAX_CLUBS = 20
+
+_Status = Member.Status
+
+
+def join(club: Club, player: Player, token: str = "") -> None:
+    """By the invitation's link, or without it for someone who has been invited."""
+    with changing_club(club):
+        status = club.members.filter(player=player).values_list("status", flat=True).first()
+        if status == _Status.REMOVED:
+            raise Refusal(_("A keeper has removed you from this club."))
+        if status != _Status.INVITED and token != club.token:
+            raise Refusal(_("This invitation has ended. Ask a keeper of the club for the new link."))
+        if status != _Status.ACTIVE:
+            require_free_to(player, Restriction.BAN)
+            enrol(club, player, _Status.ACTIVE)
+
+
+def decline(club: Club, player: Player) -> None:
+    with changing_club(club):
+        for member in club.members.filter(player=player, status=_Status.INVITED):
+            _go(member, _Status.LEFT)
+
+
+def add(club: Club, keeper: Player, person: Player) -> None:
+    with as_keeper(club, keeper):
+        if not keeper.dependants.filter(pk=person.pk).exists():
+            raise Refusal(_("You do not look after that person."))
+        enrol(club, person, _Status.ACTIVE)
+
+
+def invite_companion(club: Club, keeper: Player, player_id: int) -> None:
+    with as_keeper(club, keeper):
+        if (person := companions(club).filter(pk=player_id).first()) is None:
+            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        enrol(club, person, _Status.INVITED)
+
+
+def accept_for(club: Club, carer: Player, member_id: int) -> None:
+    """Someone who only shares a device never sees an invitation."""
+    with as_member(club, carer):
+        if (person := _find(club, member_id, _Status.INVITED).person).carer_id != carer.pk:
+            raise Refusal(_("You do not look after that person."))
+        require_free_to(person, Restriction.BAN)
+        enrol(club, person, _Status.ACTIVE)
+
+
+def leave(club: Club, player: Player) -> None:
+    """The last member to leave takes the club with them."""
+    with as_member(club, player) as member:
+        if not club.members.active().exclude(pk=member.pk).exists():
+            _delete(club)
+            return
+        _require_another_keeper(member)
+        play.leave_waiting_tables(club, player)
+        _go(member, _Status.LEFT)
+
+
+def remove(club: Club, keeper: Player, member_id: int) -> Member:
+    with as_keeper(club, keeper) as me:
+        if (member := _find(club, member_id, _Status.ACTIVE, _Status.INVITED)) == me:
+            raise Refusal(_("To go yourself, leave the club."))
+        play.leave_waiting_tables(club, member.person)
+        _go(member, _Status.REMOVED)
+        play.put_out(club, member.person)
+        return member
+
+
+def invite_back(club: Club, keeper: Player, member_id: int) -> None:
+    with as_keeper(club, keeper):
+        enrol(club, person := _find(club, member_id, _Status.REMOVED).person, _Status.INVITED)
+        play.review_chats(club, person)
+
+
+def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -> None:
+    """A banned keeper can still appoint another, or a club with only one would be stuck."""
+    with as_keeper(club, keeper, even_if_banned=is_keeper):
+        member = _find(club, member_id, _Status.ACTIVE)
+        if not is_keeper:
+            _require_another_keeper(member)
+        elif not member.person.has_own_account:
+            raise Refusal(_("%(name)s has no account of their own.") % {"name": member})
+        club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
+
+
+# What follows runs under the lock that `changing_club` takes.
+
+
+def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> None:
+    if club.members.current().exclude(player=player).count() >= MAX_MEMBERS:
+        raise Refusal(_("A club can have at most %(most)d members.") % {"most": MAX_MEMBERS})
+    if player.memberships.active().filter(club__is_closed=False).exclude(club=club).count() >= MAX_CLUBS:
+        raise Refusal(
+            _("%(name)s is already in %(most)d clubs, which is the limit.") % {"name": player, "most": MAX_CLUBS}
+        )
+    if player.is_guest:
+        require_distinct_in_club(club, player, player.name)
+    member, is_new = club.members.update_or_create(player=player, defaults={"status": status, **fields})
+    if status == _Status.ACTIVE:
+        club.members.filter(pk=member.pk, joined_at=None).update(joined_at=timezone.now())
+    if is_new:
+        _claim_placings(member)
+    login_changed(player.pk)  # For their home page.
+
+
+def _claim_placings(member: Member) -> None:
+    """Those of games that they played at the club's tables before they were in it."""
+    lock_results()  # Or a game that is ending could miss them.
+    Placing.objects.filter(club=member.club_id, player=member.player_id, is_real=False).update(member=member)
+
+
+def drop(player: Player) -> None:
+    """From every club. Where they were the only keeper, the member of longest standing takes over."""
+    for member in player.memberships.exclude(status=_Status.LEFT).select_related("club"):
+        club = member.club
+        broadcasts.page_changed(club.group)
+        _go(member, _Status.LEFT)
+        if not club.members.filter(is_keeper=True).exists():
+            adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
+            # One who can sign in, if there is one, and best of all with an account of their own.
+            able = [each for each in adults.order_by("joined_at") if each.has_own_device]
+            if heir := max(able, key=lambda each: each.person.has_own_account, default=None):
+                club.members.filter(pk=heir.pk).update(is_keeper=True)
+            else:
+                _delete(club)
+
+
+def hand_on(guest: Player, account: Player) -> None:
+    """A guest's clubs become the account's, and so does a removal from one."""
+    for member in guest.memberships.filter(merged_into=None).select_related("club"):
+        if (own := account.memberships.filter(club=member.club).first()) is None:
+            own = account.memberships.create(club=member.club, status=member.status)
+            _claim_placings(own)
+            member.other_names.update(merged_into=own)
+        elif member.is_active and own.status != _Status.REMOVED:
+            own.status = _Status.ACTIVE
+        own.joined_at = own.joined_at or member.joined_at
+        member.other_names.update(merged_into=None)  # They may have shared a game with the account.
+        own.is_keeper |= member.is_keeper and own.is_active
+        own.save()
+        for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
+            evening.here.add(own)
+
+
+def _find(club: Club, member_id: int, *statuses: str) -> Member:
+    member = club.members.filter(pk=member_id, status__in=statuses, player__is_deleted=False, merged_into=None).first()
+    if member is None:
+        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+    return member
+
+
+def _require_another_keeper(member: Member) -> None:
+    if not member.club.members.filter(is_keeper=True).exclude(pk=member.pk).exists():
+        raise Refusal(_("A club always needs a keeper. Make someone else one first."))
+
+
+def _go(member: Member, status: Member.Status) -> None:
+    """The row stays, even for someone who never accepted, since a game that is ending may point at it."""
+    Evening.here.through.objects.filter(member=member).delete()
+    Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False)
+    login_changed(member.person.pk)
+
+
+def _delete(club: Club) -> None:
+    lock_results()  # Or a game that is ending could add to it.
+    club.delete()
+
+
+def inviting(token: str) -> Club | None:
+    # A link that was pasted into a sentence may have taken its full stop along.
+    return Club.objects.filter(token="".join(filter(str.isalnum, token.lower())), is_closed=False).first()

@@ -1,0 +1,131 @@
+"""Working out what each seat got out of a club's game. Call under `results.lock_results`, but for `leave_out`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.clubs.permissions import as_keeper
+from games.common.locks import lock_results
+from games.common.refusals import Refusal
+from games.live import broadcasts
+from games.models import Club, ClubGame, Game, Member, Placing, Player, Score, Seat, Status
+
+PODIUM = 3
+_BATCH = 500
+
+
+def leave_out(club: Club, keeper: Player, entry_id: int, *, is_left_out: bool) -> None:
+    with as_keeper(club, keeper):
+        lock_results()
+        entry = club.games.filter(pk=entry_id, ended_at__isnull=False).first()
+        if entry is None:
+            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        entry.left_out_by = keeper if is_left_out else None
+        entry.save(update_fields=["left_out_by"])
+        entry.placings.exclude(place=None).update(counts=entry.counts)
+
+
+def count_ended_game(game: Game) -> None:
+    if game.club_games.exists():
+        # An evening's call to the table ends after the commit, since a change of settings locks a player first.
+        transaction.on_commit(lambda: Player.objects.filter(called_to=game.code).update(called_to=""), robust=True)
+        recount_games([game])
+
+
+def recount_games(games: Sequence[Game]) -> None:
+    """From these objects, which may be ahead of their rows."""
+    ended = {game.pk: game for game in games if game.ended_at}
+    entries = list(ClubGame.objects.filter(game__in=list(ended)).select_related("club"))
+    for entry in entries:
+        entry.game = ended[entry.game_id or 0]
+        broadcasts.page_changed(entry.club.group)
+    recount(entries)
+
+
+def rebuild() -> None:
+    ended = list(ClubGame.objects.filter(game__ended_at__isnull=False).values_list("pk", flat=True))
+    for start in range(0, len(ended), _BATCH):
+        recount(list(ClubGame.objects.filter(pk__in=ended[start : start + _BATCH]).select_related("game")))
+
+
+def recount(entries: Sequence[ClubGame]) -> None:
+    """For games that have ended. One with no finished round has nothing to show, and leaves the club."""
+    if not entries:
+        return
+    games = [(entry, entry.game) for entry in entries if entry.game]
+    game_ids = [game.pk for _entry, game in games]
+    seats, points = defaultdict(list), defaultdict[int, dict[int, int]](dict)
+    for seat in Seat.objects.filter(game__in=game_ids):
+        seats[seat.game_id].append(seat)
+    for seat_id, double, score in Score.objects.filter(seat__game__in=game_ids).values_list(
+        "seat", "round__double", "points"
+    ):
+        points[seat_id][double] = score
+    tables = []
+    for entry, game in games:
+        if any(seat.pk in points for seat in seats[game.pk]):
+            entry.ended_at, entry.ended_early, entry.flaw = game.ended_at, game.ended_early, _flaw(game)
+            tables.append((entry, [_placing(game, seat, points[seat.pk]) for seat in seats[game.pk]]))
+        else:
+            entry.delete()
+    ClubGame.objects.bulk_update([entry for entry, _seats in tables], ["ended_at", "ended_early", "flaw"])
+    store(tables)
+
+
+def store(tables: Sequence[tuple[ClubGame, Sequence[Placing]]]) -> None:
+    """Replace these games' placings. Each needs its player or member, and its mark, place, total and scores."""
+    found = Member.objects.filter(club__in={entry.club_id for entry, _seats in tables})
+    members = {
+        (club_id, player_id): merged_into or pk
+        for pk, club_id, player_id, merged_into in found.values_list("pk", "club", "player", "merged_into")
+    }
+    for entry, placings in tables:
+        for placing in placings:
+            if entry.game_id:
+                placing.member_id = members.get((entry.club_id, placing.player_id or 0))
+            _settle(placing, entry, [other.place for other in placings if other is not placing])
+    Placing.objects.filter(entry__in=[entry for entry, _seats in tables]).delete()
+    Placing.objects.bulk_create([placing for _entry, placings in tables for placing in placings], _BATCH)
+
+
+def _flaw(game: Game) -> str:
+    if game.is_void:
+        return ClubGame.Flaw.VOID
+    if game.status != Status.FINISHED:
+        return ClubGame.Flaw.UNFINISHED
+    return ClubGame.Flaw.HINTS if game.has_hints else ""
+
+
+def _placing(game: Game, seat: Seat, points: dict[int, int]) -> Placing:
+    marks = {
+        Placing.Mark.STOOD_IN: seat.was_stood_in,
+        Placing.Mark.BOT: seat.is_bot,
+        Placing.Mark.LEFT: seat.has_left,
+        Placing.Mark.LATE: (seat.joined_round or 1) > 1,
+    }
+    return Placing(
+        player_id=seat.player_id,
+        name=seat.bot_name if seat.is_bot else "",
+        mark=next((mark for mark, is_so in marks.items() if is_so), ""),
+        place=seat.place,
+        total=sum(points.values()),
+        scores=[points.get(double) for double in range(game.rules.set + 1)],
+    )
+
+
+def _settle(placing: Placing, entry: ClubGame, other_places: list[int | None]) -> None:
+    assert entry.ended_at
+    place, has_left = placing.place or 0, placing.mark == Placing.Mark.LEFT
+    scores = [score for score in placing.scores if score is not None]
+    is_whole = bool(scores) and not entry.ended_early and placing.mark != Placing.Mark.LATE
+    placing.entry, placing.club_id, placing.ended_at = entry, entry.club_id, entry.ended_at
+    placing.is_real = entry.is_real
+    placing.counts = entry.counts and bool(place)
+    placing.won, placing.podium = (int(0 < place <= last and not has_left) for last in (1, PODIUM))
+    # A stand-in's seat takes no place, so it is no opponent.
+    beaten = [(place < other) + (place == other) / 2 for other in other_places if other] or [placing.won]
+    placing.share = sum(beaten) / len(beaten) if place else None
+    placing.points, placing.rounds = (placing.total, len(scores)) if is_whole else (0, 0)
+    placing.worst_round = 0 if placing.mark else max(scores, default=0)  # A bot may have played a marked seat's.

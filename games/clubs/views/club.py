@@ -1,0 +1,235 @@
+"""A club's own page; making, changing and joining one; and its members and seasons."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.clubs import consumers, presenters
+from games.clubs.forms import ClubForm, RankingForm, SeasonForm
+from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
+from games.clubs.presenters import next_night, standings_table
+from games.clubs.queries import companions, everyone, open_tables, with_figures
+from games.clubs.services import clubs, members, play
+from games.clubs.standings import periods, standings, trophy
+from games.common import zones
+from games.common.http import PlayerRequest, download, posted_id, refusal_as_message, signed_in
+from games.common.refusals import Refusal, TooMany
+from games.common.site import address_for_invites, qr_code
+from games.engine import Rules
+from games.engine.rules import SuitedRules
+from games.models import Club, Member
+from games.players.permissions import why_no_club
+from games.players.words import MAX_TYPED, valid_name
+from games.tables.actions import from_form
+from games.tables.sitters import as_player
+from games.tables.views import table_or_404
+
+LEADERS = 8
+_BY_ID = {"close": clubs.close_season, "reopen": clubs.reopen_season, "delete": clubs.delete_season}
+
+
+def show(request: PlayerRequest, me: Member, tab: str, **context: Any) -> HttpResponse:
+    return render(request, f"clubs/{tab}.html", {"club": me.club, "me": me, "tab": tab, **context})
+
+
+@login_required
+def new_club(request: PlayerRequest) -> HttpResponse:
+    player = request.user
+    game = table_or_404(request, request.GET["table"]).game if request.GET.get("table") else None
+    if game and not can_bring_in(game, player):
+        messages.error(request, _("A club can be made only of a finished game that you played in."))
+        return redirect(game)
+    form = ClubForm(request.POST if request.method == "POST" else None, game, zones.of(request, player)).offering(
+        player
+    )
+    if form.is_valid():
+        with refusal_as_message(request), form.saving_rules():
+            club = clubs.make(player, **form.settings)
+            if game:
+                clubs.bring_in(club, player, game)
+            return redirect(club)
+    context = {
+        "form": form,
+        "game": game,
+        "why_not": why_no_club(player),
+        "already_in": game and Club.objects.filter(games__game=game, members__in=player.memberships.active()).first(),
+    }
+    return render(request, "clubs/new.html", context)
+
+
+@partial(for_members, lets_invited_in=True)
+def club(request: PlayerRequest, me: Member) -> HttpResponse:
+    club = me.club
+    if me.is_invited:
+        return answer_invitation(request, club)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if "play" in request.POST:
+                return redirect(play.play(club, request.user))
+            if "replace" in request.POST:
+                clubs.replace_link(club, request.user)
+                messages.success(request, _("Here is a new link. The old one has ended."))
+        return redirect(club)
+    members, period = with_figures(club), periods(club).current
+    link = address_for_invites(request) + reverse("club_invitation", args=[club.token]) if me.is_keeper else ""
+    return show(
+        request,
+        me,
+        "club",
+        live=consumers.tables_now(club, open_tables([club.pk])).html,
+        night=next_night(club),
+        period=period,
+        ranks=standings_table(club, period, standings(members, period)[:LEADERS], is_brief=True),
+        trophy=trophy(club, members),
+        rules=club.house_rules or _as_chosen(club),
+        seconds=club.clock_seconds,
+        link=link,
+        qr_code=link and qr_code(link),
+    )
+
+
+def _as_chosen(club: Club) -> Rules:
+    is_suited = club.rules_for(2) != club.rules_for(3)
+    return SuitedRules.like(club.rules) if is_suited else club.rules
+
+
+@for_keepers
+def settings(request: PlayerRequest, me: Member) -> HttpResponse:
+    form = ClubForm(request.POST if request.method == "POST" else None, me.club, me.club.time_zone)
+    form.offering(request.user)
+    if form.is_valid():
+        with refusal_as_message(request):
+            with form.saving_rules():
+                clubs.change(me.club, request.user, **form.settings)
+            messages.success(request, _("Saved."))
+            return redirect(me.club)
+    return show(request, me, "settings", form=form)
+
+
+@for_members
+def calendar(request: PlayerRequest, me: Member) -> HttpResponse:
+    if (first := next_night(me.club)) is None:
+        raise Http404
+    content = presenters.calendar(me.club, first, address_for_invites(request) + me.club.get_absolute_url())
+    return download(HttpResponse(content, content_type="text/calendar; charset=utf-8"), "game-night.ics")
+
+
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if (club := members.inviting(token)) is None:
+        return render(request, "clubs/invitation_ended.html", status=404)
+    if (player := signed_in(request)) and club.members.active().filter(player=player).exists():
+        return redirect(club)
+    return answer_invitation(request, club, club.token)
+
+
+def answer_invitation(request: HttpRequest, club: Club, token: str = "") -> HttpResponse:
+    """With no token, it is for someone who has been invited by name."""
+    player, error = signed_in(request), None
+    needs_name = player is None or player.is_guest
+    typed = request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED]
+    if request.method == "POST":
+        try:
+            if player and "decline" in request.POST:
+                members.decline(club, player)
+                return redirect("home")
+            with as_player(request, valid_name(typed) if needs_name else "", is_invited=True) as joiner:
+                members.join(club, joiner, token)
+            return redirect(club)
+        except Refusal as refusal:
+            error = refusal
+    context = {
+        "club": club,
+        "keeper": club.members.filter(is_keeper=True).order_by("pk").first(),
+        "is_by_name": not token,
+        "needs_name": needs_name,
+        "name": typed,
+        "error": error,
+        "site_url": address_for_invites(request),
+    }
+    return render(request, "clubs/invitation.html", context, status=429 if isinstance(error, TooMany) else 200)
+
+
+@for_members
+def member_list(request: PlayerRequest, me: Member) -> HttpResponse:
+    club, player = me.club, request.user
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if "leave" in request.POST and "is_sure" in request.POST:
+                members.leave(club, player)
+                messages.success(request, _("You have left %(club)s.") % {"club": club})
+                return redirect("home")
+            _manage(request, me)
+        return redirect("club_members", club.code)
+    listed = [member for member in everyone(club) if not (member.is_deleted or member.merged_into_id)]
+    current = [member for member in listed if member.is_active or member.is_invited]
+    return show(
+        request,
+        me,
+        "members",
+        members=current,
+        removed=[member for member in listed if member.status == Member.Status.REMOVED],
+        companions=companions(club).exclude(carer=player),
+        is_alone=sum(member.is_active for member in current) == 1,
+        dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
+    )
+
+
+def _manage(request: PlayerRequest, me: Member) -> None:
+    club, keeper = me.club, request.user
+    if chosen := posted_id(request, "add"):
+        members.add(club, keeper, get_object_or_404(keeper.dependants, pk=chosen))
+    elif chosen := posted_id(request, "invite"):
+        members.invite_companion(club, keeper, chosen)
+    elif chosen := posted_id(request, "accept_for"):
+        members.accept_for(club, keeper, chosen)
+    elif chosen := posted_id(request, "remove"):
+        messages.success(request, _("%(name)s has been removed.") % {"name": members.remove(club, keeper, chosen)})
+    elif chosen := posted_id(request, "invite_back"):
+        members.invite_back(club, keeper, chosen)
+    elif chosen := posted_id(request, "appoint"):
+        members.set_keeper(club, keeper, chosen, is_keeper=True)
+    elif chosen := posted_id(request, "stand_down"):
+        members.set_keeper(club, keeper, chosen, is_keeper=False)
+
+
+@for_keepers
+def seasons(request: PlayerRequest, me: Member) -> HttpResponse:
+    club, keeper = me.club, request.user
+    ranking = RankingForm(request.POST if "rank" in request.POST else None, initial=vars(club))
+    opening = SeasonForm(request.POST if "open" in request.POST else None)
+    with refusal_as_message(request):
+        if ranking.is_valid():
+            clubs.set_ranking(club, keeper, **ranking.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("club_standings", club.code)
+        if opening.is_valid():
+            clubs.open_season(club, keeper, **opening.cleaned_data)
+            return redirect("club_standings", club.code)
+        for button, service in _BY_ID.items():
+            if button in request.POST:
+                service(club, keeper, posted_id(request, button))
+                return redirect("club_champions" if button == "close" else "club_seasons", club.code)
+    return show(request, me, "seasons", ranking=ranking, opening=opening, latest=club.seasons.first())
+
+
+def keeping_clubs_together(table_page: View) -> View:
+    """Around a table's page. A member whose rematch would part them from their club goes where the club is going."""
+
+    def page(request: HttpRequest, code: str) -> HttpResponse:
+        if from_form(request.POST).name == "rematch" and (player := signed_in(request)):
+            game = table_or_404(request, code).game
+            try:
+                if game.ended_at and (elsewhere := play.instead_of_rematch(game, player)):
+                    return redirect(elsewhere)
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
+                return redirect(game)
+        return table_page(request, code)
+
+    return page

@@ -1,0 +1,1 @@
+"""A player's games and figures, and the leaderboards."""

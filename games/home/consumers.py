@@ -1,0 +1,153 @@
+"""Every open home page. A game is read again only when it has changed, and a page made again only when it would."""
+
+from collections.abc import Hashable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import SafeString
+
+from games.home.clubs import club_panels
+from games.home.queries import MAX_LISTED, games_to_watch, my_games, open_games, open_tables, public_tables
+from games.live.feeds import Hub
+from games.live.lines import Lines
+from games.live.stencils import Stencils, stencils
+from games.models import Game, Player
+from games.players.consumers import HubConsumer
+from games.tables.changes import LOBBY, game_group
+from games.tables.render.listings import Card, Listing, card_of, listing_line, listings
+
+_Public = list[tuple[Card, frozenset[int | None]]]
+_NOTHING = Lines()
+GATHER_SECONDS = 0.25  # Notices that come this close together are shown as one.
+
+
+class Lobby(NamedTuple):
+    html: SafeString
+    my_game_ids: list[int]
+
+
+def render_lobby(player: Player | None) -> Lobby:
+    mine = my_games(player) if player else []
+    cards = [list(map(card_of, listings)) for listings in (mine, open_tables(player), games_to_watch(player))]
+    lines = lobby_lines(
+        stencils(), cards[0] if player else None, *cards[1:], is_private_only=bool(player and player.is_private_only)
+    )
+    return Lobby(lines.html, [listing.game.pk for listing in mine])
+
+
+def lobby_lines(
+    stencil: Stencils,
+    mine: Sequence[Card] | None,
+    to_join: Sequence[Card],
+    to_watch: Sequence[Card],
+    *,
+    is_private_only: bool = False,
+) -> Lines:
+    """`mine` is None for a visitor. Public tables are not offered to those who could not sit at one."""
+    if is_private_only:
+        to_join = to_watch = ()
+    lists = {"mine": mine or (), "to_join": to_join, "to_watch": to_watch}
+    return stencil(
+        "home/lists.html",
+        {name: Lines([listing_line(stencil.language, card) for card in cards]) for name, cards in lists.items()},
+        is_signed_in=mine is not None,
+        is_private_only=is_private_only,
+        has_mine=bool(mine),
+        has_any_to_join=bool(to_join),
+        has_any_to_watch=bool(to_watch),
+    )
+
+
+class HomePage(NamedTuple):
+    language: str
+    player_id: int | None
+    is_private_only: bool = False
+
+
+class Home(NamedTuple):
+    lists: Lines
+    panels: Lines
+
+
+class LiveLobby:
+    """For one thread at a time."""
+
+    def __init__(self, rest_seconds: float = 0) -> None:
+        self.rest_seconds = rest_seconds
+        self.groups: set[str] = set()
+        self.games: dict[int, Listing] = {}  # The viewers' own.
+        self._public: list[_Public] = []
+        self._last: dict[HomePage, tuple[Hashable, Lines]] = {}
+
+    def render(self, pages: set[HomePage], *, rereads_all: bool) -> dict[HomePage, Home]:
+        if rereads_all:
+            public = [[(card_of(listing), hidden) for listing, hidden in tables] for tables in public_tables()]
+            if public != self._public:
+                self._public, self._last = public, {}
+        mine = open_games({page.player_id for page in pages if page.player_id})
+        self._read(set().union(*mine.values()))
+        self._last = {page: self._page(page, frozenset(mine.get(page.player_id or 0, ()))) for page in pages}
+        panels, groups = club_panels({(page.language, page.player_id) for page in pages if page.player_id})
+        self.groups = {LOBBY, *map(game_group, self.games), *groups}
+        return {
+            page: Home(lines, panels.get((page.language, page.player_id or 0), _NOTHING))
+            for page, (_games, lines) in self._last.items()
+        }
+
+    def _read(self, wanted: set[tuple[int, int]]) -> None:
+        kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}
+        stale = [pk for pk, version in wanted if pk not in kept or kept[pk].game.version < version]
+        self.games = kept | {listing.game.pk: listing for listing in listings(Game.objects.filter(pk__in=stale))}
+
+    def _page(self, page: HomePage, games: frozenset[tuple[int, int]]) -> tuple[Hashable, Lines]:
+        last = self._last.get(page)
+        if last and last[0] == games:
+            return last
+        to_join, to_watch = (
+            list(islice((card for card, hidden_from in tables if page.player_id not in hidden_from), MAX_LISTED))
+            for tables in self._public
+        )
+        mine = None
+        if page.player_id:
+            found = [self.games[pk].as_seen_by(page.player_id) for pk in {pk for pk, _version in games}]
+            mine = [card_of(listing) for listing in sorted(found, key=lambda listing: listing.order)]
+        return games, lobby_lines(
+            Stencils(page.language), mine, to_join, to_watch, is_private_only=page.is_private_only
+        )
+
+
+class LobbyConsumer(HubConsumer):
+    shown: Lines | None = None
+    _shown_panels = Lines()
+    _refreshed_for: Player | None = None
+
+    async def enter(self) -> bool:
+        self._refreshed_for = self.player
+        page = HomePage(
+            translation.get_language() or "en", self.player_id, bool(self.player and self.player.is_private_only)
+        )
+        self.hub = Hub.enter(LOBBY, lambda: LiveLobby(GATHER_SECONDS), self.changed, page)
+        return True
+
+    async def show(self) -> None:
+        if (home := self.hub.feed.latest(self.changed)) is None:
+            return
+        is_first = self.shown is None
+        if home.lists is not self.shown:
+            before, self.shown = self.shown, home.lists
+            if home.lists != before:
+                await self.out.tell_html("page", home.lists)
+        if self.player and (is_first or home.panels != self._shown_panels):
+            self._shown_panels = home.panels
+            await self.out.tell_html("panels", home.panels)
+
+    async def refresh(self) -> None:
+        if self.player is not self._refreshed_for:  # `Login.confirm` gives the same object until something changes.
+            self._refreshed_for = self.player
+            await super().refresh()
+
+    async def login_changed(self, notice: dict[str, Any]) -> None:
+        await super().login_changed(notice)
+        if notice and hasattr(self, "hub"):  # It may be an invitation. The periodic check comes with no notice.
+            self.hub.feed.refresh()

@@ -1,0 +1,31 @@
+"""The home page."""
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+
+from games.common.http import refusal_as_message, signed_in
+from games.home.clubs import club_panels
+from games.home.consumers import render_lobby
+from games.lesson import diagrams
+from games.live.lines import Lines
+from games.models import BotLevel
+from games.tables.seating import lobby
+from games.tables.sitters import as_player
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    if request.method == "POST":
+        if player is None and "quick" not in request.POST:
+            return redirect_to_login("/")
+        with refusal_as_message(request), as_player(request) as starter:
+            return redirect(lobby.quick_game(starter, request.POST.get("level", BotLevel.EASY)).game)
+    context = {"lobby": render_lobby(player).html}
+    if player is None:
+        return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
+    viewer = get_language() or "en", player.pk
+    panels = club_panels({viewer})[0].get(viewer, Lines()).html
+    mine = {"panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
+    return render(request, "home/home.html", {**context, **mine})

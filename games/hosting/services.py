@@ -1,0 +1,97 @@
+"""The link that makes a new site's first superuser, and what only a superuser may do."""
+
+import hashlib
+import secrets
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games.common.locks import lock_results
+from games.common.refusals import Refusal
+from games.common.site import forget_site
+from games.hosting import backups
+from games.models import Act, LogEntry, Player, Result, Site
+from games.players.logins import login_changed
+from games.results import sums
+
+
+def new_setup_link() -> str:
+    """Its path, or nothing if the site has a host. Any earlier link stops working."""
+    if _superusers().exists():
+        Site.objects.exclude(host_link_digest="").update(host_link_digest="")
+        return ""
+    token = secrets.token_hex(16)
+    Site.objects.update_or_create(pk=1, defaults={"host_link_digest": _digest(token)})
+    return reverse("become_host", args=[token])
+
+
+def is_setup_link_live(token: str) -> bool:
+    return _waiting_for(token).exists() and not _superusers().exists()
+
+
+@transaction.atomic
+def become_superuser(player: Player, token: str, zone: str) -> None:
+    """A site where nobody has played yet takes its host's time zone."""
+    if _superusers().exists() or not _waiting_for(token).update(host_link_digest=""):
+        raise Refusal(_("This link has been used, or the site has been restarted since it was printed."))
+    Player.objects.filter(pk=player.pk).update(is_staff=True, is_superuser=True)
+    lock_results()
+    if not Result.objects.exists():
+        Site.objects.filter(time_zone="UTC").update(time_zone=zone)
+        transaction.on_commit(forget_site)
+    _log(player, Act.BECOME_HOST)
+    login_changed(player.pk)
+
+
+@transaction.atomic
+def change_site(host: Player, **chosen: object) -> None:
+    lock_results()  # Or a game that ended now could be filed under the old zone's week.
+    before = Site.current()
+    changes = {name: value for name, value in chosen.items() if getattr(before, name) != value}
+    if changes:
+        site, _is_new = Site.objects.update_or_create(pk=1, defaults=changes)
+        if "time_zone" in changes:
+            sums.recount(Player.objects.all())
+        with translation.override(settings.LANGUAGE_CODE):
+            who = _("By invitation") if site.is_by_invitation else _("Anyone")
+            _log(host, Act.CHANGE_SITE, f"{site.title} · {site.time_zone} · {who}")
+        transaction.on_commit(forget_site)
+
+
+def download_backup(host: Player) -> bytes:
+    try:
+        contents = backups.contents()
+    except backups.BackupFailed as error:
+        raise Refusal(_("The backup could not be made: %(why)s.") % {"why": error}) from None
+    _log(host, Act.DOWNLOAD_BACKUP)
+    return contents
+
+
+def send_test_mail(address: str) -> None:
+    subject = _("A test from %(site)s") % {"site": Site.current().title}
+    try:
+        send_mail(subject, _("Mail works, so players can reset their passwords."), None, [address])
+    except (OSError, ValueError) as error:  # The second is for a password that SMTP cannot carry.
+        why = error.reason if isinstance(error, UnicodeEncodeError) else error
+        raise Refusal(_("The mail could not be sent. Check EMAIL_URL. The reason: %(why)s") % {"why": why}) from None
+
+
+def _superusers() -> QuerySet[Player]:
+    return Player.objects.filter(is_superuser=True, is_active=True)
+
+
+def _waiting_for(token: str) -> QuerySet[Site]:
+    return Site.objects.filter(host_link_digest=_digest(token))
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _log(host: Player, act: Act, detail: str = "") -> None:
+    LogEntry.objects.create(moderator=host, act=act, detail=detail)

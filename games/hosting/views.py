@@ -1,0 +1,106 @@
+"""The superuser's page in the admin, and the one-time link that leads there."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.accounts.forms import PasswordCheckForm, SignupForm
+from games.accounts.views.account import Signup
+from games.common import zones
+from games.common.http import download, refusal_as_message, signed_in
+from games.common.refusals import Refusal
+from games.hosting import backup_files, backups
+from games.hosting.forms import SiteForm, TestMailForm
+from games.hosting.health import checks
+from games.hosting.services import become_superuser, change_site, download_backup, is_setup_link_live, send_test_mail
+from games.models import Player, Site
+from games.moderation.admin.site import site
+
+
+def set_up_site(request: HttpRequest, token: str) -> HttpResponse:
+    player = signed_in(request)
+    if player and player.is_superuser:
+        return redirect("host")
+    if not is_setup_link_live(token):
+        return render(request, "hosting/link_used.html", status=404)
+    if player is None or player.is_guest:
+        response: HttpResponse = _SuperuserSignup.as_view()(request, token=token)
+        return response
+    if request.method == "POST" and player.has_own_account:
+        with refusal_as_message(request):
+            become_superuser(player, token, zones.of(request, player))
+            return redirect("host")
+    return render(request, "hosting/set_up.html")
+
+
+class _SuperuserSignup(Signup):
+    template_name = "hosting/set_up.html"
+
+    def is_open(self) -> bool:
+        return True
+
+    def get_success_url(self) -> str:
+        return reverse("host")
+
+    def form_valid(self, form: SignupForm) -> Any:
+        response = super().form_valid(form)
+        if player := signed_in(self.request):
+            with refusal_as_message(self.request):
+                become_superuser(player, self.kwargs["token"], zones.of(self.request, player))
+        return response
+
+
+@site.admin_view
+def site_page(request: HttpRequest) -> HttpResponse:
+    host = signed_in(request)
+    if not (host and host.is_superuser):
+        raise PermissionDenied
+
+    def posted(button: str, is_offered: object = True) -> Any:
+        return request.POST if is_offered and button in request.POST else None
+
+    site_form = SiteForm(posted("save"), initial=vars(Site.current()))
+    mail_form = TestMailForm(posted("mail", settings.EMAIL_URL), initial={"address": host.email})
+    backup_form = PasswordCheckForm(host, posted("backup"))
+    for form, carry_out in ((site_form, _save), (mail_form, _mail), (backup_form, _download)):
+        if form.is_valid():
+            try:
+                return carry_out(request, host, form.cleaned_data)
+            except Refusal as refusal:
+                form.add_error(None, str(refusal))
+    found = checks(request)
+    context = {
+        "title": _("Your site"),
+        "checks": found,
+        "is_well": not any(check.is_wrong for check in found),
+        "site_form": site_form,
+        "mail_form": mail_form if settings.EMAIL_URL else None,
+        "backup_form": backup_form,
+        "backup_folder": backup_files.folder(),
+        "backup_days": settings.BACKUP_DAYS,
+        "settings_file": settings.SETTINGS_FILE,
+    }
+    return render(request, "hosting/site.html", site.each_context(request) | context)
+
+
+def _save(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
+    change_site(host, **chosen)
+    messages.success(request, _("Saved."))
+    return redirect("host")
+
+
+def _mail(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
+    send_test_mail(chosen["address"])
+    messages.success(request, _("A test is on its way to %(address)s.") % chosen)
+    return redirect("host")
+
+
+def _download(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
+    response = HttpResponse(download_backup(host), content_type="application/vnd.sqlite3")
+    return download(response, backups.own_name())

@@ -1,0 +1,1 @@
+"""Keeping open pages up to date: sockets, polling, feeds, threads and tasks. It knows nothing of dominoes."""

@@ -1,0 +1,133 @@
+"""Telling open sockets that something changed. A notice carries no tiles, and may be lost."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+_PATIENCE_SECONDS = 2
+_Notice = dict[str, Any]
+_Post = dict[tuple[str, str], _Notice]  # By group and type, oldest first.
+_give_to_sender: Callable[[str, _Notice], None] | None = None
+Hear = Callable[[dict[str, Any]], Awaitable[None]]
+
+
+async def keep_sending() -> None:
+    """While this runs it sends every notice, so that no writer ever waits on the channel layer."""
+    global _give_to_sender
+    outbox: _Post = {}
+    loop, has_post = asyncio.get_running_loop(), asyncio.Event()
+
+    def take(group: str, notice: _Notice) -> None:
+        # It replaces a waiting one of its kind, so that a fast game cannot queue up seconds of post ahead of the rest.
+        waiting = outbox.get((group, notice["type"]), notice)
+        outbox[group, notice["type"]] = max(notice, waiting, key=lambda each: each.get("version", 0))
+        has_post.set()
+
+    def give_from_any_thread(group: str, notice: _Notice) -> None:
+        loop.call_soon_threadsafe(take, group, notice)
+
+    _give_to_sender = give_from_any_thread
+    try:
+        while True:
+            await has_post.wait()
+            has_post.clear()
+            await _send_all(outbox)
+    finally:
+        _give_to_sender = None
+
+
+def page_changed(group: str) -> None:
+    """For a feature's live pages."""
+    publish(group, {"type": "page.changed"})
+
+
+def publish(group: str, notice: _Notice) -> None:
+    def hand_over() -> None:
+        if give := _give_to_sender:
+            give(group, notice)
+        else:
+            # A command or a script. On a thread of its own, since this one may already have a loop.
+            sender = threading.Thread(target=asyncio.run, args=[_send_all({(group, notice["type"]): notice})])
+            sender.start()
+            sender.join()
+
+    transaction.on_commit(hand_over)
+
+
+async def _send_all(post: _Post) -> None:
+    while post:
+        group, kind = next(iter(post))
+        notice = post.pop((group, kind))
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await get_channel_layer().group_send(group, notice)
+        except Exception as error:
+            # The changes are saved, and the caretaker or a socket's own check-up will find them.
+            logger.warning("A notice to %s was not sent, nor %d behind it: %r", group, len(post), error)
+            post.clear()
+
+
+class Listener:
+    """Hands the notices of some groups to `hear`. They are only a shortcut, so a layer that is down stops nothing."""
+
+    def __init__(self, hear: Hear) -> None:
+        self._hear: Hear | None = hear
+        self._channel = ""
+        self._wanted: set[str] = set()
+        self._tried: set[str] = set()
+        self._joined: set[str] = set()
+        self._task: asyncio.Task[None] | None = None
+        self._lock = asyncio.Lock()
+        self._hearing = asyncio.Lock()
+
+    async def follow(self, groups: set[str]) -> None:
+        """Listen to exactly these."""
+        self._wanted = groups
+        await self.retry()
+
+    async def close(self) -> None:
+        await self.follow(set())
+        if self._task:
+            # Between notices, since the Redis layer frees a channel only when a `receive` on it is cancelled.
+            async with self._hearing:
+                self._task.cancel()
+        self._task = self._hear = None  # Both point back at the owner, and a cycle would wait for the collector.
+
+    async def retry(self) -> None:
+        """Make good any joining that failed."""
+        if self._wanted == self._joined == self._tried and not self._lock.locked():
+            return
+        layer = get_channel_layer()
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS), self._lock:
+                # All at once, since the layer forgets each before it asks Redis, which may not answer.
+                unwanted, self._tried = self._tried - self._wanted, self._tried & self._wanted
+                self._joined -= unwanted
+                await asyncio.gather(*(layer.group_discard(group, self._channel) for group in unwanted))
+                if self._wanted and not self._channel:
+                    # A `new_channel` that fails leaves a queue which nothing can free, so first see that it would not.
+                    await layer.group_send("health", {"type": "health.probe"})
+                    self._channel = await layer.new_channel()
+                    self._task = asyncio.create_task(self._listen())
+                for group in self._wanted - self._joined:
+                    self._tried.add(group)
+                    await layer.group_add(group, self._channel)
+                    self._joined.add(group)
+        except Exception as error:
+            logger.warning("The channel layer did not answer, so news will come by heartbeat: %r", error)
+
+    async def _listen(self) -> None:
+        while self._hear:
+            try:
+                notice = await get_channel_layer().receive(self._channel)
+                async with self._hearing:
+                    await self._hear(notice)
+            except Exception as error:
+                logger.warning("A notice was missed, and the heartbeat will make it good: %r", error)
+                await asyncio.sleep(_PATIENCE_SECONDS)

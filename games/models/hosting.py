@@ -1,0 +1,29 @@
+"""What has been chosen for the whole site."""
+
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+MAX_SITE_NAME_LENGTH = 30
+
+
+class Site(models.Model):
+    """One row, or none until something has been chosen."""
+
+    name = models.CharField(_("The site’s name"), max_length=MAX_SITE_NAME_LENGTH, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")  # Of the leaderboards' weeks and months.
+    is_by_invitation = models.BooleanField(default=False)
+    host_link_digest = models.CharField(max_length=64, blank=True)  # While nobody is a superuser.
+
+    @classmethod
+    def current(cls) -> "Site":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @property
+    def title(self) -> str:
+        return self.name or str(_("Chicken Foot"))
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)

@@ -1,0 +1,159 @@
+"""A score pad. It has no deck, and none of the limits of `Rules`."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Member, Placing
+from games.models.codes import LENGTH, new_code, spaced_code
+from games.models.moderation import LogEntry
+from games.models.players import Player
+from games.models.results import Outcome
+
+MAX_SEATS, MAX_POINTS = 12, 9999
+
+
+class Batch(models.Model):
+    """One import, which can be undone whole."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="imports")
+    by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+
+class Pad(models.Model):
+    code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)
+    scorekeeper = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="pads")
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, related_name="pads")
+    entry = models.OneToOneField(ClubGame, models.SET_NULL, null=True, related_name="pad")
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="pads")
+    fingerprint = models.CharField(max_length=32, blank=True)  # Of an imported game, as its file had it.
+
+    set = models.PositiveSmallIntegerField(default=6)
+    blanks = models.CharField(max_length=10, default="pips")
+    order = models.CharField(max_length=4, default="down")
+    target = models.PositiveSmallIntegerField(default=0)
+    rounds = models.PositiveSmallIntegerField()  # 0 for a past game of which only the totals are known.
+    doubles = models.JSONField()  # The whole set's, in the order in which they opened or are wanted.
+    went_out = models.JSONField(default=dict)  # A seat's index, by round.
+    lets_others = models.BooleanField(default=False)  # Whether players may enter their own scores.
+
+    time_zone = models.CharField(max_length=64, default="UTC")  # Where it was played, for its date.
+    version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+    ended_early = models.BooleanField(default=False)
+    flaw = models.CharField(max_length=10, choices=ClubGame.Flaw, blank=True)  # As a club's own download marked it.
+    is_hidden = models.BooleanField(_("hidden"), default=False)  # By a moderator.
+
+    class Meta:
+        verbose_name = _("score pad")
+        verbose_name_plural = _("score pads")
+
+    def __str__(self) -> str:
+        return spaced_code(self.code)
+
+    def get_absolute_url(self) -> str:
+        return reverse("pad", args=[self.code])
+
+    @property
+    def group(self) -> str:
+        return f"pad.{self.pk}"
+
+
+class PadSeat(models.Model):
+    """It has what tables/result/podium.html asks of an online game's seat."""
+
+    pad = models.ForeignKey(Pad, models.CASCADE, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField()
+    written_name = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)  # Empty where it is the player's own.
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="pad_seats")  # Whose standings.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="pad_seats")  # Whose history.
+    is_claimed = models.BooleanField(default=False)  # It is the player's by their own word alone.
+    is_disowned = models.BooleanField(default=False)
+    # By round. Round 0 is a latecomer's agreed score, or the total of a past game. None is an empty cell.
+    points = models.JSONField()
+    joined_round = models.PositiveSmallIntegerField(null=True)
+    left_round = models.PositiveSmallIntegerField(null=True)  # The first that they missed.
+    mark = models.CharField(max_length=8, choices=Placing.Mark, blank=True)
+
+    # Set as the game ends.
+    total = models.PositiveIntegerField(null=True)
+    place = models.PositiveSmallIntegerField(null=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+
+    stand_in_moves = clock_moves = 0
+    is_bot = False
+
+    class Meta:
+        ordering = ["index"]
+        constraints = [
+            models.UniqueConstraint(fields=["pad", "index"], name="one_line_a_seat"),
+            models.UniqueConstraint(fields=["pad", "player"], name="one_line_a_player"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        if self.player and not (self.is_claimed or (self.is_disowned and self.written_name)):
+            return self.player.name
+        return self.written_name or gettext("Former player")
+
+    short_name = name
+
+    @property
+    def face(self) -> str:
+        return self.player.face if self.player else ""
+
+    @property
+    def opponents(self) -> list[str]:
+        return [other.name for other in self.pad.seats.all() if other != self]
+
+    @property
+    def size(self) -> int:
+        return len(self.pad.seats.all())
+
+    @property
+    def has_left(self) -> bool:
+        return self.mark == Placing.Mark.LEFT
+
+    @property
+    def was_stood_in(self) -> bool:
+        return self.mark == Placing.Mark.STOOD_IN
+
+    def is_in(self, number: int) -> bool:
+        """Whether it has a cell in this round."""
+        if number == 0:
+            return self.points[0] is not None
+        return (self.joined_round or 1) <= number < (self.left_round or len(self.points))
+
+
+class PadChange(models.Model):
+    """Every entry ever made, so that none is lost to another and none is made twice."""
+
+    class Kind(models.TextChoices):
+        SCORE = "score"
+        OUT = "out"
+        OPENER = "opener"
+
+    pad = models.ForeignKey(Pad, models.CASCADE, related_name="changes", db_index=False)
+    key = models.CharField(max_length=32)  # Made up by the phone.
+    by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=6, choices=Kind)
+    round = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    old = models.PositiveSmallIntegerField(null=True)
+    new = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["pad", "key"], name="one_change_a_key")]
+
+
+class PadRuling(models.Model):
+    pad = models.ForeignKey(Pad, models.CASCADE, related_name="rulings")
+    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="pad_ruling")

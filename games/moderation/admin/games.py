@@ -1,0 +1,186 @@
+"""Games, chat, clubs and pads. Staff play too, so a game is shown as a spectator would see it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.clubs.queries import everyone
+from games.engine import table_view
+from games.models import Club, Game, LogEntry, Member, Message, Pad, Player, Seat
+from games.models.codes import tidy_code
+from games.models.names import name_key
+from games.moderation.admin import remedies
+from games.moderation.admin.remedies import Remedy, remedy_for
+from games.moderation.admin.site import Case, mark, shortlist, site
+from games.moderation.permissions import conflict, conflict_over_club, conflict_over_pad, reports_for
+from games.moderation.queries import ever_called, games_today, held, live, stuck
+from games.moderation.services import games
+from games.pads.queries import scores_of
+from games.tables.chat.messages import latest_messages
+from games.tables.presence import company_at
+from games.tables.render.board import LIVE_FRAME, board_svg
+from games.tables.render.result import score_sheet
+from games.tables.snapshot import load_table, named_seats
+
+
+@admin.register(Game, site=site)
+class GameAdmin(Case):
+    template = "moderation/admin/game.html"
+    list_display = ["table_code", "players", "status", "voided", "created_at", "touched_at"]
+    search_fields = ["code"]
+    search_help_text = _("Search by table code or by a player’s name.")
+    list_filter = [
+        shortlist(
+            _("activity"),
+            live=(_("Live games"), live),
+            stuck=(_("Games that look stuck"), stuck),
+            held=(_("Paused by a moderator"), held),
+            today=(_("Played today"), games_today),
+        ),
+        "status",
+        "created_at",
+        "is_void",
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        return Game.objects.prefetch_related(named_seats())
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Game], search_term: str) -> Any:
+        if not (name := name_key(search_term.replace("\0", ""))):
+            return queryset, False
+        seats = Seat.objects.filter(player__in=ever_called(name))
+        return queryset.filter(Q(code=tidy_code(search_term)) | Q(pk__in=seats.values("game"))), False
+
+    @admin.display(description=_("Code"))
+    def table_code(self, game: Game) -> str:
+        return str(game)
+
+    @admin.display(description=_("Players"))
+    def players(self, game: Game) -> str:
+        return ", ".join(seat.name for seat in game.seats.all())
+
+    @admin.display(description=_("voided"), ordering="is_void")
+    def voided(self, game: Game) -> str:
+        return mark(game.is_void, _("Voided"))
+
+    def rulings(self, game: Game) -> QuerySet[LogEntry]:
+        return game.log.all()
+
+    def facts(self, game: Game) -> dict[str, Any]:
+        table = load_table(game.pk)
+        present = company_at(game.pk)
+        facts = {
+            "game": table.game,
+            "seats": [(seat, present.has(seat.player_id), seat == table.to_move) for seat in table.seats],
+            "said": latest_messages(game.pk, with_hidden=True),
+            "log": game.log.select_related("moderator", "player", "game").order_by("-pk"),
+            "moves": [
+                {"round": number, "name": table.seats[seat].name, "text": text, "by": by}
+                for number, seat, text, by in game.moves.values_list("round__number", "seat", "text", "by")
+            ],
+        }
+        if table.position:
+            view = table_view(table.position)
+            facts["board"] = board_svg(view.board, view.rules, str(_("The board")), frame=LIVE_FRAME)
+            facts["sheet"] = score_sheet(table, view.board.opener.high)
+        return facts
+
+    def conflict(self, moderator: Player, game: Game) -> str:
+        return conflict(moderator, game=game)
+
+    def remedies(self, moderator: Player, game: Game) -> Iterator[Remedy]:
+        return remedies.for_game(moderator, load_table(game.pk))
+
+
+@admin.register(Message, site=site)
+class MessageAdmin(Case):
+    template = "moderation/admin/message.html"
+    list_display = ["__str__", "author", "game", "sent_at", "hidden"]
+    list_select_related = ["author", "game"]
+    list_filter = ["is_hidden"]
+    search_fields = ["text", "author__name_key"]
+
+    @admin.display(description=_("hidden"), ordering="is_hidden")
+    def hidden(self, message: Message) -> str:
+        return mark(message.is_hidden, _("Hidden"))
+
+    def facts(self, message: Message) -> dict[str, Any]:
+        return {"said": [message], "game": message.game}
+
+    def conflict(self, moderator: Player, message: Message) -> str:
+        return conflict(moderator, message.author, message.game)
+
+    def remedies(self, moderator: Player, message: Message) -> Iterator[Remedy]:
+        return remedies.for_message(message)
+
+
+@admin.register(Club, site=site)
+class ClubAdmin(Case):
+    template = "moderation/admin/club.html"
+    list_display = ["name", "created_at", "closed"]
+    search_fields = ["name_key"]
+    search_help_text = _("Search by its name, or by a member’s.")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Club], search_term: str) -> Any:
+        if not (key := name_key(search_term.replace("\0", ""))):
+            return queryset, False
+        theirs = Member.objects.active().filter(player__in=ever_called(key)).values("club")
+        return queryset.filter(name_key__contains=key) | queryset.filter(pk__in=theirs), False
+
+    @admin.display(description=_("closed"), ordering="is_closed")
+    def closed(self, club: Club) -> str:
+        return mark(club.is_closed, _("Closed"))
+
+    def facts(self, club: Club) -> dict[str, Any]:
+        return {
+            "club": club,
+            "members": [member for member in everyone(club) if member.is_active],
+            "log": self.rulings(club).select_related("moderator").order_by("-pk"),
+        }
+
+    def private_facts(self, moderator: Player, club: Club) -> dict[str, Any]:
+        return {"reports": reports_for(moderator).filter(case_kind="club", case_id=club.pk).order_by("-pk")}
+
+    def rulings(self, club: Club) -> QuerySet[LogEntry]:
+        return LogEntry.objects.filter(club_ruling__club=club)
+
+    def conflict(self, moderator: Player, club: Club) -> str:
+        return conflict_over_club(moderator, club)
+
+    def remedies(self, moderator: Player, club: Club) -> Iterator[Remedy]:
+        yield remedy_for("rename_club", str(_("Rename the club")), games.rename_club, club, asks="text")
+        key, label = ("reopen_club", _("Reopen the club")) if club.is_closed else ("close_club", _("Close the club"))
+        yield remedy_for(key, str(label), games.set_club_closed, club, is_closed=not club.is_closed)
+
+
+@admin.register(Pad, site=site)
+class PadAdmin(Case):
+    template = "moderation/admin/pad.html"
+    list_display = ["__str__", "created_at", "hidden"]
+    search_fields = ["code"]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Pad], search_term: str) -> Any:
+        code = tidy_code(search_term.rpartition("/pads/")[2])
+        return queryset.filter(code=code) if search_term else queryset, False
+
+    @admin.display(description=_("hidden"), ordering="is_hidden")
+    def hidden(self, pad: Pad) -> str:
+        return mark(pad.is_hidden, _("Score pad hidden"))
+
+    def facts(self, pad: Pad) -> dict[str, Any]:
+        log = self.rulings(pad).select_related("moderator", "player").order_by("-pk")
+        return {"pad": pad, "seats": scores_of(pad).seats, "log": log}
+
+    def rulings(self, pad: Pad) -> QuerySet[LogEntry]:
+        return LogEntry.objects.filter(pad_ruling__pad=pad)
+
+    def conflict(self, moderator: Player, pad: Pad) -> str:
+        return conflict_over_pad(moderator, pad)
+
+    def remedies(self, moderator: Player, pad: Pad) -> Iterator[Remedy]:
+        key, label = ("show_pad", _("Show the pad again")) if pad.is_hidden else ("hide_pad", _("Hide the pad"))
+        yield remedy_for(key, str(label), games.set_pad_hidden, pad, is_hidden=not pad.is_hidden)

@@ -1,0 +1,129 @@
+"""Players, their sanctions, and the log."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from games.common.formats import how_long
+from games.models import Game, Kind, LogEntry, Player, Restriction, Sanction
+from games.models.names import name_key
+from games.moderation.admin import remedies
+from games.moderation.admin.remedies import Remedy
+from games.moderation.admin.site import Case, ReadOnly, mark, shortlist, site
+from games.moderation.permissions import conflict, reports_for
+from games.moderation.queries import ever_called, players_today
+
+RECENT = 20
+
+
+def record_of(player: Player) -> dict[str, Any]:
+    """What a moderator should know of someone's past."""
+    return {
+        "player": player,
+        "in_force": Sanction.objects.in_force().filter(player=player),
+        "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
+        "reports": player.reports.order_by("-pk")[:RECENT],
+        "former_names": player.former_names.order_by("-pk"),
+    }
+
+
+def reports_about(player: Player, moderator: Player) -> dict[str, Any]:
+    """Replaces those in `record_of`, which has even the ones that this moderator must not see."""
+    return {"reports": reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT]}
+
+
+@admin.register(Player, site=site)
+class PlayerAdmin(Case):
+    template = "moderation/admin/player.html"
+    list_display = ["name", "date_joined", "without_account", "under_sanction", "staff"]
+    search_fields = ["name_key"]
+    search_help_text = _("Search by name, or by a name that was changed.")
+    list_filter = [
+        shortlist(
+            _("who"),
+            today=(_("Here today"), players_today),
+            sanctioned=(
+                _("Under sanction"),
+                lambda found: found.filter(pk__in=Sanction.objects.in_force().values("player")),
+            ),
+            guests=(_("Guests"), lambda found: found.filter(kind=Kind.GUEST)),
+            staff=(_("Staff"), lambda found: found.filter(Q(is_staff=True) | Q(is_superuser=True))),
+        )
+    ]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
+        return queryset & ever_called(name_key(search_term.replace("\0", ""))), False
+
+    @admin.display(description=_("name"), ordering="name_key")
+    def name(self, player: Player) -> str:
+        return player.name
+
+    @admin.display(description=_("kind"), ordering="kind")
+    def without_account(self, player: Player) -> str:
+        return mark(not player.has_own_account, player.get_kind_display())
+
+    @admin.display(description=_("staff"), ordering="is_staff")
+    def staff(self, player: Player) -> str:
+        return mark(player.is_staff, _("Staff"))
+
+    @admin.display(description=_("Under sanction"))
+    def under_sanction(self, player: Player) -> str:
+        return ", ".join(str(kind.label) for kind in Restriction if player.restriction(kind))
+
+    def facts(self, player: Player) -> dict[str, Any]:
+        return {
+            **record_of(player),
+            "games": Game.objects.filter(seats__player=player).order_by("-pk")[:RECENT],
+            "said": player.messages.select_related("author").order_by("-pk")[:RECENT],
+        }
+
+    def private_facts(self, moderator: Player, player: Player) -> dict[str, Any]:
+        return reports_about(player, moderator)
+
+    def rulings(self, player: Player) -> QuerySet[LogEntry]:
+        return player.log.all()
+
+    def conflict(self, moderator: Player, player: Player) -> str:
+        return conflict(moderator, player)
+
+    def remedies(self, moderator: Player, player: Player) -> Iterator[Remedy]:
+        if player != moderator:
+            yield from remedies.for_player(player)
+        yield from remedies.for_account(moderator, player)
+
+
+@admin.register(Sanction, site=site)
+class SanctionAdmin(ReadOnly):
+    list_display = ["who", "kind", "reason", "made_at", "until", "lifted_at"]
+    list_display_links = None
+    list_select_related = ["player"]
+    list_filter = [shortlist(_("status"), in_force=(_("In force"), lambda found: found.in_force())), "kind"]
+
+    @admin.display(description=_("Player"))
+    def who(self, sanction: Sanction) -> str:
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:games_player_change", args=[sanction.player_id]), sanction.player
+        )
+
+
+@admin.register(LogEntry, site=site)
+class LogAdmin(ReadOnly):
+    list_display = ["made_at", "moderator", "act", "player", "game", "details", "reason", "own_game"]
+    list_display_links = None
+    list_select_related = ["moderator", "player", "game"]
+    list_filter = ["act", "made_at"]
+    search_fields = ["moderator__name_key", "player__name_key", "game__code", "reason"]
+
+    @admin.display(description=_("detail"))
+    def details(self, entry: LogEntry) -> str:
+        return how_long(entry.until) if entry.until else entry.detail
+
+    @admin.display(description=_("note"))
+    def own_game(self, entry: LogEntry) -> str:
+        return mark(entry.is_own_game, _("ruled on their own game"))

@@ -1,0 +1,71 @@
+"""Reporting a message, a player, a game, a club or a pad; and reading what moderators have to say."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.clubs.permissions import for_members
+from games.common.http import PlayerRequest, refusal_as_message
+from games.models import Member, Player
+from games.moderation.forms import ReportForm
+from games.moderation.services import reports
+from games.moderation.services.reports import report_case
+from games.pads.views.pad import pad_or_404
+from games.players.services import mark_read
+from games.tables.chat.audience import let_in
+from games.tables.views import table_or_404
+
+
+@login_required
+def report(request: PlayerRequest, code: str = "", name: str = "", message_id: int | None = None) -> HttpResponse:
+    # A message is reached through its table's code, so that counting through ids reads nobody's private chat.
+    table = table_or_404(request, code) if code else None
+    subject = get_object_or_404(Player.objects.with_page(name)) if name else None
+    message = None
+    if table and message_id is not None:
+        if not let_in(table, request.user).admits(table, request.user.pk, is_guest=request.user.is_guest):
+            raise Http404
+        message = get_object_or_404(table.game.messages, pk=message_id, is_hidden=False, author__isnull=False)
+    origin = table.game if table else subject
+    if origin is None:
+        raise Http404
+    send = partial(reports.report, subject=subject, table=table, message=message)
+    return report_form(request, origin, send, subject=subject, said=message)
+
+
+def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object], **context: Any) -> HttpResponse:
+    """`send` is given the reporter, the reason and the note."""
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusal_as_message(request):
+            send(request.user, **form.cleaned_data)
+            messages.success(request, _("Thank you. A moderator will look at it, and you will be told."))
+            return redirect(str(origin.get_absolute_url()))
+    return render(request, "moderation/report.html", {"form": form, "origin": origin, **context})
+
+
+@login_required
+@require_POST
+def read_letter(request: PlayerRequest, letter_id: int) -> HttpResponse:
+    mark_read(request.user, letter_id)
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")
+
+
+@partial(for_members, lets_invited_in=True)
+def report_club(request: PlayerRequest, me: Member) -> HttpResponse:
+    return report_form(request, me.club, partial(report_case, me.club), subject=me.club)
+
+
+@login_required
+def report_pad(request: PlayerRequest, pad: str) -> HttpResponse:
+    found = pad_or_404(request, pad)
+    return report_form(request, found, partial(report_case, found))

@@ -1,0 +1,56 @@
+"""What someone may do on this pad."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.common.refusals import Refusal
+from games.models import PadSeat, Player, Restriction
+from games.pads.queries import Scores
+
+LATE_ENTRIES = timedelta(days=1)  # For a player's own, sent by a phone that had no signal.
+
+
+class Role(NamedTuple):
+    keeps_score: bool = False  # Its scorekeeper, or a keeper of its club.
+    seat: int | None = None  # The index of their own.
+    may_enter_own: bool = False
+    is_member: bool = False
+    is_shut_out: bool = False  # They have no say in its club's standings, even over their own line.
+
+    def may_write(self, seat: PadSeat) -> bool:
+        return self.keeps_score or (self.may_enter_own and seat.index == self.seat)
+
+
+def role_of(scores: Scores, player: Player | None) -> Role:
+    if player is None:
+        return Role()
+    pad, club = scores.pad, scores.pad.club
+    known = club.members.filter(player=player).first() if club else None
+    member = known if known and known.is_active else None
+    mine = next((seat for seat in scores.seats if seat.player_id == player.pk), None)
+    is_banned = bool(player.restriction(Restriction.BAN))
+    is_shut_out = bool(club and (is_banned or club.is_closed or (known and known.is_former)))
+    is_free, belongs = not (is_banned or is_shut_out), bool(member or not club)
+    # Anyone with the link can be a new guest and claim a line, so a club's result is for its members alone to change.
+    is_in_time = not pad.ended_at or (belongs and pad.ended_at > timezone.now() - LATE_ENTRIES)
+    return Role(
+        keeps_score=is_free and ((belongs and pad.scorekeeper_id == player.pk) or bool(member and member.is_keeper)),
+        seat=mine.index if mine else None,
+        may_enter_own=is_free and pad.lets_others and is_in_time and bool(mine and not mine.is_disowned),
+        is_member=bool(member),
+        is_shut_out=is_shut_out,
+    )
+
+
+def not_allowed(role: Role) -> Refusal:
+    if role.is_shut_out:
+        return Refusal(_("You can no longer change this club’s score pads."))
+    return Refusal(_("Only the scorekeeper can do that."))
+
+
+def require_a_say(role: Role) -> None:
+    if role.is_shut_out:
+        raise Refusal(_("You can no longer change this score pad."))

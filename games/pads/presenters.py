@@ -1,0 +1,143 @@
+"""A pad as one person sees it."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.engine import Tile
+from games.engine.scoring import final_places
+from games.live.lines import Lines, render_lines
+from games.models import PadChange, PadSeat
+from games.pads.permissions import Role
+from games.pads.queries import Scores, costs, possible
+from games.rules.book import BOOK
+from games.tables.render.result import podium, sheet_of
+from games.tables.render.tiles import lone_tile
+
+
+class _Row(NamedTuple):
+    seat: PadSeat
+    place: int | None
+    total: int
+    points: int | None
+    is_in: bool
+    is_out: bool
+    may_write: bool
+    can_be_freed: bool
+
+
+def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
+    """`number` is the round to show, if not the current one. With scripts, the page shows any from `data`."""
+    pad, seats, totals = scores.pad, scores.seats, scores.totals
+    first = 0 if any(seat.is_in(0) for seat in seats) else 1
+    is_asked_for = number is not None
+    number = scores.current_round if number is None or not first <= number <= pad.rounds else number
+    places = final_places(totals, {seat.index for seat in seats if seat.has_left}, ())
+    rows = [
+        _Row(
+            seat,
+            places[seat.index],
+            totals[seat.index],
+            seat.points[number],
+            seat.is_in(number),
+            pad.went_out.get(str(number)) == seat.index,
+            role.may_write(seat),
+            seat.is_claimed and seat.index != role.seat,
+        )
+        for seat in seats
+    ]
+    mine = None if role.seat is None else seats[role.seat]
+    context = {
+        "pad": pad,
+        "role": role,
+        "day": pad.ended_at and date_format(timezone.localdate(pad.ended_at, ZoneInfo(pad.time_zone))),
+        "mine": None if mine and role.is_shut_out and not mine.is_claimed else mine,
+        "unclaimed": [seat for seat in seats if seat.written_name and not seat.player_id],
+        "rows": rows,
+        "target": pad.target and BOOK["target"].line(pad.target),
+        "number": number,
+        "is_asked_for": is_asked_for,
+        "before": number - 1 if number > first else None,
+        "after": number + 1 if number < pad.rounds else None,
+        "opener": pad.doubles[number - 1] if number else None,
+        "doubles": sorted(pad.doubles),
+        "has_claims": any(row.can_be_freed for row in rows),
+        "can_write": any(row.may_write for row in rows),
+        "sheet": pad.rounds and sheet(scores),
+        "changes": list(_changes(scores)),
+        "data": json.dumps({**_data(scores, first), "keepsScore": role.keeps_score}),
+        **(podium(seats, [seat.name for seat in seats]) if any(seat.place for seat in seats) else {}),
+    }
+    return render_lines("pads/live.html", context)
+
+
+def sheet(scores: Scores) -> dict[str, Any]:
+    pad = scores.pad
+    played = sorted(pad.doubles[number - 1] for number in scores.counted_rounds)
+    totals = scores.totals
+    lines = [(_sheet_name(seat), scores.by_double(seat), totals[seat.index]) for seat in scores.seats]
+    return sheet_of(played, None if pad.ended_at else pad.doubles[scores.current_round - 1], lines)
+
+
+def _sheet_name(seat: PadSeat) -> str:
+    """An agreed score has no column, and without it the line would not add up."""
+    agreed = seat.points[0]
+    return _("%(name)s (started on %(points)d)") % {"name": seat.name, "points": agreed} if agreed else seat.name
+
+
+def blank_sheet(highest: int, names: list[str]) -> dict[str, Any]:
+    return sheet_of(range(highest + 1), None, [(name, {}, "") for name in [*names, *[""] * 8][: max(8, len(names))]])
+
+
+def _data(scores: Scores, first: int) -> dict[str, Any]:
+    """All that static/pads/ needs to go on with no signal."""
+    pad, numbers = scores.pad, range(scores.pad.rounds + 1)
+    return {
+        "version": pad.version,
+        "first": first,
+        "rounds": pad.rounds,
+        "doubles": pad.doubles,
+        "out": pad.went_out,
+        "counted": [0, *scores.counted_rounds],
+        "isOver": bool(pad.ended_at),
+        "seats": [
+            {"name": seat.name, "points": seat.points, "isIn": list(map(seat.is_in, numbers)), "hasLeft": seat.has_left}
+            for seat in scores.seats
+        ],
+        **possible(pad.set, pad.blanks)._asdict(),
+    }
+
+
+def _changes(scores: Scores) -> Iterator[str]:
+    """Newest first, and only those that wrote over something."""
+    own_names = {seat.player_id: seat.name for seat in scores.seats if seat.player_id}
+    corrections = scores.pad.changes.exclude(old=None).exclude(kind=PadChange.Kind.OPENER).select_related("by")
+    for change in corrections.reverse():
+        if change.old == change.new or change.seat is None:
+            continue
+        by = change.by
+        is_nameless = by is None or (by.is_guest and not by.guest_name and not by.is_deleted)
+        facts = {
+            "by": own_names.get(change.by_id or 0) or (_("The scorekeeper") if is_nameless else str(by)),
+            "name": scores.seats[change.seat].name,
+            "round": change.round,
+            "old": change.old,
+            "new": "–" if change.new is None else change.new,
+        }
+        if change.round:
+            yield _("%(by)s changed %(name)s’s round %(round)d from %(old)s to %(new)s.") % facts
+        else:
+            yield _("%(by)s changed %(name)s’s score from %(old)s to %(new)s.") % facts
+
+
+@cache
+def tiles(highest: int, blanks: str) -> list[tuple[Tile, int, SafeString]]:
+    """For the keypad: each with its cost and its face."""
+    return [(tile, cost, lone_tile(tile, False)) for tile, cost in costs(highest, blanks).items()]

@@ -1,0 +1,181 @@
+"""Who the names on a pad are. A result reaches an account only through a club, or by that person's own word."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.clubs.permissions import as_keeper
+from games.clubs.queries import everyone
+from games.clubs.services import placings
+from games.common.locks import lock_results
+from games.common.refusals import Refusal
+from games.live import broadcasts
+from games.models import Club, Member, Pad, PadChange, PadSeat, Player, Restriction
+from games.models.clubs import MAX_TITLE_LENGTH
+from games.models.names import name_key
+from games.models.pads import MAX_SEATS
+from games.pads.services import results
+from games.players.permissions import require_free_to, require_may_type
+from games.players.words import valid_title
+from games.sheets.words import unaccented
+
+MAX_NAMES = 300  # In a club, of those who are only a name.
+
+
+class Roll:
+    """The names that a club knows, or with no club, the scorekeeper's own. It reads them once."""
+
+    def __init__(self, club: Club | None, scorekeeper: Player) -> None:
+        self._club, self._scorekeeper = club, scorekeeper
+        members = [member for member in everyone(club) if member.joined_at and not member.is_deleted] if club else []
+        self.by_id = {member.pk: member for member in members}
+        # Those who have gone share no club with the scorekeeper, so their names are only names.
+        named = [member for member in members if not self.real(member).has_gone and member.name]
+        named = [member for member in named if not member.merged_into_id or member.merged_into_id in self.by_id]
+        # Later ones win: so a member comes before a mere name, and an account before a guest.
+        ordered = sorted(named, key=lambda each: (each.is_active, bool(each.player and not each.player.is_guest)))
+        self._by_name = {name_key(text): member for member in ordered for text in (member.name, str(member))}
+
+    def find(self, name: str) -> Member | None:
+        return self._by_name.get(name_key(name))
+
+    def find_as_typed(self, name: str) -> Member | None:
+        """Either spelling may lack its accents, unless that makes it two people's name."""
+        if exact := self.find(name):
+            return exact
+        typed, bare = name_key(name), unaccented(name_key(name))
+        alike = [member for key, member in self._by_name.items() if key == bare or unaccented(key) == typed]
+        return alike[0] if len(set(map(self.real, alike))) == 1 else None
+
+    def real(self, member: Member) -> Member:
+        return self.by_id.get(member.merged_into_id or 0, member)
+
+    def seat(self, who: Member | str) -> PadSeat:
+        """Unsaved. A name that is new to a club is added to it."""
+        if isinstance(who, Member):
+            real = self.real(who)
+            return PadSeat(member=who, player=real.player if real.is_active else None, written_name=who.written_name)
+        if member := self.find_as_typed(who):
+            return self.seat(member)
+        if self._club:
+            return self.seat(self.add(who))
+        if name_key(who) == name_key(self._scorekeeper.name):
+            return PadSeat(player=self._scorekeeper)
+        return PadSeat(written_name=self.typed(who))
+
+    def add(self, name: str, merged_into: Member | None = None) -> Member:
+        assert self._club
+        if sum(member.player_id is None for member in self.by_id.values()) >= MAX_NAMES:
+            raise Refusal(_("A club can have at most %(most)d names that are not members.") % {"most": MAX_NAMES})
+        member = Member.objects.create(
+            club=self._club,
+            status=Member.Status.NAME,
+            written_name=self.typed(name),
+            joined_at=timezone.now(),
+            merged_into=merged_into,
+        )
+        self.by_id[member.pk] = self._by_name[name_key(name)] = member
+        return member
+
+    def require_line_up(self, seats: Sequence[PadSeat]) -> None:
+        if not 2 <= len(seats) <= MAX_SEATS:
+            raise Refusal(
+                _("A game has 2 to %(most)d players, and that is %(players)d.")
+                % {"most": MAX_SEATS, "players": len(seats)}
+            )
+        seen: set[object] = set()
+        for seat in seats:
+            member = self.by_id.get(seat.member_id or 0)
+            keys = {self.real(member) if member else name_key(seat.name), seat.player} - {None}
+            if keys & seen and (member or not self._club):
+                raise Refusal(_("%(name)s is in that game twice.") % {"name": seat.name})
+            seen |= keys
+
+    def typed(self, name: str) -> str:
+        require_may_type(self._scorekeeper)
+        require_free_to(self._scorekeeper, Restriction.MUTE)
+        return valid_title(name, MAX_TITLE_LENGTH)
+
+
+def can_be_merged(member: Member) -> bool:
+    """A mere name, or a guest who lost their cookie and was removed to make way for themselves."""
+    is_lost = member.status == Member.Status.REMOVED and member.person.is_guest and not member.is_deleted
+    return bool(member.joined_at) and (member.player is None or is_lost)
+
+
+def can_be_merged_into(member: Member) -> bool:
+    return not member.merged_into_id and (member.is_active or member.player is None)
+
+
+def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
+    with as_keeper(club, keeper):
+        found = club.members.in_standings().select_related("player").in_bulk([name_id, into_id])
+        if len(found) < 2 or not (can_be_merged(name := found[name_id]) and can_be_merged_into(into := found[into_id])):
+            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        theirs = PadSeat.objects.filter(member__in=[into, *into.other_names.all()]).values("pad")
+        spellings = [name, *name.other_names.all()]
+        seats = PadSeat.objects.filter(member__in=spellings)
+        if (
+            name.placings.filter(entry__in=into.placings.values("entry")).exists()
+            or seats.filter(pad__in=theirs).exists()
+        ):
+            reason = _("%(name)s and %(other)s played in the same game, so they are two people.")
+            raise Refusal(reason % {"name": name, "other": into})
+        club.members.filter(pk__in=[each.pk for each in spellings]).update(merged_into=into)
+        if into.player:
+            free = seats.filter(is_disowned=False).exclude(
+                pad__in=into.player.pad_seats.exclude(pk__in=seats).values("pad")
+            )
+            free.update(player=into.player, is_claimed=False)
+        _recount(club, spellings)
+
+
+def part(club: Club, keeper: Player, name_id: int) -> None:
+    with as_keeper(club, keeper):
+        for name in club.members.filter(pk=name_id).exclude(merged_into=None).select_related("merged_into"):
+            assert name.merged_into
+            linked = name.pad_seats.filter(player=name.merged_into.player_id, is_claimed=False, is_disowned=False)
+            linked.update(player=name.player_id)
+            club.members.filter(pk=name.pk).update(merged_into=None)
+            _recount(club, [name])
+
+
+def _recount(club: Club, members: list[Member]) -> None:
+    lock_results()
+    results.recount(Pad.objects.filter(seats__member__in=members))
+    online = club.games.filter(game__seats__player__memberships__in=members, ended_at__isnull=False)
+    placings.recount(list(online.distinct().select_related("game")))
+
+
+def known_names(club: Club | None) -> list[Member]:
+    return list(filter(can_be_merged_into, everyone(club))) if club else []
+
+
+def forget(player: Player) -> None:
+    """Their line stays, nameless, in any pad that someone else has. The rest of their pads go."""
+    shared = Q(club__isnull=False) | Q(seats__player__in=Player.objects.filter(is_deleted=False).exclude(pk=player.pk))
+    results.delete(player.pads.exclude(pk__in=player.pads.filter(shared).values("pk")))
+    spellings = Member.objects.filter(merged_into__player=player)
+    seats = PadSeat.objects.filter(Q(player=player) | Q(member__in=spellings))
+    theirs = Pad.objects.filter(pk__in=list(seats.values_list("pad", flat=True)))
+    # A line that they only claimed has the scorekeeper's word for someone, which is not theirs to erase.
+    player.pad_seats.filter(is_claimed=True).update(player=None, is_claimed=False)
+    seats.update(written_name="")
+    spellings.update(written_name="")
+    results.recount(theirs)
+    for pad in theirs.filter(ended_at=None):
+        broadcasts.page_changed(pad.group)
+
+
+def hand_on(guest: Player, account: Player) -> None:
+    """After their clubs have been. A pad that the account is also on stays the guest's."""
+    guest.pads.update(scorekeeper=account)
+    PadChange.objects.filter(by=guest).update(by=account)
+    seats = guest.pad_seats.exclude(pad__in=account.pad_seats.values("pad"))
+    moved = Pad.objects.filter(pk__in=list(guest.pad_seats.values_list("pad", flat=True)))
+    for member in account.memberships.all():
+        seats.filter(member__player=guest, member__club=member.club_id).update(member=member)
+    seats.update(player=account)
+    results.recount(moved)

@@ -1,0 +1,96 @@
+"""What finished pads come to: places, and lines in their clubs' standings. Never a rating or a leaderboard."""
+
+from django.db.models import QuerySet
+
+from games.clubs.services import placings
+from games.common.locks import lock_results
+from games.engine.scoring import final_places
+from games.live import broadcasts
+from games.models import ClubGame, Outcome, Pad, PadSeat, Placing
+from games.pads.queries import Scores, named_lines
+
+BATCH = 500
+_SEAT_FIELDS = (
+    "points",
+    "left_round",
+    "mark",
+    "written_name",
+    "member",
+    "player",
+    "is_claimed",
+    "is_disowned",
+    "total",
+    "place",
+    "outcome",
+)
+
+
+def save(scores: Scores) -> None:
+    """Write it as it now is, with all that follows from that."""
+    pad = scores.pad
+    settle(scores)
+    if pad.club and (pad.ended_at or pad.entry):
+        lock_results()
+        (entry := entry_for(pad)).save()
+        pad.entry = entry
+        placings.store([(entry, placings_of(scores))])
+        broadcasts.page_changed(pad.club.group)
+    pad.save()
+    PadSeat.objects.bulk_update(scores.seats, _SEAT_FIELDS)
+
+
+def recount(found: QuerySet[Pad]) -> None:
+    """After a change to who their seats are, which moves no place."""
+    lock_results()
+    ids = list(found.exclude(entry=None).values_list("pk", flat=True).distinct())
+    for start in range(0, len(ids), BATCH):
+        pads = (
+            Pad.objects.filter(pk__in=ids[start : start + BATCH])
+            .select_related("entry")
+            .prefetch_related(named_lines())
+        )
+        placings.store([(pad.entry, placings_of(Scores(pad, list(pad.seats.all())))) for pad in pads if pad.entry])
+
+
+def settle(scores: Scores) -> None:
+    """In memory alone."""
+    pad, seats, totals = scores.pad, scores.seats, scores.totals
+    left, unplaced = ({seat.index for seat in seats if seat.mark == mark} for mark in ("left", "stood_in"))
+    if pad.ended_at:  # A latecomer who finished no round has only their agreed score.
+        unplaced |= {seat.index for seat in seats if seat.joined_round and not scores.by_double(seat)}
+    is_placed = pad.ended_at and pad.flaw != ClubGame.Flaw.UNFINISHED
+    for seat, total, place in zip(seats, totals, final_places(totals, left, unplaced), strict=True):
+        seat.total, seat.place = total, place if is_placed else None
+        if seat.has_left or seat.was_stood_in:
+            seat.outcome = Outcome(seat.mark)
+        else:
+            seat.outcome = Outcome.UNFINISHED if not seat.place else Outcome.WON if seat.place == 1 else Outcome.LOST
+
+
+def entry_for(pad: Pad) -> ClubGame:
+    """Unsaved. A pad that is taken up again keeps its entry, and so any keeper's word that it is left out."""
+    entry = pad.entry or ClubGame(club=pad.club, is_real=True, path=pad.get_absolute_url())
+    entry.ended_at, entry.ended_early = pad.ended_at, pad.ended_early
+    entry.flaw = ClubGame.Flaw.VOID if pad.is_hidden else pad.flaw
+    return entry
+
+
+def placings_of(scores: Scores) -> list[Placing]:
+    return [
+        Placing(
+            member_id=(seat.member.merged_into_id or seat.member_id) if seat.member and not seat.is_disowned else None,
+            player_id=None if seat.written_name else seat.player_id,
+            name=seat.written_name,
+            mark=seat.mark,
+            place=seat.place,
+            total=seat.total or 0,
+            scores=scores.in_columns(seat),
+        )
+        for seat in (scores.seats if scores.pad.ended_at else ())
+    ]
+
+
+def delete(found: QuerySet[Pad]) -> None:
+    lock_results()
+    ClubGame.objects.filter(pad__in=found).delete()
+    found.delete()

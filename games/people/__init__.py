@@ -1,1 +1,0 @@
-"""People I look after: accounts with no password, which a personal link signs in."""

@@ -1,0 +1,83 @@
+"""Who a cookie stands for. A sign-in ends a year after its last use, not after its first."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.base import UpdateError
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import DatabaseError, connection
+from django.http import HttpRequest
+from django.utils import timezone
+
+from games.live.broadcasts import publish
+from games.models import Player, Restriction
+
+_RENEWED = "renewed_on"
+# Plain SQL, since it runs on every move and the ORM would take ten times as long to write it as the database to run it.
+_STATE = """
+    SELECT p.*, s.session_data,
+        (SELECT COUNT(*) FROM games_letter WHERE player_id = p.id AND NOT is_read),
+        (SELECT MAX(id) FROM games_letter WHERE player_id = p.id)
+    FROM games_player p, django_session s
+    WHERE p.id = %s AND s.session_key = %s AND s.expire_date > %s
+"""
+
+
+def note_sign_in(request: HttpRequest, **kwargs: Any) -> None:
+    request.session[_RENEWED] = timezone.now().date().isoformat()
+
+
+def renew(request: HttpRequest, player: Player) -> bool:
+    """Returns whether it did. Once a day, so that reading a page is seldom a write."""
+    session, today = request.session, timezone.now().date()
+    if session.get(_RENEWED) == today.isoformat():
+        return False
+    session[_RENEWED] = today.isoformat()
+    with suppress(UpdateError, DatabaseError):  # On a full disk, pages can still be read.
+        session.save()
+        Player.objects.filter(pk=player.pk).update(came_back_on=today)
+        return True
+    session.modified = False
+    return False
+
+
+def player_group(player_id: int) -> str:
+    return f"player.{player_id}"
+
+
+def login_changed(player_id: int) -> None:
+    """Has each of this player's sockets check that it is still signed in, and read their settings again."""
+    publish(player_group(player_id), {"type": "login.changed"})
+
+
+class Login:
+    def __init__(self, request: HttpRequest) -> None:
+        self._key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        # Set together and last, so that a read which fails half way vouches for nobody.
+        self._known: tuple[Player | None, Any] = None, None
+
+    def read(self) -> Player | None:
+        request = HttpRequest()
+        request.session = session = SessionStore(self._key)
+        # The state first: if the player changes between the two reads, the next `confirm` reads again.
+        state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
+        user = auth.get_user(request)
+        player = user if isinstance(user, Player) and not user.restriction(Restriction.SUSPEND) else None
+        self._known = player, state
+        return player
+
+    def confirm(self) -> Player | None:
+        """As `read`, for the price of one small query while neither the player nor the session has changed."""
+        player, state = self._known
+        if player and self._key and state and login_state(player.pk, self._key) == state:
+            return player
+        return self.read()
+
+
+def login_state(player_id: int, session_key: str) -> Any:
+    """A value that changes whenever the player, their session or their letters do. None if the session is gone."""
+    with connection.cursor() as cursor:
+        cursor.execute(_STATE, [player_id, session_key, connection.ops.adapt_datetimefield_value(timezone.now())])
+        return cursor.fetchone()

@@ -1,0 +1,1 @@
+"""Going over a game again: its record, its replay and its review."""

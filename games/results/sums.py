@@ -1,0 +1,111 @@
+"""The running sums behind statistics and leaderboards. Call under `results.lock_results`."""
+
+from collections.abc import Iterable, Sequence
+from datetime import tzinfo
+from itertools import groupby
+from typing import Any, TypeVar, cast
+
+from django.db.models import QuerySet
+
+from games.models import Career, Outcome, Player, Preset, Result, Rivalry, Site, Standing, Sums, Tally
+from games.models.results import periods
+from games.models.rows import select
+
+S = TypeVar("S", bound=Sums)
+
+
+def add_game(game: Sequence[Result]) -> None:
+    people, first, zone = [result.player_id for result in game], game[0], Site.current().zone
+    ledger = _Ledger(
+        zone,
+        [
+            *select(Career, player_id=people),
+            *select(Tally, player_id=people, rules_key=first.rules_key, size=first.size),
+            *select(Rivalry, player_id=people, other_id=people),
+            *select(Standing, player_id=people, period=list(periods(first.ended_at, zone).values())),
+        ],
+    )
+    for result in game:
+        ledger.add(result, game)
+    ledger.save()
+
+
+def recount(players: QuerySet[Player]) -> None:
+    """Throw away these players' sums, and add up their results again."""
+    for model in (Career, Tally, Rivalry):
+        model.objects.filter(player__in=players).delete()
+    Standing.objects.filter(player__in=players).exclude(board=Standing.RATING).delete()
+    ledger, people = _Ledger(Site.current().zone, []), set(players.values_list("pk", flat=True))
+    results = Result.objects.filter(game__in=Result.objects.filter(player__in=players).values("game")).order_by("pk")
+    for _, of_one_game in groupby(results.iterator(), key=lambda result: result.game_id):
+        game = list(of_one_game)
+        for result in game:
+            if result.player_id in people:
+                ledger.add(result, game)
+    ledger.save()
+
+
+def upsert(model: type[S], sums: Sequence[S]) -> None:
+    figures = [field.attname for field in model._meta.concrete_fields if field.attname not in ("id", *model.KEY)]
+    for row in sums:
+        row.pk = None  # Rows are matched on their key.
+    model._default_manager.bulk_create(sums, 500, update_conflicts=True, unique_fields=model.KEY, update_fields=figures)
+
+
+class _Ledger:
+    def __init__(self, zone: tzinfo, stored: Iterable[Sums]) -> None:
+        self.zone = zone
+        self.rows = {(type(row), *(getattr(row, field) for field in row.KEY)): row for row in stored}
+
+    def save(self) -> None:
+        for model in (Career, Tally, Rivalry, Standing):
+            upsert(model, [row for row in self.rows.values() if isinstance(row, model)])
+
+    def _count(self, model: type[S], *key: Any, won: bool) -> S:
+        if (model, *key) not in self.rows:
+            self.rows[model, *key] = model(**dict(zip(model.KEY, key, strict=True)))
+        row = cast(S, self.rows[model, *key])
+        row.games += 1
+        row.wins += won
+        return row
+
+    def add(self, result: Result, game: Sequence[Result]) -> None:
+        """Leaving counts as a game lost, even if nobody finished it. Points count only from games played out."""
+        if result.is_void or result.outcome in (Outcome.UNFINISHED, Outcome.STOOD_IN):
+            return
+        me, won = result.player_id, result.outcome == Outcome.WON
+        career = self._count(Career, me, won=won)
+        career.times_out += result.times_out
+        career.feet += result.feet
+        career.streak = career.streak + 1 if won else 0
+        career.best_streak = max(career.best_streak, career.streak)
+        if not result.has_hints:
+            self._add_standings(result, won)
+        if result.place is None:
+            return
+        if result.is_whole:
+            self._add_points(result, won)
+        for other in game:
+            if other is not result and other.place:
+                rivalry = self._count(Rivalry, me, other.player_id, won=result.place < other.place)
+                rivalry.losses += result.place > other.place
+
+    def _add_points(self, result: Result, won: bool) -> None:
+        tally = self._count(Tally, result.player_id, result.rules_key, result.size, won=won)
+        tally.preset = result.preset
+        tally.rounds += sum(points is not None for points in result.points)
+        tally.points += result.total
+        if result.outcome != Outcome.LEFT and (tally.best is None or result.total < tally.best):
+            tally.best = result.total
+
+    def _add_standings(self, result: Result, won: bool) -> None:
+        for kind, period in periods(result.ended_at, self.zone).items():
+            board = Standing.BOTS if result.with_bots else Standing.WINS
+            standing = self._count(Standing, result.player_id, period, board, won=won)
+            standing.order = -standing.wins
+            if result.place and result.preset == Preset.CLASSIC and result.is_whole and not result.with_bots:
+                standing = self._count(Standing, result.player_id, period, f"{Standing.AVERAGE}{result.size}", won=won)
+                standing.points += result.total
+                if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:
+                    # Rounded as it is shown, so that averages which look equal share a rank.
+                    standing.order = round(standing.points / standing.games, 1)

@@ -1,0 +1,1 @@
+"""House rules: in words, as a form, and saved under a name."""

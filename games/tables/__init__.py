@@ -1,0 +1,1 @@
+"""A game played online, from its first seat to its last move."""

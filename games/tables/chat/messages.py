@@ -1,0 +1,88 @@
+"""Talk at the table. It never raises a game's version, so it never makes a move stale."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.common.refusals import Refusal
+from games.models import Game, Message, Player, Restriction
+from games.models.tables import PHRASES
+from games.players.permissions import require_free_to, require_welcome
+from games.players.words import valid_message
+from games.tables.changes import bump_chat_version
+from games.tables.chat.audience import Audience, audience
+from games.tables.permissions import barred_from
+from games.tables.snapshot import Table
+
+BURST, BURST_SECONDS = 8, 20
+SHOWN_MESSAGES = 100
+
+
+def say(table: Table, author: Player, text: str, key: str = "") -> Table:
+    """A line whose `key` this author has already used here is not posted again."""
+    if author.is_child:
+        raise Refusal(_("Tap one of the phrases to chat."))
+    _post(table, author, key, text=valid_message(text))
+    return table
+
+
+def say_phrase(table: Table, author: Player, phrase: str, key: str = "") -> Table:
+    if phrase not in PHRASES:
+        raise Refusal(_("There is no such phrase."))
+    _post(table, author, key, phrase=phrase)
+    return table
+
+
+@transaction.atomic
+def _post(table: Table, author: Player, key: str, **words: str) -> None:
+    require_free_to(author, Restriction.MUTE)
+    require_welcome(author, is_public=table.game.is_public)
+    bump_chat_version(table.game.pk)
+    if key and table.game.pk in author.messages.filter(key=key).values_list("game", flat=True):
+        return
+    if author.pk in barred_from(table.game):
+        raise Refusal(_("The host has removed you from this table."))
+    if author.is_guest and audience(table.game).must_ask(table, author.pk, is_guest=True):
+        raise Refusal(_("A guest who is watching joins the chat once the host lets them."))
+    if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
+        reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
+        raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})
+    Message.objects.create(game_id=table.game.pk, author=author, key=key, **words)
+    if not table.game.is_public and table.seat_of(author.pk) is None:
+        table.game.watchers.add(author)
+
+
+def erase_messages(author: Player) -> None:
+    for game_id in set(author.messages.values_list("game", flat=True)):
+        bump_chat_version(game_id)
+    author.messages.all().delete()
+
+
+def latest_messages(game_id: int, *, with_hidden: bool = False) -> list[Message]:
+    """Oldest first."""
+    said = Message.objects.filter(game=game_id).select_related("author").order_by("-pk")
+    return list((said if with_hidden else said.filter(is_hidden=False))[:SHOWN_MESSAGES])[::-1]
+
+
+class Talk(NamedTuple):
+    version: int
+    messages: list[Message]
+    audience: Audience
+
+
+def reload_talk(seen: Talk, table: Table) -> Talk:
+    """If nothing has happened since `seen` but that people spoke, only their new lines are read."""
+    game, last = table.game, seen.messages[-1].pk if seen.messages else 0
+    said = Message.objects.filter(game=game.pk, pk__gt=last, is_hidden=False).select_related("author")
+    new = list(said.order_by("pk")[:SHOWN_MESSAGES]) if seen.version else []
+    # Each line raises the version by one, and so does every other change.
+    version = Game.objects.values_list("chat_version", flat=True).get(pk=game.pk)
+    if version != seen.version + len(new):
+        # The audience last, so that nobody is shown what was said after they were put out.
+        return Talk(version, latest_messages(game.pk), audience(game))
+    listed = {*(seat.player_id for seat in table.seats), *(watcher.pk for watcher in seen.audience.watchers)}
+    has_newcomer = any(message.author_id not in listed for message in new)
+    return Talk(version, [*seen.messages, *new][-SHOWN_MESSAGES:], audience(game) if has_newcomer else seen.audience)

@@ -1,0 +1,196 @@
+"""What someone may do at this table: what their seat, its host and the state of the game allow."""
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.common.locks import lock_player
+from games.common.refusals import Refusal
+from games.models import Block, Game, Member, Player, Restriction, Seat, Status
+from games.models.names import look_alike
+from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
+from games.players.permissions import require_free_to, require_welcome
+from games.tables.changes import Stale
+from games.tables.snapshot import Table
+
+MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put by.
+PUBLIC_PAUSES = 2  # For each player. Anyone can end a pause, so strangers can hold up a table no more often than this.
+
+
+def require_admitted(table: Table, player: Player) -> None:
+    """For someone who would take a seat."""
+    game = table.game
+    require_welcome(player, is_public=game.is_public, is_rated=game.is_rated)
+    require_wanted(table, player)
+
+
+def require_wanted(table: Table, player: Player) -> None:
+    if player.pk in barred_from(table.game):
+        raise Refusal(_("The host has removed you from this table."))
+    if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
+        raise Refusal(_("You cannot join this host’s tables."))
+
+
+def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:
+    """For a name that is not the site's to keep apart: a guest's, or that of someone for whom a seat is kept."""
+    for taken in [seat.short_name for seat in table.seats if seat != besides]:
+        if look_alike(name, taken):
+            reason = _("Someone at this table is already called %(name)s. Try adding an initial.")
+            raise Refusal(reason % {"name": taken})
+
+
+def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
+    seat = table.seat_of(player.pk)
+    if seat is None:
+        raise Refusal(_("You do not have a seat at this table."))
+    if seat.has_left:
+        raise Refusal(_("You have left this game."))
+    if to_play:
+        require_free_to(player, Restriction.BAN)
+        if seat.stand_in == Seat.StandIn.MODERATOR:
+            raise Refusal(_("A moderator has given your seat to a stand-in."))
+    return seat
+
+
+def require_hand(table: Table, player: Player) -> Seat:
+    """As `require_seat`, for whatever would show or use its tiles."""
+    seat = require_seat(table, player)
+    if seat.is_sealed:
+        raise Refusal(_("A moderator has helped to reset a password, so a stand-in finishes this round unseen."))
+    return seat
+
+
+def require_seat_after(table: Table, player: Player, round_number: int) -> Seat:
+    """As `require_seat`, in the break after this round."""
+    seat = require_seat(table, player)
+    if table.game.status != Status.BETWEEN or round_number != len(table.scores):
+        raise Stale
+    return seat
+
+
+def require_taken(table: Table, seat_id: int) -> Seat:
+    """By its id, since its index may have shifted."""
+    for seat in table.seats:
+        if seat.pk == seat_id:
+            return seat
+    raise Refusal(_("That seat is already empty."))
+
+
+def require_in_progress(table: Table) -> None:
+    if table.game.status not in (*LIVE, Status.PAUSED):
+        raise Refusal(_("This game is not in progress."))
+
+
+def require_waiting(table: Table) -> None:
+    if table.game.status == Status.ABORTED:
+        raise Refusal(_("This table has closed."))
+    if table.game.status != Status.WAITING:
+        raise Refusal(_("This game has already started."))
+
+
+def require_host(table: Table, player: Player) -> None:
+    if table.game.host_id != player.pk:
+        raise Refusal(_("Only the host can do that."))
+    require_waiting(table)
+
+
+def barred_from(game: Game) -> frozenset[int]:
+    """The players whom its host or its club has removed. One whom the club removes in mid-game plays it out."""
+    by_club = Member.objects.filter(club__games__game=game, status=Member.Status.REMOVED)
+    unseated = by_club.exclude(player__seats__game=game).values_list("player", flat=True)
+    return frozenset([*game.barred.values_list("pk", flat=True), *unseated])
+
+
+def require_room_for_another(player: Player) -> None:
+    require_free_to(player, Restriction.BAN)
+    lock_player(player)
+    mine = Game.objects.open_for(player)
+    put_by = mine.kept().filter(Q(status=Status.PAUSED) | Q(touched_at__lt=timezone.now() - PUT_BY_AFTER))
+    if mine.exclude(pk__in=put_by).count() >= MAX_OPEN_TABLES:
+        reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
+        raise Refusal(reason % {"most": MAX_OPEN_TABLES})
+
+
+def link_invites(game: Game) -> bool:
+    """Anyone can find a public table, and a finished game's link is passed around for its replay."""
+    return not (game.is_public or game.ended_at)
+
+
+def are_rules_fixed(table: Table) -> bool:
+    return table.game.is_rated and len(table.seats) + len(table.invited) > 1
+
+
+def why_no_sharing(table: Table) -> str:
+    return _("In a rated game, everyone needs a device of their own.") if table.game.is_rated else ""
+
+
+def require_sharing(table: Table) -> None:
+    if reason := why_no_sharing(table):
+        raise Refusal(reason)
+
+
+def can_be_asked_for(table: Table, seat: Seat) -> bool:
+    """A bot's seat, or that of a guest, who has no password to come back with. Someone else must be there to ask."""
+    is_lost = seat.player and seat.player.is_guest and not (seat.has_left or seat.player.is_deleted)
+    return table.game.status in OPEN and bool(seat.is_bot or is_lost) and decider_id(table, seat.pk) is not None
+
+
+def decider_id(table: Table, seat_id: int | None) -> int | None:
+    """The host, or the next in line when the seat that is asked for is the host's own."""
+    holder_id = next((seat.player_id for seat in table.seats if seat.pk == seat_id), None)
+    return next((pk for pk in table.hosts_in_line if pk != holder_id), None)
+
+
+def require_may_ask(table: Table, player: Player, seat: Seat | None) -> None:
+    if table.game.status not in OPEN:
+        raise Refusal(_("This game is over."))
+    if table.seat_of(player.pk):
+        raise Refusal(_("You already have a seat at this table."))
+    require_free_to(player, Restriction.BAN)
+    if seat is None:
+        require_welcome(player, is_public=table.game.is_public)
+        require_wanted(table, player)
+    else:
+        require_admitted(table, player)
+        if not can_be_asked_for(table, seat):
+            raise Refusal(_("That seat cannot be asked for."))
+        if _is_under_sanction(seat):
+            raise Refusal(_("A moderator has restricted that seat’s player, so it cannot change hands."))
+        require_room_for_another(player)
+    if player.is_guest:
+        require_distinct(table, player.name, besides=seat)
+
+
+def _is_under_sanction(seat: Seat) -> bool:
+    kinds = (Restriction.MUTE, Restriction.BAN, Restriction.SUSPEND)
+    holder = Player.objects.filter(pk=seat.player_id or 0).first()
+    return seat.stand_in == Seat.StandIn.MODERATOR or bool(holder and any(map(holder.restriction, kinds)))
+
+
+def why_no_hold(table: Table, seat: Seat) -> str:
+    if table.game.is_public:
+        return _("At a public table, the next round cannot be held up.")
+    if table.game.is_rated and seat.hold == Seat.Hold.USED:
+        return _("In a rated game, each player can hold the countdown once a round.")
+    return ""
+
+
+def why_no_pause(table: Table, seat: Seat) -> str:
+    if table.game.is_rated:
+        return _("A rated game cannot be paused.")
+    if table.game.is_public and len(table.people) > 1 and seat.pauses >= PUBLIC_PAUSES:
+        return _("At a public table, each player can pause %(most)d times a game.") % {"most": PUBLIC_PAUSES}
+    return ""
+
+
+def why_no_finish(table: Table) -> str:
+    game = table.game
+    if game.is_rated:
+        return _("A rated game is played to its end.")
+    if game.status not in OPEN:
+        return _("This game is not in progress.")
+    if not table.scores:
+        return _("A game can finish early once a round has been played.")
+    if game.status == Status.PAUSED and game.paused_by_id is None:
+        return _("A moderator has paused the game.")
+    return ""

@@ -1,0 +1,1 @@
+"""From the first deal to the end. Each step runs inside `changing`."""

@@ -1,0 +1,1 @@
+"""A table as HTML, SVG and sentences."""

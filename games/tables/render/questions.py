@@ -1,0 +1,96 @@
+"""What follows from who has the table open, and what waits on their yes or no."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games.common.formats import few
+from games.live.lines import Lines, render_lines
+from games.live.stencils import Memo, Stencils
+from games.models import JoinRequest, Seat
+from games.tables.permissions import decider_id, why_no_finish
+from games.tables.play import breaks
+from games.tables.presence import Company, can_hand_over, is_host_away
+from games.tables.snapshot import Table
+
+_Button = tuple[str, object, str]  # Its action, value and label.
+_Question = tuple[str, _Button | None, _Button]
+
+
+class Attendance(NamedTuple):
+    here: frozenset[int]  # Seats.
+    can_hand_over: bool
+    is_host_away: bool
+    awaited: tuple[int, ...]  # The seats that have yet to agree to finish, if any has.
+
+
+def attendance(table: Table, company: Company) -> Attendance:
+    is_proposed = any(seat.wants_to_finish for seat in table.seats)
+    return Attendance(
+        frozenset([seat.index for seat in table.seats if company.attends(seat)]),
+        can_hand_over(table, company),
+        is_host_away(table, company),
+        tuple(seat.index for seat in breaks.yet_to_agree(table, company)) if is_proposed else (),
+    )
+
+
+def has_questions(table: Table) -> bool:
+    return not table.game.ended_at and bool(table.requests or any(seat.wants_to_finish for seat in table.seats))
+
+
+def question(stencil: Stencils, memo: Memo, table: Table, player_id: int | None, present: Attendance) -> Lines:
+    """One at a time, for this viewer."""
+    found = _about_requests(table, player_id, present.here) or _about_finishing(table, player_id, present.awaited)
+    return memo(_render, stencil, *found) if found else Lines()
+
+
+def _render(stencil: Stencils, sentence: str, yes: _Button | None, no: _Button) -> Lines:
+    return render_lines("tables/play/question.html", {"sentence": sentence, "yes": yes, "no": no})
+
+
+def _about_requests(table: Table, player_id: int | None, here: frozenset[int]) -> _Question | None:
+    for request in table.requests:
+        is_open = request.state == JoinRequest.State.OPEN
+        decider = table.seat_of(decider_id(table, request.seat_id))
+        if request.player_id == player_id and not table.seat_of(player_id):
+            if is_open and decider:
+                waiting = _("Waiting for %(name)s to let you in.") % {"name": decider.short_name}
+                return waiting, None, ("withdraw", "", _("Cancel"))
+            return _("You have not been let in this time."), None, ("withdraw", "", _("OK"))
+        if is_open and decider and decider.player_id == player_id and not table.seat_of(request.player_id):
+            seat = next((seat for seat in table.seats if seat.pk == request.seat_id), None)
+            return (
+                _asks(request, seat, here),
+                ("let_in", request.pk, _("Let them in")),
+                ("decline", request.pk, _("No")),
+            )
+    return None
+
+
+def _asks(request: JoinRequest, seat: Seat | None, here: frozenset[int]) -> str:
+    if seat is None:
+        sentence = _("%(asker)s is watching, and asks to join the chat.")
+    elif seat.kept_for:
+        sentence = _("%(asker)s has come, and asks for the seat kept for %(name)s.")
+    elif seat.is_bot:
+        sentence = _("%(asker)s asks to play in place of %(name)s.")
+    elif seat.index in here:
+        sentence = _("Someone on another device asks for %(name)s’s seat and tiles, but %(name)s is still connected.")
+    else:
+        sentence = _("Someone says that they are %(name)s, and asks for that seat back. Is it them?")
+    return sentence % {"asker": request.player, "name": seat and seat.short_name}
+
+
+def _about_finishing(table: Table, player_id: int | None, awaited: tuple[int, ...]) -> _Question | None:
+    mine, names = table.seat_of(player_id), table.names
+    agreed = [names[seat.index] for seat in table.seats if seat.wants_to_finish and not seat.has_left]
+    if mine is None or mine.has_left or not agreed or why_no_finish(table):
+        return None
+    finish, play_on = ("finish", len(table.scores), _("Finish here")), ("play_on", "", _("Play on instead"))
+    if not mine.wants_to_finish:
+        sentence = _("Finish here, with the scores after round %(round)d? Agreed so far: %(names)s.")
+        return sentence % {"round": len(table.scores), "names": few(agreed)}, finish, play_on
+    if awaited:
+        sentence = _("Waiting for %(names)s to agree to finish.")
+        return sentence % {"names": few([names[index] for index in awaited])}, None, play_on
+    return _("Everyone who is still here has agreed to finish."), finish, play_on

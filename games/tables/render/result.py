@@ -1,0 +1,250 @@
+"""The end of a round and of a game: who is ahead, the hands, the podium, the race and the score sheet."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from operator import add
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.common.charts import ticks_between
+from games.common.formats import listed
+from games.engine import TableView, Tile, hand_points, tile_points
+from games.engine.scoring import places
+from games.models import Seat, Status
+from games.rules.book import line
+from games.tables.render import words
+from games.tables.snapshot import Table
+
+_STEPS = 3
+_WIDTH, _HEIGHT = 360, 190
+_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 12, 12, 24
+
+
+class ShownHand(NamedTuple):
+    seat: Seat
+    tiles: list[tuple[Tile, str]]  # Each with its cost.
+    points: int
+    total: int
+    rank: int | None
+    climb: int  # Places gained in this round.
+    filled_in: str
+
+    @property
+    def distance(self) -> int:
+        return abs(self.climb)
+
+
+def result(table: Table, view: TableView) -> dict[str, Any]:
+    """What tables/result/result.html shows, apart from the sheet."""
+    names = table.names
+    shown: dict[str, Any] = {
+        "why": words.ending(view, names),
+        "last_turn": words.latest(view, names, words.credited(table.movers, view, table.seats)),
+        "hands": _hands(table, view),
+        "target": _target(table),
+    }
+    if table.game.status == Status.FINISHED:
+        shown |= {
+            **podium(table.seats, names),
+            "ended_early": _ended_early(table),
+            "highlights": _highlights(table),
+            "race": race(table),
+            "code": table.game.code,
+            "is_among_people": len(table.people) > 1,
+        }
+    return shown
+
+
+def podium(seats: Sequence[Any], names: Sequence[str]) -> dict[str, Any]:
+    """What tables/result/podium.html and its headline show, for an online game's seats or a score pad's."""
+    ordered = sorted(seats, key=lambda seat: best_first(seat.place, seat.has_left))
+    steps = [seat for seat in ordered if seat.place and seat.place <= _STEPS and not seat.has_left]
+    steps = steps if len(steps) <= _STEPS else [seat for seat in steps if seat.place != steps[_STEPS].place]
+    return {
+        "headline": headline([names[seat.index] for seat in ordered if seat.place == 1 and not seat.has_left]),
+        "places": [(seat, seat in steps) for seat in ordered],
+    }
+
+
+def _hands(table: Table, view: TableView) -> list[ShownHand]:
+    """In the order of the standings. After the first round nobody has moved, since all began level."""
+    after_each, movers = running_totals(table), words.credited(table.movers, view, table.seats)
+    totals, shown = table.totals, ranks(table)
+    now, before = places(totals, table.left), places(after_each[-2] if len(after_each) > 1 else totals, table.left)
+    hands = [
+        ShownHand(
+            seat,
+            [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
+            hand_points(held, view.rules),
+            total,
+            shown[seat.index],
+            before[seat.index] - now[seat.index] if tuple(shown) == now else 0,
+            words.filled_in_round(view, movers, seat.index),
+        )
+        for seat, held, total in zip(table.seats, view.shown_hands, totals, strict=True)
+    ]
+    return [hands[seat.index] for seat in in_order(table)]
+
+
+def headline(winners: Sequence[str]) -> str:
+    if not winners:
+        return _("Nobody stayed to win")
+    sentence = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
+    return sentence % {"names": listed(winners)}
+
+
+def _target(table: Table) -> str:
+    rules = table.game.rules
+    if not rules.is_reached(table.totals):
+        return f"{line(rules, 'target')}." if rules.target and not table.game.ended_at else ""
+    there = [name for name, total in zip(table.names, table.totals, strict=True) if total >= rules.target]
+    sentence = ngettext(
+        "%(names)s reached %(target)d, which ends the game.",
+        "%(names)s reached %(target)d, which ends the game.",
+        len(there),
+    )
+    return sentence % {"names": listed(there), "target": rules.target}
+
+
+def _ended_early(table: Table) -> str:
+    facts = {"played": len(table.scores), "rounds": table.game.rules.rounds}
+    return _("Finished early, after round %(played)d of %(rounds)d.") % facts if table.game.ended_early else ""
+
+
+def _highlights(table: Table) -> list[str]:
+    """The two most telling that hold."""
+    found = (_comeback(table), _close_finish(table), _clean_rounds(table), _heaviest_hand(table))
+    return [sentence for sentence in found if sentence][:2]
+
+
+def _comeback(table: Table) -> str:
+    winners, after_each = [seat for seat in table.seats if seat.place == 1], running_totals(table)
+    if len(winners) != 1 or len(after_each) < 2 or table.totals[winners[0].index] != min(table.totals):
+        return ""
+    behind, number = max((totals[winners[0].index] - min(totals), n) for n, totals in enumerate(after_each, 1))
+    if not behind:
+        return _("%(name)s was never behind.") % {"name": table.names[winners[0].index]}
+    sentence = ngettext(
+        "%(name)s came back from %(points)d point behind after round %(round)d.",
+        "%(name)s came back from %(points)d points behind after round %(round)d.",
+        behind,
+    )
+    return sentence % {"name": table.names[winners[0].index], "points": behind, "round": number}
+
+
+def _close_finish(table: Table) -> str:
+    leaders = [table.totals[seat.index] for place in (1, 2) for seat in table.seats if seat.place == place]
+    margin = leaders[1] - leaders[0] if len(leaders) > 1 and not table.left else 0
+    sentence = ngettext("It was won by only %(points)d point.", "It was won by only %(points)d points.", margin)
+    return sentence % {"points": margin} if 0 < margin <= 5 else ""
+
+
+def _clean_rounds(table: Table) -> str:
+    counts = [sum(points[seat.index] == 0 for points in table.scores.values()) for seat in table.seats]
+    most = max(counts)
+    if most < 2 or counts.count(most) > 1:
+        return ""
+    name = table.names[counts.index(most)]
+    return _("%(name)s scored nothing in %(count)d rounds.") % {"name": name, "count": most}
+
+
+def _heaviest_hand(table: Table) -> str:
+    points, number, index = max(
+        (points, number, index)
+        for number, scores in enumerate(table.scores.values(), 1)
+        for index, points in enumerate(scores)
+    )
+    facts = {"name": table.names[index], "points": points, "round": number}
+    return _("%(name)s was caught with %(points)d points in round %(round)d.") % facts if points > 1 else ""
+
+
+def ranks(table: Table) -> Sequence[int | None]:
+    """By seat. Whoever left is last, and in the end a seat that a stand-in mostly played has none."""
+    if table.game.status == Status.FINISHED:
+        return [seat.place for seat in table.seats]
+    return places(table.totals, table.left)
+
+
+def best_first(rank: int | None, has_left: bool) -> tuple[bool, bool, int]:
+    """A key to sort by."""
+    return rank is None, has_left, rank or 0
+
+
+def in_order(table: Table) -> list[Seat]:
+    by_seat = ranks(table)
+    return sorted(table.seats, key=lambda seat: best_first(by_seat[seat.index], seat.has_left))
+
+
+def running_totals(table: Table) -> list[tuple[int, ...]]:
+    """Each seat's total after each round, in the order played."""
+    return list(accumulate(table.scores.values(), lambda totals, points: tuple(map(add, totals, points))))
+
+
+def race(table: Table) -> dict[str, Any] | None:
+    """What common/race.html draws. Totals all climb together and would tangle, so it shows the gaps between them."""
+    gaps = [[total - min(totals) for total in totals] for totals in [(0,) * len(table.seats), *running_totals(table)]]
+    rounds = len(gaps) - 1
+    if rounds < 2:
+        return None
+    ticks = ticks_between(0, max(map(max, gaps)))
+
+    def across(number: int) -> str:
+        return str(round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * number / rounds))
+
+    def down(gap: int) -> str:
+        return str(round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * gap / ticks[-1]))
+
+    return {
+        "caption": _("The race: points behind the leader after each round"),
+        "width": _WIDTH,
+        "height": _HEIGHT,
+        "left": _LEFT,
+        "right": _WIDTH - _RIGHT,
+        "ticks": [{"value": f"+{tick}" if tick else "0", "y": down(tick)} for tick in ticks],
+        "rounds": [{"number": number, "x": across(number)} for number in range(1, rounds + 1)],
+        "lines": [
+            {
+                "index": seat.index,
+                "name": seat.name,
+                "path": "M" + "L".join(f"{across(n)} {down(gap[seat.index])}" for n, gap in enumerate(gaps)),
+                "end": down(gaps[-1][seat.index]),
+            }
+            for seat in in_order(table)
+        ],
+    }
+
+
+def score_sheet(table: Table, latest: int, *, is_ranked: bool = False) -> dict[str, Any]:
+    """`latest` is the double whose column stands out. The rows are in the order of the seats, or of the standings."""
+    points = [{double: scores[seat.index] for double, scores in table.scores.items()} for seat in table.seats]
+    sheet = sheet_of(_doubles(table), latest, list(zip(table.names, points, table.totals, strict=True)))
+    return {**sheet, "rows": [sheet["rows"][seat.index] for seat in in_order(table)]} if is_ranked else sheet
+
+
+def sheet_of(
+    doubles: Sequence[int], latest: int | None, lines: Sequence[tuple[str, Mapping[int, int | None], int | str]]
+) -> dict[str, Any]:
+    """What tables/result/sheet.html shows. Each line is a name, its points by double, and its total."""
+    return {
+        "is_long": len(doubles) > 7,
+        "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
+        "rows": [
+            {
+                "name": name,
+                "index": index,
+                "total": total,
+                "cells": [{"points": points.get(double), "is_latest": double == latest} for double in doubles],
+            }
+            for index, (name, points, total) in enumerate(lines)
+        ],
+    }
+
+
+def _doubles(table: Table) -> Sequence[int]:
+    """The classic sheet always has 0 to 6. A bigger one leaves out the doubles that will never open a round."""
+    rules = table.game.rules
+    if rules.set > 6 and table.game.status == Status.FINISHED:
+        return sorted(table.scores)
+    return sorted(rules.doubles[: rules.rounds] if rules.set > 6 and rules.opener != "highest_held" else rules.doubles)

@@ -1,0 +1,96 @@
+"""The person who is looking at a table, and how they could get a seat at it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from games.live.lines import Lines
+from games.live.stencils import Stencils, stencils
+from games.models import Kind, Player, Restriction, Seat
+from games.models.players import FACES
+from games.players import permissions
+from games.players.permissions import why_not
+from games.tables.permissions import can_be_asked_for
+from games.tables.snapshot import Table
+
+SOMEONE_ELSE = -1  # In place of the id of a signed-in viewer whose own makes no difference.
+_FEW = 3
+
+
+class Viewer(NamedTuple):
+    player_id: int | None
+    site_url: str  # The address to put in an invite.
+    blocked: frozenset[int] = frozenset()
+    muted: str = ""  # The explanation, for someone who is.
+    is_banned: bool = False
+    look: str = ""
+    hand_order: str = ""
+    settings: Lines = Lines()  # The menu's buttons for changing them.
+    kind: str = Kind.GUEST  # Which is what a visitor would become.
+    has_name: bool = False
+    is_new: bool = False  # They have yet to finish a game.
+
+    @property
+    def is_guest(self) -> bool:
+        return self.player_id is not None and self.kind == Kind.GUEST
+
+    def can_play(self, seat: Seat | None) -> bool:
+        """As `permissions.require_seat` decides it, so that no button is offered which could only be refused."""
+        return seat is not None and not (seat.has_left or self.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
+
+
+def load_viewer(player: Player | None, site_url: str) -> Viewer:
+    if player is None:
+        return Viewer(None, site_url)
+    return Viewer(
+        player.pk,
+        site_url,
+        blocked=frozenset(player.blocks.values_list("blocked", flat=True)),
+        muted=why_not(player, Restriction.MUTE),
+        is_banned=player.restriction(Restriction.BAN) is not None,
+        look=player.look,
+        hand_order=player.hand_order,
+        settings=_settings(stencils(), tuple(player.preferences.items())),
+        kind=player.kind,
+        has_name=not player.is_guest or bool(player.guest_name),
+        is_new=not player.results.exists(),
+    )
+
+
+@lru_cache(maxsize=512)
+def _settings(stencil: Stencils, preferences: tuple[tuple[str, bool | str], ...]) -> Lines:
+    values, labels = dict(preferences), {field.name: field.verbose_name for field in Player._meta.fields}
+    switches = tuple((name, labels[name], values[name]) for name in Player.SWITCHES)
+    worded = {name: tuple(options) for name, options in Player.CHOICES.items() if name != "face"}
+    choices = tuple((name, labels[name], values[name], options) for name, options in worded.items())
+    return stencil(
+        "tables/settings.html", switches=switches, choices=choices, faces=tuple(FACES), my_face=values["face"]
+    )
+
+
+class Reader(NamedTuple):
+    language: str
+    viewer: Viewer
+
+
+class WaysIn(NamedTuple):
+    claims: tuple[tuple[int, str], ...] = ()  # The id and name of each seat that is kept, or is a guest's.
+    likely: tuple[tuple[int, str], ...] = ()  # Those that the table itself offers, while they are few.
+    bots: tuple[tuple[int, str], ...] = ()
+
+
+def why_kept_out(table: Table, viewer: Viewer) -> str:
+    return permissions.why_kept_out(viewer.kind, is_public=table.game.is_public, is_rated=table.game.is_rated)
+
+
+def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
+    is_asking = any(request.player_id == viewer.player_id for request in table.requests)
+    if is_asking or viewer.is_banned or table.seat_of(viewer.player_id) or why_kept_out(table, viewer):
+        return WaysIn()
+    seats = [seat for seat in table.seats if can_be_asked_for(table, seat)]
+    claims = [seat for seat in seats if seat.kept_for or (seat.player_id and viewer.kind == Kind.GUEST)]
+    # Someone who has lost their cookie has no name, and their seat is unattended.
+    lost = [] if viewer.has_name else [seat for seat in claims if seat.index not in here and not seat.device_id]
+    likely = [seat for seat in claims if seat.kept_for or seat in lost]
+    bots = [seat for seat in seats if seat.is_bot and not seat.kept_for]
+    groups = claims, likely if len(likely) <= _FEW else [], bots
+    return WaysIn(*(tuple((seat.pk, seat.short_name) for seat in group) for group in groups))

@@ -1,0 +1,81 @@
+"""A table before its first deal."""
+
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.common.formats import listed
+from games.common.site import qr_code
+from games.engine.rules import MIN_PLAYERS, PRESETS
+from games.models import BotLevel, Kind, Player, Preset, Seat, Status
+from games.models.players import FACES
+from games.tables.permissions import are_rules_fixed, why_no_sharing
+from games.tables.render.viewer import Viewer, ways_in, why_kept_out
+from games.tables.snapshot import Table
+
+
+class _Chair(NamedTuple):
+    place: str  # The classes that put it at the table.
+    seat: Seat | None = None
+    is_here: bool | None = None
+    kept_for: Player | None = None
+    device: Seat | None = None  # That of whoever seated them at theirs.
+
+
+def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_away: bool = False) -> SafeString:
+    game, taken = table.game, len(table.seats)
+    invite_url = viewer.site_url + game.get_absolute_url()
+    rules = game.rules_for(max(taken, MIN_PLAYERS))
+    context = {
+        "game": game,
+        "viewer": viewer,
+        "me": table.seat_of(viewer.player_id),
+        "chairs": _chairs(table, here),
+        "are_rules_fixed": are_rules_fixed(table),
+        "faces": FACES,
+        "presets": [(name, Preset(name).label) for name in PRESETS],
+        "free_seats": table.free_seats,
+        "invited": table.invited,
+        "missing": listed([str(player) for player in table.invited]),
+        "is_invited": any(player.pk == viewer.player_id for player in table.invited),
+        "is_host_away": is_host_away,
+        "can_start": (len(here) if game.is_rated and is_host_away else taken) >= MIN_PLAYERS,
+        "host": table.seat_of(game.host_id),
+        "is_host": viewer.player_id == game.host_id,
+        "is_barred": viewer.player_id in table.barred,
+        "why_kept_out": why_kept_out(table, viewer),
+        "ways": ways_in(table, viewer, here),
+        "code": game.code,
+        "can_share": viewer.kind != Kind.CHILD and not why_no_sharing(table),
+        "invite_url": invite_url,
+        "qr_code": qr_code(invite_url),
+        "levels": BotLevel.choices,
+        "rules": rules,
+        "hand_may_shrink": game.rules_for(game.capacity).hand < rules.hand,
+        "seconds": game.clock_seconds,
+    }
+    return render_to_string("tables/seating/waiting.html", context)
+
+
+def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:
+    """Clockwise, in the order of play: along one side of the table, and back along the other."""
+    capacity = table.game.capacity
+    side = (capacity + 1) // 2
+    places = [f"near at{n + 1}" if n < side else f"far at{2 * side - n}" for n in range(capacity)]
+    free = iter(places)
+    chairs = [
+        _Chair(next(free), seat, None if seat.is_bot else seat.index in here, device=table.seat_of(seat.device_id))
+        for seat in table.seats
+    ]
+    chairs += [_Chair(next(free), kept_for=player) for player in table.invited]
+    return chairs + [_Chair(place) for place in free]
+
+
+def invitation(table: Table) -> str:
+    """The title of a link's preview. The page itself names the host to anyone who opens it."""
+    host = table.seat_of(table.game.host_id)
+    if host is None or table.game.status != Status.WAITING:
+        return _("A game of Chicken Foot")
+    return _("%(name)s invites you to Chicken Foot") % {"name": host.name}

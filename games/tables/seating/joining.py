@@ -1,0 +1,114 @@
+"""What "Take a seat" does, and the rematch: the same people, bots and rules at a new table."""
+
+from contextlib import suppress
+from itertools import chain
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from games.common.refusals import Refusal
+from games.live import broadcasts
+from games.models import Block, ClubGame, Game, Member, Player, Status
+from games.players.logins import login_changed
+from games.tables.changes import Unchanged, changing, update_seat
+from games.tables.seating import arranging, latecomers, lobby
+from games.tables.snapshot import Table, load_table
+
+
+def take_seat(seen: Table, player: Player) -> Table:
+    """As `lobby.join`, or the seat that is kept for them. The last of a rematch's players to come starts it too."""
+    if player not in seen.invited and (kept := latecomers.kept_for(seen, player)):
+        return latecomers.ask(seen, player, kept.pk)
+    last_game = seen.is_rematch and Game.objects.filter(rematch=seen.game, seats__player=player).first()
+    with transaction.atomic():
+        return start_if_full(rejoin(seen, player, last_game)) if last_game else lobby.join(seen, player)
+
+
+def rejoin(seen: Table, player: Player, last_game: Game) -> Table:
+    """At its rematch, in the place that they had, and with whoever shared their device."""
+    joined = lobby.join(seen, player)
+    table = bring_device(joined, player, last_game)
+    return arranging.seat_as_before(table, last_game, newcomers=1 + len(table.seats) - len(joined.seats))
+
+
+def bring_device(table: Table, owner: Player, last_game: Game) -> Table:
+    shared = last_game.seats.filter(device=owner).values("player")
+    for person in owner.dependants.filter(pk__in=shared).order_by("pk"):
+        if person in table.invited:
+            with suppress(Refusal):  # A ban or a limit of theirs must not keep the others out.
+                table = lobby.join(table, person, device=owner)
+    return table
+
+
+def start_if_full(table: Table) -> Table:
+    is_full = table.game.status == Status.WAITING and len(table.seats) == table.game.capacity
+    return lobby.start(table, table.game.host) if is_full and not lobby.missing_from_rated(table) else table
+
+
+def accept_rematch(seen: Table, player: Player) -> Table:
+    """Make the rematch, or join it if it has a seat for them, and start it once everyone has.
+
+    Returns the old table, which points to it.
+    """
+    # The old game's lock makes two taps at once take turns, so the second finds the first one's table.
+    with changing(seen) as old:
+        if old.seat_of(player.pk) is None:
+            raise Refusal(_("You do not have a seat at this table."))
+        if old.game.ended_at is None or old.round is None:
+            raise Refusal(_("A rematch can be offered once the game is over."))
+        new = offered = load_table(old.game.rematch_id) if old.game.rematch_id else None
+        if new is None or new.game.status == Status.ABORTED:
+            new = _like(old, player)
+            _keep_in_club(old.game, new.game, player)
+        elif _has_seat_for(new, player):
+            new = rejoin(new, player, old.game)
+        new = start_if_full(new)
+        if new is offered:
+            raise Unchanged
+        old.game.rematch_id, old.rematch_status = new.game.pk, new.game.status
+    return old
+
+
+def _has_seat_for(table: Table, player: Player) -> bool:
+    if table.game.status != Status.WAITING or table.seat_of(player.pk) or player.pk in table.barred:
+        return False
+    return player in table.invited or table.free_seats > 0
+
+
+def _like(old: Table, host: Player) -> Table:
+    game = old.game
+    new = lobby.open_table(
+        host,
+        game.preset,
+        house_rules=game.house_rules,
+        capacity=len(old.seats),
+        is_public=game.is_public,
+        is_rated=game.is_rated,
+        clock_seconds=game.clock_seconds,
+    )
+    for seat in old.seats:
+        if seat.is_bot:
+            new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
+            update_seat(new.seats[-1], kept_for=seat.kept_for, kept_for_account_id=seat.kept_for_account_id)
+    blocks = Block.objects.filter(Q(player=host) | Q(blocked=host)).values_list("player", "blocked")
+    blocked = set(chain(*blocks))
+    stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
+    with changing(new) as new:
+        new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
+        new.game.invited.set(new.invited)
+        new.barred = frozenset(game.barred.values_list("pk", flat=True)) - {host.pk}
+        new.game.barred.set(new.barred)
+    for player in new.invited:
+        login_changed(player.pk)  # For their home page.
+    new = bring_device(new, host, game)
+    return arranging.seat_as_before(new, game, newcomers=len(new.seats))
+
+
+def _keep_in_club(old: Game, new: Game, host: Player) -> None:
+    """A rematch that a member offers is the club's too, and keeps no seat for anyone whom it has removed."""
+    entries = old.club_games.filter(club__members__in=host.memberships.active(), club__is_closed=False)
+    for entry in entries.select_related("club"):
+        ClubGame.objects.create(club=entry.club, game=new)
+        new.invited.remove(*entry.club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
+        broadcasts.page_changed(entry.club.group)

@@ -1,0 +1,254 @@
+"""Making a table and filling its seats, up to the first deal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.bots import LEVELS
+from games.common.refusals import Refusal
+from games.engine import Rules
+from games.engine.rules import MIN_PLAYERS
+from games.models import BotLevel, Closing, Game, Player, Preset, Seat, Status
+from games.models.names import name_key
+from games.players.permissions import require_may_share_device, require_may_type, require_welcome
+from games.rules.services import choose_clock, settle_rules
+from games.tables.changes import bump_chat_version, changing, lobby_changed, update_seat
+from games.tables.permissions import (
+    require_admitted,
+    require_distinct,
+    require_host,
+    require_room_for_another,
+    require_seat,
+    require_taken,
+    require_waiting,
+)
+from games.tables.play import absence, ending, rounds
+from games.tables.presence import PATIENCE, company_at, is_host_away
+from games.tables.snapshot import Table, load_table
+
+QUICK_GAME_BOTS = 2
+
+
+def open_table(
+    host: Player,
+    preset_name: str = Preset.CLASSIC,
+    *,
+    house_rules: Rules | None = None,
+    capacity: int | None = None,
+    is_public: bool = False,
+    is_rated: bool = False,
+    clock_seconds: int | None = None,
+) -> Table:
+    """A new table with its host in the first seat. `house_rules` overrides the preset."""
+    preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
+    require_welcome(host, is_public=is_public, is_rated=is_rated)
+    with transaction.atomic():
+        require_room_for_another(host)
+        game = Game(
+            host=host,
+            capacity=capacity,
+            is_public=is_public,
+            is_rated=is_rated,
+            clock_seconds=choose_clock(clock_seconds, is_public, is_rated),
+        )
+        game.take_rules(preset_name, rules)
+        game.save()
+        Seat.objects.create(game=game, index=0, player=host)
+        if is_public:
+            lobby_changed()
+        return load_table(game.pk)
+
+
+def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
+    with transaction.atomic():
+        table = open_table(player)
+        for _bot in range(QUICK_GAME_BOTS):
+            table = add_bot(table, player, level)
+        return start(table, player)
+
+
+@transaction.atomic
+def deal_in(players: Sequence[Player], preset_name: str, **options: Any) -> Table:
+    """A game under way, for people whom someone else has put together. `options` are those of `open_table`."""
+    host, *others = players
+    with changing(open_table(host, preset_name, capacity=len(players), **options)) as table:
+        for player in others:
+            require_room_for_another(player)
+            _add_seat(table, player=player)
+    return start(table, host)
+
+
+def join(seen: Table, player: Player, *, device: Player | None = None, may_share_name: bool = False) -> Table:
+    """`device` is whoever seats them at their own. `may_share_name` is for a guest whom the others already know."""
+    with changing(seen) as table:
+        if table.seat_of(player.pk):
+            raise Refusal(_("You already have a seat at this table."))
+        require_waiting(table)
+        require_admitted(table, player)
+        if device:
+            require_may_share_device(player)
+        if player.is_guest and not (may_share_name or player in table.invited):
+            require_distinct(table, player.name)
+        require_room_for_another(player)
+        _uninvite(table, player.pk)
+        _add_seat(table, player=player, device=device)
+    return table
+
+
+def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "") -> Table:
+    with changing(seen) as table:
+        require_host(table, host)
+        if table.game.is_rated:
+            raise Refusal(_("Rated games are for people only."))
+        if level not in LEVELS:
+            raise Refusal(_("A bot can be easy, medium or hard."))
+        seated = {seat.bot_name for seat in table.seats}
+        name = name or next((free for free in LEVELS[level].names if free not in seated), "")
+        _add_seat(table, bot_name=name, bot_level=level)
+    return table
+
+
+def keep_seat(seen: Table, host: Player, name: str) -> Table:
+    """For someone who is late. `name` must be valid."""
+    with transaction.atomic():
+        with changing(seen) as table:
+            require_host(table, host)
+            if table.game.is_rated:
+                raise Refusal(_("A rated game needs everyone here from the start."))
+            require_may_type(host)
+            require_distinct(table, name)
+            for player in table.invited:
+                if name_key(player.name) == name_key(name):
+                    _uninvite(table, player.pk)
+        table, account = add_bot(table, host), Player.objects.named(name).first()
+        update_seat(table.seats[-1], kept_for=name, kept_for_account_id=account and account.pk)
+    return table
+
+
+def remove(seen: Table, host: Player, seat_id: int) -> Table:
+    """Remove a bot, or a player, who cannot then come back."""
+    with changing(seen) as table:
+        require_host(table, host)
+        seat = require_taken(table, seat_id)
+        if seat.player_id == host.pk:
+            raise Refusal(_("To give up your own seat, leave the table."))
+        if seat.player_id and not seat.device_id:  # Someone at a shared device is only being taken off it.
+            bar(table, seat.player_id)
+        _vacate(table, seat)
+    return table
+
+
+def bar(table: Table, player_id: int) -> None:
+    """Inside `changing`: keep someone from this table's seats and chat."""
+    table.game.barred.add(player_id)
+    table.barred |= {player_id}
+    _uninvite(table, player_id)
+    bump_chat_version(table.game.pk)
+
+
+def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
+    """Before the deal this frees the seat. After it, see `absence.walk_out`."""
+    with changing(seen) as table:
+        seat = require_seat(table, player, to_play=False)
+        if only_if_waiting:
+            require_waiting(table)
+        if table.game.status != Status.WAITING:
+            absence.walk_out(table, seat)
+            return table
+        _vacate(table, seat)
+        if not table.hosts_in_line:
+            ending.end_game(table, Closing.EVERYONE_LEFT)
+        elif table.game.host_id == player.pk:
+            table.game.host = Player.objects.get(pk=table.hosts_in_line[0])
+    return table
+
+
+def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
+    """Stop keeping a seat at a rematch: one's own, or for the host anyone's."""
+    with changing(seen) as table:
+        if invited_id != player.pk:
+            require_host(table, player)
+        # A guest at their device could not come without them.
+        freed = [each for each in table.invited if invited_id in (each.pk, each.carer_id if each.is_guest else None)]
+        if not freed:
+            raise Refusal(_("That seat is not being kept."))
+        for each in freed:
+            _uninvite(table, each.pk)
+    return table
+
+
+def start(seen: Table, host: Player) -> Table:
+    """Once the host has been away a minute, anyone seated may stand in for them."""
+    with changing(seen) as table:
+        if table.seat_of(host.pk) and host.pk != table.game.host_id:
+            _take_over(table, host)
+        require_host(table, host)
+        if len(table.seats) < MIN_PLAYERS:
+            raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
+        if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
+            raise Refusal(_("A rated game needs everyone here, and %(name)s is away.") % {"name": missing[0]})
+        table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
+        for player in table.invited:
+            _uninvite(table, player.pk)
+        rounds.deal_next(table)
+    return table
+
+
+def _take_over(table: Table, starter: Player) -> None:
+    if is_host_away(table, company_at(table.game.pk)):
+        table.game.host = starter
+        for seat in reversed(missing_from_rated(table)):  # Nobody but the host could have removed them.
+            if seat.player_id != starter.pk:
+                _remove_seat(table, seat)
+
+
+def missing_from_rated(table: Table) -> list[Seat]:
+    """Those who took a seat and went away. They must not lose a rated game that they never saw."""
+    if not table.game.is_rated:
+        return []
+    present, long_ago = company_at(table.game.pk), timezone.now() - PATIENCE
+    away = [seat for seat in table.people if not present.has(seat.player_id)]
+    return [seat for seat in away if (present.away_since(seat.player_id) or table.game.touched_at) < long_ago]
+
+
+def _add_seat(table: Table, **sitter: Player | str | None) -> None:
+    if len(table.seats) >= table.game.capacity:
+        raise Refusal(_("Sorry, the last seat has just been taken."))
+    if table.free_seats < 1:
+        raise Refusal(_("The seats that are left are kept for the players of the last game."))
+    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), **sitter))
+
+
+def _uninvite(table: Table, player_id: int) -> None:
+    if any(player.pk == player_id for player in table.invited):
+        table.game.invited.remove(player_id)
+        table.invited = tuple(player for player in table.invited if player.pk != player_id)
+
+
+def _vacate(table: Table, seat: Seat) -> None:
+    """Those who share its player's device go too."""
+    for each in table.seats_at(seat.player_id) or [seat]:
+        _remove_seat(table, each)
+
+
+def _remove_seat(table: Table, seat: Seat) -> None:
+    table.seats.remove(seat)
+    table.requests = tuple(request for request in table.requests if request.seat_id != seat.pk)
+    seat.delete()
+    for later in table.seats[seat.index :]:
+        later.index -= 1
+        later.save(update_fields=["index"])
+
+
+def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
+    with changing(seen, is_activity=False) as table:
+        if table.acting_host_id != host.pk:
+            raise Refusal(_("Only the host can do that."))
+        watching = table.game.watchers.exclude(pk__in=table.game.barred.all())
+        if table.seat_of(watcher_id) or not watching.filter(pk=watcher_id).exists():
+            raise Refusal(_("That person is not watching this table."))
+        bar(table, watcher_id)
+    return table

@@ -1,0 +1,130 @@
+"""Changes to a player that their tables must show: their settings, their name, and a guest's arrival."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import auth
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.common.http import signed_in
+from games.common.locks import lock_site
+from games.common.refusals import Refusal
+from games.models import Act, Game, Kind, Player, Restriction, Seat
+from games.models.tables import OPEN
+from games.players.logins import login_changed
+from games.players.permissions import require_free_to
+from games.players.services import arriving_guest, require_open_site
+from games.players.words import require_distinct_in_club
+from games.tables.changes import bump_chat_version, changing
+from games.tables.permissions import require_distinct
+from games.tables.play import pacing
+from games.tables.snapshot import Table, load_table
+
+
+def lock_for_change(player: Player) -> None:
+    """Before a change to who someone is. A game that is ending takes the results' lock and its players' rows after
+    its own, so their games come first here too."""
+    lock_site("names")  # Also since two deletions may both rewrite one report.
+    games = _showing(player) | Game.objects.filter(pk__in=Seat.objects.filter(player__carer=player).values("game"))
+    list(games.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+def _showing(player: Player) -> QuerySet[Game]:
+    """The games whose pages may have this player's name on them."""
+    theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
+    theirs |= Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all())
+    return Game.objects.filter(theirs | Q(pk__in=player.join_requests.values("game")))
+
+
+def show_new_name(player: Player) -> None:
+    """Snapshots hold names and faces, so every table that is likely to be open needs a new version."""
+    lately = Q(status__in=OPEN) | Q(touched_at__gt=timezone.now() - timedelta(days=1))
+    for game_id in _showing(player).filter(lately).values_list("pk", flat=True):
+        with changing(load_table(game_id), is_activity=False):
+            bump_chat_version(game_id)
+
+
+@transaction.atomic
+def change_settings(player: Player, **values: Any) -> None:
+    Player.objects.filter(pk=player.pk).update(**values)
+    if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in ("auto_draw", "auto_play")):
+        for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
+            with changing(load_table(game_id), is_activity=False) as table:
+                if table.to_move and table.to_move.player_id == player.pk:
+                    pacing.schedule(table)
+    # A shared device takes a dependant's look from the snapshot.
+    if player.carer_id or values.get("face", player.face) != player.face:
+        show_new_name(player)
+    login_changed(player.pk)
+
+
+def change_setting(table: Table, player: Player, written: str) -> Table:
+    """One setting, from the table's menu: `numerals=on`, or `tile_size=large`."""
+    name, _equals, value = written.partition("=")
+    if name in Player.SWITCHES and value in ("on", "off"):
+        chosen: dict[str, Any] = {name: value == "on"}
+    elif value in dict(Player.CHOICES.get(name, ())):
+        chosen = {name: value}
+    else:
+        raise Refusal(_("There is no such setting."))
+    if not Player.objects.filter(pk=player.pk, **chosen).exists():
+        change_settings(player, **chosen)
+    return table
+
+
+def change_own_name(guest: Player, name: str) -> None:
+    require_free_to(guest, Restriction.MUTE)
+    if guest.log.filter(act=Act.RENAME).exists():
+        raise Refusal(_("A moderator chose your name, so it cannot be changed."))
+    rename_guest(guest, name)
+
+
+@transaction.atomic
+def rename_guest(guest: Player, name: str) -> None:
+    lock_for_change(guest)
+    for game_id in Game.objects.open_for(guest).values_list("pk", flat=True):
+        table = load_table(game_id)
+        require_distinct(table, name, besides=table.seat_of(guest.pk))
+    for member in guest.memberships.current().filter(club__is_closed=False).select_related("club"):
+        require_distinct_in_club(member.club, guest, name)
+    guest.guest_name = name
+    guest.save(update_fields=["guest_name"])
+    show_new_name(guest)
+    login_changed(guest.pk)
+
+
+@transaction.atomic
+def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
+    """The same row, so every seat, score and sanction stays. `name` must be valid. Raises Refusal if it is taken."""
+    lock_for_change(guest)
+    if reason := Player.objects.why_taken(name):
+        raise Refusal(reason)
+    if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):
+        raise Refusal(_("That guest already has an account."))
+    guest.username, guest.guest_name, guest.kind = name, "", kind
+    guest.save(update_fields=["username", "guest_name"])
+    show_new_name(guest)
+    login_changed(guest.pk)
+
+
+@contextmanager
+def as_player(request: HttpRequest, name: str = "", *, is_invited: bool = False) -> Iterator[Player]:
+    """Whoever is signed in, or else a new guest. Nothing is kept, not even a guest's new name, if the body fails."""
+    if player := signed_in(request):
+        with transaction.atomic():
+            if player.is_guest and name and name != player.guest_name:
+                player = Player.objects.get(pk=player.pk)  # The request's own keeps its old name.
+                change_own_name(player, name)
+            yield player
+    else:
+        if not is_invited:
+            require_open_site()
+        with arriving_guest(request, name) as guest:
+            yield guest
+        auth.login(request, guest)

@@ -1,0 +1,237 @@
+"""The snapshot of one game at one version, and finding a game by its code."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from django.db.models import Prefetch
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.common.rate_limits import count_guess
+from games.common.refusals import TooMany
+from games.engine import DRAW
+from games.models import Game, JoinRequest, Move, Player, Round, Score, Seat, Status
+from games.models.codes import tidy_code
+from games.models.rows import select, twin, values
+
+
+@dataclass
+class Table:
+    """Holds secrets, so it never reaches a template. Shared between sockets, so only a `copy` is ever changed."""
+
+    game: Game
+    seats: list[Seat]
+    barred: frozenset[int]
+    round: Round | None  # The latest one dealt.
+    position: engine.Round | None
+    scores: dict[int, tuple[int, ...]]  # Points by seat, under the double that opened each finished round.
+    is_rematch: bool = False  # Known only before the deal.
+    invited: tuple[Player, ...] = ()  # Those for whom a rematch still keeps a seat.
+    movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
+    rematch_status: str = ""  # Of the rematch of this game, if there is one.
+    requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
+
+    def copy(self) -> "Table":
+        game, seats = twin(self.game), [twin(seat) for seat in self.seats]
+        return replace(self, game=game, seats=seats, scores=dict(self.scores))
+
+    def seat_of(self, player_id: int | None) -> Seat | None:
+        for seat in self.seats if player_id else ():
+            if seat.player_id == player_id:
+                return seat
+        return None
+
+    def seats_at(self, player_id: int | None) -> list[Seat]:
+        """The seats that are played on this person's device, their own among them."""
+        return [
+            seat
+            for seat in (self.seats if player_id else ())
+            if not seat.has_left and player_id in (seat.player_id, seat.device_id)
+        ]
+
+    def view_of(self, seat: Seat) -> engine.SeatView:
+        assert self.position, "there is no view before the deal"
+        return engine.seat_view(self.position, seat.index, self.scores)
+
+    @property
+    def seed(self) -> str:
+        """For a bot's choice in this position. It owes nothing to the deck."""
+        return f"{self.game.pk}:{self.game.position_version}"
+
+    @property
+    def names(self) -> list[str]:
+        """By seat, for sentences. The seats themselves show who is a guest, so these do only where two are alike."""
+        short = [seat.short_name for seat in self.seats]
+        return [seat.name if short.count(seat.short_name) > 1 else seat.short_name for seat in self.seats]
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.is_bot]
+
+    @property
+    def at_hand(self) -> list[Seat]:
+        """The people who are playing their own tiles."""
+        return [seat for seat in self.seats if not seat.is_automatic]
+
+    @property
+    def holding(self) -> list[Seat]:
+        """Those who have stopped the countdown to the next round."""
+        return [seat for seat in self.at_hand if seat.hold == Seat.Hold.HOLDING]
+
+    @property
+    def acting_host_id(self) -> int | None:
+        """The host, or if they have walked out or deleted their account, the next person who has not."""
+        return next(iter(self.hosts_in_line), None)
+
+    @property
+    def hosts_in_line(self) -> list[int]:
+        """The host, and then the others who are still playing on a device of their own."""
+        staying = [seat.player for seat in self.seats if seat.player and not (seat.has_left or seat.device_id)]
+        able = [each.pk for each in staying if not (each.is_deleted or (each.is_guest and each.carer_id))]
+        return sorted(able, key=lambda pk: pk != self.game.host_id)
+
+    @property
+    def free_seats(self) -> int:
+        return self.game.capacity - len(self.seats) - len(self.invited)
+
+    @property
+    def left(self) -> set[int]:
+        return {seat.index for seat in self.seats if seat.has_left}
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(points[seat.index] for points in self.scores.values()) for seat in self.seats]
+
+    @property
+    def to_move(self) -> Seat | None:
+        if self.game.status != Status.PLAYING or self.position is None or self.position.turn is None:
+            return None
+        return self.seats[self.position.turn]
+
+
+def named_seats(path: str = "seats") -> "Prefetch[str]":
+    """For `prefetch_related`, so that a list of games can print who sat at each."""
+    return Prefetch(path, Seat.objects.select_related("player"))
+
+
+def find_game(typed_code: str) -> int | None:
+    return Game.objects.filter(code=tidy_code(typed_code)).values_list("pk", flat=True).first()
+
+
+def current_version(game_id: int) -> int:
+    return int(values(Game, "version", id=game_id)[0][0])
+
+
+def current_versions(game_ids: Iterable[int]) -> list[Sequence[int]]:
+    """Each game's id, version and chat version."""
+    return [list(row) for row in Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version")]
+
+
+def load_table(game_id: int) -> Table:
+    while True:
+        game, seats = _game(game_id), select(Seat, game_id=game_id)
+        people = select(Player, id=[seat.player_id for seat in seats if seat.player_id])
+        barred = values(Game.barred.through, "player_id", game_id=game_id) if game.status == Status.WAITING else []
+        is_rematch = game.status == Status.WAITING and bool(values(Game, "id", rematch_id=game_id))
+        invited = tuple(game.invited.order_by("pk")) if is_rematch else ()
+        requests = _requests(game)
+        rounds = select(Round, game_id=game_id)
+        moves = _moves(rounds[-1]) if rounds else []
+        scored = values(Score, "round_id", "seat_id", "points", round_id=[round_.pk for round_ in rounds])
+        # Readers take no lock. Every write raises the version, so an unchanged one means that these reads agree.
+        if game.ended_at or current_version(game_id) == game.version:
+            break
+
+    _introduce(game, seats, people)
+    points = {(round_id, seat_id): score for round_id, seat_id, score in scored}
+    finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
+    scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
+    table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores, is_rematch, invited)
+    table.requests = requests
+    if game.rematch_id:
+        table.rematch_status = values(Game, "status", id=game.rematch_id)[0][0]
+    if rounds:
+        table.round = rounds[-1]
+        dealt = engine.deal(game.rules, len(seats), table.round.tiles, [round_.double for round_ in rounds[:-1]])
+        table.position, table.movers = _played(dealt, moves), tuple(by for _, by in moves)
+    return table
+
+
+def reload_table(seen: Table) -> Table:
+    """The game as it now is. If nothing but moves has happened since `seen`, only those are replayed."""
+    if seen.to_move and seen.round and seen.position:
+        moves = _moves(seen.round)[len(seen.position.events) :]
+        # The game last, so that its version vouches for the reads before it.
+        seats, game = select(Seat, game_id=seen.game.pk), _game(seen.game.pk)
+        position = _played(seen.position, moves)
+        if game.version == seen.game.version + len(moves) and not position.ending:
+            _introduce(game, seats, [seat.player for seat in seen.seats if seat.player])
+            movers = (*seen.movers, *(by for _, by in moves))
+            return replace(seen, game=game, seats=seats, position=position, movers=movers)
+    return load_table(seen.game.pk)
+
+
+def _game(game_id: int) -> Game:
+    for game in select(Game, id=game_id):
+        return game
+    raise Game.DoesNotExist(f"there is no game {game_id}")
+
+
+def _requests(game: Game) -> tuple[JoinRequest, ...]:
+    if game.ended_at or not game.has_requests:
+        return ()
+    return tuple(game.join_requests.exclude(state=JoinRequest.State.CLOSED).select_related("player"))
+
+
+def _moves(round_: Round) -> list[tuple[str, str]]:
+    return values(Move, "text", "by", round_id=round_.pk)
+
+
+def _played(position: engine.Round, moves: list[tuple[str, str]]) -> engine.Round:
+    return reduce(engine.Round.play, (engine.parse_move(text) for text, _ in moves), position)
+
+
+def _introduce(game: Game, seats: list[Seat], people: list[Player]) -> None:
+    """A snapshot is whole, so that rendering it needs no query."""
+    by_id: dict[int | None, Player] = {player.pk: player for player in people}
+    game.paused_by = by_id.get(game.paused_by_id)
+    for seat in seats:
+        seat.player = by_id.get(seat.player_id)
+
+
+def next_up(table: Table, seats: list[Seat]) -> Seat | None:
+    """The first of them to move, from the turn now in play onwards."""
+    if (to_move := table.to_move) is None:
+        return None
+    playing = [seat for seat in seats if not seat.is_automatic]
+    return min(playing, key=lambda seat: (seat.index - to_move.index) % len(table.seats), default=None)
+
+
+def turn_key(table: Table, seats: list[Seat]) -> str:
+    """Changes when one of them ends a turn. So the curtain falls by itself, and a move has nothing more to write."""
+    assert table.round
+    assert table.position
+    indexes = {seat.index for seat in seats}
+    turns = sum(seat in indexes and move != DRAW for seat, move in table.position.events)
+    # With who they are, or the count could fall back to an old one when a seat moves to another device.
+    return f"{table.round.number}.{sum(1 << index for index in indexes)}.{turns}"
+
+
+def uncovered(table: Table, seats: list[Seat]) -> Seat | None:
+    seat = next_up(table, seats)
+    return seat if seat and seat.uncovered_for == turn_key(table, seats) else None
+
+
+def look_up_code(request: HttpRequest, typed: str, player_id: int | None) -> int | None:
+    """The game with this code. Past the limit even a right guess is refused, except to those who sit there."""
+    game_id = find_game(typed)
+    if not count_guess(request, is_right=game_id is not None):
+        require_own_table(game_id, player_id)
+    return game_id
+
+
+def require_own_table(game_id: int | None, player_id: int | None) -> None:
+    if not (player_id and Seat.objects.filter(game=game_id, player=player_id).exists()):
+        raise TooMany(_("Too many wrong table codes. Please wait a minute."))

@@ -1,0 +1,262 @@
+"""The table's page, whose buttons also work as a plain form, and the pages that make one and fill its seats."""
+
+from asgiref.sync import async_to_sync
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.refusals import Refusal, TooMany
+from games.common.site import address_for_invites
+from games.engine import Play
+from games.models import Player, Status
+from games.models.codes import tidy_code
+from games.models.tables import PHRASES
+from games.players.permissions import why_kept_out
+from games.players.services import guest_brought_by
+from games.players.words import MAX_TYPED, valid_name
+from games.rules.forms import NewTableForm, TableRulesForm
+from games.tables import actions
+from games.tables.actions import Action, from_form
+from games.tables.chat.audience import let_in
+from games.tables.chat.messages import latest_messages
+from games.tables.permissions import (
+    link_invites,
+    require_host,
+    require_seat,
+    require_sharing,
+    require_taken,
+    require_waiting,
+)
+from games.tables.play.hints import allow_hint, hint_for, view_for_hint
+from games.tables.presence import company_at
+from games.tables.render import viewer as table_viewer
+from games.tables.render.chat import render_chat, render_watchers
+from games.tables.render.screen import Screen
+from games.tables.render.viewer import WaysIn, load_viewer, ways_in
+from games.tables.render.waiting import invitation
+from games.tables.seating import arranging, devices, lobby
+from games.tables.sitters import as_player, change_own_name, change_settings
+from games.tables.snapshot import Table, load_table, look_up_code
+
+
+def game_or_404(request: HttpRequest, code: str) -> int:
+    game_id = look_up_code(request, code, request.user.pk)
+    if game_id is None:
+        raise Http404
+    return game_id
+
+
+def table_or_404(request: HttpRequest, code: str) -> Table:
+    return load_table(game_or_404(request, code))
+
+
+def table(request: HttpRequest, code: str) -> HttpResponse:
+    table, player = table_or_404(request, code), signed_in(request)
+    if "guest_name" in request.POST:
+        return arrive(request, table)
+    if request.method == "POST":
+        action = from_form(request.POST)
+        with refusal_as_message(request):
+            if action.name == "hint" and player:
+                _give_hint(request, table, player)
+            else:
+                table = actions.perform(table, player, action)
+            if action.name in ("leave", "rematch"):
+                return redirect(table.game.rematch if action.name == "rematch" and table.game.rematch else "home")
+        return redirect(table.game)
+    if code != table.game.code:
+        return redirect(table.game)
+    viewer = load_viewer(player, address_for_invites(request))
+    audience = let_in(table, player)
+    present = company_at(table.game.pk)
+    if viewer.player_id:
+        present = present.joined_by(viewer.player_id)  # Their socket is about to open.
+    screen = Screen(table, present)
+    must_ask = audience.must_ask(table, viewer.player_id, is_guest=viewer.is_guest)
+    is_closed = must_ask or not audience.includes(viewer.player_id)
+    context = {
+        "game": table.game,
+        "screen": screen.render(viewer),
+        "aside": screen.aside(viewer).html,
+        "stage": screen.stage,
+        "viewer": viewer,
+        "chat": render_chat(latest_messages(table.game.pk), code, viewer, is_closed=is_closed, must_ask=must_ask),
+        "why_silent": player and why_kept_out(player.kind, is_public=table.game.is_public, is_rated=False),
+        "watchers": render_watchers(table, audience, viewer),
+        "phrases": PHRASES,
+        "invitation": invitation(table),
+        "site_url": viewer.site_url,
+    }
+    return render(request, "tables/page.html", context)
+
+
+def _give_hint(request: HttpRequest, table: Table, player: Player) -> None:
+    move, reason = async_to_sync(hint_for)(table, view_for_hint(table, player))
+    allow_hint(table, player)
+    advice = _("Play %(tile)s on %(target)s") % move._asdict() + ". " if isinstance(move, Play) else ""
+    messages.info(request, advice + reason)
+
+
+@login_required
+def new_table(request: PlayerRequest) -> HttpResponse:
+    form = NewTableForm(request.POST if request.method == "POST" else None, initial=request.user.table_choices)
+    if form.offering(request.user).is_valid():
+        with refusal_as_message(request):
+            with form.saving_rules():
+                table = lobby.open_table(
+                    request.user,
+                    form.cleaned_data["preset"],
+                    house_rules=form.house_rules,
+                    capacity=form.cleaned_data["capacity"],
+                    is_public=form.cleaned_data["is_public"],
+                    is_rated=form.cleaned_data["is_rated"],
+                    clock_seconds=form.cleaned_data["clock_seconds"],
+                )
+            change_settings(request.user, table_choices=form.choices)
+            return redirect(table.game)
+    return render(request, "tables/seating/new_table.html", {"form": form})
+
+
+def find_table(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("code", "")[:200]
+    if look_up_code(request, typed, request.user.pk) is None:
+        reason = _("No table has the code “%(code)s”. A code is nine letters and digits.")
+        messages.error(request, reason % {"code": typed.strip()[:30]})
+        return redirect("home")
+    return redirect("table", tidy_code(typed))
+
+
+@login_required
+def table_rules(request: PlayerRequest, code: str) -> HttpResponse:
+    table = table_or_404(request, code)
+    with refusal_as_message(request):
+        require_host(table, request.user)
+        form = TableRulesForm(table.game, request.POST if request.method == "POST" else None).offering(request.user)
+        if not (form.is_valid() and _save(form, table, request.user)):
+            return render(request, "tables/seating/new_table.html", {"form": form, "game": table.game})
+    return redirect(table.game)
+
+
+def _save(form: TableRulesForm, table: Table, host: Player) -> bool:
+    chosen = form.cleaned_data
+    try:
+        with form.saving_rules():
+            arranging.change_rules(
+                table,
+                host,
+                chosen["preset"],
+                house_rules=form.house_rules,
+                capacity=chosen["capacity"],
+                clock_seconds=chosen["clock_seconds"],
+            )
+    except Refusal as refusal:
+        form.add_error("capacity", str(refusal))
+    return not form.errors
+
+
+def arrive(request: HttpRequest, table: Table) -> HttpResponse:
+    """Take a free seat, or with `ask` in the form, ask for another or for the chat."""
+    if (seated := signed_in(request)) and table.seat_of(seated.pk):
+        if seated.is_guest and not seated.guest_name:  # They began with "Play bots now".
+            with refusal_as_message(request):
+                change_own_name(seated, valid_name(request.POST.get("guest_name", "")))
+        return redirect(table.game)
+    action = Action("ask", request.POST["ask"], "") if "ask" in request.POST else Action("join", "", "")
+    try:
+        with as_player(request, _name(request, table, action), is_invited=link_invites(table.game)) as player:
+            actions.perform(table, player, action)
+    except Refusal as refusal:
+        return join_page(request, load_table(table.game.pk), refusal)
+    return redirect(table.game)
+
+
+def _name(request: HttpRequest, table: Table, action: Action) -> str:
+    """What they typed, or the name on the seat that they say is theirs."""
+    player = signed_in(request)
+    if player and not player.is_guest:
+        return ""
+    if "guest_name" in request.POST:
+        return valid_name(request.POST["guest_name"])
+    seat = require_taken(table, action.number) if action.value else None
+    claimed = seat.short_name if seat and (seat.kept_for or seat.player_id) else ""
+    return player.guest_name if player and player.guest_name else valid_name(claimed)
+
+
+def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:
+    player, game = signed_in(request), table.game
+    viewer = load_viewer(player, "")
+    kept_out, is_for_chat = table_viewer.why_kept_out(table, viewer), "chat" in request.GET
+    context = {
+        "game": game,
+        "code": game.code,
+        "host": table.seat_of(table.acting_host_id),
+        "error": refusal,
+        "why_kept_out": kept_out,
+        "is_for_chat": is_for_chat,
+        "ways": WaysIn() if is_for_chat else ways_in(table, viewer, frozenset()),
+        "needs_name": player is None or player.is_guest,
+        "name": request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED],
+        "has_free_seat": game.status == Status.WAITING and table.free_seats > 0 and not (kept_out or is_for_chat),
+        "can_ask_for_chat": not (game.is_public or game.ended_at) and (player is None or player.is_guest),
+    }
+    return render(request, "tables/seating/join.html", context, status=429 if isinstance(refusal, TooMany) else 200)
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    table = table_or_404(request, code)
+    if request.method == "POST":
+        return arrive(request, table)
+    return redirect(table.game) if table.seat_of(request.user.pk) or table.game.ended_at else join_page(request, table)
+
+
+@login_required
+def share_device(request: PlayerRequest, code: str) -> HttpResponse:
+    table, owner = table_or_404(request, code), request.user
+    with refusal_as_message(request):
+        require_waiting(table)
+        require_seat(table, owner)
+        require_sharing(table)
+        error = None
+        if request.method == "POST":
+            try:
+                table = _seat_beside(request, table)
+            except Refusal as refusal:
+                error = refusal
+            else:
+                return redirect("share_device", table.game.code) if table.free_seats else redirect(table.game)
+        others = [each for each in owner.dependants.order_by("pk") if not table.seat_of(each.pk)]
+        context = {
+            "game": table.game,
+            "error": error,
+            "name": request.POST.get("name", "")[:MAX_TYPED],
+            "seated": table.seats_at(owner.pk),
+            "others": [each for each in others if not (table.game.is_public and each.is_private_only)],
+        }
+        return render(request, "tables/seating/share_device.html", context)
+    return redirect(table.game)
+
+
+def _seat_beside(request: PlayerRequest, table: Table) -> Table:
+    owner, chosen = request.user, request.POST.get("person", "")
+    if chosen.isascii() and chosen.isdecimal():
+        return devices.seat_beside(table, owner, get_object_or_404(owner.dependants, pk=chosen[:18]))
+    with guest_brought_by(request, owner, valid_name(request.POST.get("name", ""))) as person:
+        return devices.seat_beside(table, owner, person)
+
+
+@login_required
+def keep_seat(request: PlayerRequest, code: str) -> HttpResponse:
+    table, typed = table_or_404(request, code), request.POST.get("name", "")[:MAX_TYPED]
+    with refusal_as_message(request):
+        require_host(table, request.user)
+        error = None
+        if request.method == "POST":
+            try:
+                return redirect(lobby.keep_seat(table, request.user, valid_name(typed)).game)
+            except Refusal as refusal:
+                error = refusal
+        return render(request, "tables/seating/keep_seat.html", {"game": table.game, "error": error, "name": typed})
+    return redirect(table.game)

@@ -1,0 +1,163 @@
+"""Every route, as each kind of person. tests/admin walks the panel's own."""
+
+import re
+from datetime import time
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from games.accounts import people
+from games.clubs.services import evenings
+from games.models import Letter
+from games.tables.chat.messages import say
+from tests.support.clubs import club_of, member
+from tests.support.pads import start
+from tests.support.tables import won_by
+
+# A visitor, a player, an outsider, a moderator, a guest, and an adult and a child whom the player looks after.
+ROLES = [None, "ada", "cy", "mod", "guest", "gran", "kid"]
+LOGIN = "login"  # Sent to sign in.
+
+
+def answers(usual, **special):
+    return {role: special.get(role or "visitor", usual) for role in ROLES}
+
+
+OPEN = answers(200)
+SIGNED_IN = answers(200, visitor=LOGIN)
+POST_ONLY = answers(405, visitor=LOGIN)
+SENT_BACK = answers(302, visitor=LOGIN)  # Such as to a game that is over, with the reason.
+CARER = answers(404, visitor=LOGIN, ada=200)
+MEMBERS = answers(404, visitor=LOGIN, ada=200, gran=200)  # The player keeps a club, and the adult is in it.
+KEEPERS = {**MEMBERS, "gran": 403}
+NO_ACCOUNT = answers(302, visitor=200, guest=200)
+ROUTES = {
+    "": OPEN,
+    "rules/": OPEN,
+    "rules/summary.json": SIGNED_IN,
+    "learn/": OPEN,
+    "games/new/": SIGNED_IN,
+    "games/find/": answers(302),
+    "games/<str:code>/": OPEN,
+    "games/<str:code>/rules/": SENT_BACK,
+    "games/<str:code>/join/": answers(302),
+    "games/<str:code>/share/": SENT_BACK,
+    "games/<str:code>/keep/": SENT_BACK,
+    "games/<str:code>/record.json": OPEN,
+    "games/<str:code>/replay/": OPEN,
+    "games/<str:code>/review/": POST_ONLY,
+    "games/<str:code>/report/": SIGNED_IN,
+    "games/<str:code>/report/<int:message_id>/": answers(200, visitor=LOGIN, guest=404),
+    "players/<str:name>/": OPEN,
+    "players/<str:name>/report/": SIGNED_IN,
+    "letters/<int:letter_id>/": POST_ONLY,
+    "history/": SIGNED_IN,
+    "history.csv": SIGNED_IN,
+    "leaderboard/": OPEN,
+    "people/": SIGNED_IN,
+    "people/<int:person_id>/": CARER,
+    "people/<int:person_id>/data.json": CARER,
+    "people/link/<str:handle>/": OPEN,
+    "clubs/new/": SIGNED_IN,
+    "clubs/join/<str:token>/": answers(200, ada=302, gran=302),
+    "clubs/<str:club>/": MEMBERS,
+    "clubs/<str:club>/settings/": KEEPERS,
+    "clubs/<str:club>/night.ics": MEMBERS,
+    "clubs/<str:club>/report/": MEMBERS,
+    "clubs/<str:club>/members/": MEMBERS,
+    "clubs/<str:club>/members/<int:member_id>/": MEMBERS,
+    "clubs/<str:club>/standings/": MEMBERS,
+    "clubs/<str:club>/standings.csv": MEMBERS,
+    "clubs/<str:club>/records/": MEMBERS,
+    "clubs/<str:club>/champions/": MEMBERS,
+    "clubs/<str:club>/games/": MEMBERS,
+    "clubs/<str:club>/games.csv": MEMBERS,
+    "clubs/<str:club>/seasons/": KEEPERS,
+    "clubs/<str:club>/evenings/new/": {**KEEPERS, "ada": 302},
+    "clubs/<str:club>/evenings/<int:evening_id>/": MEMBERS,
+    "clubs/<str:club>/import/": KEEPERS,
+    "clubs/<str:club>/names/": KEEPERS,
+    "pads/new/": OPEN,
+    "pads/past/": SIGNED_IN,
+    "pads/<str:pad>/": OPEN,
+    "pads/<str:pad>/entry/": answers(405),
+    "pads/<str:pad>/report/": SIGNED_IN,
+    "accounts/": SIGNED_IN,
+    "accounts/data.json": SIGNED_IN,
+    "accounts/delete/": answers(200, visitor=LOGIN, kid=302),
+    "accounts/email/": answers(302),
+    "accounts/signup/": NO_ACCOUNT,
+    "accounts/login/": NO_ACCOUNT,
+    "accounts/bring/": SENT_BACK,
+    "accounts/password/set/": answers(302, visitor=LOGIN, gran=200, kid=200),
+    "accounts/password/reset/": OPEN,
+    "^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$": OPEN,
+    "language/": answers(302),
+    "host/<str:token>/": answers(404),
+    "admin/host/": answers(302, mod=403),
+    "healthz": OPEN,
+}
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
+
+
+def test_no_route_is_left_out():
+    assert {str(route.pattern) for route in get_resolver().url_patterns if not isinstance(route, URLResolver)} == set(
+        ROUTES
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("role", ROLES)
+def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request, browse, ada, bo, gran, role):
+    table = say(won_by(ada, bo), bo, "Hello")
+    letter = Letter.objects.create(player=bo, act="warn")
+    values = {"code": table.game.code, "name": "ada", "message_id": bo.messages.get().pk, "letter_id": letter.pk}
+    values |= {"person_id": gran.pk, "handle": people.link_for(gran).split("/")[3]}
+    club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
+    evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
+    values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}
+    values["pad"] = start(ada, "Ada", "Walt", club=club).code
+    player = role and request.getfixturevalue(role)
+    for route in routes(get_resolver().url_patterns):
+        if route.startswith("admin/") and route not in ("admin/", "admin/host/"):
+            continue
+        path = "/" + re.sub(r"<\w+:(\w+)>", lambda part: str(values[part[1]]), re.sub(r"\(\?P.*?\)", "1", route))
+        response = browse(player).get(path.replace("^", "").replace("$", ""))
+        answer = LOGIN if response.get("Location", "").startswith("/accounts/login/?next") else response.status_code
+        if route in ROUTES:
+            assert (route, answer) == (route, ROUTES[route][role])
+        assert response.status_code < 500
+        assert {"no-store", "private"} <= set(response["Cache-Control"].split(", ")), route
+        if role != "ada" and "<str:code>" not in route:
+            assert table.game.code not in response.text
+        if role not in ("ada", "gran") and "<str:token>" not in route:
+            assert club.name not in response.text
+        if "<str:token>" not in route:  # Which would make them a member.
+            assert browse(player).post(path).status_code < 500
+
+    letter.refresh_from_db()
+    assert not letter.is_read, "only its owner can mark a letter as read"
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/history.csv", 302),
+        ("/clubs/BBBBBBBBB/games.csv", 302),
+        ("/clubs/BBBBBBBBB/night.ics", 302),
+        ("/accounts/data.json", 302),
+        ("/players/Ada/photo.jpg", 404),
+        ("/static/missing.css", 404),
+        ("/rules", 301),
+    ],
+)
+def test_no_cache_may_keep_a_redirect_or_an_error_whatever_its_path_ends_in(browse, path, status):
+    response = browse().get(path)
+    assert (response.status_code, "no-store" in response.get("Cache-Control", "")) == (status, True)
