@@ -14,12 +14,17 @@ pages = get_asgi_application()
 # These import models, which Django must have loaded first.
 from games.clubs.consumers import ClubConsumer  # noqa: E402
 from games.home.consumers import LobbyConsumer  # noqa: E402
-from games.hosting import housekeeping  # noqa: E402
-from games.live import polling  # noqa: E402
+from games.hosting.database import check_database, checkpoint  # noqa: E402
+from games.hosting.housekeeping import keep_tidy  # noqa: E402
+from games.live import broadcasts, polling, tasks  # noqa: E402
 from games.live.consumers import Nowhere  # noqa: E402
+from games.live.threads import ordered_writes  # noqa: E402
 from games.pads.consumers import PadConsumer  # noqa: E402
 from games.pads.views.imports import importer  # noqa: E402
 from games.tables.consumers import TableConsumer  # noqa: E402
+from games.tables.room import keep_rooms_current  # noqa: E402
+
+BACKGROUND_TASKS = [broadcasts.keep_sending, check_database, keep_rooms_current, keep_tidy]
 
 sockets = URLRouter(
     [
@@ -38,11 +43,21 @@ async def _http(scope: dict[str, Any], receive: Any, send: Any) -> None:
     await (_polls if scope["path"].startswith(polling.PREFIX) else _pages)(scope, receive, send)
 
 
+async def _lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await receive()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await polling.close_all()
+    tasks.stop()
+    await ordered_writes.run(checkpoint)  # So that the database's own file holds everything.
+    await send({"type": "lifespan.shutdown.complete"})
+
+
 router = ProtocolTypeRouter(
     {
         "http": no_forgotten_tunnel(limit_body(_http, importer)),
         "websocket": no_forgotten_tunnel(sockets),
-        "lifespan": housekeeping.lifespan,
+        "lifespan": _lifespan,
     }
 )
 
@@ -52,5 +67,5 @@ gc.set_threshold(700, 10, 200)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    housekeeping.start()  # Not left to the lifespan event, which some servers never send.
+    tasks.start(BACKGROUND_TASKS)  # Not left to the lifespan event, which some servers never send.
     await router(scope, receive, send)

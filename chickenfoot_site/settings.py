@@ -131,15 +131,15 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        # Only games/consumers/flusher.py checkpoints, and it says why.
+        # Only games/hosting/database.py checkpoints, and it says why.
         "init_command": (
-            "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
+            "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
             f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"
         ),
     }
 else:
     # A connection for each thread that can want one. Reconnecting gives up early, before its waits grow long,
-    # since the caretaker starts it again each second.
+    # since a background task starts it again each second.
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 2}
     _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": _database}

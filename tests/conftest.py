@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from games.accounts import people
 from games.common.process import this_worker
 from games.common.site import _KEY
-from games.live import consumers
+from games.live import tasks
 from games.models import Player, Site
 from games.players.services import make_guest
 from tests.support.servers import ServerProcess, ServerThread
@@ -101,7 +101,7 @@ def site(transactional_db, settings):
 @pytest.fixture
 def quick_beats(monkeypatch):
     """Ask for this before `site`."""
-    monkeypatch.setattr(consumers, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(tasks, "HEARTBEAT_SECONDS", 0.05)
 
 
 @pytest.fixture

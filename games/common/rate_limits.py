@@ -70,7 +70,7 @@ def give_back_socket(place: str) -> None:
 
 
 class TokenBucket:
-    """How many more messages one socket may send: a bucket that refills."""
+    """How many more messages one socket may send."""
 
     def __init__(self) -> None:
         self._left, self._at = float(MESSAGES_AT_ONCE), time.monotonic()

@@ -1,4 +1,4 @@
-"""Finding the records in a file: one JSON document, or JSON Lines."""
+"""Finding the records in a file: one JSON document, or JSON SafeString."""
 
 import json
 from collections.abc import Iterator

@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from django.utils import translation
+from django.utils.safestring import SafeString
 
 from games.clubs.consumers import gathering
 from games.clubs.queries import OpenTable, open_tables
-from games.live.lines import Lines, joined, render_lines
+from games.live.html import joined, render
 from games.models import Club, Evening, Member, Status
 from games.tables.changes import game_group
 
@@ -22,7 +23,7 @@ class _Card(NamedTuple):
     state: str = ""
 
 
-def club_panels(viewers: Set[tuple[str, int]]) -> tuple[dict[tuple[str, int], Lines], set[str]]:
+def club_panels(viewers: Set[tuple[str, int]]) -> tuple[dict[tuple[str, int], SafeString], set[str]]:
     """By language and player, with the groups whose broadcasts may outdate them. Its queries do not grow with them."""
     found = Member.objects.current().filter(player__in={pk for _language, pk in viewers}, club__is_closed=False)
     mine = defaultdict(list)
@@ -37,7 +38,7 @@ def club_panels(viewers: Set[tuple[str, int]]) -> tuple[dict[tuple[str, int], Li
         tables[table.entry.club_id].append(table)
 
     @cache
-    def panel(language: str, club_id: int, is_in: bool) -> Lines:
+    def panel(language: str, club_id: int, is_in: bool) -> SafeString:
         club = clubs[club_id]
         with translation.override(language):
             news = (
@@ -62,5 +63,5 @@ def _state(tables: list[OpenTable], has_evening: bool) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _render(language: str, card: _Card) -> Lines:
-    return render_lines("clubs/panel.html", {"club": card})
+def _render(language: str, card: _Card) -> SafeString:
+    return render("clubs/panel.html", club=card)

@@ -10,53 +10,14 @@ from django.utils.safestring import SafeString
 from games.home.clubs import club_panels
 from games.home.queries import MAX_LISTED, games_to_watch, my_games, open_games, open_tables, public_tables
 from games.live.feeds import Hub
-from games.live.lines import Lines
-from games.live.stencils import Stencils, stencils
+from games.live.html import NOTHING, active_language, joined, render
 from games.models import Game, Player
-from games.players.consumers import HubConsumer
+from games.players.consumers import PlayerConsumer
 from games.tables.changes import LOBBY, game_group
 from games.tables.render.listings import Card, Listing, card_of, listing_line, listings
 
 _Public = list[tuple[Card, frozenset[int | None]]]
-_NOTHING = Lines()
 GATHER_SECONDS = 0.25  # Notices that come this close together are shown as one.
-
-
-class Lobby(NamedTuple):
-    html: SafeString
-    my_game_ids: list[int]
-
-
-def render_lobby(player: Player | None) -> Lobby:
-    mine = my_games(player) if player else []
-    cards = [list(map(card_of, listings)) for listings in (mine, open_tables(player), games_to_watch(player))]
-    lines = lobby_lines(
-        stencils(), cards[0] if player else None, *cards[1:], is_private_only=bool(player and player.is_private_only)
-    )
-    return Lobby(lines.html, [listing.game.pk for listing in mine])
-
-
-def lobby_lines(
-    stencil: Stencils,
-    mine: Sequence[Card] | None,
-    to_join: Sequence[Card],
-    to_watch: Sequence[Card],
-    *,
-    is_private_only: bool = False,
-) -> Lines:
-    """`mine` is None for a visitor. Public tables are not offered to those who could not sit at one."""
-    if is_private_only:
-        to_join = to_watch = ()
-    lists = {"mine": mine or (), "to_join": to_join, "to_watch": to_watch}
-    return stencil(
-        "home/lists.html",
-        {name: Lines([listing_line(stencil.language, card) for card in cards]) for name, cards in lists.items()},
-        is_signed_in=mine is not None,
-        is_private_only=is_private_only,
-        has_mine=bool(mine),
-        has_any_to_join=bool(to_join),
-        has_any_to_watch=bool(to_watch),
-    )
 
 
 class HomePage(NamedTuple):
@@ -64,10 +25,39 @@ class HomePage(NamedTuple):
     player_id: int | None
     is_private_only: bool = False
 
+    @classmethod
+    def of(cls, player: Player | None) -> "HomePage":
+        return cls(active_language(), player.pk if player else None, bool(player and player.is_private_only))
+
+
+def render_lobby(player: Player | None) -> SafeString:
+    mine = list(map(card_of, my_games(player))) if player else None
+    to_join, to_watch = (list(map(card_of, found)) for found in (open_tables(player), games_to_watch(player)))
+    return _lists(HomePage.of(player), mine, to_join, to_watch)
+
+
+def _lists(
+    page: HomePage, mine: Sequence[Card] | None, to_join: Sequence[Card], to_watch: Sequence[Card]
+) -> SafeString:
+    """`mine` is None for a visitor. Public tables are not offered to those who could not sit at one."""
+
+    def lines(cards: Sequence[Card]) -> SafeString:
+        return joined([listing_line(page.language, card) for card in cards])
+
+    public = {} if page.is_private_only else {"to_join": lines(to_join), "to_watch": lines(to_watch)}
+    with translation.override(page.language):
+        return render(
+            "home/lists.html",
+            is_signed_in=mine is not None,
+            is_private_only=page.is_private_only,
+            mine=lines(mine or ()),
+            **public,
+        )
+
 
 class Home(NamedTuple):
-    lists: Lines
-    panels: Lines
+    lists: SafeString
+    panels: SafeString
 
 
 class LiveLobby:
@@ -78,7 +68,7 @@ class LiveLobby:
         self.groups: set[str] = set()
         self.games: dict[int, Listing] = {}  # The viewers' own.
         self._public: list[_Public] = []
-        self._last: dict[HomePage, tuple[Hashable, Lines]] = {}
+        self._last: dict[HomePage, tuple[Hashable, SafeString]] = {}
 
     def render(self, pages: set[HomePage], *, rereads_all: bool) -> dict[HomePage, Home]:
         if rereads_all:
@@ -91,7 +81,7 @@ class LiveLobby:
         panels, groups = club_panels({(page.language, page.player_id) for page in pages if page.player_id})
         self.groups = {LOBBY, *map(game_group, self.games), *groups}
         return {
-            page: Home(lines, panels.get((page.language, page.player_id or 0), _NOTHING))
+            page: Home(lines, panels.get((page.language, page.player_id or 0), NOTHING))
             for page, (_games, lines) in self._last.items()
         }
 
@@ -100,7 +90,7 @@ class LiveLobby:
         stale = [pk for pk, version in wanted if pk not in kept or kept[pk].game.version < version]
         self.games = kept | {listing.game.pk: listing for listing in listings(Game.objects.filter(pk__in=stale))}
 
-    def _page(self, page: HomePage, games: frozenset[tuple[int, int]]) -> tuple[Hashable, Lines]:
+    def _page(self, page: HomePage, games: frozenset[tuple[int, int]]) -> tuple[Hashable, SafeString]:
         last = self._last.get(page)
         if last and last[0] == games:
             return last
@@ -112,32 +102,26 @@ class LiveLobby:
         if page.player_id:
             found = [self.games[pk].as_seen_by(page.player_id) for pk in {pk for pk, _version in games}]
             mine = [card_of(listing) for listing in sorted(found, key=lambda listing: listing.order)]
-        return games, lobby_lines(
-            Stencils(page.language), mine, to_join, to_watch, is_private_only=page.is_private_only
-        )
+        return games, _lists(page, mine, to_join, to_watch)
 
 
-class LobbyConsumer(HubConsumer):
-    shown: Lines | None = None
-    _shown_panels = Lines()
+class LobbyConsumer(PlayerConsumer):
+    shown: SafeString | None = None
+    _shown_panels = ""
     _refreshed_for: Player | None = None
 
-    async def enter(self) -> bool:
+    async def open_page(self) -> bool:
         self._refreshed_for = self.player
-        page = HomePage(
-            translation.get_language() or "en", self.player_id, bool(self.player and self.player.is_private_only)
-        )
-        self.hub = Hub.enter(LOBBY, lambda: LiveLobby(GATHER_SECONDS), self.changed, page)
+        self.hub = Hub.enter(LOBBY, lambda: LiveLobby(GATHER_SECONDS), self.changed, HomePage.of(self.player))
         return True
 
     async def show(self) -> None:
-        if (home := self.hub.feed.latest(self.changed)) is None:
+        if (home := self.hub.feed.latest(self.changed) if self.hub else None) is None:
             return
         is_first = self.shown is None
-        if home.lists is not self.shown:
-            before, self.shown = self.shown, home.lists
-            if home.lists != before:
-                await self.out.tell_html("page", home.lists)
+        if home.lists != self.shown:
+            self.shown = home.lists
+            await self.out.tell_html("page", home.lists)
         if self.player and (is_first or home.panels != self._shown_panels):
             self._shown_panels = home.panels
             await self.out.tell_html("panels", home.panels)
@@ -149,5 +133,5 @@ class LobbyConsumer(HubConsumer):
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
         await super().login_changed(notice)
-        if notice and hasattr(self, "hub"):  # It may be an invitation. The periodic check comes with no notice.
+        if notice and self.hub:  # It may be an invitation. The periodic check comes with no notice.
             self.hub.feed.refresh()

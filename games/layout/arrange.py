@@ -48,17 +48,6 @@ def lay_out(board: Board, rules: Rules, earlier: Layout | None = None) -> Layout
     return layout
 
 
-def lay_out_if_easy(board: Board, rules: Rules, earlier: Layout) -> Layout | None:
-    """As `lay_out`, or None unless the board has at most one new tile, which fits with no other moved."""
-    if not earlier.leads_to(board) or len(board.plays) > len(earlier.plays) + 1:
-        return None
-    if len(board.plays) == len(earlier.plays):
-        return earlier
-    pieces = {piece.tile: piece for piece in earlier.pieces}
-    piece = next(_places(pieces, board.plays[-1], _FELT[rules.set]), None)
-    return Layout((*earlier.pieces, piece), board.plays) if piece else None
-
-
 @lru_cache(maxsize=2048)
 def _lay_out(opener: Tile, sides: int, felt: complex, plays: tuple[Play, ...]) -> Layout:
     if not plays:

@@ -1,53 +1,53 @@
-"""Telling open sockets that something changed. A notice carries no tiles, and may be lost."""
+"""Telling every worker's sockets that something changed. A broadcast holds only ids and versions, and may be lost."""
 
 import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from channels.layers import get_channel_layer
 from django.db import transaction
 
 logger = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 2
-_Notice = dict[str, Any]
-_Post = dict[tuple[str, str], _Notice]  # By group and type, oldest first.
-_give_to_sender: Callable[[str, _Notice], None] | None = None
+_Broadcast = dict[str, Any]
+_Outbox = dict[tuple[str, str], _Broadcast]  # By group and type, oldest first.
+_give_to_sender: Callable[[str, _Broadcast], None] | None = None
 Hear = Callable[[dict[str, Any]], Awaitable[None]]
 
 
-async def keep_sending() -> None:
+async def keep_sending() -> NoReturn:
     """While this runs it sends every notice, so that no writer ever waits on the channel layer."""
     global _give_to_sender
-    outbox: _Post = {}
-    loop, has_post = asyncio.get_running_loop(), asyncio.Event()
+    outbox: _Outbox = {}
+    loop, has_news = asyncio.get_running_loop(), asyncio.Event()
 
-    def take(group: str, notice: _Notice) -> None:
-        # It replaces a waiting one of its kind, so that a fast game cannot queue up seconds of post ahead of the rest.
+    def take(group: str, notice: _Broadcast) -> None:
+        # It replaces a waiting one of its kind, so that a busy page cannot queue up old news ahead of the rest.
         waiting = outbox.get((group, notice["type"]), notice)
         outbox[group, notice["type"]] = max(notice, waiting, key=lambda each: each.get("version", 0))
-        has_post.set()
+        has_news.set()
 
-    def give_from_any_thread(group: str, notice: _Notice) -> None:
+    def give_from_any_thread(group: str, notice: _Broadcast) -> None:
         loop.call_soon_threadsafe(take, group, notice)
 
     _give_to_sender = give_from_any_thread
     try:
         while True:
-            await has_post.wait()
-            has_post.clear()
+            await has_news.wait()
+            has_news.clear()
             await _send_all(outbox)
     finally:
         _give_to_sender = None
 
 
 def page_changed(group: str) -> None:
-    """For a feature's live pages."""
+    """Has the hubs that follow this group read everything again."""
     publish(group, {"type": "page.changed"})
 
 
-def publish(group: str, notice: _Notice) -> None:
+def publish(group: str, notice: _Broadcast) -> None:
     def hand_over() -> None:
         if give := _give_to_sender:
             give(group, notice)
@@ -60,17 +60,17 @@ def publish(group: str, notice: _Notice) -> None:
     transaction.on_commit(hand_over)
 
 
-async def _send_all(post: _Post) -> None:
-    while post:
-        group, kind = next(iter(post))
-        notice = post.pop((group, kind))
+async def _send_all(outbox: _Outbox) -> None:
+    while outbox:
+        group, kind = next(iter(outbox))
+        notice = outbox.pop((group, kind))
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await get_channel_layer().group_send(group, notice)
         except Exception as error:
-            # The changes are saved, and the caretaker or a socket's own check-up will find them.
-            logger.warning("A notice to %s was not sent, nor %d behind it: %r", group, len(post), error)
-            post.clear()
+            # The changes are saved, and a background task or a socket's own check-up will find them.
+            logger.warning("A notice to %s was not sent, nor %d behind it: %r", group, len(outbox), error)
+            outbox.clear()
 
 
 class Listener:

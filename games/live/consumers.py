@@ -1,4 +1,4 @@
-"""The sending side of one socket."""
+"""One socket's life, from its handshake to its close: what it is sent, and the limits on what it may send."""
 
 import asyncio
 import io
@@ -20,32 +20,35 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games.common import outages, rate_limits
-from games.live.lines import Lines, patch
+from games.common.refusals import TooMany
+from games.live import tasks
+from games.live.feeds import Hub
+from games.live.html import patch
 
 _TIMER_SLACK = 0.002  # Timers are rounded to the millisecond, and may fire that much early.
 logger = logging.getLogger(__name__)
 TRY_AGAIN, SIGNED_OUT, TOO_MANY = 1013, 4401, 4429
-HEARTBEAT_SECONDS = 5.0
-BEATS_BETWEEN_LOGIN_CHECKS = 12
 
 
-class Outlet:
+class Sender:
+    """The sending side of one socket."""
+
     # What a send raises once the browser has gone. uvicorn raises the second if it was a ping that found that out.
     GONE = (OSError, RuntimeError)
 
     def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
         self.is_open = True
         self._send = send
-        self._sent: dict[str, Sequence[Lines]] = {}
+        self._sent: dict[str, Sequence[str]] = {}
         self._sent_at = time.monotonic()
         self._timer: asyncio.TimerHandle | None = None
 
     async def tell(self, kind: str, **fields: Any) -> None:
         await self._write(json.dumps({"type": kind, **fields}))
 
-    async def tell_html(self, kind: str, *parts: Lines, **numbers: int) -> None:
+    async def tell_html(self, kind: str, *parts: str, **numbers: int) -> None:
         """A socket loses and reorders nothing, so each part goes as a patch of the last one sent."""
-        sent, self._sent[kind] = self._sent.get(kind) or [Lines()] * len(parts), parts
+        sent, self._sent[kind] = self._sent.get(kind) or [""] * len(parts), parts
         fields = "".join([f'"{name}":{number:d},' for name, number in numbers.items()])
         await self._write(f'{{"type":"{kind}",{fields}"parts":[{",".join(map(patch, sent, parts))}]}}')
 
@@ -93,17 +96,43 @@ def is_same_origin(request: ASGIRequest) -> bool:
     return request.headers.get("Origin", "").lower() in (f"http://{host}", f"https://{host}")
 
 
-class Connection(AsyncWebsocketConsumer):
+class LiveConsumer(AsyncWebsocketConsumer):
+    """Only the newest state is ever sent, from a task of this socket's own, so a slow reader holds up nobody else.
+
+    Most pages have one live part, and need only set `hub` in `enter`.
+    """
+
+    hub: Hub[Any, Any] | None = None
+    _shown = ""
+
+    async def enter(self) -> bool:
+        """Get ready to show the page, or return False to refuse the socket. May raise TooMany."""
+        raise NotImplementedError
+
+    async def show(self) -> None:
+        """Called when `changed` is set. It runs on the event loop, so it must not query or render."""
+        html = self.hub and self.hub.feed.latest(self.changed)
+        if html == "":  # This person may no longer see it. The page reloads, and says why.
+            await self.hang_up(SIGNED_OUT)
+        elif html and html != self._shown:
+            self._shown = html
+            await self.out.tell_html("page", html)
+
     async def hear(self, text: str | None) -> None:
         """Act on a message from the browser."""
 
-    async def clean_up(self) -> None:
-        """Undo `connect`, which may not have got far."""
+    async def beat(self, **fields: int) -> None:
+        await self.out.tell("beat", **fields)
+
+    async def leave(self) -> None:
+        """Undo `enter`, which may not have got far."""
+        if self.hub:
+            await self.hub.leave(self.changed)
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        self.scope, self.base_send, self.out = scope, send, Outlet(send)
-        self.request, self.allowance = request_of(scope), rate_limits.TokenBucket()
-        self._is_accepted = False
+        self.scope, self.base_send, self.out = scope, send, Sender(send)
+        self.request, self.limit, self.changed = request_of(scope), rate_limits.TokenBucket(), asyncio.Event()
+        self.is_accepted = False
         self._tasks: list[asyncio.Task[None]] = []
         try:
             # Not Channels' own loop, which makes a task of each message and refuses sockets while the layer is down.
@@ -113,7 +142,7 @@ class Connection(AsyncWebsocketConsumer):
         finally:
             # Here and not in disconnect(), which an exception in any handler would skip.
             self._stop()
-            await self.clean_up()
+            await self.leave()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         try:
@@ -122,16 +151,28 @@ class Connection(AsyncWebsocketConsumer):
         except DatabaseError as error:
             await self._fail(error)
 
+    async def connect(self) -> None:
+        try:
+            is_in = is_same_origin(self.request) and await self.enter()
+        except TooMany as refusal:
+            await self._turn_away(TOO_MANY, "refused", action="", reason=str(refusal))
+            return
+        if is_in:
+            await self.accept()
+            self.while_open(self._keep_showing)
+        else:
+            await self.hang_up()
+
     async def accept(self, *args: Any, **kwargs: Any) -> None:
-        self._is_accepted = True
+        self.is_accepted = True
         await super().accept(*args, **kwargs)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.out.is_open:
             return
-        if self.allowance.spend():
+        if self.limit.spend():
             await self.hear(text_data)
-        elif self.allowance.is_ignored:
+        elif self.limit.is_ignored:
             await self.hang_up(TOO_MANY)
         else:
             reason = _("Too many taps: %(rate)d a second is the limit. Please slow down.")
@@ -146,24 +187,33 @@ class Connection(AsyncWebsocketConsumer):
 
         self._tasks.append(asyncio.create_task(guarded()))
 
-    async def turn_away(self, code: int, kind: str, **fields: str) -> None:
+    async def hang_up(self, code: int | None = None) -> None:
+        if self.out.is_open:
+            self.out.shut()
+            with suppress(*Sender.GONE):
+                await self.close(code)
+            self._stop()
+
+    async def _keep_showing(self) -> None:
+        while True:
+            await self.show()
+            if self.out.is_silent_for(tasks.HEARTBEAT_SECONDS):  # Any message shows that the link is alive.
+                await self.beat()
+            self.out.wake_when_silent(tasks.HEARTBEAT_SECONDS, self.changed)
+            await self.changed.wait()
+            self.changed.clear()
+
+    async def _turn_away(self, code: int, kind: str, **fields: str) -> None:
         """Close with a last message, since a refused handshake could not say why."""
-        if self.out.is_open and not self._is_accepted:
+        if self.out.is_open and not self.is_accepted:
             await self.accept()
         await self.out.tell(kind, **fields)
         await self.hang_up(code)
 
-    async def hang_up(self, code: int | None = None) -> None:
-        if self.out.is_open:
-            self.out.shut()
-            with suppress(*Outlet.GONE):
-                await self.close(code)
-            self._stop()
-
     async def _fail(self, error: Exception) -> None:
-        """The browser reconnects, and sends its move again if the table shows that it was not made."""
+        """The browser reconnects, and sends its message again if the page shows that it had no effect."""
         outages.log_failure(logger, error, "A socket was closed")
-        await self.turn_away(TRY_AGAIN, "trouble", reason=outages.explain(error))
+        await self._turn_away(TRY_AGAIN, "trouble", reason=outages.explain(error))
 
     def _stop(self) -> None:
         self.out.shut()
@@ -174,8 +224,3 @@ class Connection(AsyncWebsocketConsumer):
 class Nowhere(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         await self.close()
-
-
-async def _sleep_with_others(seconds: float) -> None:
-    """Ends a little early, on a tick that all sockets share: waking an idle server costs more than a check does."""
-    await asyncio.sleep(seconds - (time.monotonic() + seconds) % (HEARTBEAT_SECONDS / 2))

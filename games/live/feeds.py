@@ -1,11 +1,10 @@
 """Rendering once what many sockets show."""
 
 import asyncio
-import contextvars
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from games.live import consumers
+from games.live import tasks
 from games.live.broadcasts import Listener
 from games.live.threads import background
 
@@ -50,7 +49,7 @@ class Feed(Generic[K, V]):
     def refresh(self) -> None:
         self._is_stale = True
         if self._task is None:
-            self._task = asyncio.create_task(self._keep_rendering(), context=contextvars.Context())
+            self._task = tasks.spawn(self._keep_rendering())
 
     def close(self) -> None:
         """`render` points back at the owner, and a cycle would keep both until a full collection."""
@@ -79,10 +78,12 @@ class Source(Protocol[K, V]):
     groups: set[str]  # Those whose notices may outdate the last rendering.
 
     def render(self, pages: set[K], *, rereads_all: bool) -> Mapping[K, V]:
-        """On a thread. Unless `rereads_all`, only games have changed."""
+        """On a thread. Unless `rereads_all`, only versions have changed."""
 
 
 class Hub(Generic[K, V]):
+    """What the sockets of one kind of page share in a process: a feed, and a listener that refreshes it."""
+
     _open: ClassVar[dict[str, "Hub[Any, Any]"]] = {}
 
     def __init__(self, name: str, source: Source[K, V]) -> None:
@@ -91,7 +92,7 @@ class Hub(Generic[K, V]):
         self._sockets = 0
         self._is_all_stale = True
         self._listener = Listener(self._hear)
-        self._looking = asyncio.create_task(self._keep_looking(), context=contextvars.Context())
+        self._looking = tasks.spawn(self._keep_looking())
 
     @classmethod
     def enter(cls, name: str, make_source: Callable[[], Source[K, V]], changed: asyncio.Event, page: K) -> "Hub[K, V]":
@@ -127,13 +128,13 @@ class Hub(Generic[K, V]):
         return rendered
 
     async def _hear(self, notice: dict[str, Any]) -> None:
-        if notice["type"] == "game.changed":
+        if notice["type"] == "version.changed":
             self.feed.refresh()
-        elif notice["type"] in ("lobby.changed", "page.changed"):
+        elif notice["type"] == "page.changed":
             self.read_again()
 
     async def _keep_looking(self) -> None:
-        """Makes good a lost notice, and catches what sends none, such as a table that everyone has closed."""
+        """Makes good a lost notice, and catches what sends none."""
         while True:
-            await asyncio.sleep(_BEATS_BETWEEN_LOOKS * consumers.HEARTBEAT_SECONDS)
+            await asyncio.sleep(_BEATS_BETWEEN_LOOKS * tasks.HEARTBEAT_SECONDS)
             self.read_again()

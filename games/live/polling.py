@@ -5,7 +5,6 @@ the format. A request may reach any worker, so each worker that it reaches keeps
 """
 
 import asyncio
-import contextvars
 import json
 import logging
 import secrets
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from games.live import tasks
 from games.live.consumers import TOO_MANY, TRY_AGAIN, is_same_origin, request_of
 
 logger = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ class _Link:
         self._close_code: int | None = None
         self._news = asyncio.Event()
         self._expiry = asyncio.get_running_loop().call_later(LINGER_SECONDS, self.drop)
-        self.consumer = asyncio.create_task(self._run(sockets, scope), context=contextvars.Context())
+        self.consumer = tasks.spawn(self._run(sockets, scope))
 
     async def answer(self, poll: _Poll) -> dict[str, Any]:
         self._expiry.cancel()

@@ -20,9 +20,8 @@ from django.db import connection
 from django.utils.termcolors import colorize
 
 from games.common.site import is_this_machine_only
-from games.hosting import housekeeping
+from games.hosting.database import checkpoint
 from games.hosting.services import new_setup_link
-from games.live import threads
 
 # Bridges and tunnels, whose addresses a tablet on the Wi-Fi cannot reach.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "tun", "utun", "wg", "tailscale", "zt")
@@ -96,7 +95,6 @@ def leave_one_file_at_exit() -> None:
 
 def _close_last() -> None:
     """SQLite deletes its log when the last connection closes. Every other thread has ended by now."""
-    threads.forget_connection()
     gc.collect()  # Which closes those threads' connections.
-    housekeeping.empty_log()
+    checkpoint()
     connection.close()

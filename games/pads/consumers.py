@@ -4,16 +4,17 @@ from functools import cache
 from typing import NamedTuple
 
 from django.utils import translation
+from django.utils.safestring import SafeString
 
 from games.common import rate_limits
 from games.live.feeds import Hub
-from games.live.lines import Lines
+from games.live.html import NOTHING, active_language
 from games.live.threads import background, in_cache
 from games.models import Pad, Player
 from games.pads.permissions import Role, role_of
 from games.pads.presenters import pad_lines
 from games.pads.queries import find_pad, scores_of
-from games.players.consumers import PageConsumer
+from games.players.consumers import PlayerConsumer
 
 
 class PadPage(NamedTuple):
@@ -22,31 +23,31 @@ class PadPage(NamedTuple):
 
 
 class LivePad:
-    """Every open page of one pad. Once it is gone they get no lines at all."""
+    """Every open page of one pad. Once it is gone they get nothing."""
 
     rest_seconds = 0.1
 
     def __init__(self, pad: Pad) -> None:
         self._pad_id, self.groups = pad.pk, {pad.group}
 
-    def render(self, pages: set[PadPage], *, rereads_all: bool) -> dict[PadPage, Lines]:
+    def render(self, pages: set[PadPage], *, rereads_all: bool) -> dict[PadPage, SafeString]:
         if (pad := Pad.objects.filter(pk=self._pad_id, is_hidden=False).select_related("club").first()) is None:
-            return dict.fromkeys(pages, Lines())
+            return dict.fromkeys(pages, NOTHING)
         scores, players = scores_of(pad), Player.objects.in_bulk([page.player_id for page in pages if page.player_id])
 
         @cache
-        def shown(language: str, role: Role) -> Lines:
+        def shown(language: str, role: Role) -> SafeString:
             with translation.override(language):
                 return pad_lines(scores, role)
 
         return {page: shown(page.language, role_of(scores, players.get(page.player_id))) for page in pages}
 
 
-class PadConsumer(PageConsumer):
-    async def enter(self) -> bool:
+class PadConsumer(PlayerConsumer):
+    async def open_page(self) -> bool:
         pad = await background.run(find_pad, self.scope["url_route"]["kwargs"]["pad"])
         if not await in_cache(rate_limits.count_guess, self.request, is_right=pad is not None) or pad is None:
             return False
-        page = PadPage(translation.get_language() or "en", self.player_id)
+        page = PadPage(active_language(), self.player_id)
         self.hub = Hub.enter(pad.group, lambda: LivePad(pad), self.changed, page)
         return True

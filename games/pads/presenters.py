@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from games.engine import Tile
 from games.engine.scoring import final_places
-from games.live.lines import Lines, render_lines
+from games.live.html import render
 from games.models import PadChange, PadSeat
 from games.pads.permissions import Role
 from games.pads.queries import Scores, costs, possible
@@ -33,7 +33,7 @@ class _Row(NamedTuple):
     can_be_freed: bool
 
 
-def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
+def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeString:
     """`number` is the round to show, if not the current one. With scripts, the page shows any from `data`."""
     pad, seats, totals = scores.pad, scores.seats, scores.totals
     first = 0 if any(seat.is_in(0) for seat in seats) else 1
@@ -75,7 +75,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> Lines:
         "data": json.dumps({**_data(scores, first), "keepsScore": role.keeps_score}),
         **(podium(seats, [seat.name for seat in seats]) if any(seat.place for seat in seats) else {}),
     }
-    return render_lines("pads/live.html", context)
+    return render("pads/live.html", **context)
 
 
 def sheet(scores: Scores) -> dict[str, Any]:

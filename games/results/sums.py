@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 
 from games.models import Career, Outcome, Player, Preset, Result, Rivalry, Site, Standing, Sums, Tally
 from games.models.results import periods
-from games.models.rows import select
 
 S = TypeVar("S", bound=Sums)
 
@@ -19,10 +18,10 @@ def add_game(game: Sequence[Result]) -> None:
     ledger = _Ledger(
         zone,
         [
-            *select(Career, player_id=people),
-            *select(Tally, player_id=people, rules_key=first.rules_key, size=first.size),
-            *select(Rivalry, player_id=people, other_id=people),
-            *select(Standing, player_id=people, period=list(periods(first.ended_at, zone).values())),
+            *Career.objects.filter(player__in=people),
+            *Tally.objects.filter(player__in=people, rules_key=first.rules_key, size=first.size),
+            *Rivalry.objects.filter(player__in=people, other__in=people),
+            *Standing.objects.filter(player__in=people, period__in=periods(first.ended_at, zone).values()),
         ],
     )
     for result in game:

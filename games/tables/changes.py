@@ -10,9 +10,8 @@ from django.utils.translation import gettext as _
 
 from games.common.process import this_worker
 from games.common.refusals import Refusal
-from games.live.broadcasts import publish
+from games.live.broadcasts import page_changed, publish
 from games.models import Game, Seat, Status
-from games.models.rows import update
 from games.tables.snapshot import Table, load_table
 
 _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
@@ -44,16 +43,16 @@ def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = Tru
 
 @contextmanager
 def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterator[Table]:
-    row = {"id": seen.game.pk}
+    row = Game.objects.filter(pk=seen.game.pk)
     with transaction.atomic():
         # The UPDATE is the lock, since SQLite ignores SELECT FOR UPDATE. Of two racers, it matches for one.
-        if update(Game, {**row, "version": seen.game.version}, version=seen.game.version + 1):
+        if row.filter(version=seen.game.version).update(version=seen.game.version + 1):
             table = seen.copy()
             table.game.version += 1
         elif only_as_seen:
             raise Stale
         else:
-            Game.objects.filter(**row).update(version=F("version") + 1)
+            row.update(version=F("version") + 1)
             table = load_table(seen.game.pk)
         game = table.game
         before = dict(vars(game))
@@ -63,7 +62,7 @@ def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterato
         if is_activity and not before["ended_at"]:
             game.touched_at = timezone.now()
         now = vars(game)
-        update(Game, row, **{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
+        row.update(**{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
         game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             lobby_changed()
@@ -83,7 +82,7 @@ def update_seat(seat: Seat, **values: object) -> None:
     changed = {name: value for name, value in values.items() if getattr(seat, name) != value}
     if changed:
         vars(seat).update(changed)
-        update(Seat, {"id": seat.pk}, **changed)
+        Seat.objects.filter(pk=seat.pk).update(**changed)
 
 
 def game_group(game_id: int) -> str:
@@ -91,7 +90,7 @@ def game_group(game_id: int) -> str:
 
 
 def game_changed(game_id: int, version: int) -> None:
-    publish(game_group(game_id), {"type": "game.changed", "version": version})
+    publish(game_group(game_id), {"type": "version.changed", "version": version})
 
 
 def chat_changed(game_id: int, chat_version: int) -> None:
@@ -103,7 +102,7 @@ def presence_changed(game_id: int) -> None:
 
 
 def lobby_changed() -> None:
-    publish(LOBBY, {"type": "lobby.changed"})
+    page_changed(LOBBY)
 
 
 def bump_chat_version(game_id: int) -> None:

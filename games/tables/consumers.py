@@ -1,7 +1,5 @@
 """The socket behind a table page."""
 
-from typing import Any
-
 from django.db import DatabaseError
 
 from games.common import outages, rate_limits
@@ -9,10 +7,9 @@ from games.common.outages import is_disk_full
 from games.common.process import this_worker
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites
-from games.live.lines import Lines
-from games.live.threads import background, in_cache, in_database
+from games.live.threads import background, in_cache, ordered_writes
 from games.models import Player
-from games.players.consumers import LiveConsumer
+from games.players.consumers import PlayerConsumer
 from games.tables import actions
 from games.tables.actions import from_message
 from games.tables.chat.audience import let_in
@@ -24,15 +21,15 @@ from games.tables.room import Room
 from games.tables.snapshot import Table, find_game, require_own_table
 
 
-class TableConsumer(LiveConsumer):
+class TableConsumer(PlayerConsumer):
     room: Room
     shown_screen: Screen | None = None
-    shown_aside: Lines | None = None
-    shown_chat: Lines | None = None
-    _shown_watchers: Lines | None = None
+    shown_aside: str | None = None
+    shown_chat: str | None = None
+    _shown_watchers: str | None = None
     _was_disk_full = False
 
-    async def enter(self) -> bool:
+    async def open_page(self) -> bool:
         game_id = await background.run(find_game, self.scope["url_route"]["kwargs"]["code"])
         if not await in_cache(rate_limits.count_guess, self.request, is_right=game_id is not None):
             await background.run(require_own_table, game_id, self.player_id)
@@ -40,10 +37,10 @@ class TableConsumer(LiveConsumer):
             return False
         self.viewer = await background.run(load_viewer, self.player, address_for_invites(self.request))
         self.room = await Room.find(game_id)
-        await self.room.enter(self.changed, self.viewer.player_id, self.viewer)
+        await self.room.enter(self.changed, self.viewer)
         return True
 
-    async def depart(self) -> None:
+    async def close_page(self) -> None:
         if hasattr(self, "room"):
             await self.room.leave(self.changed, self.viewer.player_id)
 
@@ -60,26 +57,25 @@ class TableConsumer(LiveConsumer):
         if self.shown_screen is not page.screen:
             self.shown_screen, game = page.screen, page.screen.table.game
             await self.out.tell_html("page", *page.parts, version=game.version, position=game.position_version)
-        if self.shown_aside is not page.aside:
+        if self.shown_aside != page.aside:
             self.shown_aside = page.aside
             await self.out.tell_html("aside", page.aside)
 
     async def _show_chat(self, chat: ChatPane) -> None:
         # Here and not on entering, since a player who gives up their seat may stay and read on.
         if chat.is_unlisted and self.shown_chat is not chat.messages:
-            audience = await in_database(let_in, self.room.table, self.player)
+            audience = await ordered_writes.run(let_in, self.room.table, self.player)
             if not audience.includes(self.player_id):
                 return
-        if chat.messages is not self.shown_chat:
-            before, self.shown_chat = self.shown_chat, chat.messages
-            if chat.messages != before:
-                await self.out.tell_html("chat", chat.messages)
-        if chat.watchers is not self._shown_watchers and chat.watchers != self._shown_watchers:
+        before, self.shown_chat = self.shown_chat, chat.messages
+        if chat.messages != before:
+            await self.out.tell_html("chat", chat.messages)
+        if chat.watchers != self._shown_watchers:
             self._shown_watchers = chat.watchers
             await self.out.tell_html("watchers", chat.watchers)
 
-    def pulse(self) -> dict[str, Any]:
-        return {"version": self.room.table.game.version}
+    async def beat(self, **fields: int) -> None:
+        await super().beat(version=self.room.table.game.version)
 
     async def refresh(self) -> None:
         await super().refresh()
@@ -109,7 +105,7 @@ class TableConsumer(LiveConsumer):
             self._show_afresh()
         else:
             if name in ("move", "ready"):
-                self.allowance.refund()  # The game itself limits these.
+                self.limit.refund()  # The game itself limits these.
             elif name in ("message", "phrase", "setting") or (name != "hint" and not self._is_newer(before, action)):
                 await self.out.tell("done", action=name)  # No version was raised, so no new page answers it.
 
@@ -118,10 +114,9 @@ class TableConsumer(LiveConsumer):
         return str(self.room.table.game.version) not in (str(before), action.version)
 
     async def _perform(self, action: actions.Action) -> None:
-        apply = self.room.move if action.name in ("move", "ready") else self.room.change
         try:
             # The login is checked each time, since a socket outlives a sign-out.
-            await apply(lambda table: actions.perform(table, self.login.confirm(), action))
+            await self.room.change(lambda table: actions.perform(table, self.login.confirm(), action))
         except DatabaseError as error:
             outages.note_failure(error)
             if is_disk_full(error):  # Closing would only have the browser send it again and again.

@@ -1,33 +1,32 @@
 """One game, as all of its sockets in this process share it."""
 
 import asyncio
-import contextvars
 import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, Protocol
+from typing import Any
 from weakref import WeakValueDictionary
 
 from django.db import DatabaseError
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from games.bots import pool
 from games.common.outages import is_disk_full, log_failure
 from games.common.process import this_worker
-from games.live import consumers, threads
+from games.live import tasks
 from games.live.broadcasts import Listener
 from games.live.feeds import Feed
-from games.live.threads import background, beside_other_games, in_database
-from games.models import BotLevel, Message
+from games.live.html import active_language
+from games.live.threads import background, ordered_writes, rendering, writes
+from games.models import BotLevel, Game
 from games.tables.changes import Stale, game_group
 from games.tables.play import absence, pacing, turns
 from games.tables.presence import Company, company, company_at, record_presence, renew_presence
 from games.tables.render.chat import ChatPane, LiveChat
-from games.tables.render.screen import LiveTable, Screen, TablePage
+from games.tables.render.screen import Screen, TablePage
 from games.tables.render.viewer import Reader, Viewer
-from games.tables.snapshot import Table, current_version, current_versions, load_table, reload_table
+from games.tables.snapshot import Table, current_version, load_table, reload_table
 
 logger = logging.getLogger(__name__)
 rooms: dict[int, "Room"] = {}
@@ -46,21 +45,21 @@ def _open(game_id: int) -> Table:
 class Room:
     """Holds the newest snapshot, and runs the turn loop while anyone is in. It owns nothing: the database does."""
 
-    def __init__(self, table: Table, chat: list[Message]) -> None:
+    def __init__(self, table: Table) -> None:
         self._present = Company()
         self._has_read_presence = False
         self.screen = Screen(table, self._present)
         self.tabs: Counter[int] = Counter()  # By player.
-        self.moved_on = asyncio.Event()
+        self._moved_on = asyncio.Event()
         self.pages: Feed[Reader, TablePage] = Feed(self._render_pages)
         self.chats: Feed[Reader, ChatPane] = Feed(self._render_chats)
-        self._live_table, self._live_chat = LiveTable(), LiveChat(table, chat)
+        self._live_chat = LiveChat()
         self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
         # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
         self.listener = Listener(self._hear)  # One for all of the game's sockets here.
-        self._loop = asyncio.create_task(keep_taking(self), context=contextvars.Context())
+        self._loop = tasks.spawn(self._keep_taking_turns())
 
     @staticmethod
     async def find(game_id: int) -> "Room":
@@ -69,11 +68,12 @@ class Room:
             # A table's players arrive together, and one load does for them all.
             async with _doors.setdefault(game_id, asyncio.Lock()):
                 if game_id not in rooms:
-                    rooms[game_id] = Room(await threads.background.run(_open, game_id), [])
+                    rooms[game_id] = Room(await background.run(_open, game_id))
         return rooms[game_id]
 
-    async def enter(self, changed: asyncio.Event, player_id: int | None, viewer: Viewer | None = None) -> None:
+    async def enter(self, changed: asyncio.Event, viewer: Viewer) -> None:
         """The room sets `changed` whenever `pages` or `chats` has something new for this viewer."""
+        player_id = viewer.player_id
         self._watchers.add(changed)
         is_first_tab = player_id not in self.tabs  # Now, since another may come while this one waits.
         if player_id:
@@ -86,21 +86,21 @@ class Room:
         if not self._has_read_presence:
             await self.catch_up_presence()
             self._has_read_presence = True
-        self.show_to(changed, viewer or Viewer(player_id, ""))
+        self.show_to(changed, viewer)
 
     async def _welcome(self, player_id: int, is_first_tab: bool) -> None:
         try:
-            await in_database(record_presence, self.game_id, player_id, is_here=True)
+            await ordered_writes.run(record_presence, self.game_id, player_id, is_here=True)
             if is_first_tab:
                 with suppress(Stale):
                     await self.change(lambda table: absence.welcome_back(table, player_id))
         except DatabaseError as error:  # On a full disk they can still see the table, and be told.
-            logger.warning("An arrival was not recorded, and the caretaker will try again: %r", error)
+            logger.warning("An arrival was not recorded, and a background task will try again: %r", error)
         self.show(present=self._present.joined_by(player_id))
 
     def show_to(self, changed: asyncio.Event, viewer: Viewer) -> None:
         """In the active language."""
-        reader = Reader(translation.get_language() or "en", viewer)
+        reader = Reader(active_language(), viewer)
         self.pages.follow(changed, reader)
         self.chats.follow(changed, reader)
 
@@ -117,7 +117,7 @@ class Room:
         self.tabs -= Counter([player_id] if player_id else [])
         try:
             if player_id and player_id not in self.tabs:
-                await in_database(record_presence, self.game_id, player_id, is_here=False)
+                await ordered_writes.run(record_presence, self.game_id, player_id, is_here=False)
                 if self._watchers:
                     await self.catch_up_presence()  # They may still be here through another worker.
         finally:
@@ -132,28 +132,19 @@ class Room:
     def game_id(self) -> int:
         return self.table.game.pk
 
-    @property
-    def chat(self) -> list[Message]:
-        return self._live_chat.talk.messages
-
     async def change(self, service: Callable[[Table], Table]) -> None:
-        """Run a service on the newest snapshot, in one hop, and show its result."""
+        """Run a service on the newest snapshot, and show its result."""
         async with self._busy:
-            self.show(await beside_other_games(service, self.table))
-
-    async def move(self, service: Callable[[Table], Table]) -> None:
-        """As `change`, for a move or a deal. See `_on_the_loop.make_move` for what it may do."""
-        async with self._busy:
-            self.show(await threads.make_move(partial(service, self.table)))
+            self.show(await writes.run(service, self.table))
 
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
             async with self._busy:
                 if version > self.table.game.version:
-                    self.show(await beside_other_games(reload_table, self.table))
+                    self.show(await writes.run(reload_table, self.table))
 
     async def check(self) -> None:
-        await self.catch_up(await beside_other_games(current_version, self.game_id))
+        await self.catch_up(await writes.run(current_version, self.game_id))
 
     def note_chat(self, chat_version: int) -> None:
         if chat_version > self._chat_version:
@@ -161,11 +152,11 @@ class Room:
             self.chats.refresh()
 
     async def catch_up_presence(self) -> None:
-        self.show(present=await in_database(company_at, self.game_id))
+        self.show(present=await ordered_writes.run(company_at, self.game_id))
 
     def show(self, table: Table | None = None, present: Company | None = None) -> None:
         if table and table.game.version > self.table.game.version:
-            self.moved_on.set()
+            self._moved_on.set()
             if not LiveChat.looks_the_same(self.table, table):
                 self.chats.refresh()
         else:
@@ -175,16 +166,42 @@ class Room:
             self.screen = Screen(table, self._present, self.screen)
             self.pages.refresh()
 
+    async def _keep_taking_turns(self) -> None:
+        while True:
+            self._moved_on.clear()
+            try:
+                await self._do_what_is_due(self.table)
+            except Exception as error:
+                log_failure(logger, error, f"The turn loop of game {self.game_id} failed, and will try again")
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _do_what_is_due(self, seen: Table) -> None:
+        """At this version, unless the game moves on first."""
+        due_at, seat, view = seen.game.due_at, seen.to_move, pacing.bot_to_move(seen)
+        if due_at is None:
+            await self._moved_on.wait()
+            return
+        # A bot thinks during its pause, so that a slow move does not show that it had a choice.
+        bot_move = await pool.choose(seat.bot_level or BotLevel.EASY, view, seen.seed) if seat and view else None
+        while not self._moved_on.is_set() and (wait := (due_at - timezone.now()).total_seconds()) > 0:
+            # Never one long sleep: the clock may jump, as when a laptop wakes.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(wait, 1)):
+                    await self._moved_on.wait()
+        if not self._moved_on.is_set():
+            try:
+                await self.change(lambda _newest: turns.do_due(seen, bot_move))
+            except Stale:
+                await self.check()  # A player or another worker got there first.
+
     async def _render_pages(self, readers: set[Reader]) -> dict[Reader, TablePage]:
-        if self._live_table.is_quick(self.screen, readers):
-            return self._live_table.render(self.screen, readers)
-        return await threads.screens.run(self._live_table.render, self.screen, readers)
+        return await rendering.run(self.screen.pages, readers)
 
     async def _render_chats(self, readers: set[Reader]) -> dict[Reader, ChatPane]:
-        return await threads.background.run(self._live_chat.render, self.table, self._chat_version, readers)
+        return await background.run(self._live_chat.render, self.table, self._chat_version, readers)
 
     async def _hear(self, notice: dict[str, Any]) -> None:
-        if notice["type"] == "game.changed":
+        if notice["type"] == "version.changed":
             await self.catch_up(notice["version"])
         elif notice["type"] == "chat.changed":
             self.note_chat(notice["version"])
@@ -192,60 +209,21 @@ class Room:
             await self.catch_up_presence()
 
 
-class _Room(Protocol):
-    moved_on: asyncio.Event
-
-    @property
-    def table(self) -> Table: ...
-    async def move(self, service: Callable[[Table], Table]) -> None: ...
-    async def check(self) -> None: ...
-
-
-async def keep_taking(room: _Room) -> None:
-    while True:
-        room.moved_on.clear()
-        try:
-            await _take(room, room.table)
-        except Exception as error:
-            log_failure(logger, error, f"The turn loop of game {room.table.game.pk} failed, and will try again")
-            await asyncio.sleep(RETRY_SECONDS)
-
-
-async def _take(room: _Room, seen: Table) -> None:
-    """Do what is due at this version, unless the game moves on first."""
-    due_at, seat, view = seen.game.due_at, seen.to_move, pacing.bot_to_move(seen)
-    if due_at is None:
-        await room.moved_on.wait()
-        return
-    # A bot thinks during its pause, so that a slow move does not show that it had a choice.
-    bot_move = await pool.choose(seat.bot_level or BotLevel.EASY, view, seen.seed) if seat and view else None
-    while not room.moved_on.is_set() and (wait := (due_at - timezone.now()).total_seconds()) > 0:
-        # Never one long sleep: the clock may jump, as when the host's laptop wakes.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(min(wait, 1)):
-                await room.moved_on.wait()
-    if not room.moved_on.is_set():
-        try:
-            await room.move(lambda _newest: turns.do_due(seen, bot_move))
-        except Stale:
-            await room.check()  # A player or another worker got there first.
-
-
 async def keep_rooms_current() -> float:
-    """Batches of open tables are spread out, so that no move waits behind them all."""
+    """Makes good lost broadcasts. Batches of open tables are spread out, so that no move waits behind them all."""
     await _renew()
     game_ids = list(rooms)
     batches = [game_ids[start : start + BATCH] for start in range(0, len(game_ids), BATCH)] or [[]]
     for batch in batches:
         # The pause runs beside the work, or a busy worker's lease would run out.
-        await asyncio.gather(_catch_up(batch), asyncio.sleep(consumers.HEARTBEAT_SECONDS / len(batches)))
+        await asyncio.gather(_catch_up(batch), asyncio.sleep(tasks.HEARTBEAT_SECONDS / len(batches)))
     return 0
 
 
 async def _renew() -> None:
     """It writes whenever a player is here, so it is also how their tables learn of a full disk, and of its end."""
     try:
-        await in_database(renew_presence, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
+        await ordered_writes.run(renew_presence, {(pk, player) for pk, room in rooms.items() for player in room.tabs})
     except DatabaseError as error:
         this_worker.is_disk_full = is_disk_full(error)
         raise
@@ -253,11 +231,12 @@ async def _renew() -> None:
 
 
 async def _catch_up(game_ids: list[int]) -> None:
+    versions = Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version")
     # In order with the arrivals and departures that it records.
-    for game_id, present in (await in_database(company, game_ids)).items():
+    for game_id, present in (await ordered_writes.run(company, game_ids)).items():
         if room := rooms.get(game_id):
             room.show(present=present)
-    for game_id, version, chat_version in await background.run(current_versions, game_ids):
+    for game_id, version, chat_version in await background.run(lambda: list(versions)):
         if room := rooms.get(game_id):
             await room.listener.retry()
             await room.catch_up(version)

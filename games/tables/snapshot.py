@@ -1,6 +1,6 @@
 """The snapshot of one game at one version, and finding a game by its code."""
 
-from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -14,7 +14,6 @@ from games.common.refusals import TooMany
 from games.engine import DRAW
 from games.models import Game, JoinRequest, Move, Player, Round, Score, Seat, Status
 from games.models.codes import tidy_code
-from games.models.rows import select, twin, values
 
 
 @dataclass
@@ -34,7 +33,7 @@ class Table:
     requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
 
     def copy(self) -> "Table":
-        game, seats = twin(self.game), [twin(seat) for seat in self.seats]
+        game, seats = copy(self.game), [copy(seat) for seat in self.seats]
         return replace(self, game=game, seats=seats, scores=dict(self.scores))
 
     def seat_of(self, player_id: int | None) -> Seat | None:
@@ -121,37 +120,33 @@ def find_game(typed_code: str) -> int | None:
 
 
 def current_version(game_id: int) -> int:
-    return int(values(Game, "version", id=game_id)[0][0])
-
-
-def current_versions(game_ids: Iterable[int]) -> list[Sequence[int]]:
-    """Each game's id, version and chat version."""
-    return [list(row) for row in Game.objects.filter(pk__in=game_ids).values_list("pk", "version", "chat_version")]
+    return Game.objects.values_list("version", flat=True).get(pk=game_id)
 
 
 def load_table(game_id: int) -> Table:
     while True:
-        game, seats = _game(game_id), select(Seat, game_id=game_id)
-        people = select(Player, id=[seat.player_id for seat in seats if seat.player_id])
-        barred = values(Game.barred.through, "player_id", game_id=game_id) if game.status == Status.WAITING else []
-        is_rematch = game.status == Status.WAITING and bool(values(Game, "id", rematch_id=game_id))
+        game = Game.objects.get(pk=game_id)
+        seats, is_waiting = (
+            list(Seat.objects.filter(game=game_id).select_related("player")),
+            game.status == Status.WAITING,
+        )
+        barred = frozenset(game.barred.values_list("pk", flat=True) if is_waiting else ())
+        is_rematch = is_waiting and Game.objects.filter(rematch=game_id).exists()
         invited = tuple(game.invited.order_by("pk")) if is_rematch else ()
         requests = _requests(game)
-        rounds = select(Round, game_id=game_id)
+        rounds = [] if is_waiting else list(Round.objects.filter(game=game_id))
         moves = _moves(rounds[-1]) if rounds else []
-        scored = values(Score, "round_id", "seat_id", "points", round_id=[round_.pk for round_ in rounds])
-        # Readers take no lock. Every write raises the version, so an unchanged one means that these reads agree.
+        scored = list(Score.objects.filter(round__in=rounds).values_list("round", "seat", "points"))
+        # Readers take no lock. Every write raises the version, so an unchanged one means that the reads agree.
         if game.ended_at or current_version(game_id) == game.version:
             break
-
-    _introduce(game, seats, people)
+    _introduce(game, seats, [seat.player for seat in seats if seat.player])
     points = {(round_id, seat_id): score for round_id, seat_id, score in scored}
     finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
     scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
-    table = Table(game, seats, frozenset(pk for (pk,) in barred), None, None, scores, is_rematch, invited)
-    table.requests = requests
+    table = Table(game, seats, barred, None, None, scores, is_rematch, invited, requests=requests)
     if game.rematch_id:
-        table.rematch_status = values(Game, "status", id=game.rematch_id)[0][0]
+        table.rematch_status = Game.objects.values_list("status", flat=True).get(pk=game.rematch_id)
     if rounds:
         table.round = rounds[-1]
         dealt = engine.deal(game.rules, len(seats), table.round.tiles, [round_.double for round_ in rounds[:-1]])
@@ -164,19 +159,13 @@ def reload_table(seen: Table) -> Table:
     if seen.to_move and seen.round and seen.position:
         moves = _moves(seen.round)[len(seen.position.events) :]
         # The game last, so that its version vouches for the reads before it.
-        seats, game = select(Seat, game_id=seen.game.pk), _game(seen.game.pk)
+        seats, game = list(Seat.objects.filter(game=seen.game.pk)), Game.objects.get(pk=seen.game.pk)
         position = _played(seen.position, moves)
         if game.version == seen.game.version + len(moves) and not position.ending:
             _introduce(game, seats, [seat.player for seat in seen.seats if seat.player])
             movers = (*seen.movers, *(by for _, by in moves))
             return replace(seen, game=game, seats=seats, position=position, movers=movers)
     return load_table(seen.game.pk)
-
-
-def _game(game_id: int) -> Game:
-    for game in select(Game, id=game_id):
-        return game
-    raise Game.DoesNotExist(f"there is no game {game_id}")
 
 
 def _requests(game: Game) -> tuple[JoinRequest, ...]:
@@ -186,7 +175,7 @@ def _requests(game: Game) -> tuple[JoinRequest, ...]:
 
 
 def _moves(round_: Round) -> list[tuple[str, str]]:
-    return values(Move, "text", "by", round_id=round_.pk)
+    return list(Move.objects.filter(round=round_).values_list("text", "by"))
 
 
 def _played(position: engine.Round, moves: list[tuple[str, str]]) -> engine.Round:

@@ -11,6 +11,7 @@ from games.common.http import PlayerRequest, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites
 from games.engine import Play
+from games.live.html import active_language
 from games.models import Player, Status
 from games.models.codes import tidy_code
 from games.models.tables import PHRASES
@@ -21,7 +22,6 @@ from games.rules.forms import NewTableForm, TableRulesForm
 from games.tables import actions
 from games.tables.actions import Action, from_form
 from games.tables.chat.audience import let_in
-from games.tables.chat.messages import latest_messages
 from games.tables.permissions import (
     link_invites,
     require_host,
@@ -33,9 +33,9 @@ from games.tables.permissions import (
 from games.tables.play.hints import allow_hint, hint_for, view_for_hint
 from games.tables.presence import company_at
 from games.tables.render import viewer as table_viewer
-from games.tables.render.chat import render_chat, render_watchers
+from games.tables.render.chat import LiveChat
 from games.tables.render.screen import Screen
-from games.tables.render.viewer import WaysIn, load_viewer, ways_in
+from games.tables.render.viewer import Reader, WaysIn, load_viewer, ways_in
 from games.tables.render.waiting import invitation
 from games.tables.seating import arranging, devices, lobby
 from games.tables.sitters import as_player, change_own_name, change_settings
@@ -70,22 +70,22 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     if code != table.game.code:
         return redirect(table.game)
     viewer = load_viewer(player, address_for_invites(request))
-    audience = let_in(table, player)
+    let_in(table, player)
     present = company_at(table.game.pk)
     if viewer.player_id:
         present = present.joined_by(viewer.player_id)  # Their socket is about to open.
     screen = Screen(table, present)
-    must_ask = audience.must_ask(table, viewer.player_id, is_guest=viewer.is_guest)
-    is_closed = must_ask or not audience.includes(viewer.player_id)
+    reader = Reader(active_language(), viewer)
+    chat = LiveChat().render(table, table.game.chat_version, {reader})[reader]
     context = {
         "game": table.game,
         "screen": screen.render(viewer),
-        "aside": screen.aside(viewer).html,
+        "aside": screen.aside(viewer),
         "stage": screen.stage,
         "viewer": viewer,
-        "chat": render_chat(latest_messages(table.game.pk), code, viewer, is_closed=is_closed, must_ask=must_ask),
+        "chat": chat.messages,
         "why_silent": player and why_kept_out(player.kind, is_public=table.game.is_public, is_rated=False),
-        "watchers": render_watchers(table, audience, viewer),
+        "watchers": chat.watchers,
         "phrases": PHRASES,
         "invitation": invitation(table),
         "site_url": viewer.site_url,

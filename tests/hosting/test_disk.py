@@ -1,6 +1,5 @@
 """SQLite's log, and a disk with no room left."""
 
-import os
 import resource
 import shutil
 import sqlite3
@@ -17,7 +16,7 @@ from games.models import Message, Move, Worker
 from tests.support.commands import Installation
 from tests.support.pads import start
 from tests.support.programs import free_port, wait_for
-from tests.support.tables import PASSWORD, moves
+from tests.support.tables import PASSWORD
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL looks after its own files")
 
@@ -26,11 +25,8 @@ def log():
     return Path(f"{connection.settings_dict['NAME']}-wal")
 
 
-def test_a_move_is_flushed_to_the_disk(site, table, monkeypatch):
-    flushed = []
-    monkeypatch.setattr(os, "fsync", lambda file: flushed.append(file.name))
-    moves(table, "6-2@6-6")
-    assert set(wait_for(lambda: flushed)) == {str(log())}
+def test_every_commit_waits_for_the_disk(db):
+    assert connection.cursor().execute("PRAGMA synchronous").fetchone() == (2,), "FULL"
 
 
 def test_no_connection_checkpoints_by_itself(db):

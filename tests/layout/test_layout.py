@@ -12,7 +12,7 @@ from shapely import LineString, Polygon, STRtree
 
 from games.engine import Rules, Tile, deal, preset
 from games.engine.rules import hand_to_suit
-from games.layout import Layout, Slab, arrange, lay_out, lay_out_if_easy
+from games.layout import Layout, Slab, arrange, lay_out
 from games.layout.shapes import opening
 from games.tables.render.board import board_svg
 from tests.engine.test_round import CHICKIE_FOUR, HANDS
@@ -179,9 +179,8 @@ def test_even_with_no_search_at_all_every_tile_finds_a_place(monkeypatch):
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_an_easy_step_gives_the_same_result_and_most_steps_are_easy(name):
+def test_building_on_an_earlier_layout_gives_the_same_result(name):
     random, rules = Random(2), preset(name)
     boards = [each.board for _ in range(4) for each in playout(deal(rules, 3, shuffled(rules, random)), random)]
-    steps = [(lay_out_if_easy(board, rules, lay_out(before, rules)), board) for before, board in pairwise(boards)]
-    assert all(easy == lay_out(board, rules) for easy, board in steps if easy)
-    assert sum(easy is None for easy, _board in steps) < len(steps) / 10
+    for before, board in pairwise(boards):
+        assert lay_out(board, rules, lay_out(before, rules)) == lay_out(board, rules)

@@ -14,7 +14,7 @@ from chickenfoot_site.settings import PASSWORD_HASHERS
 from games.common import rate_limits
 from games.engine.record import BadRecord, Replay
 from games.engine.record_file import replay_file
-from games.live.lines import lines_of, patch
+from games.live.html import patch
 from games.models import Move, Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
@@ -75,7 +75,7 @@ def test_no_record_causes_a_traceback(data):
 def test_patches_rebuild_every_page_exactly(pages):
     reader = Reader()
     for old, new in zip(["", *pages], pages, strict=False):
-        steps = patch(lines_of(old), lines_of(new))
+        steps = patch(old, new)
         assert reader.read(f'{{"type": "page", "parts": [{steps}]}}')["html"] == new
 
 

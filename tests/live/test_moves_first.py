@@ -8,13 +8,14 @@ from contextlib import contextmanager
 import httpx
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.db import connections
+from django.db.backends.utils import CursorWrapper
 from django.template import Template
 
 from chickenfoot_site import asgi_middleware
 from chickenfoot_site.settings import PASSWORD_HASHERS
 from games.models import Player, Seat
 from games.tables.chat.messages import say
-from games.tables.render import board
+from games.tables.render import screen
 from games.tables.room import Room
 from tests.support.programs import wait_for
 from tests.support.tables import PASSWORD, seat_players, start_game
@@ -50,8 +51,7 @@ def assert_a_move_goes_through(socket, table):
 def test_while_another_board_is_slow_to_lay_out(site, table, ada, bo, cy, monkeypatch):
     other = start_game(ada, cy, hands="5-5 5-1 4-1 | 5-2 5-4 2-0")
     mine, slow = site.sit(table, bo), site.sit(other, cy)
-    monkeypatch.setattr(board, "lay_out_if_easy", lambda *args: None)  # As when a tile fits nowhere at first.
-    with stuck(monkeypatch, board, "lay_out", when=lambda tiles, *rest: tiles.opener.high == 5) as begun:
+    with stuck(monkeypatch, screen, "lay_out", when=lambda tiles, *rest: tiles.opener.high == 5) as begun:
         slow.send("move", "5-2@5-5")
         wait_for(lambda: begun)
         assert_a_move_goes_through(mine, table)
@@ -142,3 +142,13 @@ def test_two_tabs_that_arrive_together_take_a_seat_back_from_the_clock(site, tab
         site.sit(table, ada)
         other_tab.submit(connections.close_all)
     assert Seat.objects.get(player=ada).stand_in == ""
+
+
+def test_no_query_runs_on_the_event_loop(site, table, bo, monkeypatch):
+    threads, execute = set(), CursorWrapper.execute
+    monkeypatch.setattr(
+        CursorWrapper, "execute", lambda *args: threads.add(threading.current_thread()) or execute(*args)
+    )
+    assert_a_move_goes_through(site.sit(table, bo), table)
+    assert any(thread.name.startswith("writes") for thread in threads)
+    assert site.thread not in threads

@@ -108,9 +108,9 @@ def routes(patterns, prefix=""):
 
 
 def test_no_route_is_left_out():
-    assert {str(route.pattern) for route in get_resolver().url_patterns if not isinstance(route, URLResolver)} == set(
-        ROUTES
-    )
+    """But those of allauth and the admin, which are included beneath a prefix."""
+    ours = [route for each in get_resolver().url_patterns for route in getattr(each, "url_patterns", [each])]
+    assert {str(route.pattern) for route in ours if not isinstance(route, URLResolver)} == set(ROUTES)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from django.test import Client
 
-from games.accounts import services
+from games.accounts import forms
 from games.accounts.services import confirm_name
 from games.models import Game, Message, Player, Report, Sanction
 from games.moderation.services import players
@@ -127,7 +127,7 @@ def test_another_browser_is_not_given_my_answer(browser):
 
 def test_the_second_tap_waits_for_a_first_whose_connection_it_dropped(site, monkeypatch):
     is_working, may_finish, real = threading.Event(), threading.Event(), confirm_name
-    monkeypatch.setattr(services, "confirm_name", lambda player: (is_working.set(), may_finish.wait(20), real(player)))
+    monkeypatch.setattr(forms, "confirm_name", lambda player: (is_working.set(), may_finish.wait(20), real(player)))
     with httpx.Client(base_url=site.url, trust_env=False, follow_redirects=True, timeout=30) as client:
         form = filled_in(client, "/accounts/signup/", NEWCOMER)
         headers = {"Content-Type": "application/x-www-form-urlencoded"}

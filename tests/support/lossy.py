@@ -4,9 +4,9 @@ import random
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
-from games.live import consumers
+from games.live import tasks
 
-consumers.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
+tasks.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
 
 
 class LossyLayer(RedisPubSubChannelLayer):

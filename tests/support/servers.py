@@ -16,7 +16,7 @@ from django.db import connection
 from django.test import Client
 from websockets.sync.client import connect
 
-from games.live import consumers
+from games.live import tasks
 from games.management import protocols
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
 from games.management.protocols import SocketProtocol
@@ -66,7 +66,7 @@ class Socket:
         beats = 0
         while (message := self.receive())["type"] != kind:
             beats += message["type"] == "beat"
-            assert beats < 30 / consumers.HEARTBEAT_SECONDS, f"no {kind} came"
+            assert beats < 30 / tasks.HEARTBEAT_SECONDS, f"no {kind} came"
         return message
 
     def until(self, condition):
@@ -74,7 +74,7 @@ class Socket:
         beats = 0
         while self.page is None or not condition(self.page):
             beats += self.receive()["type"] == "beat"
-            assert beats < 30 / consumers.HEARTBEAT_SECONDS, "the page never came"
+            assert beats < 30 / tasks.HEARTBEAT_SECONDS, "the page never came"
         return self.page
 
     def until_chat(self, text, shown=True):

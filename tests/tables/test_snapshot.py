@@ -2,8 +2,7 @@ from random import Random
 
 import pytest
 
-from games.models import Game, Seat, Status
-from games.models.rows import select
+from games.models import Game, Status
 from games.tables.play import breaks
 from games.tables.sitters import change_settings
 from games.tables.snapshot import load_table, reload_table
@@ -40,12 +39,6 @@ def test_catching_up_with_moves_alone_takes_three_queries(table, django_assert_n
     newest = moves(table, "6-2@6-6 6-1@6-6")
     with django_assert_num_queries(3):
         assert contents(reload_table(table)) == contents(newest)
-
-
-def test_rows_are_read_just_as_the_orm_reads_them(table):
-    for model, where in ((Game, {"id": table.game.pk}), (Seat, {"game_id": table.game.pk})):
-        assert repr([*map(stored, select(model, **where))]) == repr([*map(stored, model.objects.filter(**where))])
-    assert select(Game, id=[]) == []
 
 
 def test_a_game_that_is_not_there_says_so(db):

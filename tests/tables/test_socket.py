@@ -6,10 +6,9 @@ import weakref
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games.live import consumers
+from games.live import broadcasts, consumers
 from games.live.threads import background
 from games.models import Move, Player
-from games.players import logins
 from games.players.services import tell
 from games.tables import changes, room
 from games.tables.consumers import TableConsumer
@@ -149,7 +148,7 @@ def test_the_waiting_room_is_live(site, ada, bo):
 
 
 def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site, table, bo, monkeypatch):
-    monkeypatch.setattr(logins, "login_changed", lambda player_id: None)
+    monkeypatch.setattr(broadcasts, "publish", lambda *broadcast: None)
     socket = site.sit(table, bo)
     socket.next("beat")
     tell(bo, "hide_message", "Be kind")
@@ -159,8 +158,8 @@ def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site
 
 
 def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site, table, bo, monkeypatch):
-    monkeypatch.setattr(logins, "login_changed", lambda player_id: None)
-    enter = TableConsumer.enter
+    monkeypatch.setattr(broadcasts, "publish", lambda *broadcast: None)
+    enter = TableConsumer.open_page
 
     def make_news():
         tell(bo, "hide_message", "Be kind")
@@ -172,7 +171,7 @@ def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site,
         await consumer.dispatch({"type": "login.changed"})
         return is_in
 
-    monkeypatch.setattr(TableConsumer, "enter", enter_as_news_comes)
+    monkeypatch.setattr(TableConsumer, "open_page", enter_as_news_comes)
     socket = site.connect(f"/ws/games/{table.game.code}/", bo)
     assert "Be kind" in socket.next("letter")["html"]
     assert socket.next("go")["path"] == table.game.get_absolute_url()

@@ -82,7 +82,7 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
         request,
         me,
         "club",
-        live=consumers.tables_now(club, open_tables([club.pk])).html,
+        live=consumers.tables_now(club, open_tables([club.pk])),
         night=next_night(club),
         period=period,
         ranks=standings_table(club, period, standings(members, period)[:LEADERS], is_brief=True),

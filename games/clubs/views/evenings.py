@@ -54,7 +54,7 @@ def evening(request: PlayerRequest, me: Member, evening_id: int) -> HttpResponse
             elif (form := DrawForm(club, request.POST)).is_valid():
                 _draw(request, me, form, evening)
         return redirect(evening)
-    context = {"evening": evening, "live": evening_now(evening, open_tables([club.pk])).html}
+    context = {"evening": evening, "live": evening_now(evening, open_tables([club.pk]))}
     if me.is_keeper and evening.is_under_way:
         here = set(evening.here.values_list("pk", flat=True))
         context |= _roll_call(me, DrawForm(club, initial=initial), here) | {"was_here": here}

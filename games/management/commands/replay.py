@@ -15,7 +15,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="one JSON record, or JSON Lines with a record a line; - is standard input")
+        parser.add_argument(
+            "file", help="one JSON record, or JSON SafeString with a record a line; - is standard input"
+        )
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -95,7 +95,7 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
     context = {
         "pad": pad,
         "role": role,
-        "live": pad_lines(scores, role, number).html,
+        "live": pad_lines(scores, role, number),
         "link": link,
         "qr_code": qr_code(link),
         "key": secrets.token_hex(8),

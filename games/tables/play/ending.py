@@ -9,9 +9,8 @@ from django.utils import timezone
 from games.common.locks import lock_results
 from games.engine import Play, parse_move
 from games.engine.scoring import final_places
-from games.models import Closing, Game, Move, Outcome, Result, Round, Seat, Status
+from games.models import Closing, Game, Move, Outcome, Result, Seat, Status
 from games.models.results import rules_key
-from games.models.rows import update, values
 from games.results import ratings, sums
 from games.tables.snapshot import Table
 
@@ -40,7 +39,7 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
 
 def _record(table: Table, closing: Closing | None) -> None:
     game = table.game
-    moves = values(Move, "seat", "by", "text", game_id=game.pk)
+    moves = Move.objects.filter(game=game).values_list("seat", "by", "text")
     is_rated = game.is_rated and closing != Closing.MODERATOR
     made = Counter((seat, by) for seat, by, _ in moves)
     if is_rated:
@@ -50,7 +49,7 @@ def _record(table: Table, closing: Closing | None) -> None:
         for seat, total, place in zip(table.seats, table.totals, _places(table, table.totals), strict=True):
             seat.total, seat.place = total, place
     for seat in table.seats:
-        update(Seat, {"id": seat.pk}, **{name: getattr(seat, name) for name in _SETTLED})
+        seat.save(update_fields=_SETTLED)
 
     feet = Counter(
         seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
@@ -108,7 +107,7 @@ def _rated_places(table: Table) -> Sequence[int | None] | None:
 
 def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None] | None) -> list[Result]:
     game, rules = table.game, table.game.rules
-    times_out = Counter(seat for (seat,) in values(Round, "went_out", game_id=game.pk))
+    times_out = Counter(game.rounds.values_list("went_out", flat=True))
     return [
         Result(
             player_id=seat.player_id,

@@ -2,14 +2,12 @@
 
 import secrets
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
 from games.common.refusals import Refusal
 from games.engine import Fault
 from games.models import Move, Round, Score, Seat, Status
-from games.models.rows import insert, update
 from games.tables.changes import update_seat
 from games.tables.play import ending, pacing
 from games.tables.snapshot import Table
@@ -33,7 +31,7 @@ def deal_next(table: Table) -> None:
         double=table.position.board.opener.high,
     )
     table.movers = ()
-    update(Seat, {"game_id": game.pk}, is_ready=False, hold="")
+    Seat.objects.filter(game=game).update(is_ready=False, hold="")
     for seat in table.seats:
         seat.is_ready, seat.hold = False, ""
     game.status = Status.PLAYING
@@ -63,8 +61,9 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
     except engine.IllegalMove as error:
         raise illegal_move(error.fault) from None
     game, table.movers = table.game, (*table.movers, by)
-    made = {"seat": seat.index, "text": str(move), "by": by, "made_at": timezone.now()}
-    insert(Move, game_id=game.pk, version=game.version, round_id=table.round.pk, **made)
+    Move.objects.create(
+        game_id=game.pk, version=game.version, round=table.round, seat=seat.index, text=str(move), by=by
+    )
     game.position_version = game.version
     pacing.begin_turn(table)
     if table.position.ending:
@@ -74,9 +73,9 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
 def _score(table: Table, round_: Round, position: engine.Round) -> None:
     points = position.points
     if position.ending == engine.Ending.WENT_OUT:
-        update(Round, {"id": round_.pk}, went_out=position.hands.index(()))
+        Round.objects.filter(pk=round_.pk).update(went_out=position.hands.index(()))
+    Score.objects.bulk_create(Score(round=round_, seat_id=seat.pk, points=points[seat.index]) for seat in table.seats)
     for seat in table.seats:
-        insert(Score, round_id=round_.pk, seat_id=seat.pk, points=points[seat.index])
         update_seat(seat, is_sealed=False, wants_to_finish=False)  # They agreed to the totals as they were.
     table.scores[round_.double] = points
     if table.game.rules.is_over(list(table.scores.values())):

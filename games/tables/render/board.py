@@ -11,8 +11,7 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 
 from games.engine import Board, End, Rules, Tile
-from games.layout import Layout, Piece, Slab, lay_out, lay_out_if_easy
-from games.live.lines import Lines
+from games.layout import Layout, Piece, Slab, lay_out
 from games.tables.render.tiles import face
 
 LIVE_FRAME = 10 + 8j  # A young board is shown in at least this much felt, or its first tile would fill the screen.
@@ -21,26 +20,10 @@ _PLACE_RADIUS = 0.55
 
 
 def board_svg(board: Board, rules: Rules, label: str, *, frame: complex = 0j) -> SafeString:
-    return _lines(board, lay_out(board, rules), label, False, frame).html
+    return draw(board, lay_out(board, rules), label, frame=frame)
 
 
-class LiveBoard:
-    """One table's board, move after move. It keeps its layout, which busy tables would crowd out of a shared cache."""
-
-    _layout: Layout | None = None
-
-    def lay_if_easy(self, board: Board, rules: Rules) -> bool:
-        """Whether the board is now laid out. It is not if that would take a search."""
-        laid = self._layout and lay_out_if_easy(board, rules, self._layout)
-        self._layout = laid or self._layout
-        return laid is not None
-
-    def lines(self, board: Board, rules: Rules, label: str, in_play: bool) -> Lines:
-        self._layout = lay_out(board, rules, self._layout)
-        return _lines(board, self._layout, label, in_play, LIVE_FRAME)
-
-
-def _lines(board: Board, layout: Layout, label: str, in_play: bool, frame: complex) -> Lines:
+def draw(board: Board, layout: Layout, label: str, *, frame: complex, in_play: bool = False) -> SafeString:
     """With `in_play`, the board also has its places, which stay unseen until a tile is picked."""
     top_left, bottom_right = layout.bounds
     pieces = {piece.tile: piece for piece in layout.pieces}
@@ -61,7 +44,7 @@ def _lines(board: Board, layout: Layout, label: str, in_play: bool, frame: compl
             if not board.owed:
                 parts.append(_place(end, spot))
     attributes = f'viewBox="{_view_box(points, frame)}" role="img" aria-label="{html.escape(label)}"'
-    return Lines([f'<svg class="board" {attributes}>', *parts, "</svg>"])
+    return SafeString("\n".join([f'<svg class="board" {attributes}>', *parts, "</svg>"]))
 
 
 _TOE = '<rect x="-.92" y="-.42" width="1.84" height=".84" rx=".13"/>'

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import translation
+from django.utils.safestring import SafeString
 
-from games.live.lines import render_lines
+from games.live.html import on_one_line, render
 from games.models import Game, Kind, Player, Preset, Seat, Status
 from games.tables.snapshot import named_seats
 
@@ -88,7 +89,7 @@ def card_of(listing: Listing) -> Card:
 
 
 @lru_cache(maxsize=4096)
-def listing_line(language: str, card: Card) -> str:
+def listing_line(language: str, card: Card) -> SafeString:
     with translation.override(language):
         sitters = [(sitter.worded, sitter.level, sitter.face) for sitter in card.sitters]
         context = {
@@ -99,4 +100,4 @@ def listing_line(language: str, card: Card) -> str:
             "preset": Preset(card.preset).label,
             "status": Status(card.status).label,
         }
-        return " ".join(render_lines("tables/listing.html", context))
+        return on_one_line(render("tables/listing.html", **context))

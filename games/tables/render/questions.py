@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.common.formats import few
-from games.live.lines import Lines, render_lines
-from games.live.stencils import Memo, Stencils
+from games.live.html import NOTHING, fragment
 from games.models import JoinRequest, Seat
 from games.tables.permissions import decider_id, why_no_finish
 from games.tables.play import breaks
@@ -34,18 +34,12 @@ def attendance(table: Table, company: Company) -> Attendance:
     )
 
 
-def has_questions(table: Table) -> bool:
-    return not table.game.ended_at and bool(table.requests or any(seat.wants_to_finish for seat in table.seats))
-
-
-def question(stencil: Stencils, memo: Memo, table: Table, player_id: int | None, present: Attendance) -> Lines:
+def question(table: Table, player_id: int | None, present: Attendance) -> SafeString:
     """One at a time, for this viewer."""
+    if table.game.ended_at or not (table.requests or any(seat.wants_to_finish for seat in table.seats)):
+        return NOTHING
     found = _about_requests(table, player_id, present.here) or _about_finishing(table, player_id, present.awaited)
-    return memo(_render, stencil, *found) if found else Lines()
-
-
-def _render(stencil: Stencils, sentence: str, yes: _Button | None, no: _Button) -> Lines:
-    return render_lines("tables/play/question.html", {"sentence": sentence, "yes": yes, "no": no})
+    return fragment("tables/play/question.html", sentence=found[0], yes=found[1], no=found[2]) if found else NOTHING
 
 
 def _about_requests(table: Table, player_id: int | None, here: frozenset[int]) -> _Question | None:

@@ -57,6 +57,14 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
     return shown
 
 
+def news(table: Table, view: TableView) -> str:
+    """How the round ended, if it has, and who won the game. A screen reader says it."""
+    if not view.ending:
+        return ""
+    won = podium(table.seats, table.names)["headline"] if table.game.status == Status.FINISHED else ""
+    return f"{words.ending(view, table.names)} {won}"
+
+
 def podium(seats: Sequence[Any], names: Sequence[str]) -> dict[str, Any]:
     """What tables/result/podium.html and its headline show, for an online game's seats or a score pad's."""
     ordered = sorted(seats, key=lambda seat: best_first(seat.place, seat.has_left))

@@ -1,10 +1,10 @@
 """The person who is looking at a table, and how they could get a seat at it."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from games.live.lines import Lines
-from games.live.stencils import Stencils, stencils
+from django.utils.safestring import SafeString
+
+from games.live.html import NOTHING, cached_by_language, render
 from games.models import Kind, Player, Restriction, Seat
 from games.models.players import FACES
 from games.players import permissions
@@ -24,7 +24,7 @@ class Viewer(NamedTuple):
     is_banned: bool = False
     look: str = ""
     hand_order: str = ""
-    settings: Lines = Lines()  # The menu's buttons for changing them.
+    settings: SafeString = NOTHING  # The menu's buttons for changing them.
     kind: str = Kind.GUEST  # Which is what a visitor would become.
     has_name: bool = False
     is_new: bool = False  # They have yet to finish a game.
@@ -49,20 +49,20 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
         is_banned=player.restriction(Restriction.BAN) is not None,
         look=player.look,
         hand_order=player.hand_order,
-        settings=_settings(stencils(), tuple(player.preferences.items())),
+        settings=_settings(tuple(player.preferences.items())),
         kind=player.kind,
         has_name=not player.is_guest or bool(player.guest_name),
         is_new=not player.results.exists(),
     )
 
 
-@lru_cache(maxsize=512)
-def _settings(stencil: Stencils, preferences: tuple[tuple[str, bool | str], ...]) -> Lines:
+@cached_by_language
+def _settings(preferences: tuple[tuple[str, bool | str], ...]) -> SafeString:
     values, labels = dict(preferences), {field.name: field.verbose_name for field in Player._meta.fields}
     switches = tuple((name, labels[name], values[name]) for name in Player.SWITCHES)
     worded = {name: tuple(options) for name, options in Player.CHOICES.items() if name != "face"}
     choices = tuple((name, labels[name], values[name], options) for name, options in worded.items())
-    return stencil(
+    return render(
         "tables/settings.html", switches=switches, choices=choices, faces=tuple(FACES), my_face=values["face"]
     )
 
@@ -70,6 +70,10 @@ def _settings(stencil: Stencils, preferences: tuple[tuple[str, bool | str], ...]
 class Reader(NamedTuple):
     language: str
     viewer: Viewer
+
+    def as_anyone(self) -> "Reader":
+        """For a page on which it makes no difference who they are."""
+        return Reader(self.language, self.viewer._replace(player_id=SOMEONE_ELSE, blocked=frozenset(), muted=""))
 
 
 class WaysIn(NamedTuple):

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.common.formats import listed
 from games.common.site import qr_code
 from games.engine.rules import MIN_PLAYERS, PRESETS
+from games.live.html import render
 from games.models import BotLevel, Kind, Player, Preset, Seat, Status
 from games.models.players import FACES
 from games.tables.permissions import are_rules_fixed, why_no_sharing
@@ -56,7 +56,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "hand_may_shrink": game.rules_for(game.capacity).hand < rules.hand,
         "seconds": game.clock_seconds,
     }
-    return render_to_string("tables/seating/waiting.html", context)
+    return render("tables/seating/waiting.html", **context)
 
 
 def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:

@@ -12,10 +12,10 @@ from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
 from games.players.services import set_block
 from games.tables.changes import bump_chat_version
-from games.tables.chat.messages import latest_messages, say
+from games.tables.chat.messages import say
 from games.tables.presence import Company
-from games.tables.render.chat import LiveChat, render_chat
-from games.tables.render.screen import LiveTable, Screen
+from games.tables.render.chat import LiveChat
+from games.tables.render.screen import Screen
 from games.tables.render.viewer import Reader, load_viewer
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
@@ -39,14 +39,14 @@ def test_watchers_share_one_page_and_each_reader_gets_their_own(ada, bo, cy, mod
     time_machine.move_to(timezone.now(), tick=False)  # Or a countdown could tick between two renderings.
     for table in tables:
         screen = Screen(table, Company())
-        pages = LiveTable().render(screen, readers)
+        pages = screen.pages(readers)
         assert len({id(pages[reader]) for reader in watchers}) == 1
         for reader in readers:
             assert pages[reader] == (screen, screen.parts(reader.viewer), screen.aside(reader.viewer))
 
 
 def test_a_kept_chat_is_always_what_a_new_page_would_show(table, ada, bo, cy, mod):
-    ruling, live = Ruling(mod, "Why not"), LiveChat(table, [])
+    ruling, live = Ruling(mod, "Why not"), LiveChat()
     for change in (
         lambda: say(table, ada, "One"),
         lambda: say(say(table, bo, "Two", key="a"), cy, "Three"),
@@ -62,13 +62,13 @@ def test_a_kept_chat_is_always_what_a_new_page_would_show(table, ada, bo, cy, mo
         change()
         now = fresh(table)
         for reader, pane in live.render(now, now.game.chat_version, readers_of(ada, bo, mod)).items():
-            assert pane.messages.html == render_chat(latest_messages(table.game.pk), table.game.code, reader.viewer)
+            assert pane == LiveChat().render(now, now.game.chat_version, {reader})[reader]
 
 
 @pytest.mark.parametrize("behind", [5, 500])
 def test_a_new_line_is_the_only_one_read(table, ada, bo, crowd, behind, monkeypatch):
     Message.objects.bulk_create(Message(game=table.game, author=bo, text="Cluck") for _ in range(behind))
-    live, readers, read = LiveChat(table, []), readers_of(ada, bo, *crowd), []
+    live, readers, read = LiveChat(), readers_of(ada, bo, *crowd), []
     bump_chat_version(table.game.pk)
     live.render(table, 1, readers)
     say(table, ada, "Hello")
@@ -76,7 +76,7 @@ def test_a_new_line_is_the_only_one_read(table, ada, bo, crowd, behind, monkeypa
     monkeypatch.setattr(Message, "from_db", lambda *row: read.append(row) or from_db(*row))
     panes = live.render(table, 2, readers).values()
     assert (len(read), len(set(map(id, panes)))) == (1, 3)
-    assert all("Hello" in pane.messages.html for pane in panes)
+    assert all("Hello" in pane.messages for pane in panes)
 
 
 def test_a_kept_lobby_is_always_what_a_new_page_would_show(table, ada, bo, cy, mod):
@@ -93,7 +93,7 @@ def test_a_kept_lobby_is_always_what_a_new_page_would_show(table, ada, bo, cy, m
         change()
         pages = live.render({HomePage("en", player and player.pk) for player in people}, rereads_all=True)
         for player in people:
-            assert pages[HomePage("en", player and player.pk)].lists.html == render_lobby(player).html
+            assert pages[HomePage("en", player and player.pk)].lists == render_lobby(player)
 
 
 def test_more_idle_home_pages_take_no_more_queries_and_are_not_rendered_again(crowd):

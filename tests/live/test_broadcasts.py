@@ -31,4 +31,4 @@ def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transa
         await layer.flush()
         return [(notice["type"], notice["version"]) for notice in found]
 
-    assert run(heard()) == [("game.changed", 3), ("chat.changed", 7), ("game.changed", 9)]
+    assert run(heard()) == [("version.changed", 3), ("chat.changed", 7), ("version.changed", 9)]

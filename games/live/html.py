@@ -1,0 +1,81 @@
+"""HTML for live pages: rendered once where it can be, and sent as a patch of the lines that a socket has had."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as quoted
+from typing import Any, ParamSpec, TypeVar
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+NOTHING = SafeString()
+
+
+def active_language() -> str:
+    return get_language() or "en"
+
+
+def render(template: str, /, **context: object) -> SafeString:
+    """With a line for each one that begins with an opening tag, so that indenting a template costs nothing."""
+    lines = [line for each in render_to_string(template, context).split("\n") if (line := each.strip())]
+    return SafeString(
+        "".join([f"\n{line}" if line[0] == "<" and line[1:2] != "/" else f" {line}" for line in lines])[1:]
+    )
+
+
+def cached_by_language(work: Callable[P, T]) -> Callable[P, T]:
+    """`work` must depend on the active language and its arguments alone. So none may be a row, which equals itself
+    after it has changed."""
+    cached: Any = lru_cache(maxsize=8192)(lambda language, /, *args, **kwargs: work(*args, **kwargs))
+    return lambda *args, **kwargs: cached(get_language(), *args, **kwargs)
+
+
+@cached_by_language
+def fragment(template: str, /, **context: Hashable) -> SafeString:
+    """As `render`, for a piece that is often the same."""
+    return render(template, **context)
+
+
+def joined(parts: Iterable[SafeString]) -> SafeString:
+    return SafeString("\n".join(filter(None, parts)))
+
+
+def on_one_line(html: SafeString) -> SafeString:
+    """For an item of a long list, which comes and goes whole."""
+    return SafeString(html.replace("\n", " "))
+
+
+@lru_cache(maxsize=32)  # The seats of one table ask for the same patch of what they share, one after another.
+def patch(old_html: str, new_html: str) -> str:
+    """A JSON list of new lines, and of [start, end] runs of old ones. static/live/patches.js applies it.
+
+    Most of a page is the same after a change, so this is both smaller and cheaper than compressing it for each socket.
+    """
+    old, new = _lines(old_html), _lines(new_html)
+    places = dict(zip(old, range(len(old)), strict=True))
+    known = (*old, None)  # No line is None, so a run ends there without a test of its length.
+    steps = []
+    start = end = 0
+    for line in new:
+        if known[end] == line:
+            end += 1
+            continue
+        if start < end:
+            steps.append(f"[{start},{end}]")
+        if line in places:
+            start = places[line]
+            end = start + 1
+        else:
+            steps.append(quoted(line))
+            start = end
+    if start < end:
+        steps.append(f"[{start},{end}]")
+    return f"[{','.join(steps)}]"
+
+
+def _lines(html: str) -> list[str]:
+    return html.split("\n") if html else []
