@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ from django.db import transaction
 
 logger = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 2
+_GATHER_SECONDS = 0.02  # After sending, so that a busy site sends many at a time.
 _Broadcast = dict[str, Any]
 _Outbox = dict[tuple[str, str], _Broadcast]  # By group and type, oldest first.
 _give_to_sender: Callable[[str, _Broadcast], None] | None = None
@@ -18,26 +20,29 @@ Hear = Callable[[dict[str, Any]], Awaitable[None]]
 
 
 async def keep_sending() -> NoReturn:
-    """While this runs it sends every notice, so that no writer ever waits on the channel layer."""
+    """While this runs it sends every broadcast, so that no writer ever waits on the channel layer."""
     global _give_to_sender
-    outbox: _Outbox = {}
+    given: deque[tuple[str, _Broadcast]] = deque()
     loop, has_news = asyncio.get_running_loop(), asyncio.Event()
 
-    def take(group: str, notice: _Broadcast) -> None:
-        # It replaces a waiting one of its kind, so that a busy page cannot queue up old news ahead of the rest.
-        waiting = outbox.get((group, notice["type"]), notice)
-        outbox[group, notice["type"]] = max(notice, waiting, key=lambda each: each.get("version", 0))
-        has_news.set()
-
-    def give_from_any_thread(group: str, notice: _Broadcast) -> None:
-        loop.call_soon_threadsafe(take, group, notice)
+    def give_from_any_thread(group: str, broadcast: _Broadcast) -> None:
+        given.append((group, broadcast))
+        if not has_news.is_set():
+            loop.call_soon_threadsafe(has_news.set)
 
     _give_to_sender = give_from_any_thread
     try:
         while True:
             await has_news.wait()
             has_news.clear()
+            # Only the newest of each kind is sent, so that a busy page cannot queue up old news ahead of the rest.
+            outbox: _Outbox = {}
+            while given:
+                group, new = given.popleft()
+                waiting = outbox.get((group, new["type"]), new)
+                outbox[group, new["type"]] = max(new, waiting, key=lambda each: each.get("version", 0))
             await _send_all(outbox)
+            await asyncio.sleep(_GATHER_SECONDS)
     finally:
         _give_to_sender = None
 

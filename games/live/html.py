@@ -1,13 +1,17 @@
 """HTML for live pages: rendered once where it can be, and sent as a patch of the lines that a socket has had."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any, ParamSpec, TypeVar
 
+import jinja2
+import jinja2.ext
+from django.template import engines
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
+from markupsafe import Markup
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,11 +24,10 @@ def active_language() -> str:
 
 
 def render(template: str, /, **context: object) -> SafeString:
-    """With a line for each one that begins with an opening tag, so that indenting a template costs nothing."""
-    lines = [line for each in render_to_string(template, context).split("\n") if (line := each.strip())]
-    return SafeString(
-        "".join([f"\n{line}" if line[0] == "<" and line[1:2] != "/" else f" {line}" for line in lines])[1:]
-    )
+    """A `.jinja` template is one that is rendered too often for Django's engine, which takes five times as long."""
+    if template.endswith(".jinja"):
+        return SafeString(_jinja(active_language()).get_template(template).render(context))
+    return SafeString(_by_tag(render_to_string(template, context)))
 
 
 def cached_by_language(work: Callable[P, T]) -> Callable[P, T]:
@@ -79,3 +82,27 @@ def patch(old_html: str, new_html: str) -> str:
 
 def _lines(html: str) -> list[str]:
     return html.split("\n") if html else []
+
+
+def _by_tag(html: str) -> str:
+    """A line for each one that begins with an opening tag, so that wrapping and indenting a template costs nothing."""
+    lines = [line for each in html.split("\n") if (line := each.strip())]
+    return "".join([f"\n{line}" if line[0] == "<" and line[1:2] != "/" else f" {line}" for line in lines])[1:]
+
+
+class _ByTag(jinja2.ext.Extension):
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return _by_tag(source)
+
+
+@cache
+def _jinja(language: str) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(engines["django"].dirs),
+        extensions=[_ByTag],
+        undefined=jinja2.StrictUndefined,
+        autoescape=True,
+        auto_reload=False,
+    )
+    environment.globals = {"_": cache(lambda text: Markup(gettext(text)))}
+    return environment

@@ -1,48 +1,77 @@
 """The threads that sockets hand their work to. The event loop itself only passes messages."""
 
 import asyncio
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import tzinfo
-from typing import ParamSpec, TypeVar
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone, translation
 
+from games.live.html import active_language
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _IS_SQLITE = connection.vendor == "sqlite"
-_locale: ContextVar[tuple[str, tzinfo] | None] = ContextVar("locale", default=None)
+_Locale = tuple[str, tzinfo]
+_active: ContextVar[_Locale | None] = ContextVar("locale", default=None)
 
 
 class Pool:
-    """A fixed number of threads, which take work in the order asked for, in the caller's language and zone."""
+    """A fixed number of threads, which take work in the order asked for, in the caller's language and zone.
 
-    def __init__(self, count: int, name: str) -> None:
-        self._threads = ThreadPoolExecutor(count, name)
+    While more work is waiting, a thread may keep its results for `batch_seconds`, and hand them over together.
+    Otherwise it would wake the event loop after each, and the two would trade Python's lock at every SQL statement.
+    """
+
+    def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
+        self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
+        self._waiting: SimpleQueue[tuple[Future[Any], _Locale, Callable[[], Any]]] = SimpleQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        language, zone = translation.get_language() or "en", timezone.get_current_timezone()
+        result: Future[T] = Future()
+        self._waiting.put(
+            (result, (active_language(), timezone.get_current_timezone()), partial(work, *args, **kwargs))
+        )
+        self._threads.submit(self._run_batch)
+        return await asyncio.wrap_future(result)
 
-        def as_asked() -> T:
-            if _locale.get() != (language, zone):  # Activating them costs as much as a query.
-                _locale.set((language, zone))
-                translation.activate(language)
-                timezone.activate(zone)
-            try:
-                return work(*args, **kwargs)
-            finally:
-                if not _IS_SQLITE:
-                    connection.close()  # Back to its pool, which replaces it if it has died.
+    def _run_batch(self) -> None:
+        finished, until = [], time.monotonic() + self._batch_seconds
+        with suppress(Empty):
+            while not finished or time.monotonic() < until:
+                result, locale, work = self._waiting.get_nowait()
+                if result.set_running_or_notify_cancel():
+                    try:
+                        finished.append(partial(result.set_result, _run_in(locale, work)))
+                    except Exception as error:
+                        finished.append(partial(result.set_exception, error))
+        for hand_over in finished:
+            hand_over()
 
-        return await asyncio.wrap_future(self._threads.submit(as_asked))
+
+def _run_in(locale: _Locale, work: Callable[[], T]) -> T:
+    if _active.get() != locale:  # Activating them costs as much as a query.
+        _active.set(locale)
+        translation.activate(locale[0])
+        timezone.activate(locale[1])
+    try:
+        return work()
+    finally:
+        if not _IS_SQLITE:
+            connection.close()  # Back to its pool, which replaces it if it has died.
 
 
 # SQLite has one writer, and threads that wait for its lock sleep far longer than a write takes.
-writes = Pool(1 if _IS_SQLITE else 4, "writes")
+writes = Pool(1, "writes", batch_seconds=0.02) if _IS_SQLITE else Pool(4, "writes")
 # For writes that must be made in the order asked for. They must be brief: on SQLite, all others wait behind them.
 ordered_writes = writes if _IS_SQLITE else Pool(1, "ordered-writes")
 # Two, so that a page which is slow to render holds up no other.

@@ -86,9 +86,9 @@ class Screen:
             middle, trays = self._shared[language]
             tray = trays.of(viewer, seat)
         frame = render(
-            "tables/table.html",
-            version=str(game.version),
-            position=str(game.position_version),
+            "tables/table.jinja",
+            version=game.version,
+            position=game.position_version,
             status=game.status,
             stage=self.stage,
             seat=None if seat is None or seat.has_left else str(seat.index),
@@ -125,12 +125,12 @@ class Screen:
         assert table.round
         corner = {"round_number": table.round.number, "rounds": view.rules.rounds, "target": view.rules.target}
         html = render(
-            "tables/play/shared.html",
+            "tables/play/shared.jinja",
             news=f"{log[0][0]} {news(table, view)}",
-            size=str(len(table.seats)),
+            size=len(table.seats),
             seats=joined(map(self._seat, table.seats, view.hand_sizes, table.totals)),
             corner=fragment("tables/play/corner.html", **corner, tiles=view.yard_size),
-            round_number=str(table.round.number),
+            round_number=table.round.number,
             board=board.draw(view.board, self._layout, _("The board"), frame=board.LIVE_FRAME, in_play=bool(to_move)),
             result=self._keep("result", lambda: self._result(view)) if view.ending else NOTHING,
             log=joined([line for _sentence, line in log]),
@@ -138,17 +138,14 @@ class Screen:
         return html, Trays(table, self._attendance, names, words.call(view))
 
     def _seat(self, seat: Seat, tiles: int, total: int) -> SafeString:
-        initial = seat.short_name[0].upper()
-        face = {"index": str(seat.index), "level": seat.bot_level, "is_bot": seat.is_bot, "face": seat.face}
-        return fragment(
-            "tables/play/seat.html",
-            name=seat.name,
-            avatar=fragment("tables/face.html", **face, initial=initial),
-            points=ngettext("%(points)d pt", "%(points)d pts", total) % {"points": total},
-            tiles=None if seat.is_ready else tiles,
+        return _seat(
+            seat.name,
+            (seat.index, seat.bot_level, seat.face, seat.short_name[0].upper()),
+            total,
+            None if seat.is_ready else tiles,
+            None if seat.is_bot else seat.index in self._attendance.here,
             is_last_tile=tiles == 1 and self.stage == "play",
             is_to_move=seat is self.table.to_move,
-            is_here=None if seat.is_bot else seat.index in self._attendance.here,
             has_left=seat.has_left,
             has_stand_in=bool(seat.stand_in) or seat.is_sealed,
         )
@@ -204,6 +201,23 @@ def _round_key(table: Table) -> Hashable:
         for seat in table.seats
     ]
     return table.game.status, table.game.has_hints, len(table.scores), table.round and table.round.pk, *seats
+
+
+@cached_by_language
+def _seat(
+    name: str, face: tuple[int, str, str, str], total: int, tiles: int | None, is_here: bool | None, **flags: bool
+) -> SafeString:
+    index, level, picture, initial = face
+    return render(
+        "tables/play/seat.jinja",
+        name=name,
+        avatar=fragment("tables/face.html", index=index, is_bot=level, level=level, face=picture, initial=initial),
+        presence=fragment("tables/presence.html", is_here=is_here),
+        tiles=tiles,
+        count=ngettext("%(tiles)s tile", "%(tiles)s tiles", tiles or 0) % {"tiles": tiles},
+        points=ngettext("%(points)d pt", "%(points)d pts", total) % {"points": total},
+        **flags,
+    )
 
 
 @cached_by_language

@@ -89,7 +89,7 @@ class Trays:
         else:
             whose = "mine" if to_move is me else "theirs" if to_move.index in self._attendance.here else "away"
         turn = fragment(
-            "tables/play/turn.html",
+            "tables/play/turn.jinja",
             whose=whose,
             name="" if whose == "mine" else self._names[to_move.index],
             holder=holder,
@@ -142,7 +142,7 @@ def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -
     open_numbers = tuple(sorted(set(numbers.values()), reverse=True))
     mover = table.to_move if can_hand_over else None
     controls = fragment(
-        "tables/play/controls.html",
+        "tables/play/controls.jinja",
         plays=joined([_play(play, numbers[play.target]) for play in sorted(plays, key=lambda it: -numbers[it.target])]),
         open_numbers=SafeString("".join([f"<li>{number}</li>" for number in open_numbers])),
         crowding="has-sentence" if seat.stand_in or mover or PASS in legal else _crowding(len(open_numbers)),
@@ -177,7 +177,7 @@ def _tiles(
     fitting, waiting, is_my_turn = playable or (), drawn if must_wait else None, playable is not None
     tiles = [_held(tile, tile in fitting, tile == drawn, is_my_turn, foot, tile == waiting) for tile in held]
     size = next((size for size, least in _HAND_SIZES if len(held) >= least), "")
-    return render("tables/play/hand.html", size=size, tiles=joined(tiles))
+    return render("tables/play/hand.jinja", size=size, tiles=joined(tiles))
 
 
 @cached_by_language
