@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import connection
@@ -25,6 +25,12 @@ _Locale = tuple[str, tzinfo]
 _active: ContextVar[_Locale | None] = ContextVar("locale", default=None)
 
 
+class _Job(NamedTuple):
+    work: Callable[[], Any]
+    locale: _Locale
+    result: asyncio.Future[Any]
+
+
 class Pool:
     """A fixed number of threads, which take work in the order asked for, in the caller's language and zone.
 
@@ -34,28 +40,33 @@ class Pool:
 
     def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
         self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
-        self._waiting: SimpleQueue[tuple[Future[Any], _Locale, Callable[[], Any]]] = SimpleQueue()
+        self._waiting: SimpleQueue[_Job] = SimpleQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        result: Future[T] = Future()
-        self._waiting.put(
-            (result, (active_language(), timezone.get_current_timezone()), partial(work, *args, **kwargs))
-        )
+        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        locale = active_language(), timezone.get_current_timezone()
+        self._waiting.put(_Job(partial(work, *args, **kwargs), locale, result))
         self._threads.submit(self._run_batch)
-        return await asyncio.wrap_future(result)
+        return await result
 
     def _run_batch(self) -> None:
-        finished, until = [], time.monotonic() + self._batch_seconds
+        finished: list[tuple[asyncio.Future[Any], Callable[[Any], None], Any]] = []
+        until = time.monotonic() + self._batch_seconds
         with suppress(Empty):
             while not finished or time.monotonic() < until:
-                result, locale, work = self._waiting.get_nowait()
-                if result.set_running_or_notify_cancel():
-                    try:
-                        finished.append(partial(result.set_result, _run_in(locale, work)))
-                    except Exception as error:
-                        finished.append(partial(result.set_exception, error))
-        for hand_over in finished:
-            hand_over()
+                work, locale, result = self._waiting.get_nowait()
+                try:
+                    finished.append((result, result.set_result, _run_in(locale, work)))
+                except Exception as error:
+                    finished.append((result, result.set_exception, error))
+        for result, settle, outcome in finished:
+            with suppress(RuntimeError):  # Its loop has closed.
+                result.get_loop().call_soon_threadsafe(_settle, result, settle, outcome)
+
+
+def _settle(result: asyncio.Future[Any], settle: Callable[[Any], None], outcome: object) -> None:
+    if not result.cancelled():
+        settle(outcome)
 
 
 def _run_in(locale: _Locale, work: Callable[[], T]) -> T:

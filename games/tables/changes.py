@@ -12,6 +12,7 @@ from games.common.process import this_worker
 from games.common.refusals import Refusal
 from games.live.broadcasts import page_changed, publish
 from games.models import Game, Seat, Status
+from games.tables import move_sql
 from games.tables.snapshot import Table, load_table
 
 _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
@@ -43,16 +44,15 @@ def changing(seen: Table, *, only_as_seen: bool = False, is_activity: bool = Tru
 
 @contextmanager
 def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterator[Table]:
-    row = Game.objects.filter(pk=seen.game.pk)
     with transaction.atomic():
         # The UPDATE is the lock, since SQLite ignores SELECT FOR UPDATE. Of two racers, it matches for one.
-        if row.filter(version=seen.game.version).update(version=seen.game.version + 1):
+        if move_sql.raise_version(seen.game):
             table = seen.copy()
             table.game.version += 1
         elif only_as_seen:
             raise Stale
         else:
-            row.update(version=F("version") + 1)
+            Game.objects.filter(pk=seen.game.pk).update(version=F("version") + 1)
             table = load_table(seen.game.pk)
         game = table.game
         before = dict(vars(game))
@@ -62,7 +62,7 @@ def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterato
         if is_activity and not before["ended_at"]:
             game.touched_at = timezone.now()
         now = vars(game)
-        row.update(**{name: now[name] for name in _COLUMNS if now[name] is not before[name]})
+        move_sql.save_columns(game, [name for name in _COLUMNS if now[name] is not before[name]])
         game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             lobby_changed()

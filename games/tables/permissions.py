@@ -105,6 +105,8 @@ def require_room_for_another(player: Player) -> None:
     require_free_to(player, Restriction.BAN)
     lock_player(player)
     mine = Game.objects.open_for(player)
+    if mine.count() < MAX_OPEN_TABLES:
+        return
     put_by = mine.kept().filter(Q(status=Status.PAUSED) | Q(touched_at__lt=timezone.now() - PUT_BY_AFTER))
     if mine.exclude(pk__in=put_by).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")

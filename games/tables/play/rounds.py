@@ -8,6 +8,7 @@ from games import engine
 from games.common.refusals import Refusal
 from games.engine import Fault
 from games.models import Move, Round, Score, Seat, Status
+from games.tables import move_sql
 from games.tables.changes import update_seat
 from games.tables.play import ending, pacing
 from games.tables.snapshot import Table
@@ -61,9 +62,7 @@ def apply_move(table: Table, move: engine.Move, by: Move.By) -> None:
     except engine.IllegalMove as error:
         raise illegal_move(error.fault) from None
     game, table.movers = table.game, (*table.movers, by)
-    Move.objects.create(
-        game_id=game.pk, version=game.version, round=table.round, seat=seat.index, text=str(move), by=by
-    )
+    move_sql.add_move(game, table.round.pk, seat.index, str(move), by)
     game.position_version = game.version
     pacing.begin_turn(table)
     if table.position.ending:
