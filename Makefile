@@ -50,7 +50,8 @@ bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.evening
 
 messages: .venv/.tools
-	$(MANAGE) makemessages --locale fr --no-location --no-obsolete --no-wrap --ignore tests --ignore docs
+	$(MANAGE) makemessages --locale fr --no-location --no-obsolete --no-wrap --ignore tests --ignore docs \
+		--extension html,jinja,py,txt
 	$(MANAGE) compilemessages --locale fr --ignore '.*' --verbosity 0
 	@msgfmt --statistics --output-file /dev/null games/locale/fr/LC_MESSAGES/django.po
 

@@ -108,10 +108,8 @@ class LiveLobby:
 class LobbyConsumer(PlayerConsumer):
     shown: SafeString | None = None
     _shown_panels = ""
-    _refreshed_for: Player | None = None
 
     async def open_page(self) -> bool:
-        self._refreshed_for = self.player
         self.hub = Hub.enter(LOBBY, lambda: LiveLobby(GATHER_SECONDS), self.changed, HomePage.of(self.player))
         return True
 
@@ -125,11 +123,6 @@ class LobbyConsumer(PlayerConsumer):
         if self.player and (is_first or home.panels != self._shown_panels):
             self._shown_panels = home.panels
             await self.out.tell_html("panels", home.panels)
-
-    async def refresh(self) -> None:
-        if self.player is not self._refreshed_for:  # `Login.confirm` gives the same object until something changes.
-            self._refreshed_for = self.player
-            await super().refresh()
 
     async def login_changed(self, notice: dict[str, Any]) -> None:
         await super().login_changed(notice)

@@ -80,11 +80,12 @@ class PlayerConsumer(LiveConsumer):
             self._has_early_news = True
         elif self.player:
             player = await background.run(self.login.confirm)
-            if player == self.player:
-                self.player = player  # The same person, with their settings as they now are.
-                await self.refresh()
-            else:
+            if player is None or player != self.player:
                 await self.hang_up(SIGNED_OUT)
+            # `confirm` gives the same object until something is written, and nothing is when a sanction runs out.
+            elif broadcast or player is not self.player or player.restrictions:
+                self.player = player
+                await self.refresh()
 
     async def _greet(self) -> None:
         """Tell them whatever is waiting for them."""
@@ -98,7 +99,7 @@ class PlayerConsumer(LiveConsumer):
     async def _keep_checking(self) -> None:
         """Makes good a lost broadcast, and catches what sends none, such as a session or a sanction that runs out."""
         if self._has_early_news:
-            await self.login_changed({})
+            await self.login_changed({"type": "login.changed"})
         await self._greet()
         between_checks = BEATS_BETWEEN_LOGIN_CHECKS * tasks.HEARTBEAT_SECONDS
         # Spread out, or sockets that reconnected together would all check together.

@@ -19,7 +19,8 @@ _RENEWED = "renewed_on"
 _STATE = """
     SELECT p.*, s.session_data,
         (SELECT COUNT(*) FROM games_letter WHERE player_id = p.id AND NOT is_read),
-        (SELECT MAX(id) FROM games_letter WHERE player_id = p.id)
+        (SELECT MAX(id) FROM games_letter WHERE player_id = p.id),
+        (SELECT SUM(id) FROM games_block WHERE player_id = p.id)
     FROM games_player p, django_session s
     WHERE p.id = %s AND s.session_key = %s AND s.expire_date > %s
 """
@@ -77,7 +78,7 @@ class Login:
 
 
 def login_state(player_id: int, session_key: str) -> Any:
-    """A value that changes whenever the player, their session or their letters do. None if the session is gone."""
+    """A value that changes with the player, their session, their letters or their blocks. None with no session."""
     with connection.cursor() as cursor:
         cursor.execute(_STATE, [player_id, session_key, connection.ops.adapt_datetimefield_value(timezone.now())])
         return cursor.fetchone()
