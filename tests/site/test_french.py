@@ -22,6 +22,7 @@ def test_every_marked_text_is_in_the_catalogue(tmp_path):
     for folder in ("chickenfoot_site", "games", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     extract = [sys.executable, "-m", "django", "makemessages", "--locale", "fr", "--no-obsolete"]
+    extract += ["--extension", "html,jinja,py,txt"]
     subprocess.run([*extract, "--settings", "chickenfoot_site.settings"], cwd=tmp_path, check=True)
     marked, known = ({(each.msgid, each.msgid_plural) for each in polib.pofile(at / PO)} for at in (tmp_path, ROOT))
     assert marked == known, "run `make messages`"

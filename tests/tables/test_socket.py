@@ -6,9 +6,10 @@ import weakref
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games.live import broadcasts, consumers
+from games.live import consumers
 from games.live.threads import background
 from games.models import Move, Player
+from games.players import logins
 from games.players.services import tell
 from games.tables import changes, room
 from games.tables.consumers import TableConsumer
@@ -148,7 +149,7 @@ def test_the_waiting_room_is_live(site, ada, bo):
 
 
 def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site, table, bo, monkeypatch):
-    monkeypatch.setattr(broadcasts, "publish", lambda *broadcast: None)
+    monkeypatch.setattr(logins, "publish", lambda *broadcast: None)
     socket = site.sit(table, bo)
     socket.next("beat")
     tell(bo, "hide_message", "Be kind")
@@ -158,7 +159,7 @@ def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site
 
 
 def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site, table, bo, monkeypatch):
-    monkeypatch.setattr(broadcasts, "publish", lambda *broadcast: None)
+    monkeypatch.setattr(logins, "publish", lambda *broadcast: None)
     enter = TableConsumer.open_page
 
     def make_news():
