@@ -73,7 +73,7 @@ def no_forgotten_tunnel(application: Any) -> Any:
         if not _is_unexpected(scope["headers"]):
             await application(scope, receive, send)
             return
-        _tell_the_host()
+        _warn_once()
         if scope["type"] == "websocket":
             await send({"type": "websocket.close"})
         else:
@@ -98,7 +98,7 @@ def _is_outside(forwarded_for: bytes) -> bool:
 
 
 @cache  # Once is enough, however many knock.
-def _tell_the_host() -> None:
+def _warn_once() -> None:
     logger.warning(
         "A visitor came through a tunnel or a proxy, and was refused. To let them in, start the site with "
         "--public-url and its https address. Otherwise close the tunnel, as docs/tunnels.md says."

@@ -70,7 +70,7 @@ class InMemoryLayer(InMemoryChannelLayer):
         super().__init__(group_expiry=365 * 24 * 3600)  # A tablet may stay on one page for days.
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
-        """Without a task for each listener: putting a notice in a queue never waits."""
+        """Without a task for each listener: putting a broadcast in a queue never waits."""
         for channel in list(self.groups.get(group, ())):
             with suppress(ChannelFull):
                 await self.send(channel, message)

@@ -20,9 +20,9 @@ from django.utils.translation import get_language_from_request
 from games.common import outages, zones
 from games.common.http import server_error
 from games.common.refusals import TooMany
-from games.models import Player, Restriction
+from games.models import Player
 from games.players.logins import renew
-from games.players.permissions import why_not
+from games.players.permissions import Can, why_not
 
 _View = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def turn_away_the_suspended(get_response: View) -> View:
     """Signs a suspended player out and tells them why, whether they were already in or have just signed in."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if isinstance(request.user, Player) and (reason := why_not(request.user, Restriction.SUSPEND)):
+        if isinstance(request.user, Player) and (reason := why_not(request.user, Can.SIGN_IN)):
             auth.logout(request)
             messages.error(request, reason)
             return redirect("account_login")

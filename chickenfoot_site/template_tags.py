@@ -6,8 +6,9 @@ from django.utils.safestring import SafeString
 from games.common.formats import how_long
 from games.common.site import cached_site
 from games.engine import Tile
-from games.models import Result, Seat, Site
-from games.players.services import render_letter
+from games.models import Player, Result, Seat, Site
+from games.players import permissions
+from games.players.services import render_notification
 from games.rules import book
 from games.tables.render import tiles, words
 
@@ -17,13 +18,18 @@ register.simple_tag(tiles.sprite, name="tile_sprite")
 register.filter("rule_lines", words.rules)
 register.filter("rule_differences", book.in_brief)
 register.filter("how_long", how_long)
-register.filter("unread_letter", render_letter)
+register.filter("unread_notification", render_notification)
 
 
 @register.simple_tag(takes_context=True, name="this_site")
 def _this_site(context: template.Context) -> Site:
     """The page for a failed request has no request, and must not need the database."""
     return cached_site() if "request" in context else Site()
+
+
+@register.filter
+def may(user: object, can: str) -> bool:
+    return permissions.may(user if isinstance(user, Player) else None, permissions.Can(can))
 
 
 @register.filter

@@ -16,9 +16,9 @@ from games.models import (
     Block,
     Game,
     Kind,
-    Letter,
     Member,
     Move,
+    Notification,
     Pad,
     PadChange,
     PadSeat,
@@ -76,7 +76,7 @@ def erase(player: Player) -> list[int]:
     EmailAddress.objects.filter(user=player).delete()
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
     Presence.objects.filter(player=player).delete()
-    player.letters.all().delete()
+    player.notifications.all().delete()
     player.reviews.all().delete()
     player.saved_rules.all().delete()
     player.former_names.all().delete()
@@ -93,7 +93,7 @@ def _forget_in_reports(player: Player) -> None:
     """Take a deleted player's name and words out of every report, except the evidence in those about them."""
     player.reports_made.update(note="")
     for about_me in player.reports.all():
-        thanks = Letter.objects.filter(player=about_me.reporter_id, act=Act.CLOSE_REPORT)
+        thanks = Notification.objects.filter(player=about_me.reporter_id, act=Act.CLOSE_REPORT)
         thanks.filter(detail=about_me.evidence["name"]).update(detail="")
     for pk, evidence in Report.objects.exclude(subject=player).values_list("pk", "evidence"):
         kept = dict(evidence)

@@ -29,7 +29,7 @@ def everything_about(player: Player) -> dict[str, Any]:
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
-        "from_moderators": list(player.letters.values("act", "detail", "reason", "until", "made_at")),
+        "from_moderators": list(player.notifications.values("act", "detail", "reason", "until", "made_at")),
         "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
         "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
         "records": records(games),

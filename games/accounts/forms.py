@@ -15,6 +15,7 @@ from games.common import zones
 from games.common.refusals import Refusal
 from games.models import Player
 from games.models.players import MAX_NAME_LENGTH, TILE_SIZES
+from games.players.permissions import Can, may
 from games.players.words import MAX_TYPED, valid_name
 
 _EMAIL_HELP = _("Only used if you forget your password.")
@@ -130,7 +131,7 @@ class DeleteAccountForm(PasswordCheckForm):
 
     def __init__(self, player: Player, *args: Any, **kwargs: Any) -> None:
         super().__init__(player, *args, **kwargs)
-        if not player.has_own_account:
+        if not may(player, Can.USE_PASSWORD):
             del self.fields["password"]
 
 

@@ -12,9 +12,10 @@ from games.accounts import deletion
 from games.accounts.services import leave_carers_device, must_withhold_first_link, why_no_new_link
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
-from games.models import Game, Kind, Player, Restriction
+from games.models import Game, Kind, Player
 from games.players.logins import login_changed
-from games.players.permissions import require_free_to
+from games.players.permissions import Can, require
+from games.players.words import approved_name
 from games.tables.play import absence
 from games.tables.sitters import change_settings, give_account, lock_for_change, show_new_name
 
@@ -24,11 +25,9 @@ LOOKED_AFTER = (Kind.LOOKED_AFTER, Kind.CHILD)
 
 @transaction.atomic
 def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None) -> Player:
-    """`name` must be valid. A `guest` from the carer's device becomes that person, and keeps their games."""
-    if not carer.has_own_account:
-        raise Refusal(_("To look after someone, you need an account of your own."))
-    require_free_to(carer, Restriction.BAN)
-    require_free_to(carer, Restriction.MUTE)  # Or a new name would get round the sanction.
+    """A `guest` from the carer's device becomes that person, and keeps their games."""
+    require(carer, Can.LOOK_AFTER, Can.PLAY)
+    name = approved_name(carer, name)
     lock_site("names")
     if carer.dependants.filter(kind__in=LOOKED_AFTER).count() >= MAX_PEOPLE:
         raise Refusal(_("You can look after at most %(most)d people.") % {"most": MAX_PEOPLE})
@@ -80,6 +79,12 @@ def remove(carer: Player, person: Player) -> None:
         _update(carer.dependants.filter(pk=person.pk), carer=None)
         deletion.erase(person)
     deletion.end_sessions([person.pk])
+
+
+def why_no_takeover(person: Player) -> str:
+    if person.is_child and not person.may_take_over:
+        return _("%(name)s must agree before you can set a password.") % {"name": person.carer}
+    return ""
 
 
 @transaction.atomic

@@ -17,8 +17,8 @@ from games.common.http import PlayerRequest
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Club, Game, Member, Player, Restriction, Status
-from games.players.permissions import require_free_to
+from games.models import Club, Game, Member, Player, Status
+from games.players.permissions import Can, require
 
 View = Callable[..., HttpResponse]
 
@@ -50,7 +50,7 @@ def as_keeper(club: Club, player: Player, *, even_if_banned: bool = False) -> It
         if not member.is_keeper:
             raise Refusal(_("Only a keeper of the club can do that."))
         if not even_if_banned:
-            require_free_to(member.person, Restriction.BAN)
+            require(member.person, Can.PLAY)
         yield member
 
 

@@ -24,11 +24,5 @@ def places(totals: Sequence[int], left: Collection[int] = ()) -> tuple[int, ...]
     return tuple(1 + sum(seat in left or other < total for other in stayed) for seat, total in enumerate(totals))
 
 
-def final_places(totals: Sequence[int], left: Collection[int], unplaced: Collection[int]) -> list[int | None]:
-    """As `places`. An unplaced seat, such as a stand-in's, pushes down nobody but those who walked out."""
-    ranked, last = places(totals, {*left, *unplaced}), len(totals) - len(left) + 1
-    return [None if seat in unplaced else last if seat in left else place for seat, place in enumerate(ranked)]
-
-
 def winners(totals: Sequence[int], left: Collection[int] = ()) -> tuple[int, ...]:
     return tuple(seat for seat, place in enumerate(places(totals, left)) if place == 1 and seat not in left)

@@ -13,11 +13,12 @@ from games.live.feeds import Hub
 from games.live.html import NOTHING, active_language, joined, render
 from games.models import Game, Player
 from games.players.consumers import PlayerConsumer
+from games.players.permissions import Can, may
 from games.tables.changes import LOBBY, game_group
 from games.tables.render.listings import Card, Listing, card_of, listing_line, listings
 
 _Public = list[tuple[Card, frozenset[int | None]]]
-GATHER_SECONDS = 0.25  # Notices that come this close together are shown as one.
+GATHER_SECONDS = 0.25  # Broadcasts that come this close together are shown as one.
 
 
 class HomePage(NamedTuple):
@@ -27,7 +28,7 @@ class HomePage(NamedTuple):
 
     @classmethod
     def of(cls, player: Player | None) -> "HomePage":
-        return cls(active_language(), player.pk if player else None, bool(player and player.is_private_only))
+        return cls(active_language(), player.pk if player else None, bool(player and not may(player, Can.JOIN_PUBLIC)))
 
 
 def render_lobby(player: Player | None) -> SafeString:
@@ -124,7 +125,7 @@ class LobbyConsumer(PlayerConsumer):
             self._shown_panels = home.panels
             await self.out.tell_html("panels", home.panels)
 
-    async def login_changed(self, notice: dict[str, Any]) -> None:
-        await super().login_changed(notice)
-        if notice and self.hub:  # It may be an invitation. The periodic check comes with no notice.
+    async def login_changed(self, broadcast: dict[str, Any]) -> None:
+        await super().login_changed(broadcast)
+        if broadcast and self.hub:  # It may be an invitation. The periodic check comes with no broadcast.
             self.hub.feed.refresh()

@@ -21,7 +21,7 @@ from games.results import sums
 
 
 def new_setup_link() -> str:
-    """Its path, or nothing if the site has a host. Any earlier link stops working."""
+    """Its path, or nothing if the site has a superuser. Any earlier link stops working."""
     if _superusers().exists():
         Site.objects.exclude(host_link_digest="").update(host_link_digest="")
         return ""
@@ -36,7 +36,7 @@ def is_setup_link_live(token: str) -> bool:
 
 @transaction.atomic
 def become_superuser(player: Player, token: str, zone: str) -> None:
-    """A site where nobody has played yet takes its host's time zone."""
+    """A site where nobody has played yet takes its superuser's time zone."""
     if _superusers().exists() or not _waiting_for(token).update(host_link_digest=""):
         raise Refusal(_("This link has been used, or the site has been restarted since it was printed."))
     Player.objects.filter(pk=player.pk).update(is_staff=True, is_superuser=True)
@@ -49,7 +49,7 @@ def become_superuser(player: Player, token: str, zone: str) -> None:
 
 
 @transaction.atomic
-def change_site(host: Player, **chosen: object) -> None:
+def change_site(superuser: Player, **chosen: object) -> None:
     lock_results()  # Or a game that ended now could be filed under the old zone's week.
     before = Site.current()
     changes = {name: value for name, value in chosen.items() if getattr(before, name) != value}
@@ -59,16 +59,16 @@ def change_site(host: Player, **chosen: object) -> None:
             sums.recount(Player.objects.all())
         with translation.override(settings.LANGUAGE_CODE):
             who = _("By invitation") if site.is_by_invitation else _("Anyone")
-            _log(host, Act.CHANGE_SITE, f"{site.title} · {site.time_zone} · {who}")
+            _log(superuser, Act.CHANGE_SITE, f"{site.title} · {site.time_zone} · {who}")
         transaction.on_commit(forget_site)
 
 
-def download_backup(host: Player) -> bytes:
+def download_backup(superuser: Player) -> bytes:
     try:
         contents = backups.contents()
     except backups.BackupFailed as error:
         raise Refusal(_("The backup could not be made: %(why)s.") % {"why": error}) from None
-    _log(host, Act.DOWNLOAD_BACKUP)
+    _log(superuser, Act.DOWNLOAD_BACKUP)
     return contents
 
 
@@ -93,5 +93,5 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _log(host: Player, act: Act, detail: str = "") -> None:
-    LogEntry.objects.create(moderator=host, act=act, detail=detail)
+def _log(superuser: Player, act: Act, detail: str = "") -> None:
+    LogEntry.objects.create(moderator=superuser, act=act, detail=detail)

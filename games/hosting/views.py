@@ -21,6 +21,7 @@ from games.hosting.health import checks
 from games.hosting.services import become_superuser, change_site, download_backup, is_setup_link_live, send_test_mail
 from games.models import Player, Site
 from games.moderation.admin.site import site
+from games.players.permissions import Can, may
 
 
 def set_up_site(request: HttpRequest, token: str) -> HttpResponse:
@@ -32,7 +33,7 @@ def set_up_site(request: HttpRequest, token: str) -> HttpResponse:
     if player is None or player.is_guest:
         response: HttpResponse = _SuperuserSignup.as_view()(request, token=token)
         return response
-    if request.method == "POST" and player.has_own_account:
+    if request.method == "POST" and may(player, Can.USE_PASSWORD):
         with refusal_as_message(request):
             become_superuser(player, token, zones.of(request, player))
             return redirect("host")
@@ -58,20 +59,20 @@ class _SuperuserSignup(Signup):
 
 @site.admin_view
 def site_page(request: HttpRequest) -> HttpResponse:
-    host = signed_in(request)
-    if not (host and host.is_superuser):
+    superuser = signed_in(request)
+    if not (superuser and superuser.is_superuser):
         raise PermissionDenied
 
     def posted(button: str, is_offered: object = True) -> Any:
         return request.POST if is_offered and button in request.POST else None
 
     site_form = SiteForm(posted("save"), initial=vars(Site.current()))
-    mail_form = TestMailForm(posted("mail", settings.EMAIL_URL), initial={"address": host.email})
-    backup_form = PasswordCheckForm(host, posted("backup"))
+    mail_form = TestMailForm(posted("mail", settings.EMAIL_URL), initial={"address": superuser.email})
+    backup_form = PasswordCheckForm(superuser, posted("backup"))
     for form, carry_out in ((site_form, _save), (mail_form, _mail), (backup_form, _download)):
         if form.is_valid():
             try:
-                return carry_out(request, host, form.cleaned_data)
+                return carry_out(request, superuser, form.cleaned_data)
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
     found = checks(request)
@@ -89,18 +90,18 @@ def site_page(request: HttpRequest) -> HttpResponse:
     return render(request, "hosting/site.html", site.each_context(request) | context)
 
 
-def _save(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
-    change_site(host, **chosen)
+def _save(request: HttpRequest, superuser: Player, chosen: dict[str, Any]) -> HttpResponse:
+    change_site(superuser, **chosen)
     messages.success(request, _("Saved."))
     return redirect("host")
 
 
-def _mail(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
+def _mail(request: HttpRequest, superuser: Player, chosen: dict[str, Any]) -> HttpResponse:
     send_test_mail(chosen["address"])
     messages.success(request, _("A test is on its way to %(address)s.") % chosen)
     return redirect("host")
 
 
-def _download(request: HttpRequest, host: Player, chosen: dict[str, Any]) -> HttpResponse:
-    response = HttpResponse(download_backup(host), content_type="application/vnd.sqlite3")
+def _download(request: HttpRequest, superuser: Player, chosen: dict[str, Any]) -> HttpResponse:
+    response = HttpResponse(download_backup(superuser), content_type="application/vnd.sqlite3")
     return download(response, backups.own_name())

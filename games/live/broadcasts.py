@@ -52,13 +52,13 @@ def page_changed(group: str) -> None:
     publish(group, {"type": "page.changed"})
 
 
-def publish(group: str, notice: _Broadcast) -> None:
+def publish(group: str, broadcast: _Broadcast) -> None:
     def hand_over() -> None:
         if give := _give_to_sender:
-            give(group, notice)
+            give(group, broadcast)
         else:
             # A command or a script. On a thread of its own, since this one may already have a loop.
-            sender = threading.Thread(target=asyncio.run, args=[_send_all({(group, notice["type"]): notice})])
+            sender = threading.Thread(target=asyncio.run, args=[_send_all({(group, broadcast["type"]): broadcast})])
             sender.start()
             sender.join()
 
@@ -68,18 +68,18 @@ def publish(group: str, notice: _Broadcast) -> None:
 async def _send_all(outbox: _Outbox) -> None:
     while outbox:
         group, kind = next(iter(outbox))
-        notice = outbox.pop((group, kind))
+        broadcast = outbox.pop((group, kind))
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                await get_channel_layer().group_send(group, notice)
+                await get_channel_layer().group_send(group, broadcast)
         except Exception as error:
             # The changes are saved, and a background task or a socket's own check-up will find them.
-            logger.warning("A notice to %s was not sent, nor %d behind it: %r", group, len(outbox), error)
+            logger.warning("A broadcast to %s was not sent, nor %d behind it: %r", group, len(outbox), error)
             outbox.clear()
 
 
 class Listener:
-    """Hands the notices of some groups to `hear`. They are only a shortcut, so a layer that is down stops nothing."""
+    """Hands some groups' broadcasts to `hear`. They are only a shortcut, so a layer that is down stops nothing."""
 
     def __init__(self, hear: Hear) -> None:
         self._hear: Hear | None = hear
@@ -99,7 +99,7 @@ class Listener:
     async def close(self) -> None:
         await self.follow(set())
         if self._task:
-            # Between notices, since the Redis layer frees a channel only when a `receive` on it is cancelled.
+            # Between broadcasts, since the Redis layer frees a channel only when a `receive` on it is cancelled.
             async with self._hearing:
                 self._task.cancel()
         self._task = self._hear = None  # Both point back at the owner, and a cycle would wait for the collector.
@@ -130,9 +130,9 @@ class Listener:
     async def _listen(self) -> None:
         while self._hear:
             try:
-                notice = await get_channel_layer().receive(self._channel)
+                broadcast = await get_channel_layer().receive(self._channel)
                 async with self._hearing:
-                    await self._hear(notice)
+                    await self._hear(broadcast)
             except Exception as error:
-                logger.warning("A notice was missed, and the heartbeat will make it good: %r", error)
+                logger.warning("A broadcast was missed, and the heartbeat will make it good: %r", error)
                 await asyncio.sleep(_PATIENCE_SECONDS)

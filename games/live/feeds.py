@@ -74,8 +74,8 @@ class Feed(Generic[K, V]):
 
 
 class Source(Protocol[K, V]):
-    rest_seconds: float  # Notices that come this close together are shown as one.
-    groups: set[str]  # Those whose notices may outdate the last rendering.
+    rest_seconds: float  # Broadcasts that come this close together are shown as one.
+    groups: set[str]  # Those whose broadcasts may outdate the last rendering.
 
     def render(self, pages: set[K], *, rereads_all: bool) -> Mapping[K, V]:
         """On a thread. Unless `rereads_all`, only versions have changed."""
@@ -127,14 +127,14 @@ class Hub(Generic[K, V]):
             await self._listener.follow(self._source.groups)
         return rendered
 
-    async def _hear(self, notice: dict[str, Any]) -> None:
-        if notice["type"] == "version.changed":
+    async def _hear(self, broadcast: dict[str, Any]) -> None:
+        if broadcast["type"] == "version.changed":
             self.feed.refresh()
-        elif notice["type"] == "page.changed":
+        elif broadcast["type"] == "page.changed":
             self.read_again()
 
     async def _keep_looking(self) -> None:
-        """Makes good a lost notice, and catches what sends none."""
+        """Makes good a lost broadcast, and catches what sends none."""
         while True:
             await asyncio.sleep(_BEATS_BETWEEN_LOOKS * tasks.HEARTBEAT_SECONDS)
             self.read_again()

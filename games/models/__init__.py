@@ -1,9 +1,9 @@
 """What is stored: a module for each feature's rows. Django finds them all here."""
 
-from games.models.clubs import Club, ClubGame, ClubRuling, Evening, Member, Placing, Ranking, Season
+from games.models.clubs import Club, ClubGame, Evening, Member, Placing, Ranking, Season
 from games.models.hosting import Site
-from games.models.moderation import Act, Letter, LogEntry, Report, Sanction
-from games.models.pads import Batch, Pad, PadChange, PadRuling, PadSeat
+from games.models.moderation import Act, LogEntry, Notification, Report, Sanction
+from games.models.pads import Batch, Pad, PadChange, PadSeat
 from games.models.players import Block, FormerName, Kind, Player, Restriction
 from games.models.replays import Review
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Sums, Tally
@@ -32,21 +32,19 @@ __all__ = [
     "Closing",
     "Club",
     "ClubGame",
-    "ClubRuling",
     "Evening",
     "FormerName",
     "Game",
     "JoinRequest",
     "Kind",
-    "Letter",
     "LogEntry",
     "Member",
     "Message",
     "Move",
+    "Notification",
     "Outcome",
     "Pad",
     "PadChange",
-    "PadRuling",
     "PadSeat",
     "Placing",
     "Player",

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.codes import LENGTH, new_code
-from games.models.moderation import LogEntry
 from games.models.names import shown_name
 from games.models.players import FACES, Player
 from games.models.rules import ChosenRules
@@ -168,11 +167,6 @@ class Season(_Ranked):
 
     def __str__(self) -> str:
         return self.name
-
-
-class ClubRuling(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="rulings")
-    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="club_ruling")
 
 
 class EveningQuerySet(models.QuerySet["Evening"]):

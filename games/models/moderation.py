@@ -1,13 +1,14 @@
-"""Reports, sanctions, the log of what moderators did, and the letters that tell players about it."""
+"""Reports, sanctions, the log of what moderators did, and the notifications that tell players about it."""
 
 from datetime import UTC, datetime
 from typing import Any
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.clubs import Club
+from games.models.pads import Pad
 from games.models.players import Player, Restriction
 from games.models.tables import Game, Message
 
@@ -28,9 +29,8 @@ class Report(models.Model):
     subject = models.ForeignKey(Player, models.PROTECT, null=True, related_name="reports", verbose_name=_("about"))
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="reports", verbose_name=_("game"))
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
-    # For a report about a feature's row, such as a club: its model's name, and its id.
-    case_kind = models.CharField(max_length=20, blank=True, default="")
-    case_id = models.PositiveBigIntegerField(null=True)
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, related_name="reports")
+    pad = models.ForeignKey(Pad, models.SET_NULL, null=True, related_name="reports")
     reason = models.CharField(_("reason"), max_length=10, choices=Reason)
     note = models.CharField(_("note"), max_length=MAX_REASON_LENGTH, blank=True)
     evidence = models.JSONField()  # A copy, so that it outlives its subject's name and account.
@@ -43,10 +43,6 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.subject or self.game or self.evidence['name']}"
-
-    @property
-    def case_page(self) -> str:
-        return reverse(f"admin:games_{self.case_kind}_change", args=[self.case_id]) if self.case_kind else ""
 
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
@@ -111,6 +107,8 @@ class LogEntry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="log", verbose_name=_("player"))
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="log", verbose_name=_("game"))
     report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="log", verbose_name=_("report"))
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, related_name="log")
+    pad = models.ForeignKey(Pad, models.SET_NULL, null=True, related_name="log")
     detail = models.CharField(_("detail"), max_length=MAX_REASON_LENGTH, blank=True)
     reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
     is_own_game = models.BooleanField(_("ruled on their own game"), default=False)
@@ -140,10 +138,10 @@ class LogEntry(models.Model):
         self.detail = moment.astimezone(UTC).strftime(_END) if moment else ""
 
 
-class Letter(models.Model):
+class Notification(models.Model):
     """Tells a player of something that a moderator did. It shows on every page until they have read it."""
 
-    player = models.ForeignKey(Player, models.CASCADE, related_name="letters")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="notifications")
     act = models.CharField(max_length=16, choices=Act)
     detail = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)

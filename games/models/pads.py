@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Member, Placing
 from games.models.codes import LENGTH, new_code, spaced_code
-from games.models.moderation import LogEntry
 from games.models.players import Player
 from games.models.results import Outcome
 
@@ -152,8 +151,3 @@ class PadChange(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["pad", "key"], name="one_change_a_key")]
-
-
-class PadRuling(models.Model):
-    pad = models.ForeignKey(Pad, models.CASCADE, related_name="rulings")
-    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="pad_ruling")

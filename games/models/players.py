@@ -203,7 +203,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     # Who looks after them, or for a guest, who seats them at a shared device.
     carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
     link_used_at = models.DateTimeField(null=True, blank=True)
-    is_link_withheld = models.BooleanField(default=False)  # From their carer: see `services/recovery.py`.
+    is_link_withheld = models.BooleanField(default=False)  # From their carer: see `accounts/services.py`.
     may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
     called_to = models.CharField(max_length=LENGTH, blank=True, default="", db_index=True)  # A table to go to.
 
@@ -249,16 +249,8 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
         return self.kind == Kind.CHILD
 
     @property
-    def has_own_account(self) -> bool:
-        return self.kind == Kind.ACCOUNT
-
-    @property
-    def is_private_only(self) -> bool:
-        return self.kind in UNLISTED
-
-    @property
     def has_page(self) -> bool:
-        return not (self.is_deleted or self.is_private_only)
+        return not (self.is_deleted or self.kind in UNLISTED)
 
     @property
     def is_moderator(self) -> bool:

@@ -17,11 +17,6 @@ from games.models.tables import Game
 from games.rating import PROVISIONAL_GAMES
 
 
-def rules_key(rules: Rules) -> str:
-    """Equal for games whose points can be compared, at tables of one size."""
-    return rules.key
-
-
 class Outcome(models.TextChoices):
     WON = "won", _("Won")
     LOST = "lost", _("Lost")
@@ -76,11 +71,6 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return self.get_outcome_display()
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether its total is theirs, and for every round, so that it can go into an average."""
-        return not self.ended_early and (self.joined_round or 1) == 1
 
     @property
     def is_provisional(self) -> bool:

@@ -73,8 +73,8 @@ def reports_kept_from(moderator: Player) -> QuerySet[Report]:
     if moderator.is_superuser:
         return Report.objects.none()
     about_mine = Q(game__in=moderator.seats.values("game"))
-    about_mine |= Q(case_kind="club", case_id__in=moderator.memberships.in_standings().values("club"))
-    about_mine |= Q(case_kind="pad", case_id__in=pads_of(moderator).values("pk"))
+    about_mine |= Q(club__in=moderator.memberships.in_standings().values("club"))
+    about_mine |= Q(pad__in=pads_of(moderator).values("pk"))
     return Report.objects.filter(Q(subject=moderator) | about_mine).exclude(reporter=moderator)
 
 

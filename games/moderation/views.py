@@ -17,7 +17,7 @@ from games.common.http import PlayerRequest, refusal_as_message
 from games.models import Member, Player
 from games.moderation.forms import ReportForm
 from games.moderation.services import reports
-from games.moderation.services.reports import report_case
+from games.moderation.services.reports import report_club_or_pad
 from games.pads.views.pad import pad_or_404
 from games.players.services import mark_read
 from games.tables.chat.audience import let_in
@@ -31,7 +31,7 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     subject = get_object_or_404(Player.objects.with_page(name)) if name else None
     message = None
     if table and message_id is not None:
-        if not let_in(table, request.user).admits(table, request.user.pk, is_guest=request.user.is_guest):
+        if not let_in(table, request.user).admits(table, request.user):
             raise Http404
         message = get_object_or_404(table.game.messages, pk=message_id, is_hidden=False, author__isnull=False)
     origin = table.game if table else subject
@@ -54,18 +54,18 @@ def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object]
 
 @login_required
 @require_POST
-def read_letter(request: PlayerRequest, letter_id: int) -> HttpResponse:
-    mark_read(request.user, letter_id)
+def read_notification(request: PlayerRequest, notification_id: int) -> HttpResponse:
+    mark_read(request.user, notification_id)
     back = request.headers.get("Referer", "")
     return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")
 
 
 @partial(for_members, lets_invited_in=True)
 def report_club(request: PlayerRequest, me: Member) -> HttpResponse:
-    return report_form(request, me.club, partial(report_case, me.club), subject=me.club)
+    return report_form(request, me.club, partial(report_club_or_pad, me.club), subject=me.club)
 
 
 @login_required
 def report_pad(request: PlayerRequest, pad: str) -> HttpResponse:
     found = pad_or_404(request, pad)
-    return report_form(request, found, partial(report_case, found))
+    return report_form(request, found, partial(report_club_or_pad, found))

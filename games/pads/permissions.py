@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
-from games.models import PadSeat, Player, Restriction
+from games.models import PadSeat, Player
 from games.pads.queries import Scores
+from games.players.permissions import Can, may
 
 LATE_ENTRIES = timedelta(days=1)  # For a player's own, sent by a phone that had no signal.
 
@@ -31,7 +32,7 @@ def role_of(scores: Scores, player: Player | None) -> Role:
     known = club.members.filter(player=player).first() if club else None
     member = known if known and known.is_active else None
     mine = next((seat for seat in scores.seats if seat.player_id == player.pk), None)
-    is_banned = bool(player.restriction(Restriction.BAN))
+    is_banned = not may(player, Can.PLAY)
     is_shut_out = bool(club and (is_banned or club.is_closed or (known and known.is_former)))
     is_free, belongs = not (is_banned or is_shut_out), bool(member or not club)
     # Anyone with the link can be a new guest and claim a line, so a club's result is for its members alone to change.

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.engine import Tile
-from games.engine.scoring import final_places
+from games.engine.scoring import places
 from games.live.html import render
 from games.models import PadChange, PadSeat
 from games.pads.permissions import Role
@@ -39,11 +39,11 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     first = 0 if any(seat.is_in(0) for seat in seats) else 1
     is_asked_for = number is not None
     number = scores.current_round if number is None or not first <= number <= pad.rounds else number
-    places = final_places(totals, {seat.index for seat in seats if seat.has_left}, ())
+    ranks = places(totals, {seat.index for seat in seats if seat.has_left})
     rows = [
         _Row(
             seat,
-            places[seat.index],
+            ranks[seat.index],
             totals[seat.index],
             seat.points[number],
             seat.is_in(number),
@@ -124,7 +124,7 @@ def _changes(scores: Scores) -> Iterator[str]:
             continue
         by = change.by
         is_nameless = by is None or (by.is_guest and not by.guest_name and not by.is_deleted)
-        facts = {
+        values = {
             "by": own_names.get(change.by_id or 0) or (_("The scorekeeper") if is_nameless else str(by)),
             "name": scores.seats[change.seat].name,
             "round": change.round,
@@ -132,9 +132,9 @@ def _changes(scores: Scores) -> Iterator[str]:
             "new": "–" if change.new is None else change.new,
         }
         if change.round:
-            yield _("%(by)s changed %(name)s’s round %(round)d from %(old)s to %(new)s.") % facts
+            yield _("%(by)s changed %(name)s’s round %(round)d from %(old)s to %(new)s.") % values
         else:
-            yield _("%(by)s changed %(name)s’s score from %(old)s to %(new)s.") % facts
+            yield _("%(by)s changed %(name)s’s score from %(old)s to %(new)s.") % values
 
 
 @cache

@@ -17,7 +17,7 @@ from games.live.consumers import SIGNED_OUT, LiveConsumer
 from games.live.threads import background, in_cache
 from games.models import Player
 from games.players.logins import Login, player_group
-from games.players.services import render_letter
+from games.players.services import render_notification
 
 BEATS_BETWEEN_LOGIN_CHECKS = 12
 
@@ -26,7 +26,7 @@ class PlayerConsumer(LiveConsumer):
     """Every page's consumer is one of these."""
 
     player: Player | None = None  # None for a visitor.
-    _shown_letter = _told_call = _place = ""
+    _shown_notification = _told_call = _place = ""
     _has_early_news = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -89,9 +89,12 @@ class PlayerConsumer(LiveConsumer):
 
     async def _greet(self) -> None:
         """Tell them whatever is waiting for them."""
-        if self.player and (letter := await background.run(render_letter, self.player)) != self._shown_letter:
-            self._shown_letter = letter
-            await self.out.tell_html("letter", letter)
+        if (
+            self.player
+            and (notification := await background.run(render_notification, self.player)) != self._shown_notification
+        ):
+            self._shown_notification = notification
+            await self.out.tell_html("notification", notification)
         if self.player and self.player.called_to != self._told_call:
             self._told_call = self.player.called_to
             await self.out.tell("go", path=self._told_call and reverse("table", args=[self._told_call]))

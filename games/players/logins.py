@@ -12,14 +12,15 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.live.broadcasts import publish
-from games.models import Player, Restriction
+from games.models import Player
+from games.players.permissions import Can, may
 
 _RENEWED = "renewed_on"
 # Plain SQL, since it runs on every move and the ORM would take ten times as long to write it as the database to run it.
 _STATE = """
     SELECT p.*, s.session_data,
-        (SELECT COUNT(*) FROM games_letter WHERE player_id = p.id AND NOT is_read),
-        (SELECT MAX(id) FROM games_letter WHERE player_id = p.id),
+        (SELECT COUNT(*) FROM games_notification WHERE player_id = p.id AND NOT is_read),
+        (SELECT MAX(id) FROM games_notification WHERE player_id = p.id),
         (SELECT SUM(id) FROM games_block WHERE player_id = p.id)
     FROM games_player p, django_session s
     WHERE p.id = %s AND s.session_key = %s AND s.expire_date > %s
@@ -65,7 +66,7 @@ class Login:
         # The state first: if the player changes between the two reads, the next `confirm` reads again.
         state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
         user = auth.get_user(request)
-        player = user if isinstance(user, Player) and not user.restriction(Restriction.SUSPEND) else None
+        player = user if isinstance(user, Player) and may(user, Can.SIGN_IN) else None
         self._known = player, state
         return player
 
@@ -78,7 +79,7 @@ class Login:
 
 
 def login_state(player_id: int, session_key: str) -> Any:
-    """A value that changes with the player, their session, their letters or their blocks. None with no session."""
+    """Changes with the player, their session, their notifications or their blocks. None with no session."""
     with connection.cursor() as cursor:
         cursor.execute(_STATE, [player_id, session_key, connection.ops.adapt_datetimefield_value(timezone.now())])
         return cursor.fetchone()

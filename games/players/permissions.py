@@ -1,66 +1,78 @@
+"""May this person do that? Everything that turns on their kind of account, or on a sanction, is answered here.
+
+What turns on a place, such as having a seat or keeping this club, is in that feature's `permissions.py`.
+"""
+
 from datetime import datetime, timedelta
+from enum import StrEnum, auto
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext, gettext_noop
 
 from games.common.formats import how_long
 from games.common.refusals import Refusal
 from games.models import Act, Kind, LogEntry, Player, Restriction
 
 
-def why_not(player: Player, kind: Restriction) -> str:
-    """What was done, why and until when; or nothing, if the player is under no such sanction."""
-    if (sanction := player.restriction(kind)) is None:
-        return ""
-    sentences = {
-        Restriction.MUTE: _("A moderator has muted you %(how_long)s. The reason: %(reason)s"),
-        Restriction.BAN: _("A moderator has banned you from play %(how_long)s. The reason: %(reason)s"),
-        Restriction.SUSPEND: _("A moderator has suspended your account %(how_long)s. The reason: %(reason)s"),
-    }
-    return sentences[kind] % {"how_long": how_long(sanction.until), "reason": sanction.reason}
+class Can(StrEnum):
+    SIGN_IN = auto()
+    PLAY = auto()  # At a table, on a score pad or in a club.
+    SPEAK = auto()  # If only by tapping a phrase.
+    WRITE = auto()  # In words of their own. `words.py` asks for this and the one above.
+    JOIN_PUBLIC = auto()
+    PLAY_RATED = auto()
+    LISTEN_IN = auto()  # To a private table's chat, with no seat and nobody's leave.
+    KEEP_CLUB = auto()
+    LOOK_AFTER = auto()
+    USE_PASSWORD = auto()
+    DELETE_ACCOUNT = auto()
 
 
-def require_free_to(player: Player, kind: Restriction) -> None:
-    if reason := why_not(player, Restriction.SUSPEND) or why_not(player, kind):
-        raise Refusal(reason)
+_NO_ACCOUNT = (Kind.GUEST, Kind.LOOKED_AFTER, Kind.CHILD)
+# A guest costs nothing to make, so no ban would hold.
+_SIGN_UP = gettext_noop("Public tables and rated games are for players with an account. Sign up to join in.")
+_DENIED_TO: dict[Can, dict[str, str]] = {
+    Can.WRITE: {Kind.CHILD: gettext_noop("Ask a grown-up to type that.")},
+    Can.JOIN_PUBLIC: {Kind.GUEST: _SIGN_UP, Kind.CHILD: gettext_noop("Children play at private tables only.")},
+    Can.PLAY_RATED: {Kind.GUEST: _SIGN_UP},
+    Can.LISTEN_IN: {Kind.GUEST: gettext_noop("A guest who is watching joins the chat once the host lets them.")},
+    Can.KEEP_CLUB: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To keep a club, you need an account of your own.")),
+    Can.LOOK_AFTER: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To look after someone, you need an account of your own.")),
+    Can.USE_PASSWORD: dict.fromkeys(_NO_ACCOUNT, gettext_noop("%(name)s has no account of their own.")),
+    Can.DELETE_ACCOUNT: {Kind.CHILD: gettext_noop("Only the person who looks after you can delete this account.")},
+}
+_TAKEN_AWAY_BY = {
+    Can.SIGN_IN: [Restriction.SUSPEND],
+    Can.PLAY: [Restriction.SUSPEND, Restriction.BAN],
+    Can.SPEAK: [Restriction.SUSPEND, Restriction.MUTE],
+}
+_SANCTIONS = {
+    Restriction.MUTE: gettext_noop("A moderator has muted you %(how_long)s. The reason: %(reason)s"),
+    Restriction.BAN: gettext_noop("A moderator has banned you from play %(how_long)s. The reason: %(reason)s"),
+    Restriction.SUSPEND: gettext_noop("A moderator has suspended your account %(how_long)s. The reason: %(reason)s"),
+}
 
 
-def why_kept_out(kind: str, *, is_public: bool, is_rated: bool) -> str:
-    """Why a player of this kind may not sit at such a table. A guest costs nothing to make, so no ban would hold."""
-    if kind == Kind.GUEST and (is_public or is_rated):
-        return _("Public tables and rated games are for players with an account. Sign up to join in.")
-    if kind == Kind.CHILD and is_public:
-        return _("Children play at private tables only.")
+def why_not(player: Player | None, *needed: Can) -> str:
+    """The first reason against, or nothing. A visitor is judged as the guest whom they would become."""
+    player = player or Player(kind=Kind.GUEST)
+    for can in needed:
+        if reason := _DENIED_TO.get(can, {}).get(player.kind):
+            return gettext(reason) % {"name": player}
+        for kind in _TAKEN_AWAY_BY.get(can, ()):
+            if sanction := player.restriction(kind):
+                return gettext(_SANCTIONS[kind]) % {"how_long": how_long(sanction.until), "reason": sanction.reason}
     return ""
 
 
-def require_may_type(player: Player) -> None:
-    """For any words of their own that others would read, such as a name."""
-    if player.is_child:
-        raise Refusal(_("Ask a grown-up to type that."))
+def may(player: Player | None, *needed: Can) -> bool:
+    return not why_not(player, *needed)
 
 
-def require_welcome(player: Player, *, is_public: bool, is_rated: bool = False) -> None:
-    if reason := why_kept_out(player.kind, is_public=is_public, is_rated=is_rated):
+def require(player: Player, *needed: Can) -> None:
+    if reason := why_not(player, *needed):
         raise Refusal(reason)
-
-
-def require_may_share_device(person: Player) -> None:
-    """Or whoever reset the carer's password would see a hand that is being played on another device."""
-    if person.is_link_withheld and person.link_used_at:
-        reason = _("Since your password was reset, %(name)s needs a new link before playing on your device.")
-        raise Refusal(reason % {"name": person})
-
-
-def why_no_club(player: Player) -> str:
-    return "" if player.has_own_account else _("To keep a club, you need an account of your own.")
-
-
-def why_no_takeover(person: Player) -> str:
-    if person.is_child and not person.may_take_over:
-        return _("%(name)s must agree before you can set a password.") % {"name": person.carer}
-    return ""
 
 
 def may_be_in_other_hands(player: Player, since: datetime) -> bool:

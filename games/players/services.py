@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 
 from games.common import rate_limits
 from games.common.refusals import Refusal
-from games.models import Block, Kind, Letter, Player, Site
+from games.models import Block, Kind, Notification, Player, Site
 from games.models.names import name_key
 from games.players.logins import login_changed
-from games.players.permissions import require_may_type
+from games.players.words import approved_name
 
 
 def make_guest(name: str = "", **fields: Any) -> Player:
@@ -40,8 +40,7 @@ def guest_brought_by(request: HttpRequest, owner: Player, name: str) -> Iterator
     if known:
         yield known
     else:
-        require_may_type(owner)
-        with arriving_guest(request, name, carer=owner, is_sample=owner.is_sample) as guest:
+        with arriving_guest(request, approved_name(owner, name), carer=owner, is_sample=owner.is_sample) as guest:
             yield guest
 
 
@@ -63,16 +62,16 @@ def set_block(player: Player, other: Player, *, is_blocked: bool) -> None:
 
 def tell(player: Player, act: str, reason: str = "", detail: str = "", until: datetime | None = None) -> None:
     if not player.is_deleted:
-        Letter.objects.create(player=player, act=act, reason=reason, detail=detail, until=until)
+        Notification.objects.create(player=player, act=act, reason=reason, detail=detail, until=until)
         login_changed(player.pk)
 
 
-def render_letter(player: Player) -> SafeString:
+def render_notification(player: Player) -> SafeString:
     """The oldest, except that a sanction goes first: it explains why something has just stopped working."""
-    unread = sorted(player.letters.filter(is_read=False), key=lambda letter: not letter.is_sanction)
-    return render_to_string("players/letter.html", {"letter": unread[0]}) if unread else SafeString()
+    unread = sorted(player.notifications.filter(is_read=False), key=lambda notification: not notification.is_sanction)
+    return render_to_string("players/notification.html", {"notification": unread[0]}) if unread else SafeString()
 
 
-def mark_read(player: Player, letter_id: int) -> None:
-    player.letters.filter(pk=letter_id).update(is_read=True)
+def mark_read(player: Player, notification_id: int) -> None:
+    player.notifications.filter(pk=notification_id).update(is_read=True)
     login_changed(player.pk)

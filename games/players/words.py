@@ -1,4 +1,8 @@
-"""The one rule for a name that is no account's: the site's, a club's, a season's, saved rules', or a pad's line."""
+"""May this person put these words before others?
+
+`approved_…` is the whole answer. `valid_…` is the half that is about the words, for those that nobody else reads, or
+that come from a moderator or from someone who is only now becoming a guest. Each raises Refusal.
+"""
 
 import unicodedata
 from typing import Any
@@ -9,17 +13,36 @@ from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
 from games.models import Club, Player
+from games.models.clubs import MAX_TITLE_LENGTH
 from games.models.names import look_alike, tidy_name
 from games.models.players import validate_name
 from games.models.tables import MAX_MESSAGE_LENGTH
+from games.players.permissions import Can, may, require
 
 MAX_TYPED = 254  # Longer than any name, so that the rules for names are what refuse one.
 _TURNING = ("LRE", "LRO", "RLE", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # They would reverse the text around it.
 _TEXT_DIRECTION = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # These could reverse the lines around them.
 
 
+def approved_name(author: Player, typed: str) -> str:
+    require(author, Can.WRITE, Can.SPEAK)
+    return valid_name(typed)
+
+
+def approved_title(author: Player, typed: str) -> str:
+    """Of a club, a season or a line of a score pad."""
+    require(author, Can.WRITE, Can.SPEAK)
+    return valid_title(typed, MAX_TITLE_LENGTH)
+
+
+def approved_message(author: Player, typed: str) -> str:
+    if not may(author, Can.WRITE):
+        raise Refusal(_("Tap one of the phrases to chat."))
+    require(author, Can.SPEAK)
+    return valid_message(typed)
+
+
 def valid_name(typed: str) -> str:
-    """Raises Refusal."""
     name = tidy_name(typed[:MAX_TYPED])
     try:
         validate_name(name)
@@ -29,7 +52,6 @@ def valid_name(typed: str) -> str:
 
 
 def valid_title(typed: str, longest: int) -> str:
-    """Raises Refusal."""
     title = tidy_name(typed)
     if not any(letter.isalnum() for letter in title):
         raise Refusal(_("A name needs at least one letter or digit."))
@@ -55,7 +77,7 @@ class TitleField(forms.CharField):
 
 
 def valid_message(text: str) -> str:
-    """One line of printable text, within the limit. Raises Refusal."""
+    """One line of printable text, within the limit."""
     kept = (
         " " if unicodedata.category(letter) in ("Cc", "Cs") or letter in _TEXT_DIRECTION else letter for letter in text
     )

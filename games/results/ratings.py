@@ -1,4 +1,4 @@
-"""Ratings, worked out in the order in which games ended. Call under `results.lock_results`."""
+"""Ratings, worked out in the order in which games ended. Call under `lock_results`."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time

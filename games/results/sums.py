@@ -1,4 +1,4 @@
-"""The running sums behind statistics and leaderboards. Call under `results.lock_results`."""
+"""The running sums behind statistics and leaderboards. Call under `lock_results`."""
 
 from collections.abc import Iterable, Sequence
 from datetime import tzinfo
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from games.models import Career, Outcome, Player, Preset, Result, Rivalry, Site, Standing, Sums, Tally
 from games.models.results import periods
+from games.results.outcome import Finish
 
 S = TypeVar("S", bound=Sums)
 
@@ -72,17 +73,18 @@ class _Ledger:
         """Leaving counts as a game lost, even if nobody finished it. Points count only from games played out."""
         if result.is_void or result.outcome in (Outcome.UNFINISHED, Outcome.STOOD_IN):
             return
-        me, won = result.player_id, result.outcome == Outcome.WON
+        me, finish = result.player_id, Finish.of(result)
+        won, is_whole = finish.has_won, finish.is_whole(ended_early=result.ended_early)
         career = self._count(Career, me, won=won)
         career.times_out += result.times_out
         career.feet += result.feet
         career.streak = career.streak + 1 if won else 0
         career.best_streak = max(career.best_streak, career.streak)
         if not result.has_hints:
-            self._add_standings(result, won)
+            self._add_standings(result, won, is_whole)
         if result.place is None:
             return
-        if result.is_whole:
+        if is_whole:
             self._add_points(result, won)
         for other in game:
             if other is not result and other.place:
@@ -97,12 +99,12 @@ class _Ledger:
         if result.outcome != Outcome.LEFT and (tally.best is None or result.total < tally.best):
             tally.best = result.total
 
-    def _add_standings(self, result: Result, won: bool) -> None:
+    def _add_standings(self, result: Result, won: bool, is_whole: bool) -> None:
         for kind, period in periods(result.ended_at, self.zone).items():
             board = Standing.BOTS if result.with_bots else Standing.WINS
             standing = self._count(Standing, result.player_id, period, board, won=won)
             standing.order = -standing.wins
-            if result.place and result.preset == Preset.CLASSIC and result.is_whole and not result.with_bots:
+            if result.place and result.preset == Preset.CLASSIC and is_whole and not result.with_bots:
                 standing = self._count(Standing, result.player_id, period, f"{Standing.AVERAGE}{result.size}", won=won)
                 standing.points += result.total
                 if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:

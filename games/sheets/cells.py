@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from typing import NamedTuple
 
-import charset_normalizer
 import openpyxl
 
 from games.sheets.errors import Place, SheetError, gettext_noop
+from games.text import decode
 
 MAX_BYTES = 3 * 1024 * 1024
 MAX_UNPACKED_BYTES = 30 * 1024 * 1024
@@ -45,11 +45,8 @@ def read_sheets(content: bytes) -> list[Sheet]:
 
 
 def _text_rows(content: bytes) -> Iterator[list[str]]:
-    # Left to choose among all encodings, it would read a short "Hélène" as "Hélčne".
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None:
+    if (text := decode(content)) is None:
         raise SheetError(gettext_noop("That is not a spreadsheet or a text file. Save it as .xlsx or CSV."))
-    text = str(decoded)
     # Titles and dates stand on lines of their own, so only a line of scores shows the separator.
     lines = (line[:500] for line in text[:50_000].splitlines())
     of_scores = max(lines, key=lambda line: (len(_LONE_NUMBER.findall(line)), -len(line)), default="")

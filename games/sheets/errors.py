@@ -15,15 +15,15 @@ def gettext_noop(sentence: str) -> str:
 
 
 class SheetError(ValueError):
-    """`str()` gives it in English. A site translates `sentence` and fills in `facts` itself."""
+    """`str()` gives it in English. A site translates `sentence` and fills in `values` itself."""
 
-    def __init__(self, sentence: str, where: Place | None = None, **facts: object) -> None:
+    def __init__(self, sentence: str, where: Place | None = None, **values: object) -> None:
         self.sentence, self.where = sentence, where
-        self.facts = {name: fact[:60] if isinstance(fact, str) else fact for name, fact in facts.items()}
+        self.values = {name: value[:60] if isinstance(value, str) else value for name, value in values.items()}
         super().__init__(self.worded(str))
 
     def worded(self, translate: Callable[[str], str]) -> str:
-        cause = translate(self.sentence) % self.facts
+        cause = translate(self.sentence) % self.values
         if self.where is None:
             return cause
         on_sheet = gettext_noop("Sheet “%(sheet)s”, row %(row)d: %(cause)s")

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from games.models import Game, Move
 
+_FIELDS = {field.attname: field for field in Game._meta.concrete_fields}
+
 
 def raise_version(game: Game) -> bool:
     """False if it is no longer at this one."""
@@ -16,7 +18,7 @@ def raise_version(game: Game) -> bool:
 def save_columns(game: Game, names: list[str]) -> None:
     if names:
         database = connections["default"]
-        values = [Game._meta.get_field(name).get_db_prep_save(getattr(game, name), database) for name in names]
+        values = [_FIELDS[name].get_db_prep_save(getattr(game, name), database) for name in names]
         columns = ", ".join(f'"{name}" = %s' for name in names)
         _run(f"UPDATE games_game SET {columns} WHERE id = %s", *values, game.pk)
 

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from games.common.locks import lock_player
 from games.common.refusals import Refusal
-from games.models import Block, Game, Member, Player, Restriction, Seat, Status
+from games.models import Block, Game, Member, Player, Seat, Status
 from games.models.names import look_alike
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
-from games.players.permissions import require_free_to, require_welcome
+from games.players.permissions import Can, may, require
 from games.tables.changes import Stale
 from games.tables.snapshot import Table
 
@@ -17,10 +17,17 @@ MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put
 PUBLIC_PAUSES = 2  # For each player. Anyone can end a pause, so strangers can hold up a table no more often than this.
 
 
+def needed_to_chat(game: Game) -> list[Can]:
+    return [Can.JOIN_PUBLIC] if game.is_public else []
+
+
+def needed_to_sit(game: Game) -> list[Can]:
+    return needed_to_chat(game) + ([Can.PLAY_RATED] if game.is_rated else [])
+
+
 def require_admitted(table: Table, player: Player) -> None:
     """For someone who would take a seat."""
-    game = table.game
-    require_welcome(player, is_public=game.is_public, is_rated=game.is_rated)
+    require(player, *needed_to_sit(table.game))
     require_wanted(table, player)
 
 
@@ -46,7 +53,7 @@ def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
     if seat.has_left:
         raise Refusal(_("You have left this game."))
     if to_play:
-        require_free_to(player, Restriction.BAN)
+        require(player, Can.PLAY)
         if seat.stand_in == Seat.StandIn.MODERATOR:
             raise Refusal(_("A moderator has given your seat to a stand-in."))
     return seat
@@ -102,7 +109,7 @@ def barred_from(game: Game) -> frozenset[int]:
 
 
 def require_room_for_another(player: Player) -> None:
-    require_free_to(player, Restriction.BAN)
+    require(player, Can.PLAY)
     lock_player(player)
     mine = Game.objects.open_for(player)
     if mine.count() < MAX_OPEN_TABLES:
@@ -131,6 +138,13 @@ def require_sharing(table: Table) -> None:
         raise Refusal(reason)
 
 
+def require_may_share_device(person: Player) -> None:
+    """Or whoever reset the carer's password would see a hand that is being played on another device."""
+    if person.is_link_withheld and person.link_used_at:
+        reason = _("Since your password was reset, %(name)s needs a new link before playing on your device.")
+        raise Refusal(reason % {"name": person})
+
+
 def can_be_asked_for(table: Table, seat: Seat) -> bool:
     """A bot's seat, or that of a guest, who has no password to come back with. Someone else must be there to ask."""
     is_lost = seat.player and seat.player.is_guest and not (seat.has_left or seat.player.is_deleted)
@@ -148,9 +162,9 @@ def require_may_ask(table: Table, player: Player, seat: Seat | None) -> None:
         raise Refusal(_("This game is over."))
     if table.seat_of(player.pk):
         raise Refusal(_("You already have a seat at this table."))
-    require_free_to(player, Restriction.BAN)
+    require(player, Can.PLAY)
     if seat is None:
-        require_welcome(player, is_public=table.game.is_public)
+        require(player, *needed_to_chat(table.game))
         require_wanted(table, player)
     else:
         require_admitted(table, player)
@@ -164,9 +178,8 @@ def require_may_ask(table: Table, player: Player, seat: Seat | None) -> None:
 
 
 def _is_under_sanction(seat: Seat) -> bool:
-    kinds = (Restriction.MUTE, Restriction.BAN, Restriction.SUSPEND)
     holder = Player.objects.filter(pk=seat.player_id or 0).first()
-    return seat.stand_in == Seat.StandIn.MODERATOR or bool(holder and any(map(holder.restriction, kinds)))
+    return seat.stand_in == Seat.StandIn.MODERATOR or not may(holder, Can.PLAY, Can.SPEAK)
 
 
 def why_no_hold(table: Table, seat: Seat) -> str:

@@ -56,7 +56,7 @@ class Room:
         self._live_chat = LiveChat()
         self._chat_version = table.game.chat_version
         self._watchers: set[asyncio.Event] = set()
-        # Held across a write, so that its notice finds the new snapshot already here and reads nothing.
+        # Held across a write, so that its broadcast finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
         self.listener = Listener(self._hear)  # One for all of the game's sockets here.
         self._loop = tasks.spawn(self._keep_taking_turns())
@@ -200,12 +200,12 @@ class Room:
     async def _render_chats(self, readers: set[Reader]) -> dict[Reader, ChatPane]:
         return await background.run(self._live_chat.render, self.table, self._chat_version, readers)
 
-    async def _hear(self, notice: dict[str, Any]) -> None:
-        if notice["type"] == "version.changed":
-            await self.catch_up(notice["version"])
-        elif notice["type"] == "chat.changed":
-            self.note_chat(notice["version"])
-        elif notice.get("worker") != this_worker.id:  # `enter` and `leave` have shown this worker's own.
+    async def _hear(self, broadcast: dict[str, Any]) -> None:
+        if broadcast["type"] == "version.changed":
+            await self.catch_up(broadcast["version"])
+        elif broadcast["type"] == "chat.changed":
+            self.note_chat(broadcast["version"])
+        elif broadcast.get("worker") != this_worker.id:  # `enter` and `leave` have shown this worker's own.
             await self.catch_up_presence()
 
 

@@ -15,12 +15,11 @@ from django.utils.translation import gettext as _
 from games.common.http import signed_in
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
-from games.models import Act, Game, Kind, Player, Restriction, Seat
+from games.models import Act, Game, Kind, Player, Seat
 from games.models.tables import OPEN
 from games.players.logins import login_changed
-from games.players.permissions import require_free_to
 from games.players.services import arriving_guest, require_open_site
-from games.players.words import require_distinct_in_club
+from games.players.words import approved_name, require_distinct_in_club
 from games.tables.changes import bump_chat_version, changing
 from games.tables.permissions import require_distinct
 from games.tables.play import pacing
@@ -79,7 +78,7 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
 
 
 def change_own_name(guest: Player, name: str) -> None:
-    require_free_to(guest, Restriction.MUTE)
+    name = approved_name(guest, name)
     if guest.log.filter(act=Act.RENAME).exists():
         raise Refusal(_("A moderator chose your name, so it cannot be changed."))
     rename_guest(guest, name)

@@ -15,7 +15,7 @@ from games.live.html import active_language
 from games.models import Player, Status
 from games.models.codes import tidy_code
 from games.models.tables import PHRASES
-from games.players.permissions import why_kept_out
+from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
 from games.players.words import MAX_TYPED, valid_name
 from games.rules.forms import NewTableForm, TableRulesForm
@@ -24,6 +24,8 @@ from games.tables.actions import Action, from_form
 from games.tables.chat.audience import let_in
 from games.tables.permissions import (
     link_invites,
+    needed_to_chat,
+    needed_to_sit,
     require_host,
     require_seat,
     require_sharing,
@@ -32,7 +34,6 @@ from games.tables.permissions import (
 )
 from games.tables.play.hints import allow_hint, hint_for, view_for_hint
 from games.tables.presence import company_at
-from games.tables.render import viewer as table_viewer
 from games.tables.render.chat import LiveChat
 from games.tables.render.screen import Screen
 from games.tables.render.viewer import Reader, WaysIn, load_viewer, ways_in
@@ -84,7 +85,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "stage": screen.stage,
         "viewer": viewer,
         "chat": chat.messages,
-        "why_silent": player and why_kept_out(player.kind, is_public=table.game.is_public, is_rated=False),
+        "why_silent": player and why_not(player, *needed_to_chat(table.game)),
         "watchers": chat.watchers,
         "phrases": PHRASES,
         "invitation": invitation(table),
@@ -162,7 +163,7 @@ def arrive(request: HttpRequest, table: Table) -> HttpResponse:
     if (seated := signed_in(request)) and table.seat_of(seated.pk):
         if seated.is_guest and not seated.guest_name:  # They began with "Play bots now".
             with refusal_as_message(request):
-                change_own_name(seated, valid_name(request.POST.get("guest_name", "")))
+                change_own_name(seated, request.POST.get("guest_name", ""))
         return redirect(table.game)
     action = Action("ask", request.POST["ask"], "") if "ask" in request.POST else Action("join", "", "")
     try:
@@ -188,7 +189,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
 def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:
     player, game = signed_in(request), table.game
     viewer = load_viewer(player, "")
-    kept_out, is_for_chat = table_viewer.why_kept_out(table, viewer), "chat" in request.GET
+    kept_out, is_for_chat = why_not(player, *needed_to_sit(game)), "chat" in request.GET
     context = {
         "game": game,
         "code": game.code,
@@ -200,7 +201,7 @@ def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None
         "needs_name": player is None or player.is_guest,
         "name": request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED],
         "has_free_seat": game.status == Status.WAITING and table.free_seats > 0 and not (kept_out or is_for_chat),
-        "can_ask_for_chat": not (game.is_public or game.ended_at) and (player is None or player.is_guest),
+        "can_ask_for_chat": link_invites(game) and not may(player, Can.LISTEN_IN),
     }
     return render(request, "tables/seating/join.html", context, status=429 if isinstance(refusal, TooMany) else 200)
 
@@ -233,7 +234,7 @@ def share_device(request: PlayerRequest, code: str) -> HttpResponse:
             "error": error,
             "name": request.POST.get("name", "")[:MAX_TYPED],
             "seated": table.seats_at(owner.pk),
-            "others": [each for each in others if not (table.game.is_public and each.is_private_only)],
+            "others": [each for each in others if may(each, *needed_to_sit(table.game))],
         }
         return render(request, "tables/seating/share_device.html", context)
     return redirect(table.game)
@@ -255,7 +256,7 @@ def keep_seat(request: PlayerRequest, code: str) -> HttpResponse:
         error = None
         if request.method == "POST":
             try:
-                return redirect(lobby.keep_seat(table, request.user, valid_name(typed)).game)
+                return redirect(lobby.keep_seat(table, request.user, typed).game)
             except Refusal as refusal:
                 error = refusal
         return render(request, "tables/seating/keep_seat.html", {"game": table.game, "error": error, "name": typed})

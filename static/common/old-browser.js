@@ -6,12 +6,12 @@
 
   function say() {
     if (document.getElementById("too-old")) return;
-    var notice = document.createElement("p");
-    notice.id = "too-old";
-    notice.className = "message error";
-    notice.setAttribute("role", "alert");
-    notice.textContent = words;
-    document.body.insertBefore(notice, document.body.firstChild);
+    var banner = document.createElement("p");
+    banner.id = "too-old";
+    banner.className = "message error";
+    banner.setAttribute("role", "alert");
+    banner.textContent = words;
+    document.body.insertBefore(banner, document.body.firstChild);
   }
 
   // It came with Safari 15, Chrome 88 and Firefox 89, by when they had nearly all that the scripts use.

@@ -23,10 +23,10 @@ function show() {
 }
 
 function showTrouble(textContent) {
-  const notice = document.getElementById("trouble");
-  if (notice.textContent === textContent) return;
-  Object.assign(notice, { textContent, hidden: !textContent });
-  if (textContent) notice.scrollIntoView({ block: "nearest" });
+  const banner = document.getElementById("trouble");
+  if (banner.textContent === textContent) return;
+  Object.assign(banner, { textContent, hidden: !textContent });
+  if (textContent) banner.scrollIntoView({ block: "nearest" });
 }
 
 function enter(entry) {

@@ -1,4 +1,4 @@
-// A short notice, shown for a few seconds at the top of the page.
+// A short message, shown for a few seconds at the top of the page.
 
 const GAP = 4;
 const offline = document.getElementById("offline");

@@ -9,7 +9,6 @@ from django.utils import timezone
 from games.engine import places, preset
 from games.management.commands.rebuild_ratings import rebuild
 from games.models import Game, Player, Result, Seat
-from games.models.results import rules_key
 
 
 @transaction.atomic
@@ -55,7 +54,7 @@ def _add_game(rows, people, ended_at, random):
                     opponents=",".join(str(other.pk) if other else "Nugget" for other in sitters if other != player),
                     times_out=1,
                     feet=3,
-                    rules_key=rules_key(rules),
+                    rules_key=rules.key,
                     size=len(sitters),
                     with_bots=with_bot,
                     rated_place=place if game.is_rated else None,

@@ -16,7 +16,8 @@ def fill():
 
     from games.clubs.services import evenings, placings
     from games.engine import Rules, places
-    from games.models import ClubGame, Game, Placing
+    from games.models import ClubGame, Game
+    from games.results.outcome import Finish
     from tests.support.clubs import club_of, crowd
 
     random, people, span = Random(1), crowd(MEMBERS), timedelta(days=365 * YEARS)
@@ -39,7 +40,7 @@ def fill():
             player: [random.randrange(30) for _ in range(7)] for player in random.sample(people, random.randint(4, 6))
         }
         ranked = zip(scores.items(), places(list(map(sum, scores.values()))), strict=True)
-        tables.append((entry, [Placing(player=who, scores=own, total=sum(own), place=at) for (who, own), at in ranked]))
+        tables.append((entry, [placings.Line(Finish(sum(own), at), own, who.pk) for (who, own), at in ranked]))
     placings.store(tables)
     evening, _unable = evenings.draw_tables(club, people[0], set(club.members.values_list("pk", flat=True)), 4, 0)
     return club, people[0], evening

@@ -189,22 +189,22 @@ def test_the_screen_stays_awake_while_the_game_is_live(site, visitors, table, ad
 
 
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS])
-def test_the_longest_letter_and_notice_can_be_read_with_the_board_in_view(site, visitors, table, bo, mod, size):
+def test_the_longest_notification_and_notice_can_be_read_with_the_board_in_view(site, visitors, table, bo, mod, size):
     long = "Cluck cluck. " * 23
     say(table, bo, long)
     player, watcher = (visitors.open(site, table.game.get_absolute_url(), who, size) for who in (bo, mod))
     expect(player.get_by_role("img", name="connected")).to_have_count(1)
     watcher.get_by_role("img", name="connected").wait_for()
     games.post_notice(Ruling(mod, long), table.game, long)
-    expect(player.locator(".letter q")).to_have_text(long)
+    expect(player.locator(".notification q")).to_have_text(long)
     expect(watcher.get_by_role("alert")).to_have_text(re.compile("^Moderator: Cluck.*…$"))
     player.get_by_role("button", name="OK").tap()
-    expect(player.locator(".letter")).to_have_count(0)
+    expect(player.locator(".notification")).to_have_count(0)
     player.wait_for_load_state()
     expect(player.locator(".hand")).to_be_visible()
     games.set_hidden(Ruling(mod, long), Message.objects.get(author=bo), is_hidden=True)
-    expect(player.locator(".letter")).to_contain_text("Message hidden")
-    assert player.evaluate(OFF_SCREEN, [".letter", ".board", ".hand", ".moves"]) == []
+    expect(player.locator(".notification")).to_contain_text("Message hidden")
+    assert player.evaluate(OFF_SCREEN, [".notification", ".board", ".hand", ".moves"]) == []
     assert player.locator(".lens").bounding_box()["height"] > 180
 
 

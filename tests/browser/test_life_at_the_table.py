@@ -65,7 +65,7 @@ def test_a_phone_shows_who_has_a_stand_in_and_a_banned_player_is_not_offered_the
     players.rename(ruling, bo, "Bob")
     players.sanction(ruling, bo, Restriction.BAN, None)
     expect(other.locator(".seats").get_by_text("stand-in")).to_be_visible()
-    expect(banned.locator(".letter")).to_contain_text("Banned")
+    expect(banned.locator(".notification")).to_contain_text("Banned")
     expect(banned.get_by_text("A moderator has given your seat to a stand-in.")).to_be_in_viewport(ratio=1)
 
 

@@ -21,9 +21,9 @@ def test_a_report_leads_to_a_mute_and_an_abort_that_open_tables_show_at_once(ser
     panel.get_by_label("For how long").select_option("A week")
     panel.get_by_label("Why").fill("Name-calling")
     panel.get_by_role("button", name="Do it").tap()
-    expect(culprit.locator("#letter")).to_contain_text("Name-calling")
+    expect(culprit.locator("#notification")).to_contain_text("Name-calling")
     expect(culprit.locator("input[name=message]")).to_be_hidden()
-    expect(victim.locator("#letter")).to_contain_text("dealt with your report")
+    expect(victim.locator("#notification")).to_contain_text("dealt with your report")
 
     panel.get_by_label("Abort the game").check()
     panel.get_by_label("Why").fill("Time to cool off")
@@ -32,4 +32,4 @@ def test_a_report_leads_to_a_mute_and_an_abort_that_open_tables_show_at_once(ser
         expect_status(page, "aborted")
         expect(page.locator("#tray")).to_contain_text("Time to cool off")
     victim.get_by_role("button", name="OK").click()
-    expect(victim.locator("#letter")).to_be_empty()
+    expect(victim.locator("#notification")).to_be_empty()

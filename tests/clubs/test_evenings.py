@@ -85,7 +85,7 @@ def test_each_person_is_called_to_their_table_from_any_live_page(site, club, ada
     for page in pages:
         page.until(bool)
     evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
-    pages.append(site.connect("/ws/lobby/", bo))  # Opened too late for the notice.
+    pages.append(site.connect("/ws/lobby/", bo))  # Opened too late for the broadcast.
     assert {page.next("go")["path"] for page in pages} == {Game.objects.get().get_absolute_url()}
 
 

@@ -10,7 +10,7 @@ from games.clubs.services import members, play
 from games.common.refusals import Refusal
 from games.models import Player, Report
 from games.moderation.services import games
-from games.moderation.services.reports import report_case
+from games.moderation.services.reports import report_club_or_pad
 from games.moderation.services.rulings import Ruling
 from tests.moderation.test_access import url
 from tests.support.clubs import club_of, member, played
@@ -57,7 +57,7 @@ def test_a_members_report_leads_a_moderator_to_the_club(browse, club, bo, mod):
     page = Page(browse(mod).get(url(Report.objects.first())))
     assert page.values("#reported-page", "href") == [url(club)]
     browse(mod).post(url(Report.objects.first()), {"remedy": "close", "reason": "It is fine"})
-    assert "your report about The Coop" in Page(browse(bo).get("/")).text("#letter")
+    assert "your report about The Coop" in Page(browse(bo).get("/")).text("#notification")
 
 
 @pytest.mark.parametrize("typed", ["COOP", "cy"])
@@ -68,7 +68,7 @@ def test_a_moderator_finds_a_club_by_its_name_or_a_members(browse, club, ada, mo
 
 def test_a_moderator_in_the_club_neither_rules_on_it_nor_sees_who_reported_it(browse, club, bo, mod):
     members.join(club, mod, club.token)
-    report_case(club, bo, "name")
+    report_club_or_pad(club, bo, "name")
     assert browse(mod).get(url(Report.objects.get())).status_code == 404
     with pytest.raises(Refusal, match="another moderator"):
         games.set_club_closed(Ruling(mod, "Because"), club, is_closed=True)
@@ -78,7 +78,7 @@ def test_a_keeper_cannot_undo_a_moderators_new_name(browse, club, ada, mod):
     games.rename_club(Ruling(mod, "Rude"), club, "Club 1")
     answer = browse(ada).post(f"{club.get_absolute_url()}settings/", {"name": "The Coop", "preset": "quick"})
     assert "A moderator chose" in answer.text
-    assert "The Coop → Club 1" in Page(answer).text("#letter")
+    assert "The Coop → Club 1" in Page(answer).text("#notification")
 
 
 def test_a_closed_club_does_nothing_until_it_is_reopened(browse, club, ada, bo, mod):

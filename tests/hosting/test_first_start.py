@@ -87,8 +87,8 @@ def three_sign_ups_and_a_game(site):
 
 @pytest.mark.parametrize(("stop", "workers"), [("SIGTERM", 1), ("SIGINT", 1), ("SIGHUP", 1), ("SIGTERM", 2)])
 def test_a_stopped_site_is_one_whole_file(new, tmp_path, stop, workers):
-    with redis() as notices:
-        new.environment["REDIS_URL"] = notices.url if workers > 1 else ""
+    with redis() as broadcasts:
+        new.environment["REDIS_URL"] = broadcasts.url if workers > 1 else ""
         with new.serving("--workers", str(workers), stop=signal.Signals[stop]) as site:
             three_sign_ups_and_a_game(site)
     assert list(new.data.glob("chickenfoot.*")) == [new.database]

@@ -24,11 +24,11 @@ def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transa
         sending = asyncio.create_task(broadcasts.keep_sending())
         await asyncio.sleep(0)
         with ThreadPoolExecutor(1) as writer:
-            writer.submit(write).result()  # The loop stands still meanwhile, so the notices pile up.
+            writer.submit(write).result()  # The loop stands still meanwhile, so the broadcasts pile up.
             writer.submit(connections.close_all)
         found = [await layer.receive(channel) for _ in range(3)]
         sending.cancel()
         await layer.flush()
-        return [(notice["type"], notice["version"]) for notice in found]
+        return [(broadcast["type"], broadcast["version"]) for broadcast in found]
 
     assert run(heard()) == [("version.changed", 3), ("chat.changed", 7), ("version.changed", 9)]

@@ -100,10 +100,10 @@ def test_sockets_that_come_and_go_while_redis_is_down_leave_nothing_behind(setti
         await listener.close()
 
     async def outage(layer):
-        early = Listener(lambda notice: asyncio.sleep(0))
+        early = Listener(lambda broadcast: asyncio.sleep(0))
         await early.follow({"one", "early"})
         layer.stop()
-        for listener in (early, *(Listener(lambda notice: asyncio.sleep(0)) for _ in range(3))):
+        for listener in (early, *(Listener(lambda broadcast: asyncio.sleep(0)) for _ in range(3))):
             await come_and_go(listener)
         await asyncio.sleep(0.1)
         layer.start()

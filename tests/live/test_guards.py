@@ -13,11 +13,11 @@ from websockets.exceptions import ConnectionClosed
 from chickenfoot_site.settings import PASSWORD_HASHERS
 from games.common import rate_limits
 from games.engine.record import BadRecord, Replay
-from games.engine.record_file import replay_file
 from games.live.html import patch
 from games.models import Move, Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
+from games.replays.record_file import replay_file
 from games.tables.actions import ACTIONS
 from tests.management.test_replay import RECORD
 from tests.support.programs import wait_for

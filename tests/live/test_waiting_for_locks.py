@@ -52,7 +52,7 @@ def test_the_last_two_players_can_leave_at_once(site, table, ada, bo, caplog):
         for socket in sockets:
             socket.websocket.close()
         wait_for(lambda: not room.rooms)
-        # A notice that is being heard as they go, from outside this transaction.
+        # A broadcast that is being heard as they go, from outside this transaction.
         broadcasts._give_to_sender(game_group(table.game.pk), {"type": "chat.changed", "version": 1})
     assert wait_for(lambda: not get_channel_layer().groups)
     assert not [record for record in caplog.records if record.exc_info]

@@ -76,6 +76,9 @@ def test_a_name_cannot_steer_the_terminal(run):
     [
         LINE.encode("utf-8-sig"),
         LINE.encode("utf-16"),
+        LINE.encode("utf-16-le"),
+        LINE.encode("utf-16-be"),
+        json.dumps(RECORD, indent=0),
         LINE.encode("cp1252"),
         LINE.replace('"version": 1', '"version": 1.0'),
         f"\r\n  {LINE}  \r\n\r\n",
@@ -106,6 +109,13 @@ def test_a_bad_file_gets_one_error_that_names_the_cause(run, content, why):
     (answer,) = run(content, "--json")
     assert why in answer.pop("error")
     assert answer == {"round": None, "move": None}
+
+
+@pytest.mark.parametrize("broken", ["not JSON", "[1, 2]", LINE[:-1], LINE[: LINE.index(",") + 1], "{"], ids=len)
+@pytest.mark.parametrize("between", ["\n", "\r\n\r\n  ", "\n\ufeff"])
+def test_a_broken_record_hides_none_after_it(run, broken, between):
+    first, error, *rest = run(between.join([LINE, broken, LINE, json.dumps(RECORD, indent=2)]), "--json")
+    assert ("error" in error, [first, *rest]) == (True, [ANSWER] * 3)
 
 
 def test_a_fingerprint_is_checked_against_the_deck_and_salt(run):

@@ -28,7 +28,7 @@ def test_players_who_are_elsewhere_read_the_reason(browse, table, ada, bo, mod, 
         games.pause(ruling, table.game)
     browse(mod).post(url(table.game), {"remedy": remedy, "text": "Supper", "reason": "It is late"})
     for player in (ada, bo):
-        assert "It is late" in Page(browse(player).get("/accounts/")).text("#letters")
+        assert "It is late" in Page(browse(player).get("/accounts/")).text("#notifications")
 
 
 def test_a_game_that_only_a_moderator_can_resume_stays_on_the_front_page(browse, table, mod, ruling):
@@ -72,7 +72,7 @@ def test_so_is_one_at_another_report_of_the_same_game(browse, table, ada, bo, cy
 def test_lifting_one_of_two_mutes_does_not_say_lifted(browse, bo, ruling):
     first, _second = (players.sanction(ruling, bo, Restriction.MUTE, timedelta(days=days)) for days in (7, 1))
     players.lift(ruling, first)
-    assert "lifted" not in Page(browse(bo).get("/accounts/")).text("#letters")
+    assert "lifted" not in Page(browse(bo).get("/accounts/")).text("#notifications")
 
 
 def test_someone_who_only_waits_with_a_moderator_gets_a_true_reason(browse, bo, mod):
@@ -108,12 +108,12 @@ def test_a_sanctions_end_is_in_local_time_and_in_the_past_once_it_is(browse, bo,
         text = Page(browse(mod).get(page)).text()
         assert ("until 5 Jan 2027, 14:00 CET" in text, "UTC" in text) == (True, False), page
     time_machine.shift(timedelta(hours=2))
-    assert Page(browse(bo).get("/")).text("#letter strong") == "Suspended (this ended on 5 Jan 2027, 14:00 CET)."
+    assert Page(browse(bo).get("/")).text("#notification strong") == "Suspended (this ended on 5 Jan 2027, 14:00 CET)."
 
 
 def test_a_new_moderator_is_shown_the_way_to_the_panel(browse, bo, boss):
     players.set_moderator(Ruling(boss, "Welcome"), bo, is_moderator=True)
-    assert Page(browse(bo).get("/")).values("#letter a", "href") == ["/admin/"]
+    assert Page(browse(bo).get("/")).values("#notification a", "href") == ["/admin/"]
 
 
 def test_a_reset_link_is_offered_even_where_mail_should_work(browse, bo, mod, settings):

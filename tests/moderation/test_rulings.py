@@ -97,13 +97,15 @@ def test_one_step_sanctions_closes_the_report_and_tells_both_sides(browse, mod, 
     browse(ada).post("/players/bo/report/", {"reason": "name"})
     browse(mod).post(url(Report.objects.get()), {"remedy": "mute", "hours": 24, "reason": "Be kind"})
     assert Report.objects.get().closed_at
-    assert "dealt with your report about Bo" in Page(browse(ada).get("/")).text("#letter")
+    assert "dealt with your report about Bo" in Page(browse(ada).get("/")).text("#notification")
     client = browse(bo)
-    letter = Page(client.get("/rules/"))
-    assert re.match(r"Muted until \d+ \w+ \d{4}, [\d:]+ UTC\. The moderator’s reason: Be kind", letter.text("#letter"))
-    client.post(*letter.values("#letter button", "formaction"))
+    notification = Page(client.get("/rules/"))
+    assert re.match(
+        r"Muted until \d+ \w+ \d{4}, [\d:]+ UTC\. The moderator’s reason: Be kind", notification.text("#notification")
+    )
+    client.post(*notification.values("#notification button", "formaction"))
     account = Page(client.get("/accounts/"))
-    assert (account.text("#letter"), "Be kind" in account.text("#letters")) == ("", True)
+    assert (account.text("#notification"), "Be kind" in account.text("#notifications")) == ("", True)
 
 
 def test_reporting_is_limited(ada, bo):

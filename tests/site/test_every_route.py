@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver
 
 from games.accounts import people
 from games.clubs.services import evenings
-from games.models import Letter
+from games.models import Notification
 from games.tables.chat.messages import say
 from tests.support.clubs import club_of, member
 from tests.support.pads import start
@@ -50,7 +50,7 @@ ROUTES = {
     "games/<str:code>/report/<int:message_id>/": answers(200, visitor=LOGIN, guest=404),
     "players/<str:name>/": OPEN,
     "players/<str:name>/report/": SIGNED_IN,
-    "letters/<int:letter_id>/": POST_ONLY,
+    "notifications/<int:notification_id>/": POST_ONLY,
     "history/": SIGNED_IN,
     "history.csv": SIGNED_IN,
     "leaderboard/": OPEN,
@@ -117,8 +117,13 @@ def test_no_route_is_left_out():
 @pytest.mark.parametrize("role", ROLES)
 def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request, browse, ada, bo, gran, role):
     table = say(won_by(ada, bo), bo, "Hello")
-    letter = Letter.objects.create(player=bo, act="warn")
-    values = {"code": table.game.code, "name": "ada", "message_id": bo.messages.get().pk, "letter_id": letter.pk}
+    notification = Notification.objects.create(player=bo, act="warn")
+    values = {
+        "code": table.game.code,
+        "name": "ada",
+        "message_id": bo.messages.get().pk,
+        "notification_id": notification.pk,
+    }
     values |= {"person_id": gran.pk, "handle": people.link_for(gran).split("/")[3]}
     club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
     evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
@@ -142,8 +147,8 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         if "<str:token>" not in route:  # Which would make them a member.
             assert browse(player).post(path).status_code < 500
 
-    letter.refresh_from_db()
-    assert not letter.is_read, "only its owner can mark a letter as read"
+    notification.refresh_from_db()
+    assert not notification.is_read, "only its owner can mark a notification as read"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A channel layer that drops one notice in ten and doubles another."""
+"""A channel layer that drops one broadcast in ten and doubles another."""
 
 import random
 
@@ -6,7 +6,7 @@ from channels_redis.pubsub import RedisPubSubChannelLayer
 
 from games.live import tasks
 
-tasks.HEARTBEAT_SECONDS = 0.5  # Each lost notice costs a heartbeat, and the test should not take minutes.
+tasks.HEARTBEAT_SECONDS = 0.5  # Each lost broadcast costs a heartbeat, and the test should not take minutes.
 
 
 class LossyLayer(RedisPubSubChannelLayer):

@@ -110,7 +110,7 @@ def test_a_table_waits_until_someone_opens_it_and_then_the_bot_moves(site, ada):
 
 
 def test_a_lost_notice_is_made_good_by_the_heartbeat(quick_beats, site, table, ada, monkeypatch):
-    monkeypatch.setattr(changes, "game_changed", lambda *notice: None)
+    monkeypatch.setattr(changes, "game_changed", lambda *broadcast: None)
     socket = site.sit(table, ada)
     version = moves(table, "6-2@6-6").game.version
     assert socket.at_version(version).moves == ["6-1@6-6"]
@@ -148,12 +148,12 @@ def test_the_waiting_room_is_live(site, ada, bo):
     assert not guest.until(lambda page: "removed you" in page.text()).has("[name=join]")
 
 
-def test_a_lost_letter_or_setting_is_made_good_by_the_check_up(quick_beats, site, table, bo, monkeypatch):
+def test_a_lost_notification_or_setting_is_made_good_by_the_check_up(quick_beats, site, table, bo, monkeypatch):
     monkeypatch.setattr(logins, "publish", lambda *broadcast: None)
     socket = site.sit(table, bo)
     socket.next("beat")
     tell(bo, "hide_message", "Be kind")
-    assert "Be kind" in socket.next("letter")["html"]
+    assert "Be kind" in socket.next("notification")["html"]
     change_settings(bo, numerals=True)
     assert socket.until(lambda page: page.has("#table.numerals"))
 
@@ -174,7 +174,7 @@ def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site,
 
     monkeypatch.setattr(TableConsumer, "open_page", enter_as_news_comes)
     socket = site.connect(f"/ws/games/{table.game.code}/", bo)
-    assert "Be kind" in socket.next("letter")["html"]
+    assert "Be kind" in socket.next("notification")["html"]
     assert socket.next("go")["path"] == table.game.get_absolute_url()
 
 

@@ -22,9 +22,9 @@ from games.accounts.forms import DeleteAccountForm, EmailForm, NameTaken, NewPas
 from games.accounts.services import change_email, may_sign_up
 from games.common.http import PlayerRequest, json_download, refusal_as_message, signed_in
 from games.common.refusals import Refusal
-from games.models import Kind, Player, Restriction, Status
+from games.models import Kind, Player, Status
 from games.players.logins import login_changed
-from games.players.permissions import why_not
+from games.players.permissions import Can, may, why_not
 from games.rules.services import forget_rules
 from games.tables.seating import joining, latecomers
 from games.tables.sitters import change_settings, give_account
@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 def after_sign_in(request: HttpRequest, before: Player | None, destination: str) -> HttpResponse:
     """`before` is whoever this browser was signed in as until now."""
     player = signed_in(request)
-    if player is None or why_not(player, Restriction.SUSPEND):
+    if player is None or not may(player, Can.SIGN_IN):
         return HttpResponseRedirect(destination)
     if before and before != player:
         login_changed(before.pk)
@@ -121,7 +121,7 @@ class NewPassword(allauth.PasswordResetFromKeyView):
 
     def form_valid(self, form: NewPasswordForm) -> Any:
         before = signed_in(self.request)
-        if before and not before.has_own_account:
+        if before and not may(before, Can.USE_PASSWORD):
             form.save()
             return redirect("account_reset_password_from_key_done")
         if before:
@@ -167,7 +167,7 @@ def account(request: PlayerRequest) -> HttpResponse:
         context = {
             "settings_form": settings_form,
             "email_form": email_form,
-            "letters": player.letters.reverse()[:20],
+            "notifications": player.notifications.reverse()[:20],
             "has_former_guest": FORMER_GUEST in request.session,
         }
         return render(request, "accounts/account.html", context)
@@ -182,8 +182,8 @@ def download_data(request: PlayerRequest) -> HttpResponse:
 
 @login_required
 def delete(request: PlayerRequest) -> HttpResponse:
-    if request.user.is_child:
-        messages.error(request, _("Only the person who looks after you can delete this account."))
+    if reason := why_not(request.user, Can.DELETE_ACCOUNT):
+        messages.error(request, reason)
         return redirect("account")
     form = DeleteAccountForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -23,7 +23,7 @@ from games.common.site import address_for_invites, qr_code
 from games.history import queries
 from games.history.queries import games_played, results, with_games
 from games.models import Player
-from games.players.permissions import why_no_takeover
+from games.players.permissions import Can, may
 
 RECENT_GAMES = 20
 
@@ -118,11 +118,11 @@ def use_link(request: HttpRequest, handle: str) -> HttpResponse:
 @login_required
 def take_over(request: PlayerRequest) -> Any:
     person = request.user
-    if person.has_own_account:
+    if may(person, Can.USE_PASSWORD):
         return allauth.password_set(request)
     if person.is_guest:
         return redirect("account_signup")
-    reason = why_no_takeover(person)
+    reason = people.why_no_takeover(person)
     form = TakeOverForm(user=person, data=request.POST if request.method == "POST" else None)
     if not reason and form.is_valid():
         with refusal_as_message(request):

@@ -13,11 +13,11 @@ from games.clubs.services import members, placings
 from games.common.locks import lock_results, lock_site
 from games.common.refusals import Refusal
 from games.engine import Rules
-from games.models import Act, Block, Club, ClubGame, Game, Member, Player, Restriction
+from games.models import Act, Block, Club, ClubGame, Game, Member, Player
 from games.models.clubs import MAX_TITLE_LENGTH, new_token
 from games.models.names import name_key, tidy_name
-from games.players.permissions import require_free_to, why_no_club
-from games.players.words import valid_title
+from games.players.permissions import Can, require
+from games.players.words import approved_title, valid_title
 from games.rules.services import settle_rules
 
 MAX_SEASONS = 200
@@ -25,13 +25,10 @@ MAX_SEASONS = 200
 
 @transaction.atomic
 def make(keeper: Player, name: str, preset: str, *, house_rules: Rules | None = None, **settings: Any) -> Club:
-    if reason := why_no_club(keeper):
-        raise Refusal(reason)
-    require_free_to(keeper, Restriction.BAN)
-    require_free_to(keeper, Restriction.MUTE)
+    require(keeper, Can.KEEP_CLUB, Can.PLAY)
     lock_site("names")
     club = Club(**settings)
-    set_name(club, name)
+    set_name(club, approved_title(keeper, name))
     _set_rules(club, preset, house_rules)
     club.save()
     members.enrol(club, keeper, Member.Status.ACTIVE, is_keeper=True)
@@ -57,8 +54,8 @@ def bring_in(club: Club, keeper: Player, game: Game) -> None:
 def change(club: Club, keeper: Player, name: str, preset: str, *, house_rules: Rules | None, **settings: Any) -> None:
     with as_keeper(club, keeper):
         if tidy_name(name) != club.name:
-            require_free_to(keeper, Restriction.MUTE)
-            if club.rulings.filter(entry__act=Act.RENAME_CLUB).exists():
+            name = approved_title(keeper, name)
+            if club.log.filter(act=Act.RENAME_CLUB).exists():
                 raise Refusal(_("A moderator chose this club’s name, so it cannot be changed."))
             set_name(club, name)
         _set_rules(club, preset, house_rules)
@@ -85,8 +82,7 @@ def _set_rules(club: Club, preset: str, house_rules: Rules | None) -> None:
 def open_season(club: Club, keeper: Player, name: str, first_day: date | None = None) -> None:
     """From the start of that day, or of today, but never before the last season closed."""
     with as_keeper(club, keeper):
-        require_free_to(keeper, Restriction.MUTE)
-        name = valid_title(name, MAX_TITLE_LENGTH)
+        name = approved_title(keeper, name)
         seasons, today = list(club.seasons.all()), timezone.localdate(timezone=club.zone)
         opened_at = datetime.combine(first_day or today, time(), club.zone)
         if seasons:

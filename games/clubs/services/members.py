@@ -9,9 +9,9 @@ from games.clubs.services import play
 from games.common.locks import lock_results
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Club, Evening, Kind, Member, Placing, Player, Restriction
+from games.models import Club, Evening, Kind, Member, Placing, Player
 from games.players.logins import login_changed
-from games.players.permissions import require_free_to
+from games.players.permissions import Can, may, require
 from games.players.words import require_distinct_in_club
 
 MAX_MEMBERS = 100
@@ -29,7 +29,7 @@ def join(club: Club, player: Player, token: str = "") -> None:
         if status != _Status.INVITED and token != club.token:
             raise Refusal(_("This invitation has ended. Ask a keeper of the club for the new link."))
         if status != _Status.ACTIVE:
-            require_free_to(player, Restriction.BAN)
+            require(player, Can.PLAY)
             enrol(club, player, _Status.ACTIVE)
 
 
@@ -58,7 +58,7 @@ def accept_for(club: Club, carer: Player, member_id: int) -> None:
     with as_member(club, carer):
         if (person := _find(club, member_id, _Status.INVITED).person).carer_id != carer.pk:
             raise Refusal(_("You do not look after that person."))
-        require_free_to(person, Restriction.BAN)
+        require(person, Can.PLAY)
         enrol(club, person, _Status.ACTIVE)
 
 
@@ -95,7 +95,7 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         member = _find(club, member_id, _Status.ACTIVE)
         if not is_keeper:
             _require_another_keeper(member)
-        elif not member.person.has_own_account:
+        elif not may(member.person, Can.KEEP_CLUB):
             raise Refusal(_("%(name)s has no account of their own.") % {"name": member})
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
 
@@ -136,7 +136,7 @@ def drop(player: Player) -> None:
             adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
             # One who can sign in, if there is one, and best of all with an account of their own.
             able = [each for each in adults.order_by("joined_at") if each.has_own_device]
-            if heir := max(able, key=lambda each: each.person.has_own_account, default=None):
+            if heir := max(able, key=lambda each: may(each.person, Can.KEEP_CLUB), default=None):
                 club.members.filter(pk=heir.pk).update(is_keeper=True)
             else:
                 _delete(club)

@@ -1,7 +1,8 @@
-"""Working out what each seat got out of a club's game. Call under `results.lock_results`, but for `leave_out`."""
+"""Working out what each seat got out of a club's game. Call under `lock_results`, but for `leave_out`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -11,9 +12,19 @@ from games.common.locks import lock_results
 from games.common.refusals import Refusal
 from games.live import broadcasts
 from games.models import Club, ClubGame, Game, Member, Placing, Player, Score, Seat, Status
+from games.results.outcome import Finish
 
-PODIUM = 3
 _BATCH = 500
+
+
+class Line(NamedTuple):
+    """One seat of a game, as its club is told of it."""
+
+    finish: Finish
+    scores: list[int | None]  # By opening double.
+    player_id: int | None
+    name: str = ""  # Where there is no player.
+    member_id: int | None = None  # For real tiles. Online, it follows from the player.
 
 
 def leave_out(club: Club, keeper: Player, entry_id: int, *, is_left_out: bool) -> None:
@@ -67,27 +78,27 @@ def recount(entries: Sequence[ClubGame]) -> None:
     for entry, game in games:
         if any(seat.pk in points for seat in seats[game.pk]):
             entry.ended_at, entry.ended_early, entry.flaw = game.ended_at, game.ended_early, _flaw(game)
-            tables.append((entry, [_placing(game, seat, points[seat.pk]) for seat in seats[game.pk]]))
+            tables.append((entry, [_line(game, seat, points[seat.pk]) for seat in seats[game.pk]]))
         else:
             entry.delete()
     ClubGame.objects.bulk_update([entry for entry, _seats in tables], ["ended_at", "ended_early", "flaw"])
     store(tables)
 
 
-def store(tables: Sequence[tuple[ClubGame, Sequence[Placing]]]) -> None:
-    """Replace these games' placings. Each needs its player or member, and its mark, place, total and scores."""
-    found = Member.objects.filter(club__in={entry.club_id for entry, _seats in tables})
+def store(tables: Sequence[tuple[ClubGame, Sequence[Line]]]) -> None:
+    """Replace these games' placings."""
+    found = Member.objects.filter(club__in={entry.club_id for entry, _lines in tables})
     members = {
         (club_id, player_id): merged_into or pk
         for pk, club_id, player_id, merged_into in found.values_list("pk", "club", "player", "merged_into")
     }
-    for entry, placings in tables:
-        for placing in placings:
-            if entry.game_id:
-                placing.member_id = members.get((entry.club_id, placing.player_id or 0))
-            _settle(placing, entry, [other.place for other in placings if other is not placing])
-    Placing.objects.filter(entry__in=[entry for entry, _seats in tables]).delete()
-    Placing.objects.bulk_create([placing for _entry, placings in tables for placing in placings], _BATCH)
+    placings = []
+    for entry, lines in tables:
+        for line in lines:
+            placings.append(placing := _placing(entry, line, [other.finish for other in lines if other is not line]))
+            placing.member_id = members.get((entry.club_id, line.player_id or 0)) if entry.game_id else line.member_id
+    Placing.objects.filter(entry__in=[entry for entry, _lines in tables]).delete()
+    Placing.objects.bulk_create(placings, _BATCH)
 
 
 def _flaw(game: Game) -> str:
@@ -98,34 +109,32 @@ def _flaw(game: Game) -> str:
     return ClubGame.Flaw.HINTS if game.has_hints else ""
 
 
-def _placing(game: Game, seat: Seat, points: dict[int, int]) -> Placing:
-    marks = {
-        Placing.Mark.STOOD_IN: seat.was_stood_in,
-        Placing.Mark.BOT: seat.is_bot,
-        Placing.Mark.LEFT: seat.has_left,
-        Placing.Mark.LATE: (seat.joined_round or 1) > 1,
-    }
-    return Placing(
-        player_id=seat.player_id,
-        name=seat.bot_name if seat.is_bot else "",
-        mark=next((mark for mark, is_so in marks.items() if is_so), ""),
-        place=seat.place,
-        total=sum(points.values()),
-        scores=[points.get(double) for double in range(game.rules.set + 1)],
-    )
+def _line(game: Game, seat: Seat, points: dict[int, int]) -> Line:
+    scores = [points.get(double) for double in range(game.rules.set + 1)]
+    finish = Finish.of(seat)._replace(total=sum(points.values()))
+    return Line(finish, scores, seat.player_id, seat.bot_name if seat.is_bot else "")
 
 
-def _settle(placing: Placing, entry: ClubGame, other_places: list[int | None]) -> None:
+def _placing(entry: ClubGame, line: Line, others: Sequence[Finish]) -> Placing:
     assert entry.ended_at
-    place, has_left = placing.place or 0, placing.mark == Placing.Mark.LEFT
-    scores = [score for score in placing.scores if score is not None]
-    is_whole = bool(scores) and not entry.ended_early and placing.mark != Placing.Mark.LATE
-    placing.entry, placing.club_id, placing.ended_at = entry, entry.club_id, entry.ended_at
-    placing.is_real = entry.is_real
-    placing.counts = entry.counts and bool(place)
-    placing.won, placing.podium = (int(0 < place <= last and not has_left) for last in (1, PODIUM))
-    # A stand-in's seat takes no place, so it is no opponent.
-    beaten = [(place < other) + (place == other) / 2 for other in other_places if other] or [placing.won]
-    placing.share = sum(beaten) / len(beaten) if place else None
-    placing.points, placing.rounds = (placing.total, len(scores)) if is_whole else (0, 0)
-    placing.worst_round = 0 if placing.mark else max(scores, default=0)  # A bot may have played a marked seat's.
+    finish, scores = line.finish, [score for score in line.scores if score is not None]
+    is_whole = bool(scores) and finish.is_whole(ended_early=entry.ended_early)
+    return Placing(
+        entry=entry,
+        club_id=entry.club_id,
+        ended_at=entry.ended_at,
+        is_real=entry.is_real,
+        player_id=line.player_id,
+        name=line.name,
+        mark=finish.mark,
+        place=finish.place,
+        total=finish.total,
+        scores=line.scores,
+        counts=entry.counts and finish.place is not None,
+        won=int(finish.has_won),
+        podium=int(finish.is_on_podium),
+        share=finish.share(others),
+        points=finish.total if is_whole else 0,
+        rounds=len(scores) if is_whole else 0,
+        worst_round=0 if finish.mark else max(scores, default=0),  # A bot may have played a marked seat's.
+    )

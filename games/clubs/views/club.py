@@ -24,7 +24,7 @@ from games.common.site import address_for_invites, qr_code
 from games.engine import Rules
 from games.engine.rules import SuitedRules
 from games.models import Club, Member
-from games.players.permissions import why_no_club
+from games.players.permissions import Can, why_not
 from games.players.words import MAX_TYPED, valid_name
 from games.tables.actions import from_form
 from games.tables.sitters import as_player
@@ -57,7 +57,7 @@ def new_club(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "game": game,
-        "why_not": why_no_club(player),
+        "why_not": why_not(player, Can.KEEP_CLUB),
         "already_in": game and Club.objects.filter(games__game=game, members__in=player.memberships.active()).first(),
     }
     return render(request, "clubs/new.html", context)

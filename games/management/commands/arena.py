@@ -24,7 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--bots", default="hard,easy", help=f"a level for each seat, from {', '.join(LEVELS)}")
         parser.add_argument("--games", type=int, default=100)
         parser.add_argument("--seed", default="1", help="the same seed gives the same games")
-        parser.add_argument("--records", type=Path, help="write the games to this file, as JSON SafeString")
+        parser.add_argument("--records", type=Path, help="write the games to this file, as JSON Lines")
         parser.add_argument("--rules", choices=PRESETS, default="classic")
         parser.add_argument("--house-rules", default="", help="changes to those rules, such as draw=wait,target=100")
         parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="processes to play in")

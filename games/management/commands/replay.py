@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from games.engine.record import BadRecord, Replay
-from games.engine.record_file import MAX_FILE_BYTES, replay_file
 from games.management.files import printable, read_file
+from games.replays.record_file import MAX_FILE_BYTES, replay_file
 
 
 class Command(BaseCommand):
@@ -15,14 +15,12 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "file", help="one JSON record, or JSON SafeString with a record a line; - is standard input"
-        )
+        parser.add_argument("file", help="one JSON record, or JSON Lines with a record a line; - is standard input")
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
 
     def handle(self, *args: Any, **options: Any) -> None:
         all_legal = True
-        for number, outcome in enumerate(replay_file(read(options["file"])), 1):
+        for number, outcome in enumerate(replay_file(read_file(options["file"], MAX_FILE_BYTES)), 1):
             all_legal &= isinstance(outcome, Replay)
             if options["json"]:
                 self.stdout.write(json.dumps(as_json(outcome)))
@@ -31,10 +29,6 @@ class Command(BaseCommand):
                 self.stdout.write(printable(f"Record {number}: {text}\n\n"))
         if not all_legal:
             sys.exit(1)
-
-
-def read(name: str) -> bytes:
-    return read_file(name, MAX_FILE_BYTES)
 
 
 def as_json(outcome: Replay | BadRecord) -> dict[str, Any]:

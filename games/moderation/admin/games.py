@@ -70,10 +70,10 @@ class GameAdmin(Case):
     def rulings(self, game: Game) -> QuerySet[LogEntry]:
         return game.log.all()
 
-    def facts(self, game: Game) -> dict[str, Any]:
+    def context(self, game: Game) -> dict[str, Any]:
         table = load_table(game.pk)
         present = company_at(game.pk)
-        facts = {
+        context = {
             "game": table.game,
             "seats": [(seat, present.has(seat.player_id), seat == table.to_move) for seat in table.seats],
             "said": latest_messages(game.pk, with_hidden=True),
@@ -85,9 +85,9 @@ class GameAdmin(Case):
         }
         if table.position:
             view = table_view(table.position)
-            facts["board"] = board_svg(view.board, view.rules, str(_("The board")), frame=LIVE_FRAME)
-            facts["sheet"] = score_sheet(table, view.board.opener.high)
-        return facts
+            context["board"] = board_svg(view.board, view.rules, str(_("The board")), frame=LIVE_FRAME)
+            context["sheet"] = score_sheet(table, view.board.opener.high)
+        return context
 
     def conflict(self, moderator: Player, game: Game) -> str:
         return conflict(moderator, game=game)
@@ -108,7 +108,7 @@ class MessageAdmin(Case):
     def hidden(self, message: Message) -> str:
         return mark(message.is_hidden, _("Hidden"))
 
-    def facts(self, message: Message) -> dict[str, Any]:
+    def context(self, message: Message) -> dict[str, Any]:
         return {"said": [message], "game": message.game}
 
     def conflict(self, moderator: Player, message: Message) -> str:
@@ -135,18 +135,18 @@ class ClubAdmin(Case):
     def closed(self, club: Club) -> str:
         return mark(club.is_closed, _("Closed"))
 
-    def facts(self, club: Club) -> dict[str, Any]:
+    def context(self, club: Club) -> dict[str, Any]:
         return {
             "club": club,
             "members": [member for member in everyone(club) if member.is_active],
             "log": self.rulings(club).select_related("moderator").order_by("-pk"),
         }
 
-    def private_facts(self, moderator: Player, club: Club) -> dict[str, Any]:
-        return {"reports": reports_for(moderator).filter(case_kind="club", case_id=club.pk).order_by("-pk")}
+    def private_context(self, moderator: Player, club: Club) -> dict[str, Any]:
+        return {"reports": reports_for(moderator).filter(club=club).order_by("-pk")}
 
     def rulings(self, club: Club) -> QuerySet[LogEntry]:
-        return LogEntry.objects.filter(club_ruling__club=club)
+        return club.log.all()
 
     def conflict(self, moderator: Player, club: Club) -> str:
         return conflict_over_club(moderator, club)
@@ -171,12 +171,12 @@ class PadAdmin(Case):
     def hidden(self, pad: Pad) -> str:
         return mark(pad.is_hidden, _("Score pad hidden"))
 
-    def facts(self, pad: Pad) -> dict[str, Any]:
+    def context(self, pad: Pad) -> dict[str, Any]:
         log = self.rulings(pad).select_related("moderator", "player").order_by("-pk")
         return {"pad": pad, "seats": scores_of(pad).seats, "log": log}
 
     def rulings(self, pad: Pad) -> QuerySet[LogEntry]:
-        return LogEntry.objects.filter(pad_ruling__pad=pad)
+        return pad.log.all()
 
     def conflict(self, moderator: Player, pad: Pad) -> str:
         return conflict_over_pad(moderator, pad)

@@ -18,6 +18,7 @@ from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, ReadOnly, mark, shortlist, site
 from games.moderation.permissions import conflict, reports_for
 from games.moderation.queries import ever_called, players_today
+from games.players.permissions import Can, may
 
 RECENT = 20
 
@@ -66,7 +67,7 @@ class PlayerAdmin(Case):
 
     @admin.display(description=_("kind"), ordering="kind")
     def without_account(self, player: Player) -> str:
-        return mark(not player.has_own_account, player.get_kind_display())
+        return mark(not may(player, Can.USE_PASSWORD), player.get_kind_display())
 
     @admin.display(description=_("staff"), ordering="is_staff")
     def staff(self, player: Player) -> str:
@@ -76,14 +77,14 @@ class PlayerAdmin(Case):
     def under_sanction(self, player: Player) -> str:
         return ", ".join(str(kind.label) for kind in Restriction if player.restriction(kind))
 
-    def facts(self, player: Player) -> dict[str, Any]:
+    def context(self, player: Player) -> dict[str, Any]:
         return {
             **record_of(player),
             "games": Game.objects.filter(seats__player=player).order_by("-pk")[:RECENT],
             "said": player.messages.select_related("author").order_by("-pk")[:RECENT],
         }
 
-    def private_facts(self, moderator: Player, player: Player) -> dict[str, Any]:
+    def private_context(self, moderator: Player, player: Player) -> dict[str, Any]:
         return reports_about(player, moderator)
 
     def rulings(self, player: Player) -> QuerySet[LogEntry]:

@@ -12,6 +12,7 @@ from games.models.tables import LIVE
 from games.moderation.permissions import conflict, conflict_over_result
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
+from games.players.permissions import Can, may
 from games.tables.snapshot import Table
 
 
@@ -50,9 +51,11 @@ def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
     if player.is_deleted:
         return
     for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
-        facts = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
-        yield remedy_for(f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % facts, players.lift, sanction)
-    if not player.has_own_account:
+        values = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
+        yield remedy_for(
+            f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % values, players.lift, sanction
+        )
+    if not may(player, Can.USE_PASSWORD):
         return
     label = _("Make a one-time password-reset link")
     if not players.needs_reset_link(player):

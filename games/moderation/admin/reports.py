@@ -49,7 +49,7 @@ class ReportAdmin(Case):
         said = [line["text"] for line in report.evidence.get("chat", []) if line["is_reported"]]
         return str(said[0] if said else report.note)[:80]
 
-    def facts(self, report: Report) -> dict[str, Any]:
+    def context(self, report: Report) -> dict[str, Any]:
         return {
             "report": report,
             "chat": _chat(report),
@@ -58,7 +58,7 @@ class ReportAdmin(Case):
             **(record_of(report.subject) if report.subject else {}),
         }
 
-    def private_facts(self, moderator: Player, report: Report) -> dict[str, Any]:
+    def private_context(self, moderator: Player, report: Report) -> dict[str, Any]:
         return reports_about(report.subject, moderator) if report.subject else {}
 
     def rulings(self, report: Report) -> QuerySet[LogEntry]:

@@ -140,7 +140,7 @@ class Case(ReadOnly):
 
     template: str
 
-    def facts(self, obj: Any) -> dict[str, Any]:
+    def context(self, obj: Any) -> dict[str, Any]:
         raise NotImplementedError
 
     def remedies(self, moderator: Player, obj: Any) -> Iterator[Remedy]:
@@ -153,7 +153,7 @@ class Case(ReadOnly):
         """Those that a moderator should have seen before making another."""
         return LogEntry.objects.none()
 
-    def private_facts(self, moderator: Player, obj: Any) -> dict[str, Any]:
+    def private_context(self, moderator: Player, obj: Any) -> dict[str, Any]:
         """Those that depend on who is looking."""
         return {}
 
@@ -186,8 +186,8 @@ class Case(ReadOnly):
             "seen": self.rulings(obj).aggregate(latest=Max("pk", default=0))["latest"],
             "remedies": [] if conflict else list(self.remedies(moderator, obj)),
             "conflict": conflict,
-            **self.facts(obj),
-            **self.private_facts(moderator, obj),
+            **self.context(obj),
+            **self.private_context(moderator, obj),
         }
         return render(request, self.template, self.admin_site.each_context(request) | context)
 

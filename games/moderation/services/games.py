@@ -10,7 +10,7 @@ from games.clubs.services import clubs, placings
 from games.common.locks import lock_results, lock_site
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Act, Closing, Club, Game, Letter, LogEntry, Message, Pad, Player, Seat, Status
+from games.models import Act, Closing, Club, Game, LogEntry, Message, Notification, Pad, Player, Seat, Status
 from games.moderation.permissions import conflict_over_club, conflict_over_pad, conflict_over_result
 from games.moderation.services import rulings
 from games.moderation.services.rulings import Ruling, ruling_on
@@ -35,7 +35,7 @@ def _ruling_at(ruling: Ruling, act: Act, game: Game, player: Player | None = Non
 
 
 def _tell_table(table: Table, entry: LogEntry) -> None:
-    """By letter, so that those who are not at the table just now read the reason too."""
+    """By notification, so that those who are not at the table just now read the reason too."""
     is_about_result = entry.act in (Act.VOID, Act.RESTORE)
     for seat in table.seats:
         if seat.player and (is_about_result or not seat.has_left):
@@ -89,7 +89,9 @@ def abort(ruling: Ruling, game: Game) -> None:
         ending.end_game(table, Closing.MODERATOR)
         _tell_table(table, entry)
         # The table itself shows the reason to those who have it open.
-        Letter.objects.filter(player__in=company_at(game.pk).here, act=Act.ABORT, detail=str(game)).update(is_read=True)
+        Notification.objects.filter(player__in=company_at(game.pk).here, act=Act.ABORT, detail=str(game)).update(
+            is_read=True
+        )
 
 
 def can_void(game: Game) -> bool:
@@ -149,9 +151,9 @@ def _ruling_on_club(ruling: Ruling, act: Act, club: Club) -> Iterator[LogEntry]:
         with rulings.ruling_on(ruling, act) as entry:
             lock_site("names")
             club.refresh_from_db()
+            entry.club = club
             yield entry
             club.save()
-        club.rulings.create(entry=entry)
         broadcasts.page_changed(club.group)
         for member in club.members.active().select_related("player"):
             tell(member.person, act, entry.reason, detail=entry.detail)
@@ -166,9 +168,8 @@ def set_pad_hidden(ruling: Ruling, pad: Pad, *, is_hidden: bool) -> None:
     with rulings.ruling_on(ruling, act, pad.scorekeeper) as entry:
         lock_site("names")
         pad.refresh_from_db()
-        pad.is_hidden, entry.detail = is_hidden, str(pad)
+        pad.is_hidden, entry.pad, entry.detail = is_hidden, pad, str(pad)
         results.save(scores_of(pad))
-    pad.rulings.create(entry=entry)
     broadcasts.page_changed(pad.group)
     if pad.scorekeeper:
         tell(pad.scorekeeper, act, entry.reason, detail=entry.detail)

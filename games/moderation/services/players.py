@@ -16,6 +16,7 @@ from games.models import Act, Game, Player, Restriction, Sanction, Seat, Status
 from games.models.moderation import MODERATORS
 from games.moderation.permissions import conflict
 from games.moderation.services.rulings import Ruling, ruling_on
+from games.players.permissions import Can, require
 from games.players.services import tell
 from games.players.words import valid_name
 from games.tables.changes import changing
@@ -46,7 +47,9 @@ def lift(ruling: Ruling, sanction: Sanction) -> None:
             raise Refusal(_("That sanction is already over."))
         entry.detail = sanction.get_kind_display()
         _copy_restrictions(sanction.player)
-        announced = sanction.player.letters.filter(act=sanction.kind, reason=sanction.reason, until=sanction.until)
+        announced = sanction.player.notifications.filter(
+            act=sanction.kind, reason=sanction.reason, until=sanction.until
+        )
         announced.update(is_read=True, until=timezone.now())
         if another := sanction.player.restriction(Restriction(sanction.kind)):
             tell(sanction.player, sanction.kind, another.reason, until=another.until)
@@ -82,7 +85,7 @@ def needs_reset_link(player: Player) -> bool:
 def reset_link(ruling: Ruling, player: Player) -> str:
     """The path of a link that works once, for three days."""
     with ruling_on(ruling, Act.RESET_LINK, player) as entry:
-        _require_own_account(player)
+        require(player, Can.USE_PASSWORD)
         for person in player.dependants.all():  # The link opens their accounts too.
             if refusal := conflict(ruling.moderator, person):
                 raise Refusal(refusal)
@@ -102,15 +105,10 @@ def set_moderator(ruling: Ruling, player: Player, *, is_moderator: bool) -> None
     with ruling_on(ruling, act, player) as entry:
         if not ruling.moderator.is_superuser:
             raise Refusal(_("Only a superuser can choose moderators."))
-        _require_own_account(player)
+        require(player, Can.USE_PASSWORD)
         (player.groups.add if is_moderator else player.groups.remove)(moderators_group())
         Player.objects.filter(pk=player.pk).update(is_staff=is_moderator or player.is_superuser)
         tell(player, act, entry.reason)
-
-
-def _require_own_account(player: Player) -> None:
-    if not player.has_own_account:
-        raise Refusal(_("%(name)s has no account of their own.") % {"name": player})
 
 
 def _copy_restrictions(player: Player) -> None:

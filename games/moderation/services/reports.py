@@ -4,13 +4,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.locks import lock_player
 from games.common.refusals import Refusal
-from games.models import Act, Game, Message, Player, Report
+from games.models import Act, Club, Game, Message, Pad, Player, Report
 from games.moderation.services.rulings import Ruling, ruling_on
 from games.players.services import tell
 from games.players.words import valid_message
@@ -42,11 +42,10 @@ def report(
 
 
 @transaction.atomic
-def report_case(case: Model, reporter: Player, reason: str, note: str = "") -> Report:
-    """About something that is neither a player nor a game, and has a page of its own in the admin."""
-    about = {"case_kind": case._meta.model_name, "case_id": case.pk}
+def report_club_or_pad(subject: Club | Pad, reporter: Player, reason: str, note: str = "") -> Report:
+    about = {"club" if isinstance(subject, Club) else "pad": subject}
     _require_room(reporter, **about)
-    return _file(reporter, reason, note, evidence={"name": str(case)}, **about)
+    return _file(reporter, reason, note, evidence={"name": str(subject)}, **about)
 
 
 def _require_room(reporter: Player, **about: Any) -> None:

@@ -184,4 +184,4 @@ def _store(made: Sequence[Scores], left_out_by: Sequence[Player | None]) -> None
         scores.pad.entry = entry
     Pad.objects.bulk_create([scores.pad for scores in made], results.BATCH)
     PadSeat.objects.bulk_create([seat for scores in made for seat in scores.seats], results.BATCH)
-    placings.store([(entry, results.placings_of(scores)) for entry, scores in zip(entries, made, strict=True)])
+    placings.store([(entry, results.lines_of(scores)) for entry, scores in zip(entries, made, strict=True)])

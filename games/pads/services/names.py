@@ -12,13 +12,11 @@ from games.clubs.services import placings
 from games.common.locks import lock_results
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Club, Member, Pad, PadChange, PadSeat, Player, Restriction
-from games.models.clubs import MAX_TITLE_LENGTH
+from games.models import Club, Member, Pad, PadChange, PadSeat, Player
 from games.models.names import name_key
 from games.models.pads import MAX_SEATS
 from games.pads.services import results
-from games.players.permissions import require_free_to, require_may_type
-from games.players.words import valid_title
+from games.players.words import approved_title
 from games.sheets.words import unaccented
 
 MAX_NAMES = 300  # In a club, of those who are only a name.
@@ -63,7 +61,7 @@ class Roll:
             return self.seat(self.add(who))
         if name_key(who) == name_key(self._scorekeeper.name):
             return PadSeat(player=self._scorekeeper)
-        return PadSeat(written_name=self.typed(who))
+        return PadSeat(written_name=approved_title(self._scorekeeper, who))
 
     def add(self, name: str, merged_into: Member | None = None) -> Member:
         assert self._club
@@ -72,7 +70,7 @@ class Roll:
         member = Member.objects.create(
             club=self._club,
             status=Member.Status.NAME,
-            written_name=self.typed(name),
+            written_name=approved_title(self._scorekeeper, name),
             joined_at=timezone.now(),
             merged_into=merged_into,
         )
@@ -92,11 +90,6 @@ class Roll:
             if keys & seen and (member or not self._club):
                 raise Refusal(_("%(name)s is in that game twice.") % {"name": seat.name})
             seen |= keys
-
-    def typed(self, name: str) -> str:
-        require_may_type(self._scorekeeper)
-        require_free_to(self._scorekeeper, Restriction.MUTE)
-        return valid_title(name, MAX_TITLE_LENGTH)
 
 
 def can_be_merged(member: Member) -> bool:

@@ -14,12 +14,12 @@ from games.clubs.permissions import as_member
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Club, Member, Pad, PadChange, PadSeat, Placing, Player, Restriction
+from games.models import Club, Member, Pad, PadChange, PadSeat, Placing, Player
 from games.pads.permissions import Role, not_allowed, require_a_say, role_of
 from games.pads.queries import Scores, possible, scores_of
 from games.pads.services import results
 from games.pads.services.names import Roll
-from games.players.permissions import require_free_to
+from games.players.permissions import Can, require
 
 MAX_OPEN_PADS = 20
 MAX_PADS = 20_000  # Of a club, or with no club, of a scorekeeper.
@@ -51,7 +51,7 @@ def as_scorekeeper(seen: Pad, player: Player) -> Iterator[Scores]:
 
 @contextmanager
 def adding(scorekeeper: Player, club: Club | None, count: int = 1) -> Iterator[Roll]:
-    require_free_to(scorekeeper, Restriction.BAN)
+    require(scorekeeper, Can.PLAY)
     with as_member(club, scorekeeper) if club else transaction.atomic():
         lock_site("names")
         if (club.pads if club else scorekeeper.pads.filter(club=None)).count() + count > MAX_PADS:
@@ -161,7 +161,7 @@ def forget_unused_names(club: Club) -> None:
 def claim(seen: Pad, player: Player, index: int) -> None:
     """ "This is me": their own word, which puts the game in their history."""
     with changing_pad(seen, player) as (scores, role):
-        require_free_to(player, Restriction.BAN)
+        require(player, Can.PLAY)
         require_a_say(role)
         seat = seat_at(scores, index)
         if role.seat not in (None, index):

@@ -4,10 +4,10 @@ from django.db.models import QuerySet
 
 from games.clubs.services import placings
 from games.common.locks import lock_results
-from games.engine.scoring import final_places
 from games.live import broadcasts
-from games.models import ClubGame, Outcome, Pad, PadSeat, Placing
+from games.models import ClubGame, Pad, PadSeat
 from games.pads.queries import Scores, named_lines
+from games.results.outcome import Finish, placed
 
 BATCH = 500
 _SEAT_FIELDS = (
@@ -33,7 +33,7 @@ def save(scores: Scores) -> None:
         lock_results()
         (entry := entry_for(pad)).save()
         pad.entry = entry
-        placings.store([(entry, placings_of(scores))])
+        placings.store([(entry, lines_of(scores))])
         broadcasts.page_changed(pad.club.group)
     pad.save()
     PadSeat.objects.bulk_update(scores.seats, _SEAT_FIELDS)
@@ -49,22 +49,21 @@ def recount(found: QuerySet[Pad]) -> None:
             .select_related("entry")
             .prefetch_related(named_lines())
         )
-        placings.store([(pad.entry, placings_of(Scores(pad, list(pad.seats.all())))) for pad in pads if pad.entry])
+        placings.store([(pad.entry, lines_of(Scores(pad, list(pad.seats.all())))) for pad in pads if pad.entry])
 
 
 def settle(scores: Scores) -> None:
     """In memory alone."""
-    pad, seats, totals = scores.pad, scores.seats, scores.totals
-    left, unplaced = ({seat.index for seat in seats if seat.mark == mark} for mark in ("left", "stood_in"))
-    if pad.ended_at:  # A latecomer who finished no round has only their agreed score.
-        unplaced |= {seat.index for seat in seats if seat.joined_round and not scores.by_double(seat)}
+    pad, seats = scores.pad, scores.seats
+    finishes = [
+        Finish.of(seat)._replace(
+            total=total, place=None, has_played=not seat.joined_round or bool(scores.by_double(seat))
+        )
+        for seat, total in zip(seats, scores.totals, strict=True)
+    ]
     is_placed = pad.ended_at and pad.flaw != ClubGame.Flaw.UNFINISHED
-    for seat, total, place in zip(seats, totals, final_places(totals, left, unplaced), strict=True):
-        seat.total, seat.place = total, place if is_placed else None
-        if seat.has_left or seat.was_stood_in:
-            seat.outcome = Outcome(seat.mark)
-        else:
-            seat.outcome = Outcome.UNFINISHED if not seat.place else Outcome.WON if seat.place == 1 else Outcome.LOST
+    for seat, finish in zip(seats, placed(finishes) if is_placed else finishes, strict=True):
+        seat.total, seat.place, seat.outcome = finish.total, finish.place, finish.outcome
 
 
 def entry_for(pad: Pad) -> ClubGame:
@@ -75,16 +74,14 @@ def entry_for(pad: Pad) -> ClubGame:
     return entry
 
 
-def placings_of(scores: Scores) -> list[Placing]:
+def lines_of(scores: Scores) -> list[placings.Line]:
     return [
-        Placing(
-            member_id=(seat.member.merged_into_id or seat.member_id) if seat.member and not seat.is_disowned else None,
+        placings.Line(
+            Finish.of(seat),
+            scores.in_columns(seat),
             player_id=None if seat.written_name else seat.player_id,
             name=seat.written_name,
-            mark=seat.mark,
-            place=seat.place,
-            total=seat.total or 0,
-            scores=scores.in_columns(seat),
+            member_id=(seat.member.merged_into_id or seat.member_id) if seat.member and not seat.is_disowned else None,
         )
         for seat in (scores.seats if scores.pad.ended_at else ())
     ]

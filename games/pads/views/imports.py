@@ -16,11 +16,12 @@ from games.common.http import PlayerRequest, posted_id, posted_ids, refusal_as_m
 from games.common.refusals import Refusal
 from games.live.consumers import request_of
 from games.live.threads import background
-from games.models import Member, Restriction
+from games.models import Member
 from games.pads.forms import ImportForm
 from games.pads.services import imports, names
 from games.pads.services.names import Roll, known_names
 from games.players.logins import Login
+from games.players.permissions import Can, may
 from games.sheets import AmbiguousDates, ReadGame, SheetError, read_scores
 
 
@@ -131,7 +132,7 @@ async def importer(scope: dict[str, Any], club_code: str) -> int | None:
 
 def _importer(request: HttpRequest, club_code: str) -> int | None:
     player = Login(request).read()
-    if player is None or player.restriction(Restriction.BAN):
+    if player is None or not may(player, Can.PLAY):
         return None
     member = membership(club_code, player)
     return player.pk if member and member.is_keeper and not member.club.is_closed else None

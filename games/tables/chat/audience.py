@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from games.models import Game, Player
+from games.players.permissions import Can, may
 from games.tables.changes import bump_chat_version
 from games.tables.permissions import barred_from
 from games.tables.snapshot import Table
@@ -21,14 +22,14 @@ class Audience(NamedTuple):
     def includes(self, player_id: int | None) -> bool:
         return self.is_public or (player_id is not None and player_id not in self.barred)
 
-    def must_ask(self, table: Table, player_id: int | None, *, is_guest: bool) -> bool:
-        """Anyone with the link can be a guest, so one with no seat waits for the host to let them read."""
-        if self.is_public or not is_guest or not self.includes(player_id):
+    def has_yet_to_admit(self, table: Table, player_id: int | None) -> bool:
+        """Someone who may not listen in, and has no seat, waits for the host to let them read."""
+        if self.is_public or not self.includes(player_id):
             return False
         return not table.seat_of(player_id) and all(watcher.pk != player_id for watcher in self.watchers)
 
-    def admits(self, table: Table, player_id: int | None, *, is_guest: bool) -> bool:
-        return self.includes(player_id) and not self.must_ask(table, player_id, is_guest=is_guest)
+    def admits(self, table: Table, player: Player) -> bool:
+        return self.includes(player.pk) and (may(player, Can.LISTEN_IN) or not self.has_yet_to_admit(table, player.pk))
 
     def watching(self, table: Table) -> tuple[tuple[int, str], ...]:
         """The id and name of each watcher who has no seat, in the active language."""
@@ -51,7 +52,7 @@ def unlisted(table: Table, listeners: Audience, readers: Set[int | None]) -> set
 def let_in(table: Table, player: Player | None) -> Audience:
     """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
     listeners = audience(table.game)
-    if player is None or player.is_guest or not unlisted(table, listeners, {player.pk}):  # The host lets a guest in.
+    if not (player and may(player, Can.LISTEN_IN) and unlisted(table, listeners, {player.pk})):
         return listeners
     with transaction.atomic():
         bump_chat_version(table.game.pk)

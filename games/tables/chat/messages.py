@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
-from games.models import Game, Message, Player, Restriction
+from games.models import Game, Message, Player
 from games.models.tables import PHRASES
-from games.players.permissions import require_free_to, require_welcome
-from games.players.words import valid_message
+from games.players.permissions import Can, require, why_not
+from games.players.words import approved_message
 from games.tables.changes import bump_chat_version
 from games.tables.chat.audience import Audience, audience
-from games.tables.permissions import barred_from
+from games.tables.permissions import barred_from, needed_to_chat
 from games.tables.snapshot import Table
 
 BURST, BURST_SECONDS = 8, 20
@@ -23,9 +23,7 @@ SHOWN_MESSAGES = 100
 
 def say(table: Table, author: Player, text: str, key: str = "") -> Table:
     """A line whose `key` this author has already used here is not posted again."""
-    if author.is_child:
-        raise Refusal(_("Tap one of the phrases to chat."))
-    _post(table, author, key, text=valid_message(text))
+    _post(table, author, key, text=approved_message(author, text))
     return table
 
 
@@ -38,15 +36,14 @@ def say_phrase(table: Table, author: Player, phrase: str, key: str = "") -> Tabl
 
 @transaction.atomic
 def _post(table: Table, author: Player, key: str, **words: str) -> None:
-    require_free_to(author, Restriction.MUTE)
-    require_welcome(author, is_public=table.game.is_public)
+    require(author, Can.SPEAK, *needed_to_chat(table.game))
     bump_chat_version(table.game.pk)
     if key and table.game.pk in author.messages.filter(key=key).values_list("game", flat=True):
         return
     if author.pk in barred_from(table.game):
         raise Refusal(_("The host has removed you from this table."))
-    if author.is_guest and audience(table.game).must_ask(table, author.pk, is_guest=True):
-        raise Refusal(_("A guest who is watching joins the chat once the host lets them."))
+    if (reason := why_not(author, Can.LISTEN_IN)) and audience(table.game).has_yet_to_admit(table, author.pk):
+        raise Refusal(reason)
     if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
         reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
         raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})

@@ -8,10 +8,9 @@ from django.utils import timezone
 
 from games.common.locks import lock_results
 from games.engine import Play, parse_move
-from games.engine.scoring import final_places
-from games.models import Closing, Game, Move, Outcome, Result, Seat, Status
-from games.models.results import rules_key
+from games.models import Closing, Game, Move, Result, Seat, Status
 from games.results import ratings, sums
+from games.results.outcome import Finish, placed, rated_places
 from games.tables.snapshot import Table
 
 logger = logging.getLogger(__name__)
@@ -45,16 +44,18 @@ def _record(table: Table, closing: Closing | None) -> None:
     if is_rated:
         _mark_absentees(table, made)
     _mark_stand_ins(table, made)
+    finishes = [Finish.of(seat)._replace(total=table.totals[seat.index]) for seat in table.seats]
     if not closing:
-        for seat, total, place in zip(table.seats, table.totals, _places(table, table.totals), strict=True):
-            seat.total, seat.place = total, place
+        for seat, finish in zip(table.seats, placed(finishes), strict=True):
+            seat.total, seat.place = finish.total, finish.place
     for seat in table.seats:
         seat.save(update_fields=_SETTLED)
 
     feet = Counter(
         seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
     )
-    results = Result.objects.bulk_create(_results(table, feet, _rated_places(table) if is_rated else None))
+    rated = rated_places(finishes, is_finished=not closing) if is_rated else [None] * len(finishes)
+    results = Result.objects.bulk_create(_results(table, feet, rated))
     sums.add_game(results)
     if is_rated:
         ratings.rate_from(results[0].pk)
@@ -90,29 +91,14 @@ def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
         seat.was_stood_in = is_most and seat.stand_in_moves > 0 and not seat.has_left
 
 
-def _places(table: Table, totals: Sequence[int]) -> list[int | None]:
-    return final_places(totals, table.left, {seat.index for seat in table.seats if seat.was_stood_in})
-
-
-def _rated_places(table: Table) -> Sequence[int | None] | None:
-    """Walking away never protects a rating: even if nobody finishes, those who left rank below those who had not."""
-    is_finished = table.game.status == Status.FINISHED
-    if not is_finished and not 0 < len(table.left) < len(table.seats):
-        return None
-    ranked = _places(table, table.totals if is_finished else [0] * len(table.seats))
-    if table.left and all(seat.has_left or seat.was_stood_in for seat in table.seats):
-        return [place or 1 for place in ranked]  # The leavers must still have someone to lose to.
-    return ranked if sum(place is not None for place in ranked) > 1 else None
-
-
-def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None] | None) -> list[Result]:
+def _results(table: Table, feet: Counter[int], rated: Sequence[int | None]) -> list[Result]:
     game, rules = table.game, table.game.rules
     times_out = Counter(game.rounds.values_list("went_out", flat=True))
     return [
         Result(
             player_id=seat.player_id,
             game=game,
-            outcome=_outcome(seat),
+            outcome=Finish.of(seat).outcome,
             place=seat.place,
             total=table.totals[seat.index],
             points=[table.scores[n][seat.index] if n in table.scores else None for n in range(rules.set + 1)],
@@ -125,24 +111,14 @@ def _results(table: Table, feet: Counter[int], rated_places: Sequence[int | None
             opponents=",".join(str(other.player_id or other.bot_name) for other in table.seats if other != seat),
             ended_at=game.ended_at or timezone.now(),
             preset=game.preset,
-            rules_key=rules_key(rules),
+            rules_key=rules.key,
             size=len(table.seats),
             with_bots=len(table.people) < len(table.seats),
             is_public=game.is_public,
             has_hints=game.has_hints,
             ended_early=game.ended_early,
-            rated_place=rated_places[seat.index] if rated_places else None,
+            rated_place=rated[seat.index],
         )
         for seat in table.seats
         if seat.player_id
     ]
-
-
-def _outcome(seat: Seat) -> Outcome:
-    if seat.has_left:
-        return Outcome.LEFT
-    if seat.was_stood_in:
-        return Outcome.STOOD_IN
-    if seat.place is None:
-        return Outcome.UNFINISHED
-    return Outcome.WON if seat.place == 1 else Outcome.LOST

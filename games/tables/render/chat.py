@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from games.live.html import NOTHING, fragment, joined, on_one_line
 from games.models import Message
+from games.players.permissions import Can
 from games.tables.chat.audience import Audience, unlisted
 from games.tables.chat.messages import Talk, reload_talk
 from games.tables.render.viewer import SOMEONE_ELSE, Reader, Viewer
@@ -75,7 +76,9 @@ class LiveChat:
             self._lines = [known.get(id(each)) or _Line(each, table.game.code) for each in self._talk.messages]
         audience, host_id = self._talk.audience, table.acting_host_id
         authors = frozenset(line.author_id for line in self._lines if line.author_id)
-        unseen = unlisted(table, audience, {each.viewer.player_id for each in readers if not each.viewer.is_guest})
+        unseen = unlisted(
+            table, audience, {each.viewer.player_id for each in readers if not each.viewer.why_not(Can.LISTEN_IN)}
+        )
 
         @cache
         def pane(language: str, viewer: Viewer, access: _Access) -> ChatPane:
@@ -89,7 +92,7 @@ class LiveChat:
                 return ChatPane(self._messages(language, viewer, access), watchers, access.is_unlisted)
 
         def access_of(viewer: Viewer) -> _Access:
-            must_ask = audience.must_ask(table, viewer.player_id, is_guest=viewer.is_guest)
+            must_ask = bool(viewer.why_not(Can.LISTEN_IN)) and audience.has_yet_to_admit(table, viewer.player_id)
             may_read = audience.includes(viewer.player_id) and not must_ask
             return _Access(may_read, must_ask, viewer.player_id == host_id, viewer.player_id in unseen)
 
@@ -106,7 +109,7 @@ class LiveChat:
             is_signed_in=viewer.player_id is not None,
             is_closed=not access.may_read,
             must_ask=access.must_ask,
-            why_muted=viewer.muted,
+            why_muted=viewer.why_not(Can.SPEAK),
         )
         return joined([*(line.shown(language, viewer.player_id) for line in lines), beneath])
 
@@ -114,7 +117,7 @@ class LiveChat:
 def _as_anyone(viewer: Viewer, authors: frozenset[int]) -> Viewer:
     """Without whatever makes no difference to these lines."""
     player_id = viewer.player_id if viewer.player_id is None or viewer.player_id in authors else SOMEONE_ELSE
-    return Viewer(player_id, "", blocked=viewer.blocked & authors, muted=viewer.muted)
+    return Viewer(player_id, "", blocked=viewer.blocked & authors, refusals=viewer.refusals)
 
 
 def _seating(table: Table) -> Hashable:

@@ -12,12 +12,12 @@ from games.common.charts import ticks_between
 from games.common.formats import listed
 from games.engine import TableView, Tile, hand_points, tile_points
 from games.engine.scoring import places
-from games.models import Seat, Status
+from games.models import PadSeat, Seat, Status
+from games.results.outcome import PODIUM, Finish
 from games.rules.book import line
 from games.tables.render import words
 from games.tables.snapshot import Table
 
-_STEPS = 3
 _WIDTH, _HEIGHT = 360, 190
 _LEFT, _RIGHT, _TOP, _BOTTOM = 36, 12, 12, 24
 
@@ -65,13 +65,13 @@ def news(table: Table, view: TableView) -> str:
     return f"{words.ending(view, table.names)} {won}"
 
 
-def podium(seats: Sequence[Any], names: Sequence[str]) -> dict[str, Any]:
-    """What tables/result/podium.html and its headline show, for an online game's seats or a score pad's."""
-    ordered = sorted(seats, key=lambda seat: best_first(seat.place, seat.has_left))
-    steps = [seat for seat in ordered if seat.place and seat.place <= _STEPS and not seat.has_left]
-    steps = steps if len(steps) <= _STEPS else [seat for seat in steps if seat.place != steps[_STEPS].place]
+def podium(seats: Sequence[Seat | PadSeat], names: Sequence[str]) -> dict[str, Any]:
+    """What tables/result/podium.html and its headline show. A tie that would need a fourth step gets none."""
+    ordered = sorted(seats, key=lambda seat: Finish.of(seat).best_first())
+    steps = [seat for seat in ordered if Finish.of(seat).is_on_podium]
+    steps = steps if len(steps) <= PODIUM else [seat for seat in steps if seat.place != steps[PODIUM].place]
     return {
-        "headline": headline([names[seat.index] for seat in ordered if seat.place == 1 and not seat.has_left]),
+        "headline": headline([names[seat.index] for seat in ordered if Finish.of(seat).has_won]),
         "places": [(seat, seat in steps) for seat in ordered],
     }
 
@@ -117,8 +117,8 @@ def _target(table: Table) -> str:
 
 
 def _ended_early(table: Table) -> str:
-    facts = {"played": len(table.scores), "rounds": table.game.rules.rounds}
-    return _("Finished early, after round %(played)d of %(rounds)d.") % facts if table.game.ended_early else ""
+    values = {"played": len(table.scores), "rounds": table.game.rules.rounds}
+    return _("Finished early, after round %(played)d of %(rounds)d.") % values if table.game.ended_early else ""
 
 
 def _highlights(table: Table) -> list[str]:
@@ -164,8 +164,8 @@ def _heaviest_hand(table: Table) -> str:
         for number, scores in enumerate(table.scores.values(), 1)
         for index, points in enumerate(scores)
     )
-    facts = {"name": table.names[index], "points": points, "round": number}
-    return _("%(name)s was caught with %(points)d points in round %(round)d.") % facts if points > 1 else ""
+    values = {"name": table.names[index], "points": points, "round": number}
+    return _("%(name)s was caught with %(points)d points in round %(round)d.") % values if points > 1 else ""
 
 
 def ranks(table: Table) -> Sequence[int | None]:
@@ -175,14 +175,9 @@ def ranks(table: Table) -> Sequence[int | None]:
     return places(table.totals, table.left)
 
 
-def best_first(rank: int | None, has_left: bool) -> tuple[bool, bool, int]:
-    """A key to sort by."""
-    return rank is None, has_left, rank or 0
-
-
 def in_order(table: Table) -> list[Seat]:
     by_seat = ranks(table)
-    return sorted(table.seats, key=lambda seat: best_first(by_seat[seat.index], seat.has_left))
+    return sorted(table.seats, key=lambda seat: Finish.of(seat)._replace(place=by_seat[seat.index]).best_first())
 
 
 def running_totals(table: Table) -> list[tuple[int, ...]]:

@@ -5,33 +5,35 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from games.live.html import NOTHING, cached_by_language, render
-from games.models import Kind, Player, Restriction, Seat
+from games.models import Player, Seat
 from games.models.players import FACES
-from games.players import permissions
-from games.players.permissions import why_not
-from games.tables.permissions import can_be_asked_for
+from games.players.permissions import Can, why_not
+from games.tables.permissions import can_be_asked_for, needed_to_sit
 from games.tables.snapshot import Table
 
 SOMEONE_ELSE = -1  # In place of the id of a signed-in viewer whose own makes no difference.
 _FEW = 3
+_AT_A_TABLE = (Can.PLAY, Can.SPEAK, Can.WRITE, Can.JOIN_PUBLIC, Can.PLAY_RATED, Can.LISTEN_IN)
 
 
 class Viewer(NamedTuple):
     player_id: int | None
     site_url: str  # The address to put in an invite.
     blocked: frozenset[int] = frozenset()
-    muted: str = ""  # The explanation, for someone who is.
-    is_banned: bool = False
+    refusals: tuple[tuple[Can, str], ...] = ()  # What they may not do, and why.
     look: str = ""
     hand_order: str = ""
     settings: SafeString = NOTHING  # The menu's buttons for changing them.
-    kind: str = Kind.GUEST  # Which is what a visitor would become.
+    is_guest: bool = False
     has_name: bool = False
     is_new: bool = False  # They have yet to finish a game.
 
+    def why_not(self, *needed: Can) -> str:
+        return next((reason for can, reason in self.refusals if can in needed), "")
+
     @property
-    def is_guest(self) -> bool:
-        return self.player_id is not None and self.kind == Kind.GUEST
+    def is_banned(self) -> bool:
+        return bool(self.why_not(Can.PLAY))
 
     def can_play(self, seat: Seat | None) -> bool:
         """As `permissions.require_seat` decides it, so that no button is offered which could only be refused."""
@@ -39,18 +41,18 @@ class Viewer(NamedTuple):
 
 
 def load_viewer(player: Player | None, site_url: str) -> Viewer:
+    refusals = tuple((can, reason) for can in _AT_A_TABLE if (reason := why_not(player, can)))
     if player is None:
-        return Viewer(None, site_url)
+        return Viewer(None, site_url, refusals=refusals)
     return Viewer(
         player.pk,
         site_url,
         blocked=frozenset(player.blocks.values_list("blocked", flat=True)),
-        muted=why_not(player, Restriction.MUTE),
-        is_banned=player.restriction(Restriction.BAN) is not None,
+        refusals=refusals,
         look=player.look,
         hand_order=player.hand_order,
         settings=_settings(tuple(player.preferences.items())),
-        kind=player.kind,
+        is_guest=player.is_guest,
         has_name=not player.is_guest or bool(player.guest_name),
         is_new=not player.results.exists(),
     )
@@ -73,7 +75,7 @@ class Reader(NamedTuple):
 
     def as_anyone(self) -> "Reader":
         """For a page on which it makes no difference who they are."""
-        return Reader(self.language, self.viewer._replace(player_id=SOMEONE_ELSE, blocked=frozenset(), muted=""))
+        return Reader(self.language, self.viewer._replace(player_id=SOMEONE_ELSE, blocked=frozenset()))
 
 
 class WaysIn(NamedTuple):
@@ -82,16 +84,12 @@ class WaysIn(NamedTuple):
     bots: tuple[tuple[int, str], ...] = ()
 
 
-def why_kept_out(table: Table, viewer: Viewer) -> str:
-    return permissions.why_kept_out(viewer.kind, is_public=table.game.is_public, is_rated=table.game.is_rated)
-
-
 def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
     is_asking = any(request.player_id == viewer.player_id for request in table.requests)
-    if is_asking or viewer.is_banned or table.seat_of(viewer.player_id) or why_kept_out(table, viewer):
+    if is_asking or table.seat_of(viewer.player_id) or viewer.why_not(Can.PLAY, *needed_to_sit(table.game)):
         return WaysIn()
     seats = [seat for seat in table.seats if can_be_asked_for(table, seat)]
-    claims = [seat for seat in seats if seat.kept_for or (seat.player_id and viewer.kind == Kind.GUEST)]
+    claims = [seat for seat in seats if seat.kept_for or (seat.player_id and (viewer.is_guest or not viewer.player_id))]
     # Someone who has lost their cookie has no name, and their seat is unattended.
     lost = [] if viewer.has_name else [seat for seat in claims if seat.index not in here and not seat.device_id]
     likely = [seat for seat in claims if seat.kept_for or seat in lost]

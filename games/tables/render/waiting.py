@@ -9,10 +9,11 @@ from games.common.formats import listed
 from games.common.site import qr_code
 from games.engine.rules import MIN_PLAYERS, PRESETS
 from games.live.html import render
-from games.models import BotLevel, Kind, Player, Preset, Seat, Status
+from games.models import BotLevel, Player, Preset, Seat, Status
 from games.models.players import FACES
-from games.tables.permissions import are_rules_fixed, why_no_sharing
-from games.tables.render.viewer import Viewer, ways_in, why_kept_out
+from games.players.permissions import Can
+from games.tables.permissions import are_rules_fixed, needed_to_sit, why_no_sharing
+from games.tables.render.viewer import Viewer, ways_in
 from games.tables.snapshot import Table
 
 
@@ -45,10 +46,10 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "host": table.seat_of(game.host_id),
         "is_host": viewer.player_id == game.host_id,
         "is_barred": viewer.player_id in table.barred,
-        "why_kept_out": why_kept_out(table, viewer),
+        "why_kept_out": viewer.why_not(*needed_to_sit(game)),
         "ways": ways_in(table, viewer, here),
         "code": game.code,
-        "can_share": viewer.kind != Kind.CHILD and not why_no_sharing(table),
+        "can_share": not (viewer.why_not(Can.WRITE) or why_no_sharing(table)),
         "invite_url": invite_url,
         "qr_code": qr_code(invite_url),
         "levels": BotLevel.choices,

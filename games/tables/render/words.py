@@ -19,7 +19,7 @@ _FILLERS: dict[str, str] = {
 
 def opening(table: TableView, names: Sequence[str]) -> str:
     seat, wanted, draws = table.opening
-    facts = {"name": names[seat], "tile": table.board.opener, "wanted": f"{wanted}-{wanted}", "draws": draws}
+    values = {"name": names[seat], "tile": table.board.opener, "wanted": f"{wanted}-{wanted}", "draws": draws}
     if table.rules.opener == "set_aside":
         sentence = _("%(tile)s was set out, and %(name)s goes first.")
     elif draws:
@@ -34,7 +34,7 @@ def opening(table: TableView, names: Sequence[str]) -> str:
         sentence = _("%(name)s opened with %(tile)s, the lowest unused double.")
     else:
         sentence = _("%(name)s opened with %(tile)s, the highest unused double.")
-    return sentence % facts
+    return sentence % values
 
 
 def latest_turns(table: TableView) -> list[tuple[Event, bool]]:

@@ -3,10 +3,10 @@
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
-from games.models import JoinRequest, Player, Restriction, Seat, Status
+from games.models import JoinRequest, Player, Seat, Status
 from games.models.names import name_key
 from games.models.tables import OPEN
-from games.players.permissions import may_be_in_other_hands, require_free_to
+from games.players.permissions import Can, may_be_in_other_hands, require
 from games.tables.changes import bump_chat_version, changing, update_seat
 from games.tables.permissions import decider_id, require_may_ask, require_taken
 from games.tables.play import absence, pacing
@@ -89,7 +89,7 @@ def _to_decide(table: Table, host: Player, request_id: int) -> JoinRequest:
         raise Refusal(_("That request has already been answered."))
     if decider_id(table, request.seat_id) != host.pk:
         raise Refusal(_("Only the host can do that."))
-    require_free_to(host, Restriction.BAN)
+    require(host, Can.PLAY)
     return request
 
 

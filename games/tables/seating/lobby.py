@@ -13,13 +13,16 @@ from games.engine import Rules
 from games.engine.rules import MIN_PLAYERS
 from games.models import BotLevel, Closing, Game, Player, Preset, Seat, Status
 from games.models.names import name_key
-from games.players.permissions import require_may_share_device, require_may_type, require_welcome
+from games.players.permissions import require
+from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
 from games.tables.changes import bump_chat_version, changing, lobby_changed, update_seat
 from games.tables.permissions import (
+    needed_to_sit,
     require_admitted,
     require_distinct,
     require_host,
+    require_may_share_device,
     require_room_for_another,
     require_seat,
     require_taken,
@@ -44,16 +47,11 @@ def open_table(
 ) -> Table:
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
-    require_welcome(host, is_public=is_public, is_rated=is_rated)
+    game = Game(host=host, capacity=capacity, is_public=is_public, is_rated=is_rated)
+    require(host, *needed_to_sit(game))
     with transaction.atomic():
         require_room_for_another(host)
-        game = Game(
-            host=host,
-            capacity=capacity,
-            is_public=is_public,
-            is_rated=is_rated,
-            clock_seconds=choose_clock(clock_seconds, is_public, is_rated),
-        )
+        game.clock_seconds = choose_clock(clock_seconds, is_public, is_rated)
         game.take_rules(preset_name, rules)
         game.save()
         Seat.objects.create(game=game, index=0, player=host)
@@ -112,13 +110,13 @@ def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "
 
 
 def keep_seat(seen: Table, host: Player, name: str) -> Table:
-    """For someone who is late. `name` must be valid."""
+    """For someone who is late."""
     with transaction.atomic():
         with changing(seen) as table:
             require_host(table, host)
             if table.game.is_rated:
                 raise Refusal(_("A rated game needs everyone here from the start."))
-            require_may_type(host)
+            name = approved_name(host, name)
             require_distinct(table, name)
             for player in table.invited:
                 if name_key(player.name) == name_key(name):

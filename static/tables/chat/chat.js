@@ -42,7 +42,7 @@ function show(html) {
   if (isFollowing || line.matches(".mine")) scrollToNewest();
   if (!list.offsetParent && !line.matches(".mine")) {
     unread.hidden = false;
-    // A player gets a moderator's notice whole, as a letter, which this would cover.
+    // A player gets a moderator's notice whole, as a notification, which this would cover.
     if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) preview(line);
   }
 }

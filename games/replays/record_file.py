@@ -1,12 +1,16 @@
-"""Finding the records in a file: one JSON document, or JSON SafeString."""
+"""Finding the records in a file: any number of JSON documents, each beginning on a new line."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from games.engine.record import BadRecord, Replay, replay
+from games.text import decode
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_RECORD_CHARACTERS = 2**20  # The longest real game, indented, is under a tenth of this.
+# Inside a JSON document, every line break has punctuation on one side. A record that was cut short may end in some.
+_BETWEEN_RECORDS = re.compile(r'(?<=[^\s\[{,:])[^\S\n]*+\n\s*+(?=[^\]},:])|\n(?=[ \t\ufeff]*+\{.*"format")')
 
 
 def replay_file(content: bytes) -> Iterator[Replay | BadRecord]:
@@ -14,39 +18,15 @@ def replay_file(content: bytes) -> Iterator[Replay | BadRecord]:
     if len(content) > MAX_FILE_BYTES:
         yield BadRecord(f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB: split it")
         return
-    text = _decode(content)
-    # Not splitlines(), which would also break at a U+2028 inside a name.
-    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
-    if not lines:
-        yield BadRecord("the file is empty")
+    text = decode(content)
+    if text is None or not text.strip():
+        yield BadRecord("the file is not text" if text is None else "the file is empty")
         return
-    for document in lines if _is_json_lines(text, lines) else [text]:
+    for document in filter(str.strip, _BETWEEN_RECORDS.split(text.replace("\r", "\n"))):
         try:
             yield replay(_parse(document))
         except BadRecord as error:
             yield error
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        # What Windows editors call ANSI. Only names can be affected, never a score.
-        return content.decode("cp1252", errors="replace")
-
-
-def _is_json_lines(text: str, lines: list[str]) -> bool:
-    try:
-        _parse(text)
-    except BadRecord:
-        # A broken indented record deserves one error, not one for each of its lines.
-        return any(map(_looks_whole, lines)) or all(line.startswith("{") for line in lines)
-    return False
-
-
-def _looks_whole(line: str) -> bool:
-    line = line.strip("\ufeff \t")
-    return line.startswith("{") and line.endswith("}") and '"format"' in line
 
 
 def _parse(document: str) -> object:
