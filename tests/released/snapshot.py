@@ -1,4 +1,4 @@
-"""`python -m tests.released.snapshot COMMIT` runs that commit's own code, and keeps what later ones must honour."""
+"""`python -m tests.released.snapshot COMMIT SCRIPT` runs a release's own code, and keeps what it stored."""
 
 import gzip
 import os
@@ -14,8 +14,8 @@ from tests.support.programs import initdb, postgres
 HERE = Path(__file__).parent
 
 
-def snapshot(commit, checkout):
-    def run(script, database=""):
+def snapshot(commit, script, checkout):
+    def run(database=""):
         environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": str(checkout),
@@ -31,11 +31,11 @@ def snapshot(commit, checkout):
     subprocess.run(["tar", "-xC", checkout], input=subprocess.check_output(["git", "archive", commit]), check=True)
     (HERE / commit).mkdir(exist_ok=True)
 
-    keep("sqlite.json", run("write_site.py"))
+    keep("sqlite.json", run())
     with closing(sqlite3.connect(checkout / "data/chickenfoot.sqlite3")) as site:
         keep("sqlite.sql", "\n".join(site.iterdump()).encode())
     with postgres() as server:
-        keep("postgresql.json", run("write_site.py", server.url))
+        keep("postgresql.json", run(server.url))
         keep(
             "postgresql.sql", subprocess.check_output([Path(initdb()).resolve().with_name("pg_dump"), "-O", server.url])
         )
@@ -43,4 +43,4 @@ def snapshot(commit, checkout):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        snapshot(sys.argv[1], Path(folder))
+        snapshot(*sys.argv[1:], Path(folder))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.conftest import kept, write_sqlite
+from tests.released.conftest import RENAMED, kept, write_sqlite
 from tests.released.write_site import SECRET_KEY
 from tests.support.backups import greeting_by_link, greeting_for, installation, query
 from tests.support.commands import Installation
@@ -46,7 +46,11 @@ def test_every_row_and_everyone_comes_back(old, tmp_path, kind):
     assert len(tables) > 30
     for (table,) in tables:
         columns = [name for (name,) in query(old, f"SELECT name FROM pragma_table_info('{table}')")]
-        assert (table, rows(again, table, columns)) == (table, rows(old, table, columns))
+        columns = [name for name in columns if name not in ("case_kind", "case_id")]
+        if table.endswith("ruling"):  # These, and the two columns above, have moved: `test_clubs.py` follows them.
+            assert rows(old, table, columns) == []
+        else:
+            assert (table, rows(again, RENAMED.get(table, table), columns)) == (table, rows(old, table, columns))
 
 
 def test_the_first_releases_takes_the_key_beside_it(tmp_path):

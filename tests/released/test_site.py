@@ -17,13 +17,14 @@ from games.tables.chat.messages import say
 from games.tables.play import breaks
 from games.tables.snapshot import load_table
 from tests.moderation.test_access import url
-from tests.released.conftest import kept, write_sqlite
+from tests.released.conftest import FIRST, RENAMED, assert_kept, kept, write_sqlite
 from tests.released.write_site import shown
 from tests.support.pages import Page
 from tests.support.programs import ROOT
 from tests.support.stored import every_row, where_stored
 from tests.support.tables import PASSWORD, derived, finish_game, when_due
 
+RELEASE = FIRST
 # What an upgrade puts right. Each has a test of its own below.
 CORRECTED = {
     "games_result": ("mu", "sigma", "rating", "rating_change"),
@@ -31,6 +32,7 @@ CORRECTED = {
     "games_report": ("evidence",),
     "games_letter": ("detail",),
     "games_game": ("due_at",),
+    "django_content_type": ("model",),
 }
 
 
@@ -47,11 +49,7 @@ def player(name):
 
 
 def test_every_row_is_still_there_and_unchanged(released):
-    now = every_row()
-    for table, rows in released.rows.items():
-        columns = [column for column in (rows[0] if rows else ()) if column not in CORRECTED.get(table, ())]
-        before, after = ([[row[column] for column in columns] for row in each] for each in (rows, now[table]))
-        assert (table, after[: len(before)]) == (table, before)
+    assert_kept(released.rows, CORRECTED)
 
 
 def test_every_game_has_the_same_record_scores_and_hands(released):
@@ -88,7 +86,7 @@ def test_everyone_signs_in_to_their_own_account(released, name):
 
 def changed(released, table):
     """The ids of the rows that the upgrade corrected."""
-    now = every_row()[table]
+    now = every_row()[RENAMED.get(table, table)]
     return [old["id"] for old, new in zip(released.rows[table], now, strict=True) if not old.items() <= new.items()]
 
 
