@@ -72,7 +72,30 @@ def test_every_package_has_a_wheel_everywhere(packages):
                 for each in wanted(packages, platform, python)
                 if not offered(each) & taken
             ]
-    assert lacking == []
+    assert {(platform, name) for platform, _abi, name in lacking} == {("Pi Zero", "markupsafe")}, "see the next test"
+
+
+def test_the_one_that_lacks_a_wheel_installs_with_no_compiler(tmp_path):
+    (pin,) = re.findall(r"^markupsafe==\S+", (ROOT / "requirements.lock").read_text(), re.MULTILINE)
+    command = [
+        "-m",
+        "uv",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-cache",
+        "--no-binary",
+        "markupsafe",
+        "--target",
+        tmp_path,
+        pin,
+    ]
+    subprocess.run(
+        [sys.executable, *command, "--python", sys.executable], env={**os.environ, "CC": "false"}, check=True
+    )
+    script = "import markupsafe; print(markupsafe.escape('<'), markupsafe.__file__)"
+    shown = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=tmp_path, text=True)
+    assert (shown.strip(), list(tmp_path.rglob("*.so"))) == (f"&lt; {tmp_path}/markupsafe/__init__.py", [])
 
 
 def test_postgresql_needs_nothing_more_wherever_psycopg_has_a_binary(packages):

@@ -18,9 +18,9 @@ EVERYTHING = """
 import json
 from django.apps import apps
 from games.engine.record import replay
-from games.queries.records import records
-from games.queries.table import load_table
-from games.services.lobby import quick_game
+from games.replays.records import records
+from games.tables.snapshot import load_table
+from games.tables.seating.lobby import quick_game
 for model in apps.get_app_config("games").get_models():
     print(json.dumps(list(model.objects.order_by("pk").values()), sort_keys=True, default=str))
 print([replay(record).totals for _, record in sorted(records(Game.objects.all()).items())])
@@ -29,11 +29,11 @@ print(Player.objects.get(username="Mo").is_moderator)
 print(quick_game(Player.objects.order_by("pk").first()).game.pk)
 """
 GRANDMA_AND_A_GAME = """
-from games.people import _links, _services
+from games.accounts import people
 from tests.support.tables import start_game
 ada, gus = Player.objects.order_by("pk")
 table = start_game(ada, gus, hands="6-6 6-1 5-4 3-3 2-0 | 6-2 6-3 4-1 5-0 1-1")
-print(_links.path_for(_services.add(ada, "Grandma", is_child=False)), table.game.get_absolute_url())
+print(people.link_for(people.add(ada, "Grandma", is_child=False)), table.game.get_absolute_url())
 """
 SETTINGS = """
 CHICKENFOOT_PACE=0.5
