@@ -8,6 +8,7 @@ import time
 
 import psutil
 
+from tests.benchmarks import plain
 from tests.benchmarks.site import cpu_seconds, drain, in_own_process, megabytes, percentile, running_site, until
 from tests.support.programs import postgres, redis
 
@@ -98,9 +99,13 @@ def main():
                     **services,
                 )
     # For a whole minute, and just before the run that it sets the rate of, since a shared machine's speed drifts.
+    before = plain.moves_a_second(50, 20)
     top = run("SQLite, 50 tables flat out for a minute", 50, 60)
+    after = plain.moves_a_second(50, 20)
+    print(f"Plain Channels, just before and after\n    moves_per_s {before} and {after}", flush=True)
     half = run("SQLite, 500 tables at half the top rate", 500, options.soak, top["client_moves_per_s"] / 2)
-    print(json.dumps({"moves_per_s": top["moves_per_s"], "p99_ms": half["p99_ms"]}))
+    times_plain = round(2 * top["moves_per_s"] / (before + after), 1)
+    print(json.dumps({"moves_per_s": top["moves_per_s"], "times_plain": times_plain, "p99_ms": half["p99_ms"]}))
 
 
 if __name__ == "__main__":

@@ -9,14 +9,13 @@ from games.engine import BadRules, Fault, IllegalMove, Rules, Tile, full_set, ha
 from games.engine.record import write_record
 from games.engine.rules import CHOICES, SPANS, SuitedRules, hand_to_suit
 from games.models import Result
-from games.models.results import rules_key
 from tests.support.positions import after, dealt, legal, tiles
 
 NO_SIX = "6-6 6-1 6-2 | 1-0 2-0 3-0"
 
 
 def test_a_game_with_no_later_rule_has_the_key_and_the_record_that_the_release_gave():
-    assert [rules_key(preset(name, 4)) for name in ("classic", "quick", "double_nine", "double_twelve")] == [
+    assert [preset(name, 4).key for name in ("classic", "quick", "double_nine", "double_twelve")] == [
         "6-5-7-4-highest_held-pips-draw_out",
         "6-5-3-4-highest_held-pips-draw_out",
         "9-11-10-6-in_order-double_50-draw_out",

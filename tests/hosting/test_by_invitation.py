@@ -3,7 +3,7 @@
 import pytest
 
 from games.common import rate_limits
-from games.models import Player, Site
+from games.models import Kind, Player, Site
 from games.tables.seating import lobby
 from tests.support.clubs import club_of
 from tests.support.pads import start
@@ -78,7 +78,7 @@ def test_a_guest_who_was_let_in_can_play_bots_and_sign_up(browse, guest):
     client = browse(guest)
     assert client.post("/", {"quick": ""}).url.startswith("/games/")
     client.post("/accounts/signup/", SIGN_UP)
-    assert Player.objects.get(pk=guest.pk).has_own_account
+    assert Player.objects.get(pk=guest.pk).kind == Kind.ACCOUNT
 
 
 def test_the_form_is_no_way_round_the_limit_on_guessing_codes(browse, links, time_machine):

@@ -62,7 +62,7 @@ def test_a_table_that_has_not_begun_has_no_record(browse, ada):
     assert browse().get(f"/games/{seat_players(ada).game.code}/record.json").status_code == 404
 
 
-@pytest.mark.parametrize(("page", "queries"), [("replay/", 9), ("record.json", 5)])
+@pytest.mark.parametrize(("page", "queries"), [("replay/", 8), ("record.json", 5)])
 @pytest.mark.usefixtures("site_row_cached")
 def test_query_counts_do_not_grow(browse, ada, bo, django_assert_num_queries, page, queries):
     for table in (won_by(ada, bo), finish_game(start_game(ada, bo, BOT))):

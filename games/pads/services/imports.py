@@ -153,7 +153,7 @@ def _scores(game: ReadGame, batch: Batch, roll: Roll, members: Mapping[str, Memb
         flaw=next((flaw for flaw in ClubGame.Flaw.values if flaw in marks), ""),
     )
     seats = [
-        roll.seat(members[name_key(line.name)]) if _is_ranked(line) else PadSeat(written_name=roll.typed(line.name))
+        roll.seat(members[name_key(line.name)]) if _is_ranked(line) else PadSeat(written_name=roll.approved(line.name))
         for line in game.lines
     ]
     roll.require_line_up(seats)

@@ -61,7 +61,7 @@ class Roll:
             return self.seat(self.add(who))
         if name_key(who) == name_key(self._scorekeeper.name):
             return PadSeat(player=self._scorekeeper)
-        return PadSeat(written_name=approved_title(self._scorekeeper, who))
+        return PadSeat(written_name=self.approved(who))
 
     def add(self, name: str, merged_into: Member | None = None) -> Member:
         assert self._club
@@ -70,12 +70,15 @@ class Roll:
         member = Member.objects.create(
             club=self._club,
             status=Member.Status.NAME,
-            written_name=approved_title(self._scorekeeper, name),
+            written_name=self.approved(name),
             joined_at=timezone.now(),
             merged_into=merged_into,
         )
         self.by_id[member.pk] = self._by_name[name_key(name)] = member
         return member
+
+    def approved(self, name: str) -> str:
+        return approved_title(self._scorekeeper, name)
 
     def require_line_up(self, seats: Sequence[PadSeat]) -> None:
         if not 2 <= len(seats) <= MAX_SEATS:
