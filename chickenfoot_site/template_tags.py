@@ -15,7 +15,7 @@ from games.tables.render import tiles, words
 register = template.Library()
 
 register.simple_tag(tiles.sprite, name="tile_sprite")
-register.filter("rule_lines", words.rules)
+register.filter("rule_lines", book.lines)
 register.filter("rule_differences", book.in_brief)
 register.filter("how_long", how_long)
 register.filter("unread_notification", render_notification)

@@ -66,16 +66,14 @@ def publish(group: str, broadcast: _Broadcast) -> None:
 
 
 async def _send_all(outbox: _Outbox) -> None:
-    while outbox:
-        group, kind = next(iter(outbox))
-        broadcast = outbox.pop((group, kind))
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                await get_channel_layer().group_send(group, broadcast)
-        except Exception as error:
-            # The changes are saved, and a background task or a socket's own check-up will find them.
-            logger.warning("A broadcast to %s was not sent, nor %d behind it: %r", group, len(outbox), error)
-            outbox.clear()
+    layer = get_channel_layer()
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            for (group, _kind), broadcast in outbox.items():
+                await layer.group_send(group, broadcast)
+    except Exception as error:
+        # The changes are saved, and a background task or a socket's own check-up will find them.
+        logger.warning("A broadcast was not sent, nor the rest of its batch of %d: %r", len(outbox), error)
 
 
 class Listener:

@@ -1,6 +1,8 @@
 """HTML for live pages: rendered once where it can be, and sent as a patch of the lines that a socket has had."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any, ParamSpec, TypeVar
@@ -10,23 +12,35 @@ import jinja2.ext
 from django.template import engines
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, override
 from markupsafe import Markup
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 NOTHING = SafeString()
+_language = ContextVar("language", default="")
 
 
 def active_language() -> str:
-    return get_language() or "en"
+    return _language.get() or get_language() or "en"
+
+
+@contextmanager
+def in_language(language: str) -> Iterator[None]:
+    """As `translation.override`, whose language is read under a lock that every thread shares."""
+    token = _language.set(language)
+    try:
+        with override(language):
+            yield
+    finally:
+        _language.reset(token)
 
 
 def render(template: str, /, **context: object) -> SafeString:
     """A `.jinja` template is one that is rendered too often for Django's engine, which takes five times as long."""
     if template.endswith(".jinja"):
-        return SafeString(_jinja(active_language()).get_template(template).render(context))
+        return SafeString(_jinja(active_language(), template).render(context))
     return SafeString(_by_tag(render_to_string(template, context)))
 
 
@@ -34,7 +48,7 @@ def cached_by_language(work: Callable[P, T]) -> Callable[P, T]:
     """`work` must depend on the active language and its arguments alone. So none may be a row, which equals itself
     after it has changed."""
     cached: Any = lru_cache(maxsize=8192)(lambda language, /, *args, **kwargs: work(*args, **kwargs))
-    return lambda *args, **kwargs: cached(get_language(), *args, **kwargs)
+    return lambda *args, **kwargs: cached(active_language(), *args, **kwargs)
 
 
 @cached_by_language
@@ -96,13 +110,13 @@ class _ByTag(jinja2.ext.Extension):
 
 
 @cache
-def _jinja(language: str) -> jinja2.Environment:
+def _jinja(language: str, name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(engines["django"].dirs),
         extensions=[_ByTag],
         undefined=jinja2.StrictUndefined,
         autoescape=True,
-        auto_reload=False,
     )
-    environment.globals = {"_": cache(lambda text: Markup(gettext(text)))}
-    return environment
+    template = environment.get_template(name)
+    template.globals = {"_": cache(lambda text: Markup(gettext(text)))}
+    return template

@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
 from queue import Empty, SimpleQueue
+from threading import Semaphore
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.conf import settings
@@ -40,14 +41,19 @@ class Pool:
 
     def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
         self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
+        self._idle = Semaphore(count)
         self._waiting: SimpleQueue[_Job] = SimpleQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         locale = active_language(), timezone.get_current_timezone()
         self._waiting.put(_Job(partial(work, *args, **kwargs), locale, result))
-        self._threads.submit(self._run_batch)
+        self._call_a_thread()
         return await result
+
+    def _call_a_thread(self) -> None:
+        if not self._waiting.empty() and self._idle.acquire(blocking=False):
+            self._threads.submit(self._run_batch)
 
     def _run_batch(self) -> None:
         finished: list[tuple[asyncio.Future[Any], Callable[[Any], None], Any]] = []
@@ -62,6 +68,8 @@ class Pool:
         for result, settle, outcome in finished:
             with suppress(RuntimeError):  # Its loop has closed.
                 result.get_loop().call_soon_threadsafe(_settle, result, settle, outcome)
+        self._idle.release()
+        self._call_a_thread()
 
 
 def _settle(result: asyncio.Future[Any], settle: Callable[[Any], None], outcome: object) -> None:

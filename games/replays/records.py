@@ -44,13 +44,8 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
     }
 
 
-def positions(table: Table, rounds: Sequence[Round], number: int) -> list[engine.Round]:
-    """Every position of one round, from the deal onwards. `rounds` are the game's, from the first."""
-    return played_through(table, rounds, number)[0]
-
-
 def played_through(table: Table, rounds: Sequence[Round], number: int) -> tuple[list[engine.Round], list[str]]:
-    """The `positions`, and the `Move.By` of each move between them."""
+    """Every position of one round, and the `Move.By` of each move. `rounds` are the game's, from the first."""
     round_ = rounds[number - 1]
     used = [earlier.double for earlier in rounds[: number - 1]]
     dealt = engine.deal(table.game.rules, len(table.seats), round_.tiles, used)

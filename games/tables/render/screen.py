@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from django.urls import reverse
-from django.utils import translation
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -13,7 +12,7 @@ from django.utils.translation import ngettext
 
 from games.engine import Event, TableView, table_view
 from games.layout import Layout, lay_out
-from games.live.html import NOTHING, active_language, cached_by_language, fragment, joined, render
+from games.live.html import NOTHING, active_language, cached_by_language, fragment, in_language, joined, render
 from games.models import Seat
 from games.models.tables import LIVE
 from games.tables.permissions import why_no_finish, why_no_pause
@@ -42,6 +41,7 @@ class Screen:
         self.table, self._attendance = table, attendance(table, company)
         self._shared: dict[str, tuple[SafeString, Trays]] = {}  # By language.
         self._layout: Layout | None = previous._layout if previous else None
+        self._drawn: tuple[Hashable, SafeString] = previous._drawn if previous else (None, NOTHING)
         self._round_key: Hashable = _round_key(table)
         self._kept: dict[Hashable, SafeString] = {}
         if previous and previous._round_key == self._round_key:
@@ -64,7 +64,7 @@ class Screen:
         alike = {reader: reader if reader.viewer.player_id in known else reader.as_anyone() for reader in readers}
         pages: dict[Reader, TablePage] = {}
         for language in {reader.language for reader in alike}:
-            with translation.override(language):
+            with in_language(language):
                 for reader in {each for each in alike.values() if each.language == language}:
                     pages[reader] = TablePage(self, self.parts(reader.viewer), self.aside(reader.viewer))
         return {reader: pages[same] for reader, same in alike.items()}
@@ -116,12 +116,11 @@ class Screen:
 
     def _share(self, view: TableView) -> tuple[SafeString, Trays]:
         """What is the same for everyone: the seats, the board, and the latest turns or the result."""
-        table, names, to_move = self.table, self.table.names, self.table.to_move
+        table, names = self.table, self.table.names
         turns = words.credited_turns(view, words.credited(table.movers, view, table.seats))
         log = [_turn(names[event.seat], event, drew, filler) for event, drew, filler in turns]
         if len(log) < words.LOG_LINES:
             log.append(_log_line(words.opening(view, names)))
-        self._layout = lay_out(view.board, view.rules, self._layout)
         assert table.round
         corner = {"round_number": table.round.number, "rounds": view.rules.rounds, "target": view.rules.target}
         html = render(
@@ -131,11 +130,20 @@ class Screen:
             seats=joined(map(self._seat, table.seats, view.hand_sizes, table.totals)),
             corner=fragment("tables/play/corner.html", **corner, tiles=view.yard_size),
             round_number=table.round.number,
-            board=board.draw(view.board, self._layout, _("The board"), frame=board.LIVE_FRAME, in_play=bool(to_move)),
+            board=self._board(view),
             result=self._keep("result", lambda: self._result(view)) if view.ending else NOTHING,
             log=joined([line for _sentence, line in log]),
         )
         return html, Trays(table, self._attendance, names, words.call(view))
+
+    def _board(self, view: TableView) -> SafeString:
+        """Nearly half of all changes lay no tile."""
+        key = active_language(), view.board, bool(self.table.to_move)
+        if self._drawn[0] != key:
+            self._layout = lay_out(view.board, view.rules, self._layout)
+            drawn = board.draw(view.board, self._layout, _("The board"), frame=board.LIVE_FRAME, in_play=key[-1])
+            self._drawn = key, drawn
+        return self._drawn[1]
 
     def _seat(self, seat: Seat, tiles: int, total: int) -> SafeString:
         return _seat(

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.engine import DRAW, PASS, Ending, Event, Play, Rules, TableView
+from games.engine import DRAW, PASS, Ending, Event, Play, TableView
 from games.models import Move, Seat
-from games.rules import book
 
 LOG_LINES = 8
 _FILLERS: dict[str, str] = {
@@ -35,11 +34,6 @@ def opening(table: TableView, names: Sequence[str]) -> str:
     else:
         sentence = _("%(name)s opened with %(tile)s, the highest unused double.")
     return sentence % values
-
-
-def latest_turns(table: TableView) -> list[tuple[Event, bool]]:
-    """Newest first, each with whether a draw came before it."""
-    return [(event, bool(drew)) for event, drew, _by in credited_turns(table, ())]
 
 
 def credited(movers: Sequence[str], table: TableView, seats: Sequence[Seat]) -> Sequence[str]:
@@ -142,8 +136,3 @@ def ending(table: TableView, names: Sequence[str]) -> str:
     if board.owed:
         return _("Blocked: the foot on %(tile)s could not be finished.") % {"tile": board.foot}
     return _("Blocked: no tile was left that fits an open end.")
-
-
-def rules(values: Rules) -> list[str]:
-    """A table's rules, a line each."""
-    return book.lines(values)
