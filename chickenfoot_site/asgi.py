@@ -63,7 +63,7 @@ router = ProtocolTypeRouter(
 
 gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.
 # A full collection stops every table for 0.1 s or more. Left to itself, Python runs one every 12 s on a busy evening.
-gc.set_threshold(700, 10, 200)
+gc.set_threshold(700, 1, 1000)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -22,6 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _IS_SQLITE = connection.vendor == "sqlite"
+_BACKLOG = 5
 _Locale = tuple[str, tzinfo]
 _active: ContextVar[_Locale | None] = ContextVar("locale", default=None)
 
@@ -35,7 +36,7 @@ class _Job(NamedTuple):
 class Pool:
     """A fixed number of threads, which take work in the order asked for, in the caller's language and zone.
 
-    While more work is waiting, a thread may keep its results for `batch_seconds`, and hand them over together.
+    While there is a backlog, a thread may keep its results for `batch_seconds`, and hand them over together.
     Otherwise it would wake the event loop after each, and the two would trade Python's lock at every SQL statement.
     """
 
@@ -59,7 +60,7 @@ class Pool:
         finished: list[tuple[asyncio.Future[Any], Callable[[Any], None], Any]] = []
         until = time.monotonic() + self._batch_seconds
         with suppress(Empty):
-            while not finished or time.monotonic() < until:
+            while not finished or (self._waiting.qsize() >= _BACKLOG and time.monotonic() < until):
                 work, locale, result = self._waiting.get_nowait()
                 try:
                     finished.append((result, result.set_result, _run_in(locale, work)))

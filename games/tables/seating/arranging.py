@@ -1,6 +1,7 @@
 """What a host can change before the deal: the rules, and who sits where."""
 
 import secrets
+from collections.abc import Iterable
 
 from django.db.models import F
 from django.utils.translation import gettext as _
@@ -80,9 +81,9 @@ def shuffle(seen: Table, host: Player) -> Table:
     return table
 
 
-def seat_as_before(seen: Table, last_game: Game, *, newcomers: int) -> Table:
+def seat_as_before(seen: Table, last_seats: Iterable[Seat], *, newcomers: int) -> Table:
     """At a rematch, the last so many to sit down go back beside whoever they followed. Nobody else moves."""
-    before = {(seat.player_id, seat.bot_name): seat.index for seat in last_game.seats.all()}
+    before = {(seat.player_id, seat.bot_name): seat.index for seat in last_seats}
 
     def old_place(seat: Seat) -> int:
         return before.get((seat.player_id, seat.bot_name), MAX_PLAYERS)

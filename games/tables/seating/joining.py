@@ -1,5 +1,6 @@
 """What "Take a seat" does, and the rematch: the same people, bots and rules at a new table."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Block, ClubGame, Game, Member, Player, Status
+from games.models import Block, ClubGame, Game, Member, Player, Seat, Status
 from games.players.logins import login_changed
 from games.tables.changes import Unchanged, changing, update_seat
 from games.tables.seating import arranging, latecomers, lobby
@@ -22,22 +23,22 @@ def take_seat(seen: Table, player: Player) -> Table:
         return latecomers.ask(seen, player, kept.pk)
     last_game = seen.is_rematch and Game.objects.filter(rematch=seen.game, seats__player=player).first()
     with transaction.atomic():
-        return start_if_full(rejoin(seen, player, last_game)) if last_game else lobby.join(seen, player)
+        return start_if_full(rejoin(seen, player, last_game.seats.all())) if last_game else lobby.join(seen, player)
 
 
-def rejoin(seen: Table, player: Player, last_game: Game) -> Table:
+def rejoin(seen: Table, player: Player, last_seats: Iterable[Seat]) -> Table:
     """At its rematch, in the place that they had, and with whoever shared their device."""
     joined = lobby.join(seen, player)
-    table = bring_device(joined, player, last_game)
-    return arranging.seat_as_before(table, last_game, newcomers=1 + len(table.seats) - len(joined.seats))
+    table = bring_device(joined, player, last_seats)
+    return arranging.seat_as_before(table, last_seats, newcomers=1 + len(table.seats) - len(joined.seats))
 
 
-def bring_device(table: Table, owner: Player, last_game: Game) -> Table:
-    shared = last_game.seats.filter(device=owner).values("player")
-    for person in owner.dependants.filter(pk__in=shared).order_by("pk"):
-        if person in table.invited:
+def bring_device(table: Table, owner: Player, last_seats: Iterable[Seat]) -> Table:
+    shared = {seat.player_id for seat in last_seats if seat.device_id == owner.pk}
+    for person in [each for each in table.invited if each.pk in shared]:
+        if fresh := owner.dependants.filter(pk=person.pk).first():
             with suppress(Refusal):  # A ban or a limit of theirs must not keep the others out.
-                table = lobby.join(table, person, device=owner)
+                table = lobby.join(table, fresh, device=owner)
     return table
 
 
@@ -62,7 +63,7 @@ def accept_rematch(seen: Table, player: Player) -> Table:
             new = _like(old, player)
             _keep_in_club(old.game, new.game, player)
         elif _has_seat_for(new, player):
-            new = rejoin(new, player, old.game)
+            new = rejoin(new, player, old.seats)
         new = start_if_full(new)
         if new is offered:
             raise Unchanged
@@ -101,8 +102,8 @@ def _like(old: Table, host: Player) -> Table:
         new.game.barred.set(new.barred)
     for player in new.invited:
         login_changed(player.pk)  # For their home page.
-    new = bring_device(new, host, game)
-    return arranging.seat_as_before(new, game, newcomers=len(new.seats))
+    new = bring_device(new, host, old.seats)
+    return arranging.seat_as_before(new, old.seats, newcomers=len(new.seats))
 
 
 def _keep_in_club(old: Game, new: Game, host: Player) -> None:
