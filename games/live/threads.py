@@ -1,6 +1,7 @@
 """The threads that sockets hand their work to. The event loop itself only passes messages."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, PriorityQueue
 from threading import Semaphore
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -23,11 +24,15 @@ T = TypeVar("T")
 
 _IS_SQLITE = connection.vendor == "sqlite"
 _BACKLOG = 5
+_HEAD_START_SECONDS = 0.25
+_numbers = itertools.count()
 _Locale = tuple[str, tzinfo]
 _active: ContextVar[_Locale | None] = ContextVar("locale", default=None)
 
 
 class _Job(NamedTuple):
+    due: float
+    number: int  # Settles a tie, since a clock may be coarse.
     work: Callable[[], Any]
     locale: _Locale
     result: asyncio.Future[Any]
@@ -43,12 +48,18 @@ class Pool:
     def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
         self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
         self._idle = Semaphore(count)
-        self._waiting: SimpleQueue[_Job] = SimpleQueue()
+        self._waiting: PriorityQueue[_Job] = PriorityQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run_by(time.monotonic(), partial(work, *args, **kwargs))
+
+    async def run_first(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Ahead of other work, unless that has already waited a while."""
+        return await self._run_by(time.monotonic() - _HEAD_START_SECONDS, partial(work, *args, **kwargs))
+
+    async def _run_by(self, due: float, work: Callable[[], T]) -> T:
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        locale = active_language(), timezone.get_current_timezone()
-        self._waiting.put(_Job(partial(work, *args, **kwargs), locale, result))
+        self._waiting.put(_Job(due, next(_numbers), work, (active_language(), timezone.get_current_timezone()), result))
         self._call_a_thread()
         return await result
 
@@ -61,7 +72,7 @@ class Pool:
         until = time.monotonic() + self._batch_seconds
         with suppress(Empty):
             while not finished or (self._waiting.qsize() >= _BACKLOG and time.monotonic() < until):
-                work, locale, result = self._waiting.get_nowait()
+                *_, work, locale, result = self._waiting.get_nowait()
                 try:
                     finished.append((result, result.set_result, _run_in(locale, work)))
                 except Exception as error:

@@ -116,7 +116,9 @@ class TableConsumer(PlayerConsumer):
     async def _perform(self, action: actions.Action) -> None:
         try:
             # The login is checked each time, since a socket outlives a sign-out.
-            await self.room.change(lambda table: actions.perform(table, self.login.confirm(), action))
+            await self.room.change(
+                lambda table: actions.perform(table, self.login.confirm(), action), is_move=action.name == "move"
+            )
         except DatabaseError as error:
             outages.note_failure(error)
             if is_disk_full(error):  # Closing would only have the browser send it again and again.

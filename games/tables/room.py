@@ -132,10 +132,10 @@ class Room:
     def game_id(self) -> int:
         return self.table.game.pk
 
-    async def change(self, service: Callable[[Table], Table]) -> None:
+    async def change(self, service: Callable[[Table], Table], *, is_move: bool = False) -> None:
         """Run a service on the newest snapshot, and show its result."""
         async with self._busy:
-            self.show(await writes.run(service, self.table))
+            self.show(await (writes.run_first if is_move else writes.run)(service, self.table))
 
     async def catch_up(self, version: int) -> None:
         if version > self.table.game.version:
@@ -190,7 +190,7 @@ class Room:
                     await self._moved_on.wait()
         if not self._moved_on.is_set():
             try:
-                await self.change(lambda _newest: turns.do_due(seen, bot_move))
+                await self.change(lambda _newest: turns.do_due(seen, bot_move), is_move=True)
             except Stale:
                 await self.check()  # A player or another worker got there first.
 

@@ -10,8 +10,10 @@ from random import Random
 
 from tests.benchmarks.site import Visitor, drain, in_own_process, percentile, running_site, until
 
-TABLES, IDLE_HOME_PAGES, SPECTATORS, CHAT_BEHIND = 40, 200, 50, 96
-THINK_SECONDS, PAGES_A_SECOND, SIGN_INS_A_SECOND, SECONDS_BETWEEN_LINES = 2, 5, 0.5, 20
+# Tables, a player's mean seconds a move, and the rules. Quick players need a long game.
+RUNS = {"overload": (80, 0.1, "double_twelve"), "busy": (40, 2, "classic")}
+IDLE_HOME_PAGES, SPECTATORS, CHAT_BEHIND = 200, 50, 96
+PAGES_A_SECOND, SIGN_INS_A_SECOND, SECONDS_BETWEEN_LINES = 5, 0.5, 20
 PAGES = ["/", "/history/", "/leaderboard/"]
 
 
@@ -20,7 +22,7 @@ class Traffic:
 
     def __init__(self, server, crowd, names, tasks):
         self.server, self.crowd, self.names, self.tasks = server, crowd, names, tasks
-        self.random, self.page_seconds, self.sign_ins = Random(1), [], 0
+        self.random, self.page_seconds, self.unanswered, self.sign_ins = Random(1), [], set(), 0
 
     async def begin(self):
         sessions = itertools.cycle(session for table in self.crowd.tables for session in table.sessions)
@@ -43,7 +45,9 @@ class Traffic:
     async def load_page(self):
         table, began = self.random.choice(self.crowd.tables), time.perf_counter()
         visitor = Visitor(self.server, self.random.choice(table.sessions))
+        self.unanswered.add(began)
         await visitor.get(self.random.choice([f"/games/{table.code}/", *PAGES]))
+        self.unanswered.remove(began)
         self.page_seconds.append(time.perf_counter() - began)
 
     async def sign_in(self):
@@ -63,10 +67,10 @@ async def window(crowd, seconds):
     return {"moves": len(delays), "p50_ms": percentile(delays, 50), "p99_ms": percentile(delays, 99)}
 
 
-async def measure(server, parties, names, seconds):
+async def measure(server, parties, names, seconds, think_seconds):
     from tests.support.crowd import Crowd
 
-    crowd = Crowd(server.port, parties, THINK_SECONDS, is_steady=True)
+    crowd = Crowd(server.port, parties, think_seconds, is_steady=True)
     tasks = [asyncio.create_task(crowd.play())]
     await until(lambda: crowd.connected == 4 * len(parties))
     gc.disable()  # The clients' own pauses would count as the server's delay.
@@ -78,27 +82,28 @@ async def measure(server, parties, names, seconds):
     for task in tasks:
         if not task.cancel():
             task.result()  # A page that failed fails the benchmark.
-    pages = traffic.page_seconds
+    pages = traffic.page_seconds + [time.perf_counter() - began for began in traffic.unanswered]
     evening |= {"pages": len(pages), "page_p99_ms": percentile(pages, 99), "sign_ins": traffic.sign_ins}
     return {"moves_alone": alone, "evening": evening}
 
 
-def run(tables, seconds):
+def run(seconds, tables, think_seconds, preset):
     with running_site() as site:
-        parties = site.seat(tables // 2, is_public=True, clock_seconds=120) + site.seat(tables // 2)
+        parties = site.seat(20, preset=preset, is_public=True, clock_seconds=120) + site.seat(
+            tables - 20, preset=preset
+        )
         for code, _sessions in parties:
             site.add_chat(code, CHAT_BEHIND)
-        return site.measure(measure, parties, site.accounts(10), seconds)
+        return site.measure(measure, parties, site.accounts(10), seconds, think_seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=30, help="the length of each phase")
-    parser.add_argument("--tables", type=int, nargs="+", default=[10 * TABLES, TABLES])
+    parser.add_argument("--only", choices=RUNS)
     options = parser.parse_args()
-    for tables in options.tables:
-        print(f"An evening at {tables} tables", flush=True)
-        print(json.dumps(in_own_process(run, tables, options.seconds)), flush=True)
+    for name in [options.only] if options.only else RUNS:
+        print(name, json.dumps(in_own_process(run, options.seconds, *RUNS[name])), flush=True)
 
 
 if __name__ == "__main__":
