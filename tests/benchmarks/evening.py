@@ -89,8 +89,8 @@ async def measure(server, parties, names, seconds, think_seconds):
 
 def run(seconds, tables, think_seconds, preset):
     with running_site() as site:
-        parties = site.seat(20, preset=preset, is_public=True, clock_seconds=120) + site.seat(
-            tables - 20, preset=preset
+        parties = site.seat(20, preset_name=preset, is_public=True, clock_seconds=120) + site.seat(
+            tables - 20, preset_name=preset
         )
         for code, _sessions in parties:
             site.add_chat(code, CHAT_BEHIND)
