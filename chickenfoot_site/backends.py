@@ -13,16 +13,23 @@ from typing import Any
 from channels.exceptions import ChannelFull
 from channels.layers import InMemoryChannelLayer
 from django.contrib.auth.hashers import Argon2PasswordHasher, ScryptPasswordHasher
+from django.core.cache.backends.base import BaseCache
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache
 from django.core.mail.backends.smtp import EmailBackend
+from redis import RedisError
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 _SWEEP_SECONDS = 10
-# What lets its holder in: a table's or a pad's code, a club's invitation, the link that makes a host, a password-reset
+# What lets its holder in: a table's or a pad's code, a club's invitation, the set-up link, a password-reset
 # key, the password in a URL.
 _SECRET = re.compile(
     r"(?:(?<=/games/)|(?<=/pads/)|(?<=/host/))[^/\s]{9,}|(?<=/clubs/join/)[^/\s]+|(?<=/reset/key/)[^/\s]+"
     r"|(?<=://)[^/@\s]*:[^/@\s]+(?=@)"
 )
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5.0
 
 
 def _give_way_to_games() -> None:
@@ -49,7 +56,7 @@ class ScryptOneAtATime(ScryptPasswordHasher):
 
 
 class EitherTLS(EmailBackend):
-    """For smtps:// on an unusual port. It means TLS from the first byte, but hosts also use it for STARTTLS."""
+    """For smtps:// on an unusual port. It means TLS from the first byte, but people also use it for STARTTLS."""
 
     def open(self) -> bool | None:
         try:
@@ -93,3 +100,39 @@ class NoSecrets(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         record.msg, record.args = _SECRET.sub("***", record.getMessage()), None
         return True
+
+
+class _Stores:
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        self.redis = RedisCache(server, params)
+        self.memory = LocMemCache(server, {"OPTIONS": {"MAX_ENTRIES": 20_000}})
+        self.retry_at = 0.0
+
+    def call(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        if time.monotonic() >= self.retry_at:
+            try:
+                return getattr(self.redis, method)(*args, **kwargs)
+            except RedisError as error:
+                self.retry_at = time.monotonic() + RETRY_SECONDS
+                logger.warning("Redis did not answer, so this worker counts limits by itself for now: %r", error)
+        return getattr(self.memory, method)(*args, **kwargs)
+
+
+# Django makes a backend for each request, and each would open a connection of its own.
+_stores: dict[str, _Stores] = {}
+
+
+def _passed_on(method: str) -> Any:
+    return lambda self, *args, **kwargs: self.stores.call(method, *args, **kwargs)
+
+
+class RedisOrMemory(BaseCache):
+    """While Redis is down each worker counts by itself, so that people can sign in and guesses are still limited."""
+
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        super().__init__(params)
+        self.stores = _stores.get(server) or _stores.setdefault(server, _Stores(server, params))
+
+    add, get, set, touch, incr, delete, clear = map(
+        _passed_on, ["add", "get", "set", "touch", "incr", "delete", "clear"]
+    )

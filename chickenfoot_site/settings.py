@@ -40,7 +40,7 @@ ALLOWED_HOSTS = [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost",
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
 SECURE_SSL_REDIRECT = _HTTPS
-SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For a host who opens 127.0.0.1, where nothing speaks TLS.
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For an owner who opens 127.0.0.1, where nothing speaks TLS.
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
 # These two ask for includeSubDomains and preload, which would force HTTPS on the family's other sites under this name.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -157,7 +157,7 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL]},
     }
     CACHES["default"] = {
-        "BACKEND": "chickenfoot_site.caches.RedisOrMemory",
+        "BACKEND": "chickenfoot_site.backends.RedisOrMemory",
         "LOCATION": REDIS_URL,
         "OPTIONS": {"socket_timeout": 2, "socket_connect_timeout": 2},
     }

@@ -6,9 +6,8 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
 
-from games.bots.inference import ruled_out
 from games.bots.playout import bits_for
-from games.bots.sampler import affordable, margin, worlds, worth
+from games.bots.sampler import affordable, margin, ruled_out, worlds, worth
 from games.bots.simple import options
 from games.engine import PASS, Move, Play, SeatView, tile_points
 

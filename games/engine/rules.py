@@ -1,4 +1,4 @@
-"""House rules, as data. Each is declared here, once, and worded once in `games/_rule_book.py`."""
+"""House rules, as data. Each is declared here, once, and worded once in `games/rules/book.py`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields

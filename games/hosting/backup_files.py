@@ -171,7 +171,7 @@ def _recognised(file: Path) -> Backup | None:
 
 
 def _is_the_hosts(file: Path) -> bool:
-    """A host may well name a backup by its date alone, as the site did before its backups held the key."""
+    """An owner may well name a backup by its date alone, as the site did before its backups held the key."""
     try:
         return bool(extras_in(file))
     except sqlite3.Error:

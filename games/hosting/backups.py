@@ -28,7 +28,7 @@ class BackupFailed(Exception):
 
 
 def own_name() -> str:
-    """For one that the host asks for and does not name."""
+    """For one that the owner asks for and does not name."""
     return f"chickenfoot-backup-{backup_files.stamp(timezone.now())}.sqlite3"
 
 

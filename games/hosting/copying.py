@@ -60,8 +60,8 @@ def copy_rows(models: Iterable[type[Model]], source: BaseDatabaseWrapper, target
     quote = target.ops.quote_name
     for model in (each for each in models if not each._meta.proxy):
         fields = model._meta.concrete_fields
-        columns, blanks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
-        insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
+        columns, marks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+        insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
         adapted = [(at, field) for at, field in enumerate(fields) if not isinstance(field, _SAME_EVERYWHERE)]
         stored = model._base_manager.using(source.alias).order_by("pk").values_list(*(each.attname for each in fields))
         with closing(stored.iterator(_BATCH)) as rows, target.cursor() as cursor:  # type: ignore[type-var]

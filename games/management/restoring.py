@@ -173,7 +173,7 @@ def require_usable(identity: Identity) -> None:
 
 
 def refuse_a_backup_put_in_place() -> None:
-    """For `serve`, when a host has copied one over the database. Under its own key it is simply the site."""
+    """For `serve`, when someone has copied one over the database. Under its own key it is simply the site."""
     if backup_files.TABLE in connection.introspection.table_names():
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT value FROM {backup_files.TABLE} WHERE name = %s", [backup_files.KEY])

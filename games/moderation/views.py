@@ -20,7 +20,7 @@ from games.moderation.services import reports
 from games.moderation.services.reports import report_club_or_pad
 from games.pads.views.pad import pad_or_404
 from games.players.services import mark_read
-from games.tables.chat.audience import let_in
+from games.tables.chat.messages import let_in
 from games.tables.views import table_or_404
 
 

@@ -94,7 +94,7 @@ class PlayerConsumer(LiveConsumer):
             and (notification := await background.run(render_notification, self.player)) != self._shown_notification
         ):
             self._shown_notification = notification
-            await self.out.tell_html("notification", notification)
+            await self.out.tell_html("letter", notification)  # The type is in the published protocol.
         if self.player and self.player.called_to != self._told_call:
             self._told_call = self.player.called_to
             await self.out.tell("go", path=self._told_call and reverse("table", args=[self._told_call]))

@@ -15,8 +15,7 @@ from django.views.decorators.http import require_POST
 
 from games import engine
 from games.bots.coach import Reason
-from games.common.forms import Filters
-from games.common.http import PlayerRequest, json_download, signed_in
+from games.common.http import Filters, PlayerRequest, json_download, signed_in
 from games.common.refusals import Refusal
 from games.models import Game, Review, Round, Seat, Status
 from games.replays import reviews

@@ -7,7 +7,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
-from games.bots.length import minutes
+from games.bots.arena import minutes
 from games.engine.rules import Rules, SuitedRules
 
 SUITED = _("Hand size to suit the players")

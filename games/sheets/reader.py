@@ -7,9 +7,8 @@ from games.sheets import dates, words
 from games.sheets.cells import Row, Sheet, read_sheets
 from games.sheets.dates import Written
 from games.sheets.errors import Place, SheetError, gettext_noop
-from games.sheets.layouts import Layout, Shape, layout_of
 from games.sheets.scores import ReadGame, WrittenGame, add_up
-from games.sheets.shapes import games_under, score_columns
+from games.sheets.shapes import Layout, Shape, games_under, layout_of, score_columns
 
 MAX_GAMES = 5000
 

@@ -12,7 +12,7 @@ from games.models import Player
 from games.players.consumers import PlayerConsumer
 from games.tables import actions
 from games.tables.actions import from_message
-from games.tables.chat.audience import let_in
+from games.tables.chat.messages import let_in
 from games.tables.play.hints import hint_for, view_for_hint
 from games.tables.render.chat import ChatPane
 from games.tables.render.screen import Screen, TablePage

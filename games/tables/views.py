@@ -21,7 +21,7 @@ from games.players.words import MAX_TYPED, valid_name
 from games.rules.forms import NewTableForm, TableRulesForm
 from games.tables import actions
 from games.tables.actions import Action, from_form
-from games.tables.chat.audience import let_in
+from games.tables.chat.messages import let_in
 from games.tables.permissions import (
     link_invites,
     needed_to_chat,

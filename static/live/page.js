@@ -14,7 +14,7 @@ export function listen(onMessage, onOffline) {
   const reconnecting = offline.textContent;
   return connect(live.dataset.socket, {
     onMessage(message, isFirst) {
-      if (message.type === "notification") morph(document.getElementById("notification"), message.html);
+      if (message.type === "letter") morph(document.getElementById("notification"), message.html);
       onMessage(message, isFirst);
       heedCall(message);
     },

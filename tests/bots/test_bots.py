@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from games.bots import LEVELS, coach, sampler
 from games.bots.arena import play_bout
-from games.bots.inference import imagined_deals, ruled_out
 from games.bots.playout import KEEP, Start, bits_for, play_out
+from games.bots.sampler import imagined_deals, ruled_out
 from games.bots.simple import options
 from games.engine import Play, Rules, deal, parse_move, seat_view, tile_points
 from tests.engine.test_round import SIDES_FILLED

@@ -1,3 +1,7 @@
+import asyncio
+import threading
+from unittest import mock
+
 import pytest
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
@@ -5,12 +9,17 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.visitors import Visitors, launch
 
 
+def _servers_loop():
+    """Playwright keeps a loop on the tests' own thread, where Django would otherwise refuse every query."""
+    if threading.current_thread() is threading.main_thread():
+        raise RuntimeError
+    return asyncio.get_running_loop()
+
+
 @pytest.fixture(scope="package")
 def chromium(django_db_setup):
     expect.set_options(timeout=20_000)
-    # Playwright keeps an event loop on this thread, which Django would take for async code.
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    with mock.patch("django.utils.asyncio.get_running_loop", _servers_loop), sync_playwright() as playwright:
         yield launch(playwright)
         connections.close_all()
 

@@ -10,7 +10,7 @@ from channels.layers import get_channel_layer
 from django.core.cache import cache
 from redis import Redis
 
-from chickenfoot_site import caches
+from chickenfoot_site import backends
 from games.live.broadcasts import Listener
 from tests.support.loops import run
 from tests.support.programs import ROOT, initdb, need, postgres, redis, wait_for
@@ -68,7 +68,7 @@ def test_pages_say_when_postgresql_is_down_and_none_meets_a_dead_connection_afte
 @pytest.fixture
 def redis_cache(settings):
     with redis() as layer:
-        settings.CACHES = {"default": {"BACKEND": "chickenfoot_site.caches.RedisOrMemory", "LOCATION": layer.url}}
+        settings.CACHES = {"default": {"BACKEND": "chickenfoot_site.backends.RedisOrMemory", "LOCATION": layer.url}}
         yield layer
 
 
@@ -86,7 +86,7 @@ def test_while_redis_is_down_people_sign_in_and_guesses_are_still_limited(redis_
 
 
 def test_limits_are_shared_again_once_redis_is_back(redis_cache, monkeypatch):
-    monkeypatch.setattr(caches, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(backends, "RETRY_SECONDS", 0)
     redis_cache.stop()
     cache.set("mine", 1)
     redis_cache.start()

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx
+import jinja2
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.db import connections
 from django.db.backends.utils import CursorWrapper
@@ -116,15 +117,19 @@ def test_while_a_crowd_signs_in_one_password_at_a_time(site, table, bo, settings
 
 
 def test_no_template_is_rendered_on_the_event_loop(site, ada, bo, cy, monkeypatch):
-    threads, render = set(), Template.render
-    monkeypatch.setattr(Template, "render", lambda *args: threads.add(threading.current_thread()) or render(*args))
+    threads = {Template: set(), jinja2.Template: set()}
+
+    def noted(render, found):
+        return lambda *args: found.add(threading.current_thread()) or render(*args)
+
+    for engine, found in threads.items():
+        monkeypatch.setattr(engine, "render", noted(engine.render, found))
     table = seat_players(ada, bo)
     host, watcher, home = site.sit(table, ada), site.sit(table, cy), site.connect("/ws/lobby/", ada)
     host.send("start")
     host.send("message", "Hello")
     watcher.until_chat("Hello"), watcher.until(lambda page: page.board), home.next("page")
-    assert threads
-    assert site.thread not in threads
+    assert all(found and site.thread not in found for found in threads.values())
 
 
 def test_two_tabs_that_arrive_together_take_a_seat_back_from_the_clock(site, table, ada, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from games.common.refusals import Refusal
 from games.models import Player
-from games.tables.chat.audience import let_in
+from games.tables.chat.messages import let_in
 from games.tables.play import turns
 from games.tables.seating import lobby
 from tests.support.tables import BOT, act, finish_round, fresh, on_one_device, seat_players, start_game, won_by

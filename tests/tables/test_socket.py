@@ -153,7 +153,7 @@ def test_a_lost_notification_or_setting_is_made_good_by_the_check_up(quick_beats
     socket = site.sit(table, bo)
     socket.next("beat")
     tell(bo, "hide_message", "Be kind")
-    assert "Be kind" in socket.next("notification")["html"]
+    assert "Be kind" in socket.next("letter")["html"]
     change_settings(bo, numerals=True)
     assert socket.until(lambda page: page.has("#table.numerals"))
 
@@ -174,7 +174,7 @@ def test_news_that_comes_while_a_socket_is_being_let_in_is_told_once_it_is(site,
 
     monkeypatch.setattr(TableConsumer, "open_page", enter_as_news_comes)
     socket = site.connect(f"/ws/games/{table.game.code}/", bo)
-    assert "Be kind" in socket.next("notification")["html"]
+    assert "Be kind" in socket.next("letter")["html"]
     assert socket.next("go")["path"] == table.game.get_absolute_url()
 
 

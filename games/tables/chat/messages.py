@@ -1,5 +1,6 @@
-"""Talk at the table. It never raises a game's version, so it never makes a move stale."""
+"""Talk at the table, and who may read it. It never raises a game's version, so it never makes a move stale."""
 
+from collections.abc import Set
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -10,15 +11,62 @@ from django.utils.translation import gettext as _
 from games.common.refusals import Refusal
 from games.models import Game, Message, Player
 from games.models.tables import PHRASES
-from games.players.permissions import Can, require, why_not
+from games.players.permissions import Can, may, require, why_not
 from games.players.words import approved_message
 from games.tables.changes import bump_chat_version
-from games.tables.chat.audience import Audience, audience
 from games.tables.permissions import barred_from, needed_to_chat
 from games.tables.snapshot import Table
 
 BURST, BURST_SECONDS = 8, 20
 SHOWN_MESSAGES = 100
+
+
+class Audience(NamedTuple):
+    """Who may read a table's chat: anyone if it is public, or else those signed in and not removed by its host."""
+
+    is_public: bool
+    barred: frozenset[int] = frozenset()
+    watchers: tuple[Player, ...] = ()  # All who were ever let in without a seat. Some have since taken one.
+
+    def includes(self, player_id: int | None) -> bool:
+        return self.is_public or (player_id is not None and player_id not in self.barred)
+
+    def has_yet_to_admit(self, table: Table, player_id: int | None) -> bool:
+        """Someone who may not listen in, and has no seat, waits for the host to let them read."""
+        if self.is_public or not self.includes(player_id):
+            return False
+        return not table.seat_of(player_id) and all(watcher.pk != player_id for watcher in self.watchers)
+
+    def admits(self, table: Table, player: Player) -> bool:
+        return self.includes(player.pk) and (may(player, Can.LISTEN_IN) or not self.has_yet_to_admit(table, player.pk))
+
+    def watching(self, table: Table) -> tuple[tuple[int, str], ...]:
+        """The id and name of each watcher who has no seat, in the active language."""
+        return tuple((watcher.pk, str(watcher)) for watcher in self.watchers if not table.seat_of(watcher.pk))
+
+
+def audience(game: Game) -> Audience:
+    if game.is_public:
+        return Audience(is_public=True)
+    barred = barred_from(game)
+    return Audience(False, barred, tuple(game.watchers.exclude(pk__in=barred).order_by("name_key")))
+
+
+def unlisted(table: Table, listeners: Audience, readers: Set[int | None]) -> set[int | None]:
+    """Those of these who could read a private chat with nobody knowing."""
+    known = {*(seat.player_id for seat in table.seats), *(watcher.pk for watcher in listeners.watchers)}
+    return set() if listeners.is_public else set(filter(listeners.includes, readers - known))
+
+
+def let_in(table: Table, player: Player | None) -> Audience:
+    """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
+    listeners = audience(table.game)
+    if not (player and may(player, Can.LISTEN_IN) and unlisted(table, listeners, {player.pk})):
+        return listeners
+    with transaction.atomic():
+        bump_chat_version(table.game.pk)
+        table.game.watchers.add(player)
+        return audience(table.game)
 
 
 def say(table: Table, author: Player, text: str, key: str = "") -> Table:

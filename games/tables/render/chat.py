@@ -11,8 +11,7 @@ from django.utils.safestring import SafeString
 from games.live.html import NOTHING, fragment, joined, on_one_line
 from games.models import Message
 from games.players.permissions import Can
-from games.tables.chat.audience import Audience, unlisted
-from games.tables.chat.messages import Talk, reload_talk
+from games.tables.chat.messages import Audience, Talk, reload_talk, unlisted
 from games.tables.render.viewer import SOMEONE_ELSE, Reader, Viewer
 from games.tables.snapshot import Table
 

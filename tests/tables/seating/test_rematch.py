@@ -2,7 +2,7 @@ import pytest
 
 from games.common.refusals import Refusal
 from games.models import Game, Status
-from games.tables.chat.audience import let_in
+from games.tables.chat.messages import let_in
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
 from tests.support.tables import BOT, act, finish_game, start_game, won_by
