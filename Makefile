@@ -17,7 +17,7 @@ test-slow: .venv/.tools
 	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
 
 test-postgres: .venv/.tools
-	$(BIN)/python -m tests.support.on_postgres --numprocesses 2 $(ARGS)
+	$(BIN)/python -m tests.support.on_postgres --numprocesses 2 -m database $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check

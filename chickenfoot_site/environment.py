@@ -1,4 +1,4 @@
-"""The settings that were given, checked. A refusal names the setting and never repeats it, since it may hold a password."""
+"""The settings as given, checked. A refusal names the setting and never repeats it, since it may hold a password."""
 
 import importlib
 import ipaddress

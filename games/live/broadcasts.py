@@ -66,8 +66,8 @@ def publish(group: str, broadcast: _Broadcast) -> None:
 
 
 async def _send_all(outbox: _Outbox) -> None:
-    layer = get_channel_layer()
     try:
+        layer = get_channel_layer()
         async with asyncio.timeout(_PATIENCE_SECONDS):
             for (group, _kind), broadcast in outbox.items():
                 await layer.group_send(group, broadcast)

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 import segno
 
+from tests.released.conftest import write_sqlite
 from tests.support.commands import Installation, sign_up, submit
 from tests.support.programs import redis, wait_for
 from tests.support.tables import PASSWORD
@@ -119,7 +120,8 @@ def test_an_upgrade_is_backed_up_first_or_not_made(new, tmp_path):
         with closing(sqlite3.connect(file)) as database:
             return database.execute("SELECT max(name) FROM django_migrations WHERE app = 'games'").fetchone()[0][:4]
 
-    new.run("migrate", "games", "0002")
+    new.data.mkdir()
+    write_sqlite(new.database)
     (in_the_way := new.data / "backups").touch()
     run = new.run("serve")
     assert (run.returncode, "must be backed up first" in run.stderr, version(new.database)) == (1, True, "0002")

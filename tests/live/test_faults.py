@@ -19,7 +19,7 @@ from tests.support.tables import PASSWORD
 
 
 @pytest.mark.slow
-def test_games_survive_a_killed_worker_restarts_of_redis_and_postgresql_and_lost_notices():
+def test_games_survive_a_killed_worker_restarts_of_redis_and_postgresql_and_lost_broadcasts():
     initdb(), need("Redis", "redis-server")
     storm = subprocess.run(
         [sys.executable, "-m", "tests.benchmarks.faults", "--short"], cwd=ROOT, capture_output=True, text=True

@@ -79,7 +79,7 @@ def test_patches_rebuild_every_page_exactly(pages):
         assert reader.read(f'{{"type": "page", "parts": [{steps}]}}')["html"] == new
 
 
-def test_a_flood_is_refused_then_cut_off_and_other_tables_do_not_notice(site, table, ada, bo, cy):
+def test_a_flood_is_refused_then_cut_off_and_other_tables_do_not_broadcast(site, table, ada, bo, cy):
     flooder, player = site.sit(start_game(cy, ada), cy), site.sit(table, bo)
     with suppress(ConnectionClosed):  # The cut may come before the flood is over.
         for _ in range(300):

@@ -5,6 +5,7 @@ import stat
 
 import pytest
 
+from tests.released.conftest import write_postgresql, write_sqlite
 from tests.support.backups import greeting_by_link, greeting_for, installation, names_in, query
 from tests.support.commands import Installation, sign_up, submit
 from tests.support.pages import Page
@@ -116,8 +117,10 @@ def test_nothing_is_overwritten_and_a_folder_gets_a_name_of_its_own(transactiona
 
 def test_on_postgresql_an_upgrade_is_backed_up_first_with_the_tables_that_it_had(tmp_path):
     with installation(tmp_path / "old", "PostgreSQL") as old:
-        old.run("createsuperuser", "--noinput", "--username", "Ada")
-        assert old.run("migrate", "games", "0002").returncode == old.run("migrate").returncode == 0
+        write_postgresql(old.environment["DATABASE_URL"])
+        assert old.run("migrate").returncode == 0
     (before,) = old.data.glob("backups/*-before-games_0003.sqlite3")
     assert query(before, "SELECT name FROM sqlite_master WHERE name = 'games_club'") == []
-    assert Installation(tmp_path / "new").run("restore", before).stdout == "Restored 1 players and their games.\n"
+    new = Installation(tmp_path / "new")
+    assert new.run("restore", before).returncode == 0
+    assert names_in(new.database) == names_in(write_sqlite(tmp_path / "released.sqlite3"))

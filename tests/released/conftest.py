@@ -43,6 +43,11 @@ def write_sqlite(file, release=FIRST):
     return file
 
 
+def write_postgresql(url, release=FIRST):
+    psql = [Path(initdb()).resolve().with_name("psql"), "-v", "ON_ERROR_STOP=1", url]
+    subprocess.run(psql, input=kept("postgresql.sql", release).encode(), check=True, capture_output=True)
+
+
 @contextmanager
 def _connected_to(name):
     def switch(to):
@@ -68,8 +73,7 @@ def _released_database(release, folder):
     name = f"{connection.settings_dict['NAME']}_released"
     connection.cursor().execute(f"CREATE DATABASE {name}")
     with _connected_to(name):
-        psql = [Path(initdb()).resolve().with_name("psql"), "-v", "ON_ERROR_STOP=1", database_url()]
-        subprocess.run(psql, input=kept("postgresql.sql", release).encode(), check=True, capture_output=True)
+        write_postgresql(database_url(), release)
         yield
     connection.cursor().execute(f"DROP DATABASE {name}")
 

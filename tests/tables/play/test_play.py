@@ -50,7 +50,7 @@ def test_a_player_who_is_ahead_of_this_worker_is_not_refused(table, ada):
     assert len(turns.make_move(table, ada, "6-1@6-6", newer.game.version).position.board.plays) == 2
 
 
-def test_a_failed_notice_does_not_fail_the_move(table, monkeypatch, django_capture_on_commit_callbacks, caplog):
+def test_a_failed_broadcast_does_not_fail_the_move(table, monkeypatch, django_capture_on_commit_callbacks, caplog):
     monkeypatch.setattr(broadcasts, "get_channel_layer", lambda: 1 / 0)
     with django_capture_on_commit_callbacks(execute=True):
         moves(table, "6-2@6-6")
