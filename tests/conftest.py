@@ -20,13 +20,27 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+# These are about the network, or about how a page looks.
+SAME_ON_ANY_DATABASE = (
+    "browser/",
+    "hosting/test_deploy.py",
+    "hosting/test_wifi_only.py",
+    "lesson/",
+    "management/test_slow_clients.py",
+    "pads/test_large_files.py",
+    "site/test_french.py",
+    "tables/render/",
+    "tables/test_hidden_tiles.py",
+)
+
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` picks among them.
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "chromium" in item.fixturenames:
+        if {"chromium", "served"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-        elif "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
+        uses_database = "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
+        if uses_database and not item.nodeid.removeprefix("tests/").startswith(SAME_ON_ANY_DATABASE):
             item.add_marker(pytest.mark.database)
 
 

@@ -9,7 +9,7 @@ from games.tables.changes import chat_changed, game_changed, game_group
 from tests.support.loops import run
 
 
-def test_a_backlog_of_notices_keeps_the_newest_of_each_kind_for_each_game(transactional_db):
+def test_a_backlog_of_broadcasts_keeps_the_newest_of_each_kind_for_each_game(transactional_db):
     def write():
         for version in (1, 3, 2):
             game_changed(1, version)

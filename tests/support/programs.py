@@ -81,7 +81,7 @@ def initdb():
 
 
 @contextmanager
-def postgres():
+def postgres(*options):
     tools, port = Path(initdb()).resolve().parent, str(free_port())
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
@@ -90,7 +90,7 @@ def postgres():
         setup = [tools / "initdb", "-D", folder, "-U", "hen", "-A", "trust", "-E", "UTF8", "--locale", "C", "--no-sync"]
         subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
         daemon = Daemon(
-            [tools / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", ""],
+            [tools / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "", *options],
             lambda: subprocess.run([tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]).returncode == 0,
             stop_signal=2,
             user=user,

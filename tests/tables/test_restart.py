@@ -1,7 +1,11 @@
+import pytest
+
 from games.models import Move
 from tests.support.programs import redis
 from tests.support.servers import ServerProcess
 from tests.support.tables import BOT, fresh, start_game
+
+pytestmark = pytest.mark.slow
 
 
 def test_kill_9_in_mid_round_loses_nothing_and_the_bot_that_was_due_moves(transactional_db, tmp_path, ada, settings):

@@ -109,7 +109,7 @@ def test_a_table_waits_until_someone_opens_it_and_then_the_bot_moves(site, ada):
     assert site.sit(table, ada).until(lambda page: page.moves).board == ["6-6", "6-5"]
 
 
-def test_a_lost_notice_is_made_good_by_the_heartbeat(quick_beats, site, table, ada, monkeypatch):
+def test_a_lost_broadcast_is_made_good_by_the_heartbeat(quick_beats, site, table, ada, monkeypatch):
     monkeypatch.setattr(changes, "game_changed", lambda *broadcast: None)
     socket = site.sit(table, ada)
     version = moves(table, "6-2@6-6").game.version

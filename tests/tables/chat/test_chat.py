@@ -65,7 +65,7 @@ def test_a_block_hides_chat_at_once_and_bars_my_tables(site, table, ada, bo, cy)
     mine.until_chat("Boo")
 
 
-def test_a_lost_chat_notice_is_made_good(quick_beats, site, table, ada, monkeypatch):
+def test_a_lost_chat_broadcast_is_made_good(quick_beats, site, table, ada, monkeypatch):
     monkeypatch.setattr(changes, "chat_changed", lambda *broadcast: None)
     socket = site.sit(table, ada)
     say(table, ada, "Anyone?")
