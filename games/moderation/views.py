@@ -38,7 +38,7 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     if origin is None:
         raise Http404
     send = partial(reports.report, subject=subject, table=table, message=message)
-    return report_form(request, origin, send, subject=subject, said=message)
+    return report_form(request, origin, send, subject=subject, said=message, has_chat=True)
 
 
 def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object], **context: Any) -> HttpResponse:

@@ -58,6 +58,7 @@ def test_a_members_report_leads_a_moderator_to_the_club(browse, club, bo, mod):
     assert page.values("#reported-page", "href") == [url(club)]
     browse(mod).post(url(Report.objects.first()), {"remedy": "close", "reason": "It is fine"})
     assert "your report about The Coop" in Page(browse(bo).get("/")).text("#notification")
+    assert Page(browse(mod).get("/admin/games/logentry/")).texts(".field-details") == ["The Coop"]
 
 
 @pytest.mark.parametrize("typed", ["COOP", "cy"])

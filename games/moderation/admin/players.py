@@ -117,13 +117,14 @@ class SanctionAdmin(ReadOnly):
 class LogAdmin(ReadOnly):
     list_display = ["made_at", "moderator", "act", "player", "game", "details", "reason", "own_game"]
     list_display_links = None
-    list_select_related = ["moderator", "player", "game"]
+    list_select_related = ["moderator", "player", "game", "club", "pad", "report__club", "report__pad"]
     list_filter = ["act", "made_at"]
     search_fields = ["moderator__name_key", "player__name_key", "game__code", "reason"]
 
     @admin.display(description=_("detail"))
     def details(self, entry: LogEntry) -> str:
-        return how_long(entry.until) if entry.until else entry.detail
+        case = entry.report or entry
+        return how_long(entry.until) if entry.until else entry.detail or str(case.club or case.pad or "")
 
     @admin.display(description=_("note"))
     def own_game(self, entry: LogEntry) -> str:
