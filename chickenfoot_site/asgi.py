@@ -63,6 +63,7 @@ router = ProtocolTypeRouter(
 
 gc.freeze()  # What is loaded by now stays for good, so no collection need walk it.
 # A full collection stops every table for 0.1 s or more. Left to itself, Python runs one every 12 s on a busy evening.
+# The middle generation is collected often, so that each of its pauses is short.
 gc.set_threshold(700, 1, 1000)
 
 

@@ -38,7 +38,7 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def render(template: str, /, **context: object) -> SafeString:
-    """A `.jinja` template is one that is rendered too often for Django's engine, which takes five times as long."""
+    """A `.jinja` template is one that is rendered too often for Django's slower engine."""
     if template.endswith(".jinja"):
         return SafeString(_jinja(active_language(), template).render(context))
     return SafeString(_by_tag(render_to_string(template, context)))

@@ -1,4 +1,4 @@
-"""For an empty database, where the steps that it replaces take several times as long. Stored sites take those."""
+"""For an empty database, where the steps that it replaces are slower. Stored sites take those."""
 
 import django.db.models.deletion
 import django.utils.timezone

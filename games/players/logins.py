@@ -16,7 +16,7 @@ from games.models import Player
 from games.players.permissions import Can, may
 
 _RENEWED = "renewed_on"
-# Plain SQL, since it runs on every move and the ORM would take ten times as long to write it as the database to run it.
+# Plain SQL, since it runs on every move. docs/performance.md has the gain.
 _STATE = """
     SELECT p.*, s.session_data,
         (SELECT COUNT(*) FROM games_notification WHERE player_id = p.id AND NOT is_read),

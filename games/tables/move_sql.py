@@ -1,4 +1,4 @@
-"""The three statements that every move runs. The ORM takes several times as long to write them as to run them."""
+"""The three statements that every move runs. docs/performance.md has what the ORM would cost."""
 
 from typing import Any
 
