@@ -10,12 +10,12 @@ SCRIPTS_AND_STYLES = $(shell find static -name '*.css' -o -name '*.js' ! -path '
 run: .venv/.site
 	@$(BIN)/chickenfoot serve $(ARGS)
 
-# Three on two cores, since a fifth of these tests' time is spent waiting for a server.
+# Three on two cores, since tests spend part of their time waiting for a server.
 test: .venv/.tools
 	$(BIN)/pytest --numprocesses 3 -m "not slow" $(ARGS)
 
 test-slow: .venv/.tools
-	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
+	$(BIN)/pytest --numprocesses 3 -m slow $(ARGS)
 
 test-postgres: .venv/.tools
 	$(BIN)/python -m tests.support.on_postgres --numprocesses 3 -m database $(ARGS)

@@ -1,5 +1,6 @@
 """The `chickenfoot` command."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -12,6 +13,7 @@ from games.common.outages import is_disk_full
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Loading and migrating make little garbage. The server sets its own, in asgi.py.
     if sys.argv[1:2] in (["replay"], ["arena"], ["read_scores"]):
         # Skips the settings, so that these, which need no database, never create a data folder.
         load_command_class("games", sys.argv[1]).run_from_argv(sys.argv)

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.contrib.auth.models import Group
 from django.core.cache import cache
@@ -19,18 +21,23 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+gc.set_threshold(50_000)  # After `servers` has loaded the site, which collects far more often.
 
-# These are about the network, or about how a page looks.
+# These are about the network, threads, who may open a page, or how it looks.
 SAME_ON_ANY_DATABASE = (
     "browser/",
     "hosting/test_deploy.py",
     "hosting/test_wifi_only.py",
     "lesson/",
+    "live/test_moves_first.py",
+    "live/test_polling.py",
     "management/test_slow_clients.py",
+    "moderation/test_access.py::test_each_action_needs",
     "pads/test_large_files.py",
     "site/test_french.py",
     "tables/render/",
     "tables/test_hidden_tiles.py",
+    "tables/test_page.py",
 )
 
 

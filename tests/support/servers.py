@@ -16,6 +16,7 @@ from django.db import connection
 from django.test import Client
 from websockets.sync.client import connect
 
+from chickenfoot_site.asgi import application
 from games.live import tasks
 from games.management import protocols
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
@@ -136,8 +137,6 @@ class Server:
 
 class ServerThread(Server):
     def start(self):
-        from chickenfoot_site.asgi import application
-
         options = {"loop": "asyncio", "log_config": None, "timeout_graceful_shutdown": 3}
         options |= {"http": protocols.RequestProtocol, "ws": SocketProtocol}
         self.server = uvicorn.Server(uvicorn.Config(application, ws_max_size=MAX_SOCKET_MESSAGE_BYTES, **options))
