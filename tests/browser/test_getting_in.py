@@ -9,7 +9,7 @@ from games.accounts import people
 from games.models import Player
 from games.tables.seating import lobby
 from tests.browser.visitors import PHONE, TABLET, expect_status, lay
-from tests.support.tables import BOT, finish_round, fresh, on_one_device, seat_players, start_game
+from tests.support.tables import BOT, act, finish_round, fresh, on_one_device, seat_players, start_game
 
 # Counted in the page, and across pages, so that no test can tap without it showing.
 COUNTING = """
@@ -97,6 +97,18 @@ def test_a_latecomer_is_let_in_and_then_the_two_agree_to_finish(site, visitors, 
     late.locator("#question").get_by_role("button", name="Finish here").tap()
     expect_status(host, "finished")
     expect(late.get_by_role("link", name="Sign up to keep them.")).to_be_visible()
+
+
+def test_a_question_leaves_a_phones_chat_free_to_talk_it_over(site, visitors, ada, bo):
+    table = finish_round(start_game(ada, bo))
+    table = act(act(table, ada, "ready", "1"), bo, "ready", "1")
+    page = visitors.open(site, table.game.get_absolute_url(), bo, PHONE)
+    page.locator("[data-panel=chat]").tap()
+    expect(page.locator(".seat").nth(1).locator("[data-presence=here]")).to_be_attached()
+    act(fresh(table), ada, "finish", "1")
+    question, box = page.locator("#question"), page.locator("[name=message]")
+    expect(question).to_be_visible()
+    assert question.bounding_box()["y"] + question.bounding_box()["height"] < box.bounding_box()["y"] - 100
 
 
 def test_the_guided_round_can_be_read_and_played_in_under_three_minutes(site, visitors):
