@@ -1,6 +1,6 @@
 """What "Take a seat" does, and the rematch: the same people, bots and rules at a new table."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -23,22 +23,22 @@ def take_seat(seen: Table, player: Player) -> Table:
         return latecomers.ask(seen, player, kept.pk)
     last_game = seen.is_rematch and Game.objects.filter(rematch=seen.game, seats__player=player).first()
     with transaction.atomic():
-        return start_if_full(rejoin(seen, player, last_game.seats.all())) if last_game else lobby.join(seen, player)
+        return start_if_full(rejoin(seen, player, [*last_game.seats.all()])) if last_game else lobby.join(seen, player)
 
 
-def rejoin(seen: Table, player: Player, last_seats: Iterable[Seat]) -> Table:
+def rejoin(seen: Table, player: Player, last_seats: Sequence[Seat]) -> Table:
     """At its rematch, in the place that they had, and with whoever shared their device."""
     joined = lobby.join(seen, player)
     table = bring_device(joined, player, last_seats)
     return arranging.seat_as_before(table, last_seats, newcomers=1 + len(table.seats) - len(joined.seats))
 
 
-def bring_device(table: Table, owner: Player, last_seats: Iterable[Seat]) -> Table:
-    shared = {seat.player_id for seat in last_seats if seat.device_id == owner.pk}
-    for person in [each for each in table.invited if each.pk in shared]:
-        if fresh := owner.dependants.filter(pk=person.pk).first():
+def bring_device(table: Table, owner: Player, last_seats: Sequence[Seat]) -> Table:
+    shared = [seat.player_id for seat in last_seats if seat.player_id and seat.device_id == owner.pk]
+    for person in owner.dependants.filter(pk__in=shared).order_by("pk"):
+        if person in table.invited:
             with suppress(Refusal):  # A ban or a limit of theirs must not keep the others out.
-                table = lobby.join(table, fresh, device=owner)
+                table = lobby.join(table, person, device=owner)
     return table
 
 
