@@ -68,8 +68,8 @@ def publish(group: str, broadcast: _Broadcast) -> None:
 async def _send_all(outbox: _Outbox) -> None:
     try:
         layer = get_channel_layer()
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            for (group, _kind), broadcast in outbox.items():
+        for (group, _kind), broadcast in outbox.items():
+            async with asyncio.timeout(_PATIENCE_SECONDS):
                 await layer.group_send(group, broadcast)
     except Exception as error:
         # The changes are saved, and a background task or a socket's own check-up will find them.

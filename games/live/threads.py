@@ -39,7 +39,7 @@ class _Job(NamedTuple):
 
 
 class Pool:
-    """A fixed number of threads, which take work in the order asked for, in the caller's language and zone.
+    """A fixed number of threads, which work in the caller's language and zone. `run` keeps the order asked for.
 
     While there is a backlog, a thread may keep its results for `batch_seconds`, and hand them over together.
     Otherwise it would wake the event loop after each, and the two would trade Python's lock at every SQL statement.
