@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import ngettext
 
@@ -12,7 +11,7 @@ from games.clubs.queries import OpenTable, membership, open_tables, with_figures
 from games.clubs.standings import board
 from games.common.formats import listed
 from games.live.feeds import Hub
-from games.live.html import NOTHING, active_language, joined, render
+from games.live.html import NOTHING, active_language, in_language, joined, render
 from games.live.threads import background
 from games.models import Club, Evening, Member
 from games.models.tables import LIVE
@@ -79,7 +78,7 @@ class LiveClub:
 
         @cache
         def shown(language: str, evening_id: int | None) -> SafeString:
-            with translation.override(language):
+            with in_language(language):
                 return evening_now(club.evenings.get(pk=evening_id), tables) if evening_id else tables_now(club, tables)
 
         return {page: shown(page.language, page.evening_id) if page.player_id in members else NOTHING for page in pages}

@@ -16,13 +16,11 @@ from django.utils.translation import gettext as _
 
 from games.clubs.queries import labels
 from games.clubs.standings import Period, Row, counted, figure
-from games.common.charts import ticks_between
+from games.common.charts import Plot, ticks_between
 from games.common.formats import as_csv, as_text
 from games.models import Club, ClubGame, Member, Placing, Player, Ranking
 
 _RUNNERS, _POINTS_A_LINE = 8, 60
-_WIDTH, _HEIGHT = 480, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 12, 12, 24
 _LASTS = timedelta(hours=2)
 
 
@@ -79,30 +77,12 @@ def race(period: Period, rows: Sequence[Row]) -> dict[str, Any] | None:
     values = [value for line in lines.values() for _game, value in line]
     ticks = ticks_between(int(min(values)), -int(-max(values) // 1))
     first = min(line[0][0] for line in lines.values())
-
-    def across(game: int) -> int:
-        return round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * (game - first) / (games - first))
-
-    def down(value: float) -> int:
-        low = (value - ticks[0]) / (ticks[-1] - ticks[0])
-        return round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * (low if period.ranking == Ranking.POINTS else 1 - low))
-
-    def path(line: list[tuple[int, float]]) -> str:
-        return "M" + "L".join(f"{across(game)} {down(value)}" for game, value in line) + f"H{_WIDTH - _RIGHT}"
-
-    return {
-        "caption": _("The race: %(figure)s, game by game") % {"figure": Ranking(period.ranking).label.lower()},
-        "width": _WIDTH,
-        "height": _HEIGHT,
-        "left": _LEFT,
-        "right": _WIDTH - _RIGHT,
-        "ticks": [{"value": str(tick), "y": str(down(tick))} for tick in ticks],
-        "rounds": [{"number": str(n), "x": str(across(n))} for n in ticks_between(first, games) if first <= n <= games],
-        "lines": [
-            {"index": index, "name": str(member), "path": path(lines[member.pk]), "end": down(lines[member.pk][-1][1])}
-            for index, member in enumerate(runners)
-        ],
-    }
+    plot = Plot(480, 220, first, games, ticks, is_low_on_top=period.ranking == Ranking.POINTS)
+    return plot.race(
+        _("The race: %(figure)s, game by game") % {"figure": Ranking(period.ranking).label.lower()},
+        [number for number in ticks_between(first, games) if first <= number <= games],
+        [(index, str(member), lines[member.pk]) for index, member in enumerate(runners)],
+    )
 
 
 def _running_figures(member_ids: list[int], period: Period) -> tuple[dict[int, list[tuple[int, float]]], int]:

@@ -1,12 +1,14 @@
-"""Locks in the database, each held until its transaction ends."""
+"""Writing beside other writers: locks, each held until its transaction ends, and rows that may already exist."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, TypeVar
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Model
 
 from games.models import Player
 
+M = TypeVar("M", bound=Model)
 _LOCKS = {"results": 0xC41C, "names": 0xC41D, "rulings": 0xC41E}
 
 
@@ -25,3 +27,9 @@ def lock_site(job: Literal["results", "names", "rulings"]) -> None:
 def lock_results() -> None:
     """Until the transaction ends, nobody else adds to or rebuilds ratings and sums."""
     lock_site("results")
+
+
+def upsert(model: type[M], rows: Sequence[M], key: Sequence[str]) -> None:
+    """Each replaces any stored row that has the same values for `key`."""
+    others = [each.name for each in model._meta.fields if not {each.name, each.attname} & {"id", *key}]
+    model._default_manager.bulk_create(rows, 500, update_conflicts=True, unique_fields=key, update_fields=others)

@@ -1,7 +1,5 @@
 """My own games, the public side of a player, and the leaderboards."""
 
-from collections.abc import Sequence
-from datetime import datetime
 from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
@@ -73,15 +71,10 @@ def history(request: PlayerRequest) -> HttpResponse:
         "played": played,
         "like": like,
         "rivals": rivals(player),
-        "score_chart": _trend(totals_over_time(player, like)) if like else None,
-        "rating_chart": _trend(rating_over_time(player)),
+        "score_chart": chart(totals_over_time(player, like)) if like else None,
+        "rating_chart": chart(rating_over_time(player)),
     }
     return render(request, "history/history.html", context)
-
-
-def _trend(series: Sequence[tuple[datetime, int]]) -> dict[str, Any] | None:
-    """One game is no trend."""
-    return chart(series) if len(series) > 1 else None
 
 
 @login_required

@@ -5,12 +5,11 @@ from collections.abc import Set
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from games.clubs.consumers import gathering
 from games.clubs.queries import OpenTable, open_tables
-from games.live.html import joined, render
+from games.live.html import in_language, joined, render
 from games.models import Club, Evening, Member, Status
 from games.tables.changes import game_group
 
@@ -40,7 +39,7 @@ def club_panels(viewers: Set[tuple[str, int]]) -> tuple[dict[tuple[str, int], Sa
     @cache
     def panel(language: str, club_id: int, is_in: bool) -> SafeString:
         club = clubs[club_id]
-        with translation.override(language):
+        with in_language(language):
             news = (
                 (gathering(tables[club_id]), _state(tables[club_id], club_id in evenings)) if is_in else ("", "invited")
             )

@@ -4,13 +4,12 @@ from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from games.home.clubs import club_panels
 from games.home.queries import MAX_LISTED, games_to_watch, my_games, open_games, open_tables, public_tables
 from games.live.feeds import Hub
-from games.live.html import NOTHING, active_language, joined, render
+from games.live.html import NOTHING, active_language, in_language, joined, render
 from games.models import Game, Player
 from games.players.consumers import PlayerConsumer
 from games.players.permissions import Can, may
@@ -46,7 +45,7 @@ def _lists(
         return joined([listing_line(page.language, card) for card in cards])
 
     public = {} if page.is_private_only else {"to_join": lines(to_join), "to_watch": lines(to_watch)}
-    with translation.override(page.language):
+    with in_language(page.language):
         return render(
             "home/lists.html",
             is_signed_in=mine is not None,

@@ -163,6 +163,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
         else:
             await self.hang_up()
 
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        raise StopConsumer  # With no visit to a thread, as in `dispatch`.
+
     async def accept(self, *args: Any, **kwargs: Any) -> None:
         self.is_accepted = True
         await super().accept(*args, **kwargs)

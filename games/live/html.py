@@ -1,7 +1,7 @@
 """HTML for live pages: rendered once where it can be, and sent as a patch of the lines that a socket has had."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from json.encoder import encode_basestring_ascii as quoted
@@ -31,7 +31,7 @@ def in_language(language: str) -> Iterator[None]:
     """As `translation.override`, whose language is read under a lock that every thread shares."""
     token = _language.set(language)
     try:
-        with override(language):
+        with nullcontext() if get_language() == language else override(language):
             yield
     finally:
         _language.reset(token)

@@ -5,7 +5,7 @@ import itertools
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
 from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
@@ -25,6 +25,7 @@ T = TypeVar("T")
 _IS_SQLITE = connection.vendor == "sqlite"
 _BACKLOG = 5
 _HEAD_START_SECONDS = 0.25
+_LINGER_SECONDS = 0.2  # A thread stays this long for more work, since calling it again costs as much as a query.
 _numbers = itertools.count()
 _Locale = tuple[str, tzinfo]
 _active: ContextVar[_Locale | None] = ContextVar("locale", default=None)
@@ -65,23 +66,24 @@ class Pool:
 
     def _call_a_thread(self) -> None:
         if not self._waiting.empty() and self._idle.acquire(blocking=False):
-            self._threads.submit(self._run_batch)
+            self._threads.submit(self._work)
 
-    def _run_batch(self) -> None:
-        finished: list[tuple[asyncio.Future[Any], Callable[[Any], None], Any]] = []
-        until = time.monotonic() + self._batch_seconds
+    def _work(self) -> None:
         with suppress(Empty):
-            while not finished or (self._waiting.qsize() >= _BACKLOG and time.monotonic() < until):
-                *_, work, locale, result = self._waiting.get_nowait()
-                try:
-                    finished.append((result, result.set_result, _run_in(locale, work)))
-                except Exception as error:
-                    finished.append((result, result.set_exception, error))
+            while True:
+                self._run_batch(self._waiting.get(timeout=_LINGER_SECONDS))
+        self._idle.release()
+        self._call_a_thread()
+
+    def _run_batch(self, first: _Job) -> None:
+        until = time.monotonic() + self._batch_seconds
+        finished = [_run(first)]
+        with suppress(Empty):
+            while self._waiting.qsize() >= _BACKLOG and time.monotonic() < until:
+                finished.append(_run(self._waiting.get_nowait()))
         for result, settle, outcome in finished:
             with suppress(RuntimeError):  # Its loop has closed.
                 result.get_loop().call_soon_threadsafe(_settle, result, settle, outcome)
-        self._idle.release()
-        self._call_a_thread()
 
 
 def _settle(result: asyncio.Future[Any], settle: Callable[[Any], None], outcome: object) -> None:
@@ -89,16 +91,16 @@ def _settle(result: asyncio.Future[Any], settle: Callable[[Any], None], outcome:
         settle(outcome)
 
 
-def _run_in(locale: _Locale, work: Callable[[], T]) -> T:
-    if _active.get() != locale:  # Activating them costs as much as a query.
-        _active.set(locale)
-        translation.activate(locale[0])
-        timezone.activate(locale[1])
+def _run(job: _Job) -> tuple[asyncio.Future[Any], Callable[[Any], None], object]:
+    if _active.get() != job.locale:  # Activating them costs as much as a query.
+        _active.set(job.locale)
+        translation.activate(job.locale[0])
+        timezone.activate(job.locale[1])
     try:
-        return work()
-    finally:
-        if not _IS_SQLITE:
-            connection.close()  # Back to its pool, which replaces it if it has died.
+        with nullcontext() if _IS_SQLITE else closing(connection):  # Back to its pool, which replaces a dead one.
+            return job.result, job.result.set_result, job.work()
+    except Exception as error:
+        return job.result, job.result.set_exception, error
 
 
 # SQLite has one writer, and threads that wait for its lock sleep far longer than a write takes.

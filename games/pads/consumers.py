@@ -3,12 +3,11 @@
 from functools import cache
 from typing import NamedTuple
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from games.common import rate_limits
 from games.live.feeds import Hub
-from games.live.html import NOTHING, active_language
+from games.live.html import NOTHING, active_language, in_language
 from games.live.threads import background, in_cache
 from games.models import Pad, Player
 from games.pads.permissions import Role, role_of
@@ -37,7 +36,7 @@ class LivePad:
 
         @cache
         def shown(language: str, role: Role) -> SafeString:
-            with translation.override(language):
+            with in_language(language):
                 return pad_lines(scores, role)
 
         return {page: shown(page.language, role_of(scores, players.get(page.player_id))) for page in pages}

@@ -78,7 +78,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     return render("pads/live.html", **context)
 
 
-def sheet(scores: Scores) -> dict[str, Any]:
+def sheet(scores: Scores) -> SafeString:
     pad = scores.pad
     played = sorted(pad.doubles[number - 1] for number in scores.counted_rounds)
     totals = scores.totals
@@ -92,7 +92,7 @@ def _sheet_name(seat: PadSeat) -> str:
     return _("%(name)s (started on %(points)d)") % {"name": seat.name, "points": agreed} if agreed else seat.name
 
 
-def blank_sheet(highest: int, names: list[str]) -> dict[str, Any]:
+def blank_sheet(highest: int, names: list[str]) -> SafeString:
     return sheet_of(range(highest + 1), None, [(name, {}, "") for name in [*names, *[""] * 8][: max(8, len(names))]])
 
 

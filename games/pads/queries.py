@@ -49,8 +49,9 @@ class Scores:
     def _totals(self, rounds: Sequence[int]) -> list[int]:
         return [sum(seat.points[n] or 0 for n in (0, *rounds) if seat.is_in(n)) for seat in self.seats]
 
-    def by_double(self, seat: PadSeat) -> dict[int, int | None]:
-        return {self.pad.doubles[n - 1]: seat.points[n] for n in self.counted_rounds if seat.is_in(n)}
+    def by_double(self, seat: PadSeat) -> dict[int, int]:
+        cells = {self.pad.doubles[n - 1]: seat.points[n] for n in self.counted_rounds if seat.is_in(n)}
+        return {double: points for double, points in cells.items() if points is not None}
 
     def in_columns(self, seat: PadSeat) -> list[int | None]:
         points = self.by_double(seat)

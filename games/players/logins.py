@@ -16,9 +16,10 @@ from games.models import Player
 from games.players.permissions import Can, may
 
 _RENEWED = "renewed_on"
-# Plain SQL, since it runs on every move. docs/performance.md has the gain.
-_STATE = """
-    SELECT p.*, s.session_data,
+# Plain SQL, since it runs on every move. The player is one column, since SQLite gives up Python's lock at each.
+_PLAYER = " || '|' || ".join(f"COALESCE(CAST(p.{field.column} AS TEXT), '')" for field in Player._meta.fields)
+_STATE = f"""
+    SELECT {_PLAYER}, s.session_data,
         (SELECT COUNT(*) FROM games_notification WHERE player_id = p.id AND NOT is_read),
         (SELECT MAX(id) FROM games_notification WHERE player_id = p.id),
         (SELECT SUM(id) FROM games_block WHERE player_id = p.id)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from games.models import Outcome, Result, Standing
 from games.rating import GAMES_A_DAY, Skill, rate
-from games.results.sums import upsert
+from games.results.sums import store
 
 _FIELDS = ["mu", "sigma", "rated_games", "rating", "rating_change"]
 
@@ -61,4 +61,4 @@ def _post(skills: dict[int, Skill]) -> None:
     board = {"board": Standing.RATING, "period": "all"}
     Standing.objects.filter(**board, player__in=[pk for pk, skill in skills.items() if not skill.games]).delete()
     rated = [(pk, skill) for pk, skill in skills.items() if skill.games]
-    upsert(Standing, [Standing(**board, player_id=pk, games=skill.games, order=-skill.rating) for pk, skill in rated])
+    store(Standing, [Standing(**board, player_id=pk, games=skill.games, order=-skill.rating) for pk, skill in rated])

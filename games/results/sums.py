@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 
+from games.common.locks import upsert
 from games.models import Career, Outcome, Player, Preset, Result, Rivalry, Site, Standing, Sums, Tally
 from games.models.results import periods
 from games.results.outcome import Finish
@@ -45,11 +46,10 @@ def recount(players: QuerySet[Player]) -> None:
     ledger.save()
 
 
-def upsert(model: type[S], sums: Sequence[S]) -> None:
-    figures = [field.attname for field in model._meta.concrete_fields if field.attname not in ("id", *model.KEY)]
+def store(model: type[S], sums: Sequence[S]) -> None:
     for row in sums:
         row.pk = None  # Rows are matched on their key.
-    model._default_manager.bulk_create(sums, 500, update_conflicts=True, unique_fields=model.KEY, update_fields=figures)
+    upsert(model, sums, model.KEY)
 
 
 class _Ledger:
@@ -59,7 +59,7 @@ class _Ledger:
 
     def save(self) -> None:
         for model in (Career, Tally, Rivalry, Standing):
-            upsert(model, [row for row in self.rows.values() if isinstance(row, model)])
+            store(model, [row for row in self.rows.values() if isinstance(row, model)])
 
     def _count(self, model: type[S], *key: Any, won: bool) -> S:
         if (model, *key) not in self.rows:

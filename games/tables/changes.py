@@ -71,11 +71,13 @@ def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterato
             transaction.on_commit(lambda: _show_rematch(game.pk), robust=True)
 
 
+@transaction.atomic
 def _show_rematch(rematch_id: int) -> None:
     """The table that offered it needs a new version, or its open pages would go on offering it."""
-    for game_id in Game.objects.filter(rematch=rematch_id).values_list("pk", flat=True):
-        with changing(load_table(game_id), is_activity=False):
-            pass
+    offering = Game.objects.filter(rematch=rematch_id)
+    offering.update(version=F("version") + 1)
+    for game_id, version in offering.values_list("pk", "version"):
+        game_changed(game_id, version)
 
 
 def update_seat(seat: Seat, **values: object) -> None:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from games.common.locks import upsert
 from games.common.process import this_worker
 from games.models import Presence, Seat, Status, Worker
 from games.tables.changes import presence_changed
@@ -79,8 +80,9 @@ def _others_alive_since() -> datetime | None:
 @transaction.atomic
 def record_presence(game_id: int, player_id: int, *, is_here: bool) -> None:
     _sign_worker()
-    row = {"game_id": game_id, "player_id": player_id, "worker_id": this_worker.id}
-    _put(Presence, row, gone_at=None if is_here else timezone.now())
+    gone_at = None if is_here else timezone.now()
+    row = Presence(game_id=game_id, player_id=player_id, worker_id=this_worker.id, gone_at=gone_at)
+    upsert(Presence, [row], ["game", "player", "worker"])
     presence_changed(game_id)
 
 
@@ -94,13 +96,7 @@ def renew_presence(connected: Set[tuple[int, int]]) -> None:
 
 
 def _sign_worker() -> None:
-    _put(Worker, {"id": this_worker.id}, seen_at=timezone.now())
-
-
-def _put(model: type[Presence | Worker], key: dict[str, object], **values: object) -> None:
-    # No race: only this worker writes its rows, and it does one thing at a time.
-    if not model.objects.filter(**key).update(**values):
-        model.objects.create(**key, **values)
+    upsert(Worker, [Worker(id=this_worker.id, seen_at=timezone.now())], ["id"])
 
 
 def can_hand_over(table: Table, present: Company) -> bool:

@@ -23,7 +23,7 @@ from games.models import BotLevel, Game
 from games.tables.changes import Stale, game_group
 from games.tables.play import absence, pacing, turns
 from games.tables.presence import Company, company, company_at, record_presence, renew_presence
-from games.tables.render.chat import ChatPane, LiveChat
+from games.tables.render.chat import ChatPane, LiveChat, seating
 from games.tables.render.screen import Screen, TablePage
 from games.tables.render.viewer import Reader, Viewer
 from games.tables.snapshot import Table, current_version, load_table, reload_table
@@ -54,7 +54,7 @@ class Room:
         self.pages: Feed[Reader, TablePage] = Feed(self._render_pages)
         self.chats: Feed[Reader, ChatPane] = Feed(self._render_chats)
         self._live_chat = LiveChat()
-        self._chat_version = table.game.chat_version
+        self._chat_version, self._seating = table.game.chat_version, seating(table)
         self._watchers: set[asyncio.Event] = set()
         # Held across a write, so that its broadcast finds the new snapshot already here and reads nothing.
         self._busy = asyncio.Lock()
@@ -157,7 +157,8 @@ class Room:
     def show(self, table: Table | None = None, present: Company | None = None) -> None:
         if table and table.game.version > self.table.game.version:
             self._moved_on.set()
-            if not LiveChat.looks_the_same(self.table, table):
+            before, self._seating = self._seating, seating(table)
+            if self._seating != before:
                 self.chats.refresh()
         else:
             table = self.table

@@ -1,8 +1,8 @@
 """The snapshot of one game at one version, and finding a game by its code."""
 
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import TypeVar
 
 from django.db.models import Prefetch
 from django.http import HttpRequest
@@ -15,6 +15,15 @@ from games.engine import DRAW
 from games.models import Game, JoinRequest, Move, Player, Round, Score, Seat, Status
 from games.models.codes import tidy_code
 
+R = TypeVar("R", Game, Seat)
+
+
+def _copy(row: R) -> R:
+    """As `copy.copy`, which takes twice as long since it looks the model up by name."""
+    new = object.__new__(type(row))
+    vars(new).update(row.__getstate__())
+    return new
+
 
 @dataclass
 class Table:
@@ -22,10 +31,10 @@ class Table:
 
     game: Game
     seats: list[Seat]
-    barred: frozenset[int]
-    round: Round | None  # The latest one dealt.
-    position: engine.Round | None
-    scores: dict[int, tuple[int, ...]]  # Points by seat, under the double that opened each finished round.
+    barred: frozenset[int] = frozenset()
+    round: Round | None = None  # The latest one dealt.
+    position: engine.Round | None = None
+    scores: dict[int, tuple[int, ...]] = field(default_factory=dict)  # By seat, under each finished round's double.
     is_rematch: bool = False  # Known only before the deal.
     invited: tuple[Player, ...] = ()  # Those for whom a rematch still keeps a seat.
     movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
@@ -33,8 +42,7 @@ class Table:
     requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
 
     def copy(self) -> "Table":
-        game, seats = copy(self.game), [copy(seat) for seat in self.seats]
-        return replace(self, game=game, seats=seats, scores=dict(self.scores))
+        return replace(self, game=_copy(self.game), seats=list(map(_copy, self.seats)), scores=dict(self.scores))
 
     def seat_of(self, player_id: int | None) -> Seat | None:
         for seat in self.seats if player_id else ():

@@ -5,10 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from django.urls import reverse
-from django.utils import translation
 from django.utils.safestring import SafeString
 
-from games.live.html import NOTHING, fragment, joined, on_one_line
+from games.live.html import NOTHING, fragment, in_language, joined, on_one_line
 from games.models import Message
 from games.players.permissions import Can
 from games.tables.chat.messages import Audience, Talk, reload_talk, unlisted
@@ -64,10 +63,6 @@ class LiveChat:
         self._talk = Talk(-1, [], Audience(is_public=False))
         self._lines: list[_Line] = []
 
-    @staticmethod
-    def looks_the_same(one: Table, other: Table) -> bool:
-        return _seating(one) == _seating(other)
-
     def render(self, table: Table, chat_version: int, readers: set[Reader]) -> dict[Reader, ChatPane]:
         if chat_version > self._talk.version:
             self._talk = reload_talk(self._talk, table)
@@ -81,7 +76,7 @@ class LiveChat:
 
         @cache
         def pane(language: str, viewer: Viewer, access: _Access) -> ChatPane:
-            with translation.override(language):
+            with in_language(language):
                 watching = audience.watching(table) if access.may_read else ()
                 watchers = (
                     fragment("tables/chat/watchers.html", watchers=watching, is_host=access.is_host)
@@ -119,5 +114,6 @@ def _as_anyone(viewer: Viewer, authors: frozenset[int]) -> Viewer:
     return Viewer(player_id, "", blocked=viewer.blocked & authors, refusals=viewer.refusals)
 
 
-def _seating(table: Table) -> Hashable:
+def seating(table: Table) -> Hashable:
+    """All that the chat takes from a table."""
     return table.acting_host_id, *[seat.player_id for seat in table.seats]

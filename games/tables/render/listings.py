@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils import translation
 from django.utils.safestring import SafeString
 
-from games.live.html import on_one_line, render
+from games.live.html import in_language, on_one_line, render
 from games.models import Game, Kind, Player, Preset, Seat, Status
 from games.tables.snapshot import named_seats
 
@@ -90,7 +89,7 @@ def card_of(listing: Listing) -> Card:
 
 @lru_cache(maxsize=4096)
 def listing_line(language: str, card: Card) -> SafeString:
-    with translation.override(language):
+    with in_language(language):
         sitters = [(sitter.worded, sitter.level, sitter.face) for sitter in card.sitters]
         context = {
             "card": card,

@@ -5,21 +5,22 @@ from itertools import accumulate
 from operator import add
 from typing import Any, NamedTuple
 
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.common.charts import ticks_between
+from games.common.charts import Plot, ticks_between
 from games.common.formats import listed
 from games.engine import TableView, Tile, hand_points, tile_points
 from games.engine.scoring import places
+from games.live.html import render
 from games.models import PadSeat, Seat, Status
 from games.results.outcome import PODIUM, Finish
 from games.rules.book import line
 from games.tables.render import words
 from games.tables.snapshot import Table
 
-_WIDTH, _HEIGHT = 360, 190
-_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 12, 12, 24
+SheetLine = tuple[str, Mapping[int, int], int | str]  # A name, its points by double, and its total.
 
 
 class ShownHand(NamedTuple):
@@ -191,58 +192,21 @@ def race(table: Table) -> dict[str, Any] | None:
     rounds = len(gaps) - 1
     if rounds < 2:
         return None
-    ticks = ticks_between(0, max(map(max, gaps)))
-
-    def across(number: int) -> str:
-        return str(round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * number / rounds))
-
-    def down(gap: int) -> str:
-        return str(round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * gap / ticks[-1]))
-
-    return {
-        "caption": _("The race: points behind the leader after each round"),
-        "width": _WIDTH,
-        "height": _HEIGHT,
-        "left": _LEFT,
-        "right": _WIDTH - _RIGHT,
-        "ticks": [{"value": f"+{tick}" if tick else "0", "y": down(tick)} for tick in ticks],
-        "rounds": [{"number": number, "x": across(number)} for number in range(1, rounds + 1)],
-        "lines": [
-            {
-                "index": seat.index,
-                "name": seat.name,
-                "path": "M" + "L".join(f"{across(n)} {down(gap[seat.index])}" for n, gap in enumerate(gaps)),
-                "end": down(gaps[-1][seat.index]),
-            }
-            for seat in in_order(table)
-        ],
-    }
+    plot = Plot(360, 190, 0, rounds, ticks_between(0, max(map(max, gaps))), is_low_on_top=True, sign="+", left=36)
+    lines = [(seat.index, seat.name, [*enumerate(gap[seat.index] for gap in gaps)]) for seat in in_order(table)]
+    return plot.race(_("The race: points behind the leader after each round"), range(1, rounds + 1), lines)
 
 
-def score_sheet(table: Table, latest: int, *, is_ranked: bool = False) -> dict[str, Any]:
+def score_sheet(table: Table, latest: int, *, is_ranked: bool = False) -> SafeString:
     """`latest` is the double whose column stands out. The rows are in the order of the seats, or of the standings."""
-    points = [{double: scores[seat.index] for double, scores in table.scores.items()} for seat in table.seats]
-    sheet = sheet_of(_doubles(table), latest, list(zip(table.names, points, table.totals, strict=True)))
-    return {**sheet, "rows": [sheet["rows"][seat.index] for seat in in_order(table)]} if is_ranked else sheet
+    names, totals = table.names, table.totals
+    order = [seat.index for seat in (in_order(table) if is_ranked else table.seats)]
+    lines = [(names[at], {double: each[at] for double, each in table.scores.items()}, totals[at]) for at in order]
+    return sheet_of(_doubles(table), latest, lines)
 
 
-def sheet_of(
-    doubles: Sequence[int], latest: int | None, lines: Sequence[tuple[str, Mapping[int, int | None], int | str]]
-) -> dict[str, Any]:
-    """What tables/result/sheet.html shows. Each line is a name, its points by double, and its total."""
-    return {
-        "is_long": len(doubles) > 7,
-        "columns": [{"double": double, "is_latest": double == latest} for double in doubles],
-        "rows": [
-            {
-                "name": name,
-                "index": index,
-                "total": total,
-                "cells": [{"points": points.get(double), "is_latest": double == latest} for double in doubles],
-            }
-            for index, (name, points, total) in enumerate(lines)
-        ],
-    }
+def sheet_of(doubles: Sequence[int], latest: int | None, lines: Sequence[SheetLine]) -> SafeString:
+    return render("tables/result/sheet.jinja", doubles=doubles, latest=latest, lines=lines)
 
 
 def _doubles(table: Table) -> Sequence[int]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -159,11 +158,7 @@ class Screen:
         )
 
     def _sheet(self, view: TableView) -> SafeString:
-        def make() -> SafeString:
-            sheet = score_sheet(self.table, view.board.opener.high, is_ranked=bool(view.ending))
-            return render("tables/result/sheet.html", sheet=sheet)
-
-        return self._keep("sheet", make)
+        return self._keep("sheet", lambda: score_sheet(self.table, view.board.opener.high, is_ranked=bool(view.ending)))
 
     def _result(self, view: TableView) -> SafeString:
         shown = {**result(self.table, view), "round_number": len(self.table.scores), "sheet": self._sheet(view)}
@@ -184,11 +179,10 @@ class Screen:
             scored=len(table.scores),
             finish_question=finish_question % {"round": len(table.scores)},
             leave_question=_leave_question(table, viewer),
-            report_url=viewer.player_id and reverse("report_game", args=[game.code]),
+            links=fragment("tables/links.html", code=game.code if viewer.player_id else ""),
             title=game.get_preset_display(),
             is_rated=game.is_rated,
-            rules=view.rules,
-            seconds=game.clock_seconds,
+            rule_list=fragment("rules/list.html", rules=view.rules, seconds=game.clock_seconds),
             opening=words.opening(view, table.names),
             game=str(game),
             has_hints=game.has_hints,

@@ -97,9 +97,9 @@ def _like(old: Table, host: Player) -> Table:
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
     with changing(new) as new:
         new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
-        new.game.invited.set(new.invited)
+        new.game.invited.add(*new.invited)
         new.barred = frozenset(game.barred.values_list("pk", flat=True)) - {host.pk}
-        new.game.barred.set(new.barred)
+        new.game.barred.add(*new.barred)
     for player in new.invited:
         login_changed(player.pk)  # For their home page.
     new = bring_device(new, host, old.seats)

@@ -30,7 +30,7 @@ from games.tables.permissions import (
 )
 from games.tables.play import absence, ending, rounds
 from games.tables.presence import PATIENCE, company_at, is_host_away
-from games.tables.snapshot import Table, load_table
+from games.tables.snapshot import Table
 
 QUICK_GAME_BOTS = 2
 
@@ -54,10 +54,10 @@ def open_table(
         game.clock_seconds = choose_clock(clock_seconds, is_public, is_rated)
         game.take_rules(preset_name, rules)
         game.save()
-        Seat.objects.create(game=game, index=0, player=host)
+        seat = Seat.objects.create(game=game, index=0, player=host)
         if is_public:
             lobby_changed()
-        return load_table(game.pk)
+        return Table(game, [seat])
 
 
 def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
