@@ -14,8 +14,11 @@ pages = get_asgi_application()
 # These import models, which Django must have loaded first.
 from games.clubs.consumers import ClubConsumer  # noqa: E402
 from games.home.consumers import LobbyConsumer  # noqa: E402
-from games.hosting.database import check_database, checkpoint  # noqa: E402
-from games.hosting.housekeeping import keep_tidy  # noqa: E402
+from games.hosting.housekeeping import (  # noqa: E402
+    check_database,
+    checkpoint,
+    keep_tidy,
+)
 from games.live import broadcasts, polling, tasks  # noqa: E402
 from games.live.consumers import Nowhere  # noqa: E402
 from games.live.threads import ordered_writes  # noqa: E402

@@ -18,20 +18,18 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import get_language_from_request
 
 from games.common import outages, zones
-from games.common.http import server_error
+from games.common.http import server_error, signed_in
 from games.common.refusals import TooMany
-from games.models import Player
 from games.players.logins import renew
 from games.players.permissions import Can, why_not
 
-_View = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
 View = Callable[[HttpRequest], HttpResponse]
 REMEMBER_SECONDS = 60
 _LOCK_SECONDS = 30  # So that a worker which died with the lock holds up nobody for long.
 
 
-def never_stored(get_response: _View) -> _View:
+def never_stored(get_response: View) -> View:
     """For all but static files, since every other answer depends on who asks.
 
     Left to themselves, a CDN keeps even a redirect or a 404 if its path ends in .csv, and a browser that was once sent
@@ -62,14 +60,6 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
-def local_time(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        with timezone.override(zones.of(request, request.user)):
-            return get_response(request)
-
-    return middleware
-
-
 class Sessions(SessionMiddleware):
     """Only a sign-out ends the cookie. One that is unknown here may be in a backup that is yet to be restored."""
 
@@ -80,27 +70,21 @@ class Sessions(SessionMiddleware):
         return response
 
 
-def keep_signed_in(get_response: View) -> View:
+def for_the_player(get_response: View) -> View:
+    """Keeps them signed in, in their language and zone. Someone who is suspended is signed out, and told why."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_renewed = isinstance(request.user, Player) and renew(request, request.user)
-        response, name = get_response(request), settings.LANGUAGE_COOKIE_NAME
+        player, name = signed_in(request), settings.LANGUAGE_COOKIE_NAME
+        with timezone.override(zones.of(request, player)):
+            if player and (reason := why_not(player, Can.SIGN_IN)):
+                auth.logout(request)
+                messages.error(request, reason)
+                return redirect("account_login")
+            is_renewed = player and renew(request, player)
+            response = get_response(request)
         if is_renewed and name in request.COOKIES and name not in response.cookies:
-            age = settings.LANGUAGE_COOKIE_AGE
-            response.set_cookie(name, get_language_from_request(request), age, samesite="Lax")
+            response.set_cookie(name, get_language_from_request(request), settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
         return response
-
-    return middleware
-
-
-def turn_away_the_suspended(get_response: View) -> View:
-    """Signs a suspended player out and tells them why, whether they were already in or have just signed in."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if isinstance(request.user, Player) and (reason := why_not(request.user, Can.SIGN_IN)):
-            auth.logout(request)
-            messages.error(request, reason)
-            return redirect("account_login")
-        return get_response(request)
 
     return middleware
 

@@ -5,14 +5,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from django.http.request import split_domain_port
 
 from chickenfoot_site import __version__, environment
 from chickenfoot_site.data_folder import keep_private, open_data_folder
 from chickenfoot_site.environment import setting as _setting
-
-env = environ.Env()  # For a settings module that builds on this one.
 
 # A checkout keeps templates/ and static/ beside this package, and a wheel inside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -77,10 +74,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "chickenfoot_site.middleware.ExplainLimits",
-    "chickenfoot_site.middleware.local_time",
     "chickenfoot_site.middleware.content_security_policy",
-    "chickenfoot_site.middleware.turn_away_the_suspended",
-    "chickenfoot_site.middleware.keep_signed_in",
+    "chickenfoot_site.middleware.for_the_player",
 ]
 # A club's spreadsheet, which comes back from its preview as base64. asgi_middleware.py holds all else to far less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
@@ -131,7 +126,7 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        # Only games/hosting/database.py checkpoints, and it says why.
+        # Only games/hosting/housekeeping.py checkpoints, and it says why.
         "init_command": (
             "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
             f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from games.accounts import people
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.common.site import _KEY
 from games.live import tasks
 from games.models import Player, Site

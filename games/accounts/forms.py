@@ -16,7 +16,7 @@ from games.common.refusals import Refusal
 from games.models import Player
 from games.models.players import MAX_NAME_LENGTH, TILE_SIZES
 from games.players.permissions import Can, may
-from games.players.words import MAX_TYPED, valid_name
+from games.players.words import MAX_TYPED
 
 _EMAIL_HELP = _("Only used if you forget your password.")
 _PASSWORD_HELP = _("At least 8 characters. A few words work well.")
@@ -151,12 +151,6 @@ def _child_field() -> forms.BooleanField:
 class AddForm(forms.Form):
     name = forms.CharField(label=_("Their name"), max_length=MAX_TYPED, widget=forms.TextInput({"autocomplete": "off"}))
     is_child = _child_field()
-
-    def clean_name(self) -> str:
-        try:
-            return valid_name(self.cleaned_data["name"])
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 class CareForm(forms.Form):

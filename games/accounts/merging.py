@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from games.accounts import deletion
 from games.clubs.services import members, placings
-from games.common.locks import lock_results
+from games.common.locks import lock_site
 from games.common.refusals import Refusal
 from games.models import Game, JoinRequest, Player, Restriction, Result, Sanction, Status
 from games.models.tables import OPEN
@@ -51,7 +51,7 @@ def bring_games(guest: Player, account: Player) -> None:
     leave_behind(guest)
     if not (guest.seats.exists() or pads_of(guest).exists()):
         deletion.erase(guest)
-    lock_results()
+    lock_site("results")
     _move_results(game_ids, guest, account)
 
 

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from games.accounts import deletion
 from games.accounts.services import leave_carers_device, must_withhold_first_link, why_no_new_link
+from games.common.formats import whole_number
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Game, Kind, Player
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
@@ -30,14 +31,13 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
     name = approved_name(carer, name)
     lock_site("names")
     if carer.dependants.filter(kind__in=LOOKED_AFTER).count() >= MAX_PEOPLE:
-        raise Refusal(_("You can look after at most %(most)d people.") % {"most": MAX_PEOPLE})
+        raise Refusal(_("You can look after at most %(most)d people."), most=MAX_PEOPLE)
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
     if guest:
         give_account(guest, name, kind)
         _update(_looked_after(carer, guest), is_link_withheld=must_withhold_first_link(guest))
         return guest
-    if reason := Player.objects.why_taken(name):
-        raise Refusal(reason)
+    refuse_if(Player.objects.why_taken(name))
     return Player.objects.create_user(name, kind=kind, carer=carer, is_sample=carer.is_sample)
 
 
@@ -46,7 +46,7 @@ def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
     lock_for_change(person)
     if kind != person.kind and is_child and Game.objects.open_for(person).filter(is_public=True).exists():
-        raise Refusal(_("%(name)s is at a public table, where children cannot sit.") % {"name": person})
+        raise Refusal(_("%(name)s is at a public table, where children cannot sit."), name=person)
     _update(_looked_after(carer, person), kind=kind, may_take_over=is_child and may_take_over)
     change_settings(person, **look)
 
@@ -54,8 +54,7 @@ def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool
 @transaction.atomic
 def replace_link(carer: Player, person: Player) -> None:
     lock_for_change(person)
-    if reason := why_no_new_link(person):
-        raise Refusal(reason)
+    refuse_if(why_no_new_link(person))
     if person.is_link_withheld:
         absence.seal_hands(person)
     end_link(carer, person)
@@ -122,9 +121,7 @@ def link_for(person: Player) -> str:
 
 def owner_of_link(handle: str) -> Player | None:
     """The handle shows a name, and signs nobody in."""
-    number = handle.partition("-")[0]
-    if not (number.isascii() and number.isdecimal() and len(number) < 19):
-        return None
+    number = whole_number(handle.partition("-")[0]) or 0
     person = Player.objects.filter(pk=number, kind__in=LOOKED_AFTER, carer__isnull=False).first()
     return person if person and constant_time_compare(handle, _handle(person)) else None
 

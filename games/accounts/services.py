@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from games.clubs.services import members
 from games.common import rate_limits
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
+from games.common.refusals import refuse_if
 from games.models import Game, Kind, Player, Site, Status
 from games.pads.queries import find_pad
 from games.players.permissions import may_be_in_other_hands, reset_links_made
@@ -48,8 +48,7 @@ def may_sign_up(request: HttpRequest, destination: str) -> bool:
 def confirm_name(player: Player) -> None:
     """In the transaction that saves a new name, since no constraint stops two look-alikes arriving together."""
     lock_site("names")
-    if reason := Player.objects.why_taken(player.username, player):
-        raise Refusal(reason)
+    refuse_if(Player.objects.why_taken(player.username, player))
 
 
 @transaction.atomic

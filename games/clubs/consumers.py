@@ -33,7 +33,7 @@ def tables_now(club: Club, tables: Sequence[OpenTable]) -> SafeString:
         "gathering": gathering(tables),
         "gathered": [seat for table in tables for seat in table.gathered],
         "evening": club.evenings.under_way().first(),
-        "listings": joined([listing_line(active_language(), card_of(listing)) for listing in dealt]),
+        "listings": joined([listing_line(card_of(listing)) for listing in dealt]),
         "has_paused": any(listing.game.status not in LIVE for listing in dealt),
         "is_in_play": any(table.is_in_play for table in tables),
     }

@@ -6,7 +6,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from games.common import zones
-from games.common.http import Choice, Filters, day_field
+from games.common.forms import Choice, Filters, day_field
 from games.engine.rules import MIN_PLAYERS
 from games.models import Club, Game, Ranking
 from games.models.clubs import MAX_TITLE_LENGTH

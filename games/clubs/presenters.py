@@ -143,12 +143,9 @@ def games_csv(club: Club, members: Mapping[int, Member]) -> str:
     ):
         if entry_id in games:  # Or it ended a moment ago.
             when, notes = games[entry_id]
-            notes = (
-                notes + marks.get(mark, []) + (outsider if member_id not in names and mark != Placing.Mark.BOT else [])
-            )
-            rows.append(
-                [*when, as_text(names.get(member_id) or others.get(player_id, name)), total, " / ".join(notes), *scores]
-            )
+            is_outsider = member_id not in names and mark != Placing.Mark.BOT
+            noted = " / ".join(notes + marks.get(mark, []) + outsider * is_outsider)
+            rows.append([*when, as_text(names.get(member_id) or others.get(player_id, name)), total, noted, *scores])
     fixed = [_("Date"), _("Game"), _("Player"), _("Total"), _("Notes")]
     width = max(map(len, rows), default=len(fixed))
     doubles = [_("Double %(number)d") % {"number": number} for number in range(width - len(fixed))]

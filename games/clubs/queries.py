@@ -34,6 +34,10 @@ def membership(code: str, player: Player) -> Member | None:
     return found.select_related("club", "player").first()
 
 
+def clubs_of(player: Player) -> QuerySet[Club]:
+    return Club.objects.filter(members__in=player.memberships.active(), is_closed=False)
+
+
 def everyone(club: Club) -> list[Member]:
     """By name, with those who have gone."""
     return sorted(named(club.members.all()), key=lambda member: name_key(str(member)))
@@ -44,7 +48,7 @@ def with_figures(club: Club) -> dict[int, Member]:
 
 
 def can_be_drawn(club: Club) -> list[Member]:
-    return [each for each in everyone(club) if each.is_active and each.has_own_device]
+    return [each for each in everyone(club) if each.is_active and each.person.has_own_device]
 
 
 def companions(club: Club) -> QuerySet[Player]:

@@ -1,4 +1,4 @@
-"""Lists, moments and spreadsheets, as people read them."""
+"""Numbers, lists, moments and spreadsheets, as people write and read them."""
 
 import csv
 import io
@@ -9,6 +9,11 @@ from typing import Any
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+
+
+def whole_number(text: str) -> int | None:
+    """None unless it is plain digits, and small enough for any database."""
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 19 else None
 
 
 def listed(names: Sequence[str]) -> str:

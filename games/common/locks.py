@@ -24,11 +24,6 @@ def lock_site(job: Literal["results", "names", "rulings"]) -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCKS[job]])
 
 
-def lock_results() -> None:
-    """Until the transaction ends, nobody else adds to or rebuilds ratings and sums."""
-    lock_site("results")
-
-
 def upsert(model: type[M], rows: Sequence[M], key: Sequence[str]) -> None:
     """Each replaces any stored row that has the same values for `key`."""
     others = [each.name for each in model._meta.fields if not {each.name, each.attname} & {"id", *key}]

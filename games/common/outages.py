@@ -1,17 +1,31 @@
-"""Why nothing can be saved just now. It needs no settings, which a full disk can keep from loading."""
+"""Why nothing can be saved just now, and what this process knows of that. It needs no settings, which a full
+disk can keep from loading."""
 
 import errno
 import logging
+import secrets
 import sqlite3
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
-from games.common.process import this_worker
-
 _POSTGRES_DISK_FULL = "53100"
 # SQLite says "full" for some writes that find no room, and only "I/O error" for others and for a quota.
 _SQLITE_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
+
+
+@dataclass
+class ThisWorker:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    # What came before this moment may have been an outage, so it is held against nobody.
+    awake_since: datetime = field(default_factory=lambda: datetime.now(UTC))
+    is_disk_full: bool = False  # As housekeeping last found it.
+    has_run_out_of_room: bool = False  # Some write has, and /healthz has not found room since.
+
+
+this_worker = ThisWorker()
 
 
 def is_disk_full(error: BaseException | None) -> bool:

@@ -42,7 +42,7 @@ def count_guest(request: HttpRequest) -> None:
     """Raises TooMany."""
     if _count(f"guests:{_address(request)}", 3600) > GUESTS_AN_HOUR:
         reason = _("%(most)d guests have come from this address in an hour, which is the limit. Sign up, or try later.")
-        raise TooMany(reason % {"most": GUESTS_AN_HOUR})
+        raise TooMany(reason, most=GUESTS_AN_HOUR)
 
 
 def _count(key: str, seconds: int) -> int:
@@ -58,7 +58,7 @@ def take_socket(request: HttpRequest, player_id: int | None) -> str:
     for number in range(most):
         if cache.add(place := f"socket:{who}:{number}", 1, SOCKET_LEASE_SECONDS):
             return place
-    raise TooMany(_("You have %(most)d pages open, which is the limit. Please close some.") % {"most": most})
+    raise TooMany(_("You have %(most)d pages open, which is the limit. Please close some."), most=most)
 
 
 def renew_socket(place: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.common.http import Choice, Filters, day_field
+from games.common.forms import Choice, Filters, day_field
 from games.history.queries import guest_opponents, house_rules_played, pad_seats
 from games.models import Outcome, Player, Preset, Standing
 from games.models.names import bot_names_in_every_language, name_key

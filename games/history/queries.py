@@ -19,6 +19,7 @@ REGULAR_GAMES = 2  # Someone played this often is a regular opponent.
 MAX_RIVALS = 20
 MAX_TALLIES = 12
 M = TypeVar("M", bound=Model)
+Opponent = Player | str | None  # Text is a bot's name, or one that is written on a pad.
 
 
 class Figures(NamedTuple):
@@ -45,6 +46,12 @@ def figures(player: Player) -> Figures:
     )
 
 
+def summary(player: Player) -> dict[str, Any]:
+    """What history/figures.html shows."""
+    found = figures(player)
+    return {"figures": found, "played": games_played(player), "like": next(iter(found.tallies), None)}
+
+
 def house_rules_played(player: Player) -> list[Rules]:
     """The most played first."""
     sums = Tally.objects.filter(player=player, preset=Preset.CUSTOM).values_list("rules_key").annotate(all=Sum("games"))
@@ -67,19 +74,8 @@ def guest_opponents(player: Player) -> QuerySet[Player]:
     return guests.exclude(pk=player.pk).order_by("-pk")
 
 
-def results(
-    player: Player,
-    opponent: Player | str | None = None,
-    rules: str = "",
-    result: str = "",
-    since: date | None = None,
-    until: date | None = None,
-    tiles: str = "",
-) -> QuerySet[Result]:
-    """Newest first. An opponent given as text is a bot's name, and `rules` is a preset or a key.
-
-    Dates are the reader's own, and both are included.
-    """
+def results(player: Player, opponent: Opponent = None, rules: str = "", tiles: str = "", **by: Any) -> QuerySet[Result]:
+    """Newest first. `rules` is a preset or a key, and `by` is for `_narrowed`."""
     found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
     if isinstance(opponent, Player):
         found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player=opponent)))
@@ -87,10 +83,13 @@ def results(
         found = found.filter(Exists(Seat.objects.filter(game=OuterRef("game"), bot_name=opponent)), with_bots=True)
     if rules:
         found = found.filter(Q(preset=rules) | Q(rules_key=rules))
-    return _narrowed(found, result, since, until)
+    return _narrowed(found, **by)
 
 
-def _narrowed(found: QuerySet[M], result: str, since: date | None, until: date | None) -> QuerySet[M]:
+def _narrowed(
+    found: QuerySet[M], result: str = "", since: date | None = None, until: date | None = None
+) -> QuerySet[M]:
+    """Dates are the reader's own, and both are included."""
     if result:
         found = found.filter(outcome=result, is_void=False)
     if since:
@@ -124,24 +123,14 @@ def _midnight(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_current_timezone())
 
 
-def pad_seats(
-    player: Player,
-    opponent: Player | str | None = None,
-    rules: str = "",
-    result: str = "",
-    since: date | None = None,
-    until: date | None = None,
-    tiles: str = "",
-) -> QuerySet[Any]:
+def pad_seats(player: Player, opponent: Opponent = None, rules: str = "", tiles: str = "", **by: Any) -> QuerySet[Any]:
     """Their games with real tiles, filtered as `results` is. They were played under none of the site's presets."""
     found = player.pad_seats.filter(is_disowned=False, pad__ended_at__isnull=False, pad__is_hidden=False)
     if opponent:
-        is_them = (
-            Q(written_name__iexact=opponent) if isinstance(opponent, str) else Q(player=opponent, is_disowned=False)
-        )
-        found = found.filter(Exists(PadSeat.objects.filter(is_them, pad=OuterRef("pad"))))
+        them = Q(written_name__iexact=opponent) if isinstance(opponent, str) else Q(player=opponent, is_disowned=False)
+        found = found.filter(Exists(PadSeat.objects.filter(them, pad=OuterRef("pad"))))
     dated = found.annotate(ended_at=F("pad__ended_at"), is_void=Q(pad__flaw="void")).order_by("-ended_at", "-pk")
-    return dated.none() if rules or tiles == "online" else _narrowed(dated, result, since, until)
+    return dated.none() if rules or tiles == "online" else _narrowed(dated, **by)
 
 
 def with_pads(found: QuerySet[Any]) -> list[PadSeat]:

@@ -16,17 +16,6 @@ from games.common.charts import chart
 from games.common.http import PlayerRequest, csv_download, refusal_as_message, signed_in
 from games.history import leaderboards, queries
 from games.history.forms import HistoryFilters, LeaderboardFilters
-from games.history.queries import (
-    AllGames,
-    games_played,
-    head_to_head,
-    rating_over_time,
-    real_figures,
-    results,
-    rivals,
-    totals_over_time,
-    with_games,
-)
 from games.history.spreadsheet import history_csv
 from games.models import Block, Player, Standing
 from games.players.services import set_block
@@ -42,21 +31,19 @@ def history(request: PlayerRequest) -> HttpResponse:
     player = request.user
     form = HistoryFilters(player, request.GET)
     problems = form.problems
-    played = games_played(player)
-    real = real_figures(player)
-    pages: Paginator[Any] = Paginator(cast(Any, AllGames(player, **form.chosen)), PAGE_SIZE)
+    summary, real = queries.summary(player), queries.real_figures(player)
+    pages: Paginator[Any] = Paginator(cast(Any, queries.AllGames(player, **form.chosen)), PAGE_SIZE)
     if not form.chosen:
-        pages.count = played["all"] + real["games"]  # Already counted.
+        pages.count = summary["played"]["all"] + real["games"]  # Already counted.
     asked_for = form.cleaned_data.get("page") or 1
     page = pages.get_page(asked_for)
     if page.number != asked_for:
         problems.append(_("There is no such page, so here is the last one."))
 
-    figures = queries.figures(player)
-    like = next((tally for tally in figures.tallies if tally.key == request.GET.get("like")), None)
+    like = next((tally for tally in summary["figures"].tallies if tally.key == request.GET.get("like")), None)
     if like is None and request.GET.get("like"):
         problems.append(_("You have finished no game under those rules."))
-    like = like or next(iter(figures.tallies), None)
+    like = like or summary["like"]
     context = {
         "form": form,
         "problems": problems,
@@ -67,12 +54,11 @@ def history(request: PlayerRequest) -> HttpResponse:
         "count": pages.count,
         "page": page,
         "player": player,
-        "figures": figures,
-        "played": played,
+        **summary,
         "like": like,
-        "rivals": rivals(player),
-        "score_chart": chart(totals_over_time(player, like)) if like else None,
-        "rating_chart": chart(rating_over_time(player)),
+        "rivals": queries.rivals(player),
+        "score_chart": chart(queries.totals_over_time(player, like)) if like else None,
+        "rating_chart": chart(queries.rating_over_time(player)),
     }
     return render(request, "history/history.html", context)
 
@@ -97,15 +83,12 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         with refusal_as_message(request):
             set_block(reader, player, is_blocked="block" in request.POST)
         return redirect(player)
-    figures = queries.figures(player)
     context = {
         "player": player,
-        "figures": figures,
-        "played": games_played(player),
-        "like": next(iter(figures.tallies), None),
+        **queries.summary(player),
         "is_blocked": player.is_blocked,
-        "rivalry": head_to_head(reader, player) if reader else None,
-        "results": with_games(results(player).filter(is_public=True)[:RECENT_GAMES]),
+        "rivalry": queries.head_to_head(reader, player) if reader else None,
+        "results": queries.with_games(queries.results(player).filter(is_public=True)[:RECENT_GAMES]),
     }
     return render(request, "history/player.html", context)
 

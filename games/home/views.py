@@ -5,10 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.common.http import refusal_as_message, signed_in
-from games.home.clubs import club_panels
-from games.home.consumers import render_lobby
+from games.home.consumers import render_home
 from games.lesson import diagrams
-from games.live.html import NOTHING, active_language
 from games.models import BotLevel
 from games.tables.seating import lobby
 from games.tables.sitters import as_player
@@ -21,10 +19,8 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect_to_login("/")
         with refusal_as_message(request), as_player(request) as starter:
             return redirect(lobby.quick_game(starter, request.POST.get("level", BotLevel.EASY)).game)
-    context = {"lobby": render_lobby(player)}
+    lists, panels = render_home(player)
     if player is None:
-        return render(request, "home/welcome.html", {**context, "diagrams": diagrams.drawn()})
-    viewer = active_language(), player.pk
-    panels = club_panels({viewer})[0].get(viewer, NOTHING)
-    mine = {"panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
-    return render(request, "home/home.html", {**context, **mine})
+        return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
+    context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
+    return render(request, "home/home.html", context)

@@ -24,6 +24,7 @@ _RESTLESS_TABLES = {"games_presence", "games_worker", "sqlite_sequence"}
 _RESTLESS_COLUMNS = {"host_link_digest"}
 Extras = dict[str, str]
 DAILY, STOPPING, BEFORE_RESTORE = "daily", "stopping", "before-restore"
+ROUTINE = DAILY, STOPPING
 LATEST_KEPT = 10
 LATEST_DAYS_KEPT = 3  # However old, since a family may play only at holidays.
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
@@ -95,7 +96,7 @@ class Backup(NamedTuple):
 
     @property
     def is_routine(self) -> bool:
-        return self.occasion in (DAILY, STOPPING)
+        return self.occasion in ROUTINE
 
 
 def folder() -> Path:

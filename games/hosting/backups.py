@@ -113,12 +113,7 @@ def _try_daily(*, quietly: bool, is_stopping: bool = False) -> bool:
 
 def _todays(occasion: str) -> list[backup_files.Backup]:
     """Those that can stand for one of this occasion."""
-    alike = (
-        {backup_files.DAILY, backup_files.STOPPING}
-        if occasion in (backup_files.DAILY, backup_files.STOPPING)
-        else {occasion}
-    )
-    today = timezone.now().date()
+    alike, today = backup_files.ROUTINE if occasion in backup_files.ROUTINE else [occasion], timezone.now().date()
     return [each for each in backup_files.kept() if each.occasion in alike and each.made_at.date() == today]
 
 

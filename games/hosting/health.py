@@ -21,8 +21,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
-from games.common.outages import is_disk_full
-from games.common.process import this_worker
+from games.common.outages import is_disk_full, this_worker
 from games.common.site import address_for_invites, is_this_machine_only
 from games.hosting import backup_files
 from games.models import Player, Worker
@@ -132,9 +131,8 @@ def _mail() -> Check:
 
 def _passwords() -> list[Check]:
     """For a site that has moved to 32-bit ARM."""
-    if "argon2" in get_hashers_by_algorithm() or not (
-        count := Player.objects.filter(password__startswith="argon2$").count()
-    ):
+    count = Player.objects.filter(password__startswith="argon2$").count()
+    if not count or "argon2" in get_hashers_by_algorithm():
         return []
     advice = _("This computer lacks the Python package argon2-cffi. Install it, or make each a reset link.")
     return [Check("passwords", _("Passwords that cannot be checked"), str(count), advice, is_wrong=True)]

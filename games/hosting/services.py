@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from games.common.locks import lock_results
+from games.common.locks import lock_site
 from games.common.refusals import Refusal
 from games.common.site import forget_site
 from games.hosting import backups
@@ -40,7 +40,7 @@ def become_superuser(player: Player, token: str, zone: str) -> None:
     if _superusers().exists() or not _waiting_for(token).update(host_link_digest=""):
         raise Refusal(_("This link has been used, or the site has been restarted since it was printed."))
     Player.objects.filter(pk=player.pk).update(is_staff=True, is_superuser=True)
-    lock_results()
+    lock_site("results")
     if not Result.objects.exists():
         Site.objects.filter(time_zone="UTC").update(time_zone=zone)
         transaction.on_commit(forget_site)
@@ -50,7 +50,7 @@ def become_superuser(player: Player, token: str, zone: str) -> None:
 
 @transaction.atomic
 def change_site(superuser: Player, **chosen: object) -> None:
-    lock_results()  # Or a game that ended now could be filed under the old zone's week.
+    lock_site("results")  # Or a game that ended now could be filed under the old zone's week.
     before = Site.current()
     changes = {name: value for name, value in chosen.items() if getattr(before, name) != value}
     if changes:
@@ -67,7 +67,7 @@ def download_backup(superuser: Player) -> bytes:
     try:
         contents = backups.contents()
     except backups.BackupFailed as error:
-        raise Refusal(_("The backup could not be made: %(why)s.") % {"why": error}) from None
+        raise Refusal(_("The backup could not be made: %(why)s."), why=error) from None
     _log(superuser, Act.DOWNLOAD_BACKUP)
     return contents
 
@@ -78,7 +78,7 @@ def send_test_mail(address: str) -> None:
         send_mail(subject, _("Mail works, so players can reset their passwords."), None, [address])
     except (OSError, ValueError) as error:  # The second is for a password that SMTP cannot carry.
         why = error.reason if isinstance(error, UnicodeEncodeError) else error
-        raise Refusal(_("The mail could not be sent. Check EMAIL_URL. The reason: %(why)s") % {"why": why}) from None
+        raise Refusal(_("The mail could not be sent. Check EMAIL_URL. The reason: %(why)s"), why=why) from None
 
 
 def _superusers() -> QuerySet[Player]:

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from games.accounts.forms import PasswordCheckForm, SignupForm
 from games.accounts.views.account import Signup
 from games.common import zones
-from games.common.http import download, refusal_as_message, signed_in
-from games.common.refusals import Refusal
+from games.common.forms import refusal_as_error
+from games.common.http import download, posted, refusal_as_message, signed_in
 from games.hosting import backup_files, backups
 from games.hosting.forms import SiteForm, TestMailForm
 from games.hosting.health import checks
@@ -63,18 +63,15 @@ def site_page(request: HttpRequest) -> HttpResponse:
     if not (superuser and superuser.is_superuser):
         raise PermissionDenied
 
-    def posted(button: str, is_offered: object = True) -> Any:
-        return request.POST if is_offered and button in request.POST else None
-
-    site_form = SiteForm(posted("save"), initial=vars(Site.current()))
-    mail_form = TestMailForm(posted("mail", settings.EMAIL_URL), initial={"address": superuser.email})
-    backup_form = PasswordCheckForm(superuser, posted("backup"))
+    site_form = SiteForm(posted(request, "save"), initial=vars(Site.current()))
+    mail_form = TestMailForm(
+        posted(request, "mail") if settings.EMAIL_URL else None, initial={"address": superuser.email}
+    )
+    backup_form = PasswordCheckForm(superuser, posted(request, "backup"))
     for form, carry_out in ((site_form, _save), (mail_form, _mail), (backup_form, _download)):
         if form.is_valid():
-            try:
+            with refusal_as_error(form):
                 return carry_out(request, superuser, form.cleaned_data)
-            except Refusal as refusal:
-                form.add_error(None, str(refusal))
     found = checks(request)
     context = {
         "title": _("Your site"),

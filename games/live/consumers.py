@@ -52,6 +52,11 @@ class Sender:
         fields = "".join([f'"{name}":{number:d},' for name, number in numbers.items()])
         await self._write(f'{{"type":"{kind}",{fields}"parts":[{",".join(map(patch, sent, parts))}]}}')
 
+    async def tell_if_new(self, kind: str, html: str, *, on_page: str | None = None) -> None:
+        """`on_page` is what the page is known to have begun with."""
+        if self._sent.get(kind, (on_page,)) != (html,):
+            await self.tell_html(kind, html)
+
     def is_silent_for(self, seconds: float) -> bool:
         return time.monotonic() - self._sent_at >= seconds - _TIMER_SLACK
 
@@ -103,7 +108,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
     """
 
     hub: Hub[Any, Any] | None = None
-    _shown = ""
 
     async def enter(self) -> bool:
         """Get ready to show the page, or return False to refuse the socket. May raise TooMany."""
@@ -114,9 +118,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         html = self.hub and self.hub.feed.latest(self.changed)
         if html == "":  # This person may no longer see it. The page reloads, and says why.
             await self.hang_up(SIGNED_OUT)
-        elif html and html != self._shown:
-            self._shown = html
-            await self.out.tell_html("page", html)
+        elif html:
+            await self.out.tell_if_new("page", html)
 
     async def hear(self, text: str | None) -> None:
         """Act on a message from the browser."""

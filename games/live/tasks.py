@@ -10,7 +10,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from games.common import outages
-from games.common.process import this_worker
+from games.common.outages import this_worker
 
 logger = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from django.db import connection
 from django.utils.termcolors import colorize
 
 from games.common.site import is_this_machine_only
-from games.hosting.database import checkpoint
+from games.hosting.housekeeping import checkpoint
 from games.hosting.services import new_setup_link
 
 # Bridges and tunnels, whose addresses a tablet on the Wi-Fi cannot reach.

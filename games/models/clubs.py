@@ -134,11 +134,6 @@ class Member(models.Model):
         return self.status == self.Status.REMOVED or bool(self.player_id and self.joined_at and not self.is_active)
 
     @property
-    def has_own_device(self) -> bool:
-        """A guest of someone's device cannot sign in."""
-        return bool(self.player and not (self.player.is_guest and self.player.carer_id))
-
-    @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
 

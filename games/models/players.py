@@ -249,6 +249,16 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
         return self.kind == Kind.CHILD
 
     @property
+    def is_nameless(self) -> bool:
+        """A guest who began against the bots, and was never asked."""
+        return self.is_guest and not (self.guest_name or self.is_deleted)
+
+    @property
+    def has_own_device(self) -> bool:
+        """A guest of someone's device cannot sign in."""
+        return not (self.is_guest and self.carer_id)
+
+    @property
     def has_page(self) -> bool:
         return not (self.is_deleted or self.kind in UNLISTED)
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games.clubs.permissions import for_members
-from games.common.http import PlayerRequest, refusal_as_message
+from games.common.http import PlayerRequest, posted, refusal_as_message
 from games.models import Member, Player
 from games.moderation.forms import ReportForm
 from games.moderation.services import reports
@@ -43,7 +43,7 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
 
 def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object], **context: Any) -> HttpResponse:
     """`send` is given the reporter, the reason and the note."""
-    form = ReportForm(request.POST if request.method == "POST" else None)
+    form = ReportForm(posted(request))
     if form.is_valid():
         with refusal_as_message(request):
             send(request.user, **form.cleaned_data)

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.common.http import day_field
+from games.common.forms import day_field
 from games.models import Member, PadChange
 from games.models.pads import MAX_POINTS, MAX_SEATS
 from games.players.words import MAX_TYPED

@@ -122,10 +122,9 @@ def _changes(scores: Scores) -> Iterator[str]:
     for change in corrections.reverse():
         if change.old == change.new or change.seat is None:
             continue
-        by = change.by
-        is_nameless = by is None or (by.is_guest and not by.guest_name and not by.is_deleted)
+        by = str(change.by) if change.by and not change.by.is_nameless else _("The scorekeeper")
         values = {
-            "by": own_names.get(change.by_id or 0) or (_("The scorekeeper") if is_nameless else str(by)),
+            "by": own_names.get(change.by_id or 0) or by,
             "name": scores.seats[change.seat].name,
             "round": change.round,
             "old": change.old,

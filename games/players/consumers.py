@@ -26,7 +26,7 @@ class PlayerConsumer(LiveConsumer):
     """Every page's consumer is one of these."""
 
     player: Player | None = None  # None for a visitor.
-    _shown_notification = _told_call = _place = ""
+    _told_call = _place = ""
     _has_early_news = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -89,12 +89,9 @@ class PlayerConsumer(LiveConsumer):
 
     async def _greet(self) -> None:
         """Tell them whatever is waiting for them."""
-        if (
-            self.player
-            and (notification := await background.run(render_notification, self.player)) != self._shown_notification
-        ):
-            self._shown_notification = notification
-            await self.out.tell_html("letter", notification)  # The type is in the published protocol.
+        if self.player:
+            notification = await background.run(render_notification, self.player)
+            await self.out.tell_if_new("letter", notification, on_page="")  # The type is in the published protocol.
         if self.player and self.player.called_to != self._told_call:
             self._told_call = self.player.called_to
             await self.out.tell("go", path=self._told_call and reverse("table", args=[self._told_call]))

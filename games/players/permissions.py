@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_noop
 
 from games.common.formats import how_long
-from games.common.refusals import Refusal
+from games.common.refusals import refuse_if
 from games.models import Act, Kind, LogEntry, Player, Restriction
 
 
@@ -71,8 +71,7 @@ def may(player: Player | None, *needed: Can) -> bool:
 
 
 def require(player: Player, *needed: Can) -> None:
-    if reason := why_not(player, *needed):
-        raise Refusal(reason)
+    refuse_if(why_not(player, *needed))
 
 
 def may_be_in_other_hands(player: Player, since: datetime) -> bool:

@@ -20,7 +20,6 @@ from games.models.tables import MAX_MESSAGE_LENGTH
 from games.players.permissions import Can, may, require
 
 MAX_TYPED = 254  # Longer than any name, so that the rules for names are what refuse one.
-_TURNING = ("LRE", "LRO", "RLE", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # They would reverse the text around it.
 _TEXT_DIRECTION = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # These could reverse the lines around them.
 
 
@@ -57,8 +56,8 @@ def valid_title(typed: str, longest: int) -> str:
         raise Refusal(_("A name needs at least one letter or digit."))
     if len(title) > longest:
         reason = _("A name can be at most %(most)d characters long, and that one has %(length)d.")
-        raise Refusal(reason % {"most": longest, "length": len(title)})
-    if any(unicodedata.category(letter) == "Cc" or unicodedata.bidirectional(letter) in _TURNING for letter in title):
+        raise Refusal(reason, most=longest, length=len(title))
+    if any(map(_is_hidden, title)):
         raise Refusal(_("That name has a hidden character in it. Please type it afresh."))
     return title
 
@@ -76,17 +75,19 @@ class TitleField(forms.CharField):
             raise forms.ValidationError(str(refusal)) from None
 
 
+def _is_hidden(letter: str) -> bool:
+    return unicodedata.category(letter) in ("Cc", "Cs") or letter in _TEXT_DIRECTION
+
+
 def valid_message(text: str) -> str:
     """One line of printable text, within the limit."""
-    kept = (
-        " " if unicodedata.category(letter) in ("Cc", "Cs") or letter in _TEXT_DIRECTION else letter for letter in text
-    )
+    kept = (" " if _is_hidden(letter) else letter for letter in text)
     text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if not text:
         raise Refusal(_("Type something first."))
     if len(text) > MAX_MESSAGE_LENGTH:
         reason = _("A message can be at most %(most)d characters long, and yours is %(length)d.")
-        raise Refusal(reason % {"most": MAX_MESSAGE_LENGTH, "length": len(text)})
+        raise Refusal(reason, most=MAX_MESSAGE_LENGTH, length=len(text))
     return text
 
 
@@ -99,4 +100,4 @@ def require_distinct_in_club(club: Club, guest: Player, name: str) -> None:
                 reason += " " + _(
                     "If that is you on a new device, do the same, and ask a keeper to link the two names."
                 )
-            raise Refusal(reason % {"club": club, "name": other.name})
+            raise Refusal(reason, club=club, name=other.name)

@@ -59,9 +59,7 @@ def review_step(table: Table, player: Player) -> Review:
 def _begin(table: Table, player: Player, choices: int) -> Review:
     lock_player(player)
     if player.reviews.filter(asked_at__gt=timezone.now() - timedelta(hours=1)).count() >= REVIEWS_AN_HOUR:
-        raise Refusal(
-            _("You can ask for %(most)d reviews an hour. Please try again later.") % {"most": REVIEWS_AN_HOUR}
-        )
+        raise Refusal(_("You can ask for %(most)d reviews an hour. Please try again later."), most=REVIEWS_AN_HOUR)
     return Review.objects.get_or_create(game=table.game, player=player, defaults={"choices": choices})[0]
 
 

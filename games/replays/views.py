@@ -15,7 +15,8 @@ from django.views.decorators.http import require_POST
 
 from games import engine
 from games.bots.coach import Reason
-from games.common.http import Filters, PlayerRequest, json_download, signed_in
+from games.common.forms import Filters
+from games.common.http import PlayerRequest, json_download, signed_in
 from games.common.refusals import Refusal
 from games.models import Game, Review, Round, Seat, Status
 from games.replays import reviews
@@ -104,6 +105,7 @@ def replay_step(
 
     board = position.board.lay(engine.Play.parse(slip["better"])) if slip else position.board
 
+    latest = words.latest(view, names, words.credited(movers[:move], view, table.seats))
     note = words.ending(view, names) if view.ending else words.call(view)
 
     def link(number: int, move: int | str) -> str:
@@ -121,9 +123,7 @@ def replay_step(
         "back": link(number, move - 1) if move else link(number - 1, "end") if number > 1 else "",
         "onward": link(number, move + 1) if move < last else link(number + 1, 0) if number < len(rounds) else "",
         "board": board_svg(board, position.rules, _("The board"), frame=LIVE_FRAME),
-        "caption": _better(slip)
-        if slip
-        else words.latest(view, names, words.credited(movers[:move], view, table.seats)),
+        "caption": _better(slip) if slip else latest,
         "note": f"{_why(slip, names)} {_played(slip)}" if slip else note,
         "is_better": bool(slip),
         "hands": [

@@ -10,7 +10,7 @@ from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.common.refusals import Refusal
+from games.common.forms import refusal_as_error
 from games.engine import Rules, full_set, preset
 from games.engine.rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, NAMES, PRESETS, SPANS, SuitedRules
 from games.models import Game, Player, Preset, SavedRules
@@ -149,6 +149,12 @@ class NewTableForm(_RuleFields):
         return self.house_rules or _as_house_rules(self.cleaned_data["preset"])
 
     @property
+    def terms(self) -> dict[str, Any]:
+        """Those of a valid form, as a table's services take them."""
+        table = {name: self.cleaned_data[name] for name in ("capacity", "clock_seconds")}
+        return {"preset_name": self.cleaned_data["preset"], "house_rules": self.house_rules, **table}
+
+    @property
     def saved_name(self) -> str:
         """That of the saved rules which a valid form picked, or has left as they were."""
         picked = self.saved.get(self["preset"].data)
@@ -175,12 +181,9 @@ class NewTableForm(_RuleFields):
         return {key: blank | self.as_chosen(rules) for key, rules in offered.items()}
 
     def clean_clock_seconds(self) -> int | None:
-        try:
-            return choose_clock(
-                self.cleaned_data["clock_seconds"], self.cleaned_data["is_public"], self.cleaned_data["is_rated"]
-            )
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        with refusal_as_error(self, "clock_seconds"):
+            return choose_clock(*(self.cleaned_data[name] for name in ("clock_seconds", "is_public", "is_rated")))
+        return None
 
     def clean(self) -> None:
         name = self.cleaned_data.get("preset")

@@ -46,7 +46,7 @@ def save_rules(player: Player, name: str, rules: Rules) -> SavedRules:
     saved = next((each for each in mine if name_key(each.name) == name_key(name)), SavedRules(player=player))
     if saved.pk is None and len(mine) >= MAX_SAVED:
         reason = _("You have %(most)d sets of rules saved, which is the limit. Forget one on your account page.")
-        raise Refusal(reason % {"most": MAX_SAVED})
+        raise Refusal(reason, most=MAX_SAVED)
     saved.name = name
     saved.take_rules(Preset.CUSTOM, rules)
     saved.save()

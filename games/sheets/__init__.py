@@ -1,7 +1,6 @@
 """Reading a family's old score sheets. No Django, so that `chickenfoot read_scores` needs no site."""
 
-from games.sheets.cells import MAX_BYTES
-from games.sheets.errors import AmbiguousDates, SheetError
+from games.sheets.cells import MAX_BYTES, AmbiguousDates, SheetError
 from games.sheets.reader import read_scores
 from games.sheets.scores import Line, ReadGame
 

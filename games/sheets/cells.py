@@ -1,4 +1,4 @@
-"""From a file's bytes to rows of text."""
+"""From a file's bytes to rows of text, and saying where in a file something is wrong."""
 
 import csv
 import io
@@ -7,13 +7,12 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
 from typing import NamedTuple
 
 import openpyxl
 
-from games.sheets.errors import Place, SheetError, gettext_noop
 from games.text import decode
 
 MAX_BYTES = 3 * 1024 * 1024
@@ -21,6 +20,37 @@ MAX_UNPACKED_BYTES = 30 * 1024 * 1024
 MAX_SHEETS, MAX_ROWS, MAX_COLUMNS, MAX_CELL = 2000, 100_000, 400, 200
 MAX_CELLS = 1_500_000
 _LONE_NUMBER = re.compile(r"(?<![\w/:.-])\d+(?![\w/:-])")
+
+
+class Place(NamedTuple):
+    sheet: str  # Empty unless the file has several.
+    row: int
+
+
+def gettext_noop(sentence: str) -> str:
+    """Marks it for `make messages`. Django's own needs settings."""
+    return sentence
+
+
+class SheetError(ValueError):
+    """`str()` gives it in English. A site translates `sentence` and fills in `values` itself."""
+
+    def __init__(self, sentence: str, where: Place | None = None, **values: object) -> None:
+        self.sentence, self.where = sentence, where
+        self.values = {name: value[:60] if isinstance(value, str) else value for name, value in values.items()}
+        super().__init__(self.worded(str))
+
+    def worded(self, translate: Callable[[str], str]) -> str:
+        cause = translate(self.sentence) % self.values
+        if self.where is None:
+            return cause
+        on_sheet = gettext_noop("Sheet “%(sheet)s”, row %(row)d: %(cause)s")
+        frame = on_sheet if self.where.sheet else gettext_noop("Row %(row)d: %(cause)s")
+        return translate(frame) % {"sheet": self.where.sheet, "row": self.where.row, "cause": cause}
+
+
+class AmbiguousDates(SheetError):
+    """Only a person can say whether the day or the month comes first."""
 
 
 class Row(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from dateutil import parser
 from openpyxl.utils.datetime import from_excel
 
-from games.sheets.errors import AmbiguousDates, Place, SheetError, gettext_noop
+from games.sheets.cells import AmbiguousDates, Place, SheetError, gettext_noop
 from games.sheets.words import unaccented
 
 _FRENCH = "janv janvier,fev fevr fevrier,mars,avr avril,mai,juin,juil juillet,aout,septembre,octobre,novembre,decembre"

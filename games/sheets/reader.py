@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from games.sheets import dates, words
-from games.sheets.cells import Row, Sheet, read_sheets
+from games.sheets.cells import Place, Row, Sheet, SheetError, gettext_noop, read_sheets
 from games.sheets.dates import Written
-from games.sheets.errors import Place, SheetError, gettext_noop
 from games.sheets.scores import ReadGame, WrittenGame, add_up
 from games.sheets.shapes import Layout, Shape, games_under, layout_of, score_columns
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from games.sheets import words
+from games.sheets.cells import Place, SheetError, gettext_noop
 from games.sheets.dates import Written
-from games.sheets.errors import Place, SheetError, gettext_noop
 
 MAX_PLAYERS, MAX_NAME = 12, 40
 SETS = (6, 9, 12, 15, 18)

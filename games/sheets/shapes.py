@@ -5,9 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from games.sheets import dates, words
-from games.sheets.cells import Row
+from games.sheets.cells import Row, SheetError, gettext_noop
 from games.sheets.dates import Written
-from games.sheets.errors import SheetError, gettext_noop
 from games.sheets.scores import Cell, Heading, WrittenGame, WrittenLine
 
 

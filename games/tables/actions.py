@@ -8,12 +8,13 @@ from typing import NamedTuple
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from games.common.formats import whole_number
 from games.common.refusals import Refusal
 from games.models import BotLevel, Player
 from games.tables.chat.messages import say, say_phrase
 from games.tables.play import absence, breaks, turns
 from games.tables.play.hints import allow_hint
-from games.tables.seating import arranging, devices, joining, latecomers, lobby
+from games.tables.seating import devices, joining, latecomers, lobby
 from games.tables.sitters import change_setting
 from games.tables.snapshot import Table
 
@@ -32,9 +33,9 @@ class Action(NamedTuple):
 
 
 def _whole_number(text: str, field: str) -> int:
-    if not (text.isascii() and text.isdecimal() and len(text) < 19):
-        raise Refusal(_("That message was not understood: its %(field)s must be a whole number.") % {"field": field})
-    return int(text)
+    if (number := whole_number(text)) is None:
+        raise Refusal(_("That message was not understood: its %(field)s must be a whole number."), field=field)
+    return number
 
 
 ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
@@ -53,9 +54,9 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "finish": lambda table, player, action: breaks.agree_to_finish(table, player, action.number),
     "play_on": lambda table, player, action: breaks.play_on(table, player),
     "put_out": lambda table, player, action: lobby.put_out(table, player, action.number),
-    "preset": lambda table, player, action: arranging.choose_preset(table, player, action.value),
-    "move_up": lambda table, player, action: arranging.move_up(table, player, action.number),
-    "shuffle": lambda table, player, action: arranging.shuffle(table, player),
+    "preset": lambda table, player, action: lobby.choose_preset(table, player, action.value),
+    "move_up": lambda table, player, action: lobby.move_up(table, player, action.number),
+    "shuffle": lambda table, player, action: lobby.shuffle(table, player),
     "start": lambda table, player, action: lobby.start(table, player),
     "ready": lambda table, player, action: turns.ready(table, player, action.number),
     "hold": lambda table, player, action: breaks.hold(table, player, action.number),
@@ -87,7 +88,7 @@ def perform(table: Table, player: Player | None, action: Action) -> Table:
 def from_message(text: str | None) -> Action:
     """Reads `{"action": "move", "value": "6-3@6-6", "version": 12}`. Raises Refusal."""
     if text and len(text) > MAX_MESSAGE_CHARACTERS:
-        raise Refusal(_("A message can be at most %(most)d characters long.") % {"most": MAX_MESSAGE_CHARACTERS})
+        raise Refusal(_("A message can be at most %(most)d characters long."), most=MAX_MESSAGE_CHARACTERS)
     try:
         message = json.loads(text or "")
     except (ValueError, RecursionError):

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.live.broadcasts import page_changed, publish
 from games.models import Game, Seat, Status

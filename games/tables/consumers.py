@@ -3,8 +3,7 @@
 from django.db import DatabaseError
 
 from games.common import outages, rate_limits
-from games.common.outages import is_disk_full
-from games.common.process import this_worker
+from games.common.outages import is_disk_full, this_worker
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites
 from games.live.threads import background, in_cache, ordered_writes
@@ -23,10 +22,8 @@ from games.tables.snapshot import Table, find_game, require_own_table
 
 class TableConsumer(PlayerConsumer):
     room: Room
-    shown_screen: Screen | None = None
-    shown_aside: str | None = None
-    shown_chat: str | None = None
-    _shown_watchers: str | None = None
+    _screen: Screen | None = None
+    _chat: ChatPane | None = None
     _was_disk_full = False
 
     async def open_page(self) -> bool:
@@ -47,32 +44,27 @@ class TableConsumer(PlayerConsumer):
     async def show(self) -> None:
         if page := self.room.pages.latest(self.changed):
             await self._show_page(page)
-            if chat := self.room.chats.latest(self.changed):
+            if (chat := self.room.chats.latest(self.changed)) and chat is not self._chat:
                 await self._show_chat(chat)
             if self._was_disk_full != this_worker.is_disk_full:
                 self._was_disk_full = this_worker.is_disk_full
                 await self.out.tell("trouble", reason=outages.disk_is_full() if self._was_disk_full else "")
 
     async def _show_page(self, page: TablePage) -> None:
-        if self.shown_screen is not page.screen:
-            self.shown_screen, game = page.screen, page.screen.table.game
+        if self._screen is not page.screen:
+            self._screen, game = page.screen, page.screen.table.game
             await self.out.tell_html("page", *page.parts, version=game.version, position=game.position_version)
-        if self.shown_aside != page.aside:
-            self.shown_aside = page.aside
-            await self.out.tell_html("aside", page.aside)
+        await self.out.tell_if_new("aside", page.aside)
 
     async def _show_chat(self, chat: ChatPane) -> None:
         # Here and not on entering, since a player who gives up their seat may stay and read on.
-        if chat.is_unlisted and self.shown_chat is not chat.messages:
+        if chat.is_unlisted:
             audience = await ordered_writes.run(let_in, self.room.table, self.player)
             if not audience.includes(self.player_id):
                 return
-        before, self.shown_chat = self.shown_chat, chat.messages
-        if chat.messages != before:
-            await self.out.tell_html("chat", chat.messages)
-        if chat.watchers != self._shown_watchers:
-            self._shown_watchers = chat.watchers
-            await self.out.tell_html("watchers", chat.watchers)
+        self._chat = chat
+        await self.out.tell_if_new("chat", chat.messages)
+        await self.out.tell_if_new("watchers", chat.watchers)
 
     async def beat(self, **fields: int) -> None:
         await super().beat(version=self.room.table.game.version)
@@ -86,7 +78,7 @@ class TableConsumer(PlayerConsumer):
 
     def _show_afresh(self) -> None:
         if self.out.is_open:
-            self.shown_screen = None
+            self._screen = None
             self.room.show_to(self.changed, self.viewer)
 
     async def hear(self, text: str | None) -> None:

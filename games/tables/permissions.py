@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.locks import lock_player
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Block, Game, Member, Player, Seat, Status
 from games.models.names import look_alike
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
@@ -42,8 +42,7 @@ def require_distinct(table: Table, name: str, *, besides: Seat | None = None) ->
     """For a name that is not the site's to keep apart: a guest's, or that of someone for whom a seat is kept."""
     for taken in [seat.short_name for seat in table.seats if seat != besides]:
         if look_alike(name, taken):
-            reason = _("Someone at this table is already called %(name)s. Try adding an initial.")
-            raise Refusal(reason % {"name": taken})
+            raise Refusal(_("Someone at this table is already called %(name)s. Try adding an initial."), name=taken)
 
 
 def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
@@ -117,7 +116,7 @@ def require_room_for_another(player: Player) -> None:
     put_by = mine.kept().filter(Q(status=Status.PAUSED) | Q(touched_at__lt=timezone.now() - PUT_BY_AFTER))
     if mine.exclude(pk__in=put_by).count() >= MAX_OPEN_TABLES:
         reason = _("You are already at %(most)d tables, which is the limit. Finish or leave one of them first.")
-        raise Refusal(reason % {"most": MAX_OPEN_TABLES})
+        raise Refusal(reason, most=MAX_OPEN_TABLES)
 
 
 def link_invites(game: Game) -> bool:
@@ -134,15 +133,14 @@ def why_no_sharing(table: Table) -> str:
 
 
 def require_sharing(table: Table) -> None:
-    if reason := why_no_sharing(table):
-        raise Refusal(reason)
+    refuse_if(why_no_sharing(table))
 
 
 def require_may_share_device(person: Player) -> None:
     """Or whoever reset the carer's password would see a hand that is being played on another device."""
     if person.is_link_withheld and person.link_used_at:
         reason = _("Since your password was reset, %(name)s needs a new link before playing on your device.")
-        raise Refusal(reason % {"name": person})
+        raise Refusal(reason, name=person)
 
 
 def can_be_asked_for(table: Table, seat: Seat) -> bool:

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.common.locks import upsert
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.models import Presence, Seat, Status, Worker
 from games.tables.changes import presence_changed
 from games.tables.snapshot import Table

@@ -12,8 +12,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from games.bots import pool
-from games.common.outages import is_disk_full, log_failure
-from games.common.process import this_worker
+from games.common.outages import is_disk_full, log_failure, this_worker
 from games.live import tasks
 from games.live.broadcasts import Listener
 from games.live.feeds import Feed

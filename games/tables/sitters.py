@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from games.common.http import signed_in
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Act, Game, Kind, Player, Seat
 from games.models.tables import OPEN
 from games.players.logins import login_changed
@@ -102,8 +102,7 @@ def rename_guest(guest: Player, name: str) -> None:
 def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
     """The same row, so every seat, score and sanction stays. `name` must be valid. Raises Refusal if it is taken."""
     lock_for_change(guest)
-    if reason := Player.objects.why_taken(name):
-        raise Refusal(reason)
+    refuse_if(Player.objects.why_taken(name))
     if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):
         raise Refusal(_("That guest already has an account."))
     guest.username, guest.guest_name, guest.kind = name, "", kind

@@ -96,7 +96,7 @@ class Table:
     def hosts_in_line(self) -> list[int]:
         """The host, and then the others who are still playing on a device of their own."""
         staying = [seat.player for seat in self.seats if seat.player and not (seat.has_left or seat.device_id)]
-        able = [each.pk for each in staying if not (each.is_deleted or (each.is_guest and each.carer_id))]
+        able = [each.pk for each in staying if each.has_own_device and not each.is_deleted]
         return sorted(able, key=lambda pk: pk != self.game.host_id)
 
     @property
@@ -134,10 +134,8 @@ def current_version(game_id: int) -> int:
 def load_table(game_id: int) -> Table:
     while True:
         game = Game.objects.get(pk=game_id)
-        seats, is_waiting = (
-            list(Seat.objects.filter(game=game_id).select_related("player")),
-            game.status == Status.WAITING,
-        )
+        seats = list(Seat.objects.filter(game=game_id).select_related("player"))
+        is_waiting = game.status == Status.WAITING
         barred = frozenset(game.barred.values_list("pk", flat=True) if is_waiting else ())
         is_rematch = is_waiting and Game.objects.filter(rematch=game_id).exists()
         invited = tuple(game.invited.order_by("pk")) if is_rematch else ()

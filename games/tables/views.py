@@ -7,7 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.formats import whole_number
+from games.common.forms import refusal_as_error
+from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites
 from games.engine import Play
@@ -19,26 +21,16 @@ from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
 from games.players.words import MAX_TYPED, valid_name
 from games.rules.forms import NewTableForm, TableRulesForm
-from games.tables import actions
+from games.tables import actions, permissions
 from games.tables.actions import Action, from_form
 from games.tables.chat.messages import let_in
-from games.tables.permissions import (
-    link_invites,
-    needed_to_chat,
-    needed_to_sit,
-    require_host,
-    require_seat,
-    require_sharing,
-    require_taken,
-    require_waiting,
-)
 from games.tables.play.hints import allow_hint, hint_for, view_for_hint
 from games.tables.presence import company_at
 from games.tables.render.chat import LiveChat
 from games.tables.render.screen import Screen
 from games.tables.render.viewer import Reader, WaysIn, load_viewer, ways_in
 from games.tables.render.waiting import invitation
-from games.tables.seating import arranging, devices, lobby
+from games.tables.seating import devices, lobby
 from games.tables.sitters import as_player, change_own_name, change_settings
 from games.tables.snapshot import Table, load_table, look_up_code
 
@@ -85,7 +77,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "stage": screen.stage,
         "viewer": viewer,
         "chat": chat.messages,
-        "why_silent": player and why_not(player, *needed_to_chat(table.game)),
+        "why_silent": player and why_not(player, *permissions.needed_to_chat(table.game)),
         "watchers": chat.watchers,
         "phrases": PHRASES,
         "invitation": invitation(table),
@@ -103,19 +95,12 @@ def _give_hint(request: HttpRequest, table: Table, player: Player) -> None:
 
 @login_required
 def new_table(request: PlayerRequest) -> HttpResponse:
-    form = NewTableForm(request.POST if request.method == "POST" else None, initial=request.user.table_choices)
+    form = NewTableForm(posted(request), initial=request.user.table_choices)
     if form.offering(request.user).is_valid():
         with refusal_as_message(request):
             with form.saving_rules():
-                table = lobby.open_table(
-                    request.user,
-                    form.cleaned_data["preset"],
-                    house_rules=form.house_rules,
-                    capacity=form.cleaned_data["capacity"],
-                    is_public=form.cleaned_data["is_public"],
-                    is_rated=form.cleaned_data["is_rated"],
-                    clock_seconds=form.cleaned_data["clock_seconds"],
-                )
+                kind = {name: form.cleaned_data[name] for name in ("is_public", "is_rated")}
+                table = lobby.open_table(request.user, **form.terms, **kind)
             change_settings(request.user, table_choices=form.choices)
             return redirect(table.game)
     return render(request, "tables/seating/new_table.html", {"form": form})
@@ -134,40 +119,28 @@ def find_table(request: HttpRequest) -> HttpResponse:
 def table_rules(request: PlayerRequest, code: str) -> HttpResponse:
     table = table_or_404(request, code)
     with refusal_as_message(request):
-        require_host(table, request.user)
-        form = TableRulesForm(table.game, request.POST if request.method == "POST" else None).offering(request.user)
-        if not (form.is_valid() and _save(form, table, request.user)):
+        permissions.require_host(table, request.user)
+        form = TableRulesForm(table.game, posted(request)).offering(request.user)
+        if form.is_valid():
+            with refusal_as_error(form, "capacity"), form.saving_rules():
+                lobby.change_rules(table, request.user, **form.terms)
+        if not form.is_valid():
             return render(request, "tables/seating/new_table.html", {"form": form, "game": table.game})
     return redirect(table.game)
-
-
-def _save(form: TableRulesForm, table: Table, host: Player) -> bool:
-    chosen = form.cleaned_data
-    try:
-        with form.saving_rules():
-            arranging.change_rules(
-                table,
-                host,
-                chosen["preset"],
-                house_rules=form.house_rules,
-                capacity=chosen["capacity"],
-                clock_seconds=chosen["clock_seconds"],
-            )
-    except Refusal as refusal:
-        form.add_error("capacity", str(refusal))
-    return not form.errors
 
 
 def arrive(request: HttpRequest, table: Table) -> HttpResponse:
     """Take a free seat, or with `ask` in the form, ask for another or for the chat."""
     if (seated := signed_in(request)) and table.seat_of(seated.pk):
-        if seated.is_guest and not seated.guest_name:  # They began with "Play bots now".
+        if seated.is_nameless:  # They began with "Play bots now".
             with refusal_as_message(request):
                 change_own_name(seated, request.POST.get("guest_name", ""))
         return redirect(table.game)
     action = Action("ask", request.POST["ask"], "") if "ask" in request.POST else Action("join", "", "")
     try:
-        with as_player(request, _name(request, table, action), is_invited=link_invites(table.game)) as player:
+        with as_player(
+            request, _name(request, table, action), is_invited=permissions.link_invites(table.game)
+        ) as player:
             actions.perform(table, player, action)
     except Refusal as refusal:
         return join_page(request, load_table(table.game.pk), refusal)
@@ -181,7 +154,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
         return ""
     if "guest_name" in request.POST:
         return valid_name(request.POST["guest_name"])
-    seat = require_taken(table, action.number) if action.value else None
+    seat = permissions.require_taken(table, action.number) if action.value else None
     claimed = seat.short_name if seat and (seat.kept_for or seat.player_id) else ""
     return player.guest_name if player and player.guest_name else valid_name(claimed)
 
@@ -189,7 +162,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
 def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:
     player, game = signed_in(request), table.game
     viewer = load_viewer(player, "")
-    kept_out, is_for_chat = why_not(player, *needed_to_sit(game)), "chat" in request.GET
+    kept_out, is_for_chat = why_not(player, *permissions.needed_to_sit(game)), "chat" in request.GET
     context = {
         "game": game,
         "code": game.code,
@@ -201,7 +174,7 @@ def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None
         "needs_name": player is None or player.is_guest,
         "name": request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED],
         "has_free_seat": game.status == Status.WAITING and table.free_seats > 0 and not (kept_out or is_for_chat),
-        "can_ask_for_chat": link_invites(game) and not may(player, Can.LISTEN_IN),
+        "can_ask_for_chat": permissions.link_invites(game) and not may(player, Can.LISTEN_IN),
     }
     return render(request, "tables/seating/join.html", context, status=429 if isinstance(refusal, TooMany) else 200)
 
@@ -217,9 +190,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def share_device(request: PlayerRequest, code: str) -> HttpResponse:
     table, owner = table_or_404(request, code), request.user
     with refusal_as_message(request):
-        require_waiting(table)
-        require_seat(table, owner)
-        require_sharing(table)
+        permissions.require_waiting(table)
+        permissions.require_seat(table, owner)
+        permissions.require_sharing(table)
         error = None
         if request.method == "POST":
             try:
@@ -234,16 +207,16 @@ def share_device(request: PlayerRequest, code: str) -> HttpResponse:
             "error": error,
             "name": request.POST.get("name", "")[:MAX_TYPED],
             "seated": table.seats_at(owner.pk),
-            "others": [each for each in others if may(each, *needed_to_sit(table.game))],
+            "others": [each for each in others if may(each, *permissions.needed_to_sit(table.game))],
         }
         return render(request, "tables/seating/share_device.html", context)
     return redirect(table.game)
 
 
 def _seat_beside(request: PlayerRequest, table: Table) -> Table:
-    owner, chosen = request.user, request.POST.get("person", "")
-    if chosen.isascii() and chosen.isdecimal():
-        return devices.seat_beside(table, owner, get_object_or_404(owner.dependants, pk=chosen[:18]))
+    owner, chosen = request.user, whole_number(request.POST.get("person", ""))
+    if chosen is not None:
+        return devices.seat_beside(table, owner, get_object_or_404(owner.dependants, pk=chosen))
     with guest_brought_by(request, owner, valid_name(request.POST.get("name", ""))) as person:
         return devices.seat_beside(table, owner, person)
 
@@ -252,7 +225,7 @@ def _seat_beside(request: PlayerRequest, table: Table) -> Table:
 def keep_seat(request: PlayerRequest, code: str) -> HttpResponse:
     table, typed = table_or_404(request, code), request.POST.get("name", "")[:MAX_TYPED]
     with refusal_as_message(request):
-        require_host(table, request.user)
+        permissions.require_host(table, request.user)
         error = None
         if request.method == "POST":
             try:

@@ -95,7 +95,7 @@ def test_only_a_voided_game_is_marked_and_voiding_is_not_playing(browse, ada, bo
     Game.objects.update(touched_at=timezone.now() - timedelta(days=40))
     games.set_void(ruling, old, is_void=True)
     listed = Page(browse(mod).get("/admin/games/game/"))
-    assert (listed.texts(".field-voided"), listed.has("#result_list img")) == (["-", "Voided"], False)
+    assert (listed.texts(".field-is_void"), listed.has("#result_list img")) == (["-", "Voided"], False)
     assert not Page(browse(mod).get("/admin/games/game/?show=today")).has("#result_list")
 
 

@@ -20,7 +20,7 @@ from games.accounts import deletion, merging
 from games.accounts.download import everything_about
 from games.accounts.forms import DeleteAccountForm, EmailForm, NameTaken, NewPasswordForm, SettingsForm, SignupForm
 from games.accounts.services import change_email, may_sign_up
-from games.common.http import PlayerRequest, json_download, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, json_download, posted, refusal_as_message, signed_in
 from games.common.refusals import Refusal
 from games.models import Kind, Player, Status
 from games.players.logins import login_changed
@@ -185,7 +185,7 @@ def delete(request: PlayerRequest) -> HttpResponse:
     if reason := why_not(request.user, Can.DELETE_ACCOUNT):
         messages.error(request, reason)
         return redirect("account")
-    form = DeleteAccountForm(request.user, request.POST if request.method == "POST" else None)
+    form = DeleteAccountForm(request.user, posted(request))
     if form.is_valid():
         deletion.delete_account(request.user)
         auth.logout(request)

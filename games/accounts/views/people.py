@@ -17,11 +17,10 @@ from games.accounts.download import everything_about
 from games.accounts.forms import AddForm, CareForm, TakeOverForm
 from games.accounts.services import why_no_new_link
 from games.accounts.views.account import after_sign_in
-from games.common.http import PlayerRequest, json_download, refusal_as_message, signed_in
-from games.common.refusals import Refusal
+from games.common.forms import refusal_as_error
+from games.common.http import PlayerRequest, json_download, posted, refusal_as_message, signed_in
 from games.common.site import address_for_invites, qr_code
-from games.history import queries
-from games.history.queries import games_played, results, with_games
+from games.history.queries import results, summary, with_games
 from games.models import Player
 from games.players.permissions import Can, may
 
@@ -31,7 +30,7 @@ RECENT_GAMES = 20
 @login_required
 @rate_limit(action="signup")  # type: ignore[untyped-decorator]
 def people_page(request: PlayerRequest) -> HttpResponse:
-    form = AddForm(request.POST if request.method == "POST" else None)
+    form = AddForm(posted(request))
     if added := _add(request.user, form):
         return redirect("person", added.pk)
     return render(
@@ -40,23 +39,17 @@ def people_page(request: PlayerRequest) -> HttpResponse:
 
 
 def _add(carer: Player, form: AddForm, guest: Player | None = None) -> Player | None:
-    try:
+    with refusal_as_error(form, "name"):
         return people.add(carer, **form.cleaned_data, guest=guest) if form.is_valid() else None
-    except Refusal as refusal:
-        form.add_error("name", str(refusal))
-        return None
+    return None
 
 
 @login_required
 def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
     carer = request.user
     person = get_object_or_404(carer.dependants, pk=person_id)
-    posted = request.POST if "save" in request.POST else None
-    form: AddForm | CareForm
-    if person.is_guest:
-        form = AddForm(posted, initial={"name": person.name})
-    else:
-        form = CareForm(posted, initial={name: getattr(person, name) for name in CareForm.base_fields})
+    kind: type[AddForm | CareForm] = AddForm if person.is_guest else CareForm
+    form = kind(posted(request, "save"), initial={name: getattr(person, name) for name in kind.base_fields})
     with refusal_as_message(request):
         if "remove" in request.POST and "is_sure" in request.POST:
             name = str(person)
@@ -81,16 +74,13 @@ def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(carer.dependants, pk=person_id)  # It may have just been taken over.
     has_link = not (person.is_guest or person.is_link_withheld)
     link = address_for_invites(request) + people.link_for(person) if has_link else ""
-    figures = queries.figures(person)
     context = {
         "person": person,
         "form": form,
         "link": link,
         "qr_code": link and qr_code(link),
         "why_no_new_link": person.is_link_withheld and why_no_new_link(person),
-        "figures": figures,
-        "played": games_played(person),
-        "like": next(iter(figures.tallies), None),
+        **summary(person),
         "results": with_games(results(person)[:RECENT_GAMES]),
     }
     return render(request, "accounts/people/person.html", context)
@@ -123,7 +113,7 @@ def take_over(request: PlayerRequest) -> Any:
     if person.is_guest:
         return redirect("account_signup")
     reason = people.why_no_takeover(person)
-    form = TakeOverForm(user=person, data=request.POST if request.method == "POST" else None)
+    form = TakeOverForm(user=person, data=posted(request))
     if not reason and form.is_valid():
         with refusal_as_message(request):
             people.take_over(person, make_password(form.cleaned_data["password1"]))

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper, can_bring_in
 from games.clubs.services import members, placings
-from games.common.locks import lock_results, lock_site
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Outdated, Refusal
 from games.engine import Rules
 from games.models import Act, Block, Club, ClubGame, Game, Member, Player
 from games.models.clubs import MAX_TITLE_LENGTH, new_token
@@ -46,7 +46,7 @@ def bring_in(club: Club, keeper: Player, game: Game) -> None:
             with suppress(Refusal):  # A limit of theirs must not keep the others out.
                 is_mine = player.carer_id == keeper.pk
                 members.enrol(club, player, Member.Status.ACTIVE if is_mine else Member.Status.INVITED)
-        lock_results()
+        lock_site("results")
         game.refresh_from_db()
         placings.recount([ClubGame.objects.create(club=club, game=game)])
 
@@ -87,16 +87,16 @@ def open_season(club: Club, keeper: Player, name: str, first_day: date | None = 
         opened_at = datetime.combine(first_day or today, time(), club.zone)
         if seasons:
             if (last_closed := seasons[0].closed_at) is None:
-                raise Refusal(_("Close %(season)s first.") % {"season": seasons[0]})
+                raise Refusal(_("Close %(season)s first."), season=seasons[0])
             if opened_at.date() < timezone.localdate(last_closed, club.zone):
-                raise Refusal(_("That day was in %(season)s. Seasons cannot overlap.") % {"season": seasons[0]})
+                raise Refusal(_("That day was in %(season)s. Seasons cannot overlap."), season=seasons[0])
             opened_at = max(opened_at, last_closed)
         if first_day and first_day > today:
             raise Refusal(_("A season cannot begin later than today."))
         if name_key(name) in (name_key(season.name) for season in seasons):
             raise Refusal(_("An earlier season has that name."))
         if len(seasons) >= MAX_SEASONS:
-            raise Refusal(_("A club can have at most %(most)d seasons.") % {"most": MAX_SEASONS})
+            raise Refusal(_("A club can have at most %(most)d seasons."), most=MAX_SEASONS)
         club.seasons.create(name=name, opened_at=opened_at)
 
 
@@ -104,7 +104,7 @@ def close_season(club: Club, keeper: Player, season_id: int) -> None:
     with as_keeper(club, keeper):
         frozen = {"ranking": club.ranking, "min_games": club.min_games}
         if not club.seasons.filter(pk=season_id, closed_at=None).update(closed_at=timezone.now(), **frozen):
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
 
 
 def reopen_season(club: Club, keeper: Player, season_id: int) -> None:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import as_keeper
 from games.clubs.queries import can_be_drawn
 from games.clubs.services import play
-from games.common.refusals import Refusal
+from games.common.refusals import Outdated, Refusal
 from games.engine.rules import MIN_PLAYERS
 from games.models import Closing, Club, ClubGame, Evening, Game, Member, Player, Seat
 from games.players.logins import login_changed
@@ -34,12 +34,12 @@ def draw_tables(
     with as_keeper(club, keeper):
         evening = club.evenings.under_way().first()
         if after_draw != (evening.draws if evening else 0):
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
         evening = evening or club.evenings.create(table_size=table_size)
         if _in_play(evening).exists():
             raise Refusal(_("Some tables are still playing. Wait for them, or finish them where they stand."))
         if evening.draws >= MAX_DRAWS:
-            raise Refusal(_("An evening can have at most %(most)d games.") % {"most": MAX_DRAWS})
+            raise Refusal(_("An evening can have at most %(most)d games."), most=MAX_DRAWS)
         here = _tick(evening, member_ids)
         able = {player.pk: player for player in Player.objects.filter(memberships__in=here) if _can_sit(player)}
         _require_tables(club, len(able), table_size)
@@ -68,7 +68,7 @@ def finish_tables(club: Club, keeper: Player, evening_id: int, after_draw: int) 
     """Each counts its finished rounds, as if its players had agreed to finish there."""
     with as_keeper(club, keeper):
         if (evening := _under_way(club, evening_id)).draws != after_draw:
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
         # All their locks first, since the first to end takes the results' lock, which the others may be waiting for.
         for game_id in list(_in_play(evening).select_for_update(no_key=True, of=["self"])):
             with changing(load_table(game_id)) as table:
@@ -115,7 +115,7 @@ def _require_tables(club: Club, people: int, table_size: int) -> None:
         raise Refusal(_("Tick at least two people who can play."))
     if (largest := table_sizes(people, table_size)[0]) > club.rules.max_players:
         reason = _("That makes a table of %(size)d, and the club’s rules seat at most %(most)d.")
-        raise Refusal(reason % {"size": largest, "most": club.rules.max_players})
+        raise Refusal(reason, size=largest, most=club.rules.max_players)
 
 
 def _earlier_tables(evening: Evening) -> list[list[int]]:

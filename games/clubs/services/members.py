@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import as_keeper, as_member, changing_club
 from games.clubs.queries import companions
 from games.clubs.services import play
-from games.common.locks import lock_results
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
 from games.models import Club, Evening, Kind, Member, Placing, Player
 from games.players.logins import login_changed
@@ -49,7 +49,7 @@ def add(club: Club, keeper: Player, person: Player) -> None:
 def invite_companion(club: Club, keeper: Player, player_id: int) -> None:
     with as_keeper(club, keeper):
         if (person := companions(club).filter(pk=player_id).first()) is None:
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
         enrol(club, person, _Status.INVITED)
 
 
@@ -96,7 +96,7 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         if not is_keeper:
             _require_another_keeper(member)
         elif not may(member.person, Can.KEEP_CLUB):
-            raise Refusal(_("%(name)s has no account of their own.") % {"name": member})
+            raise Refusal(_("%(name)s has no account of their own."), name=member)
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
 
 
@@ -105,11 +105,9 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
 
 def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> None:
     if club.members.current().exclude(player=player).count() >= MAX_MEMBERS:
-        raise Refusal(_("A club can have at most %(most)d members.") % {"most": MAX_MEMBERS})
+        raise Refusal(_("A club can have at most %(most)d members."), most=MAX_MEMBERS)
     if player.memberships.active().filter(club__is_closed=False).exclude(club=club).count() >= MAX_CLUBS:
-        raise Refusal(
-            _("%(name)s is already in %(most)d clubs, which is the limit.") % {"name": player, "most": MAX_CLUBS}
-        )
+        raise Refusal(_("%(name)s is already in %(most)d clubs, which is the limit."), name=player, most=MAX_CLUBS)
     if player.is_guest:
         require_distinct_in_club(club, player, player.name)
     member, is_new = club.members.update_or_create(player=player, defaults={"status": status, **fields})
@@ -122,7 +120,7 @@ def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> 
 
 def _claim_placings(member: Member) -> None:
     """Those of games that they played at the club's tables before they were in it."""
-    lock_results()  # Or a game that is ending could miss them.
+    lock_site("results")  # Or a game that is ending could miss them.
     Placing.objects.filter(club=member.club_id, player=member.player_id, is_real=False).update(member=member)
 
 
@@ -135,7 +133,7 @@ def drop(player: Player) -> None:
         if not club.members.filter(is_keeper=True).exists():
             adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
             # One who can sign in, if there is one, and best of all with an account of their own.
-            able = [each for each in adults.order_by("joined_at") if each.has_own_device]
+            able = [each for each in adults.order_by("joined_at") if each.person.has_own_device]
             if heir := max(able, key=lambda each: may(each.person, Can.KEEP_CLUB), default=None):
                 club.members.filter(pk=heir.pk).update(is_keeper=True)
             else:
@@ -162,7 +160,7 @@ def hand_on(guest: Player, account: Player) -> None:
 def _find(club: Club, member_id: int, *statuses: str) -> Member:
     member = club.members.filter(pk=member_id, status__in=statuses, player__is_deleted=False, merged_into=None).first()
     if member is None:
-        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        raise Outdated
     return member
 
 
@@ -179,7 +177,7 @@ def _go(member: Member, status: Member.Status) -> None:
 
 
 def _delete(club: Club) -> None:
-    lock_results()  # Or a game that is ending could add to it.
+    lock_site("results")  # Or a game that is ending could add to it.
     club.delete()
 
 

@@ -1,15 +1,14 @@
-"""Working out what each seat got out of a club's game. Call under `lock_results`, but for `leave_out`."""
+"""Working out what each seat got out of a club's game. Call under the results' lock, but for `leave_out`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper
-from games.common.locks import lock_results
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Outdated
 from games.live import broadcasts
 from games.models import Club, ClubGame, Game, Member, Placing, Player, Score, Seat, Status
 from games.results.outcome import Finish
@@ -29,10 +28,10 @@ class Line(NamedTuple):
 
 def leave_out(club: Club, keeper: Player, entry_id: int, *, is_left_out: bool) -> None:
     with as_keeper(club, keeper):
-        lock_results()
+        lock_site("results")
         entry = club.games.filter(pk=entry_id, ended_at__isnull=False).first()
         if entry is None:
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
         entry.left_out_by = keeper if is_left_out else None
         entry.save(update_fields=["left_out_by"])
         entry.placings.exclude(place=None).update(counts=entry.counts)

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.clubs.permissions import as_member
-from games.clubs.queries import GONE_AFTER, OpenTable, open_tables
+from games.clubs.queries import GONE_AFTER, OpenTable, clubs_of, open_tables
 from games.common.refusals import Refusal
 from games.models import Closing, Club, ClubGame, Evening, Game, Player, Status
 from games.models.tables import LIVE
@@ -44,8 +44,7 @@ def play(club: Club, player: Player) -> Game | Evening:
 
 def instead_of_rematch(game: Game, player: Player) -> Game | Evening | None:
     """Where the rest of the club is going, if a rematch would part a member from them."""
-    clubs = Club.objects.filter(games__game=game, members__in=player.memberships.active(), is_closed=False)
-    for club in clubs:
+    for club in clubs_of(player).filter(games__game=game):
         gathering = [table.listing.game.pk for table in open_tables([club.pk]) if table.gathered]
         if club.evenings.under_way().exists() or (gathering and game.rematch_id not in gathering):
             return play(club, player)
@@ -92,10 +91,8 @@ def _take_seat(open_table: OpenTable, player: Player) -> bool:
         return True
     if game.status != Status.WAITING:
         return False
-    if (
-        table.is_rematch and not table.free_seats and game.capacity < game.rules.max_players
-    ):  # It was made for the last game's players.
-        with changing(table) as table:
+    if table.is_rematch and not table.free_seats and game.capacity < game.rules.max_players:
+        with changing(table) as table:  # It was made for the last game's players.
             table.game.capacity += 1
     if table.free_seats > 0:
         lobby.join(table, player, may_share_name=True)

@@ -18,7 +18,7 @@ from games.clubs.queries import companions, everyone, open_tables, with_figures
 from games.clubs.services import clubs, members, play
 from games.clubs.standings import periods, standings, trophy
 from games.common import zones
-from games.common.http import PlayerRequest, download, posted_id, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, download, posted, posted_id, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites, qr_code
 from games.engine import Rules
@@ -45,9 +45,7 @@ def new_club(request: PlayerRequest) -> HttpResponse:
     if game and not can_bring_in(game, player):
         messages.error(request, _("A club can be made only of a finished game that you played in."))
         return redirect(game)
-    form = ClubForm(request.POST if request.method == "POST" else None, game, zones.of(request, player)).offering(
-        player
-    )
+    form = ClubForm(posted(request), game, zones.of(request, player)).offering(player)
     if form.is_valid():
         with refusal_as_message(request), form.saving_rules():
             club = clubs.make(player, **form.settings)
@@ -101,7 +99,7 @@ def _as_chosen(club: Club) -> Rules:
 
 @for_keepers
 def settings(request: PlayerRequest, me: Member) -> HttpResponse:
-    form = ClubForm(request.POST if request.method == "POST" else None, me.club, me.club.time_zone)
+    form = ClubForm(posted(request), me.club, me.club.time_zone)
     form.offering(request.user)
     if form.is_valid():
         with refusal_as_message(request):
@@ -201,8 +199,8 @@ def _manage(request: PlayerRequest, me: Member) -> None:
 @for_keepers
 def seasons(request: PlayerRequest, me: Member) -> HttpResponse:
     club, keeper = me.club, request.user
-    ranking = RankingForm(request.POST if "rank" in request.POST else None, initial=vars(club))
-    opening = SeasonForm(request.POST if "open" in request.POST else None)
+    ranking = RankingForm(posted(request, "rank"), initial=vars(club))
+    opening = SeasonForm(posted(request, "open"))
     with refusal_as_message(request):
         if ranking.is_valid():
             clubs.set_ranking(club, keeper, **ranking.cleaned_data)

@@ -15,7 +15,7 @@ from games.clubs.queries import can_be_drawn, open_tables
 from games.clubs.services import evenings
 from games.clubs.views.club import show
 from games.common.formats import listed
-from games.common.http import PlayerRequest, posted_id, posted_ids, refusal_as_message
+from games.common.http import PlayerRequest, posted, posted_id, posted_ids, refusal_as_message
 from games.models import Evening, Member
 
 USUAL_TABLE = 4
@@ -28,7 +28,7 @@ def new_evening(request: PlayerRequest, me: Member) -> HttpResponse:
     if under_way := club.evenings.under_way().first():
         return redirect(under_way)
     initial = {"table_size": min(USUAL_TABLE, club.rules.max_players), "after_draw": 0}
-    form = DrawForm(club, request.POST if request.method == "POST" else None, initial=initial)
+    form = DrawForm(club, posted(request), initial=initial)
     if form.is_valid():
         with refusal_as_message(request):
             return redirect(_draw(request, me, form))

@@ -4,10 +4,10 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 
 from games.clubs.services import placings
-from games.common.locks import lock_results
+from games.common.locks import lock_site
 from games.models import Pad, Player, Result
 from games.pads.services import results
-from games.results import ratings, sums
+from games.results import sums
 
 
 class Command(BaseCommand):
@@ -21,8 +21,8 @@ class Command(BaseCommand):
 @transaction.atomic
 def rebuild() -> None:
     """Every rating, sum and placing again, from the results and the pads alone."""
-    lock_results()
+    lock_site("results")
     sums.recount(Player.objects.all())
-    ratings.rate_from(0)
+    sums.rate_from(0)
     placings.rebuild()
     results.recount(Pad.objects.all())

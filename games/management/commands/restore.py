@@ -14,19 +14,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.common.outages import is_disk_full
 from games.hosting import backup_files, backups, copying, drafts
-from games.management.restoring import (
-    Identity,
-    changing_over,
-    copy_with_log,
-    database_in,
-    identity_of,
-    installed,
-    is_own_damaged,
-    require_usable,
-    restoring_alone,
-    set_own_aside,
-    was_cut_short,
-)
+from games.management import restoring
 from games.management.serving import tidily_if_stopped
 from games.models import Player
 
@@ -40,12 +28,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         file = options["file"].expanduser()
-        with tidily_if_stopped(), restoring_alone(), drafts.folder_in(settings.DATA_DIR) as folder:
+        with tidily_if_stopped(), restoring.restoring_alone(), drafts.folder_in(settings.DATA_DIR) as folder:
             try:
-                file = database_in(file) if file.is_dir() else file
+                file = restoring.database_in(file) if file.is_dir() else file
                 # A copy, since an older backup must be migrated, and the original should stay as it is.
-                copy, is_log_whole = copy_with_log(file, folder)
-                identity = self.restore(file, copy, may_replace=options["replace"] or was_cut_short())
+                copy, is_log_whole = restoring.copy_with_log(file, folder)
+                identity = self.restore(file, copy, may_replace=options["replace"] or restoring.was_cut_short())
             except backups.BackupFailed as error:
                 raise CommandError(f"Nothing was restored, since this site must be backed up first: {error}.") from None
             except (OSError, DatabaseError, sqlite3.Error, copying.LaterVersion) as error:
@@ -64,29 +52,29 @@ class Command(BaseCommand):
         if not is_log_whole:
             raise CommandError(f"{file}-wal is damaged part of the way through, so its later changes are lost.")
 
-    def restore(self, file: Path, copy: Path, *, may_replace: bool) -> Identity:
+    def restore(self, file: Path, copy: Path, *, may_replace: bool) -> restoring.Identity:
         with copying.opened(copy) as source:
             if not any(app == "games" for app, _name in copying.loader_for(source).applied_migrations):
                 raise CommandError(f"{file} is not a Chicken Foot backup.")
-            identity = identity_of(file, copy, source)
-            require_usable(identity)
+            identity = restoring.identity_of(file, copy, source)
+            restoring.require_usable(identity)
             self.make_way(may_replace=may_replace)
             call_command("migrate", interactive=False, verbosity=0)
             call_command("migrate", database=source.alias, interactive=False, verbosity=0)
             # The key changes as late as it can, and changes back if the commit fails.
             with ExitStack() as changeover, transaction.atomic():
                 _load(source)
-                changeover.enter_context(changing_over(file))
-                changeover.enter_context(installed(identity, copy.parent))
+                changeover.enter_context(restoring.changing_over(file))
+                changeover.enter_context(restoring.installed(identity, copy.parent))
         return identity
 
     def make_way(self, *, may_replace: bool) -> None:
         advice = "To keep a copy of it and restore over it, add --replace."
-        if is_own_damaged():
+        if restoring.is_own_damaged():
             if not may_replace:
                 raise CommandError(f"This site's database is damaged. {advice}")
-            self.stdout.write(f"The damaged database is kept in {set_own_aside()}")
-        elif backups.has_players() and not was_cut_short():  # The first try has kept it, under its own key.
+            self.stdout.write(f"The damaged database is kept in {restoring.set_own_aside()}")
+        elif backups.has_players() and not restoring.was_cut_short():  # The first try has kept it, under its own key.
             if not may_replace:
                 raise CommandError(f"This site already has players. {advice}")
             self.stdout.write(f"The site as it was is kept in {backups.keep(backup_files.BEFORE_RESTORE)}")

@@ -26,11 +26,13 @@ from games.tables.render.board import LIVE_FRAME, board_svg
 from games.tables.render.result import score_sheet
 from games.tables.snapshot import load_table, named_seats
 
+_VOIDED = mark(_("voided"), "is_void", _("Voided"))
+
 
 @admin.register(Game, site=site)
 class GameAdmin(Case):
     template = "moderation/admin/game.html"
-    list_display = ["table_code", "players", "status", "voided", "created_at", "touched_at"]
+    list_display = ["table_code", "players", "status", _VOIDED, "created_at", "touched_at"]
     search_fields = ["code"]
     search_help_text = _("Search by table code or by a player’s name.")
     list_filter = [
@@ -63,21 +65,13 @@ class GameAdmin(Case):
     def players(self, game: Game) -> str:
         return ", ".join(seat.name for seat in game.seats.all())
 
-    @admin.display(description=_("voided"), ordering="is_void")
-    def voided(self, game: Game) -> str:
-        return mark(game.is_void, _("Voided"))
-
-    def rulings(self, game: Game) -> QuerySet[LogEntry]:
-        return game.log.all()
-
-    def context(self, game: Game) -> dict[str, Any]:
+    def context(self, moderator: Player, game: Game) -> dict[str, Any]:
         table = load_table(game.pk)
         present = company_at(game.pk)
         context = {
             "game": table.game,
             "seats": [(seat, present.has(seat.player_id), seat == table.to_move) for seat in table.seats],
             "said": latest_messages(game.pk, with_hidden=True),
-            "log": game.log.select_related("moderator", "player", "game").order_by("-pk"),
             "moves": [
                 {"round": number, "name": table.seats[seat].name, "text": text, "by": by}
                 for number, seat, text, by in game.moves.values_list("round__number", "seat", "text", "by")
@@ -99,17 +93,16 @@ class GameAdmin(Case):
 @admin.register(Message, site=site)
 class MessageAdmin(Case):
     template = "moderation/admin/message.html"
-    list_display = ["__str__", "author", "game", "sent_at", "hidden"]
+    list_display = ["__str__", "author", "game", "sent_at", mark(_("hidden"), "is_hidden", _("Hidden"))]
     list_select_related = ["author", "game"]
     list_filter = ["is_hidden"]
     search_fields = ["text", "author__name_key"]
 
-    @admin.display(description=_("hidden"), ordering="is_hidden")
-    def hidden(self, message: Message) -> str:
-        return mark(message.is_hidden, _("Hidden"))
-
-    def context(self, message: Message) -> dict[str, Any]:
+    def context(self, moderator: Player, message: Message) -> dict[str, Any]:
         return {"said": [message], "game": message.game}
+
+    def rulings(self, message: Message) -> QuerySet[LogEntry]:
+        return LogEntry.objects.none()
 
     def conflict(self, moderator: Player, message: Message) -> str:
         return conflict(moderator, message.author, message.game)
@@ -121,7 +114,7 @@ class MessageAdmin(Case):
 @admin.register(Club, site=site)
 class ClubAdmin(Case):
     template = "moderation/admin/club.html"
-    list_display = ["name", "created_at", "closed"]
+    list_display = ["name", "created_at", mark(_("closed"), "is_closed", _("Closed"))]
     search_fields = ["name_key"]
     search_help_text = _("Search by its name, or by a member’s.")
 
@@ -131,22 +124,9 @@ class ClubAdmin(Case):
         theirs = Member.objects.active().filter(player__in=ever_called(key)).values("club")
         return queryset.filter(name_key__contains=key) | queryset.filter(pk__in=theirs), False
 
-    @admin.display(description=_("closed"), ordering="is_closed")
-    def closed(self, club: Club) -> str:
-        return mark(club.is_closed, _("Closed"))
-
-    def context(self, club: Club) -> dict[str, Any]:
-        return {
-            "club": club,
-            "members": [member for member in everyone(club) if member.is_active],
-            "log": self.rulings(club).select_related("moderator").order_by("-pk"),
-        }
-
-    def private_context(self, moderator: Player, club: Club) -> dict[str, Any]:
-        return {"reports": reports_for(moderator).filter(club=club).order_by("-pk")}
-
-    def rulings(self, club: Club) -> QuerySet[LogEntry]:
-        return club.log.all()
+    def context(self, moderator: Player, club: Club) -> dict[str, Any]:
+        members = [member for member in everyone(club) if member.is_active]
+        return {"club": club, "members": members, "reports": reports_for(moderator).filter(club=club).order_by("-pk")}
 
     def conflict(self, moderator: Player, club: Club) -> str:
         return conflict_over_club(moderator, club)
@@ -160,23 +140,15 @@ class ClubAdmin(Case):
 @admin.register(Pad, site=site)
 class PadAdmin(Case):
     template = "moderation/admin/pad.html"
-    list_display = ["__str__", "created_at", "hidden"]
+    list_display = ["__str__", "created_at", mark(_("hidden"), "is_hidden", _("Score pad hidden"))]
     search_fields = ["code"]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Pad], search_term: str) -> Any:
         code = tidy_code(search_term.rpartition("/pads/")[2])
         return queryset.filter(code=code) if search_term else queryset, False
 
-    @admin.display(description=_("hidden"), ordering="is_hidden")
-    def hidden(self, pad: Pad) -> str:
-        return mark(pad.is_hidden, _("Score pad hidden"))
-
-    def context(self, pad: Pad) -> dict[str, Any]:
-        log = self.rulings(pad).select_related("moderator", "player").order_by("-pk")
-        return {"pad": pad, "seats": scores_of(pad).seats, "log": log}
-
-    def rulings(self, pad: Pad) -> QuerySet[LogEntry]:
-        return pad.log.all()
+    def context(self, moderator: Player, pad: Pad) -> dict[str, Any]:
+        return {"pad": pad, "seats": scores_of(pad).seats}
 
     def conflict(self, moderator: Player, pad: Pad) -> str:
         return conflict_over_pad(moderator, pad)

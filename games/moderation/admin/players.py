@@ -21,28 +21,30 @@ from games.moderation.queries import ever_called, players_today
 from games.players.permissions import Can, may
 
 RECENT = 20
+_OWN_GAME = mark(_("note"), "is_own_game", _("ruled on their own game"))
 
 
-def record_of(player: Player) -> dict[str, Any]:
+def record_of(player: Player, moderator: Player) -> dict[str, Any]:
     """What a moderator should know of someone's past."""
     return {
         "player": player,
         "in_force": Sanction.objects.in_force().filter(player=player),
         "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
-        "reports": player.reports.order_by("-pk")[:RECENT],
+        "reports": reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT],
         "former_names": player.former_names.order_by("-pk"),
     }
-
-
-def reports_about(player: Player, moderator: Player) -> dict[str, Any]:
-    """Replaces those in `record_of`, which has even the ones that this moderator must not see."""
-    return {"reports": reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT]}
 
 
 @admin.register(Player, site=site)
 class PlayerAdmin(Case):
     template = "moderation/admin/player.html"
-    list_display = ["name", "date_joined", "without_account", "under_sanction", "staff"]
+    list_display = [
+        "name",
+        "date_joined",
+        "without_account",
+        "under_sanction",
+        mark(_("staff"), "is_staff", _("Staff")),
+    ]
     search_fields = ["name_key"]
     search_help_text = _("Search by name, or by a name that was changed.")
     list_filter = [
@@ -67,28 +69,18 @@ class PlayerAdmin(Case):
 
     @admin.display(description=_("kind"), ordering="kind")
     def without_account(self, player: Player) -> str:
-        return mark(not may(player, Can.USE_PASSWORD), player.get_kind_display())
-
-    @admin.display(description=_("staff"), ordering="is_staff")
-    def staff(self, player: Player) -> str:
-        return mark(player.is_staff, _("Staff"))
+        return "" if may(player, Can.USE_PASSWORD) else player.get_kind_display()
 
     @admin.display(description=_("Under sanction"))
     def under_sanction(self, player: Player) -> str:
         return ", ".join(str(kind.label) for kind in Restriction if player.restriction(kind))
 
-    def context(self, player: Player) -> dict[str, Any]:
+    def context(self, moderator: Player, player: Player) -> dict[str, Any]:
         return {
-            **record_of(player),
+            **record_of(player, moderator),
             "games": Game.objects.filter(seats__player=player).order_by("-pk")[:RECENT],
             "said": player.messages.select_related("author").order_by("-pk")[:RECENT],
         }
-
-    def private_context(self, moderator: Player, player: Player) -> dict[str, Any]:
-        return reports_about(player, moderator)
-
-    def rulings(self, player: Player) -> QuerySet[LogEntry]:
-        return player.log.all()
 
     def conflict(self, moderator: Player, player: Player) -> str:
         return conflict(moderator, player)
@@ -115,7 +107,7 @@ class SanctionAdmin(ReadOnly):
 
 @admin.register(LogEntry, site=site)
 class LogAdmin(ReadOnly):
-    list_display = ["made_at", "moderator", "act", "player", "game", "details", "reason", "own_game"]
+    list_display = ["made_at", "moderator", "act", "player", "game", "details", "reason", _OWN_GAME]
     list_display_links = None
     list_select_related = ["moderator", "player", "game", "club", "pad", "report__club", "report__pad"]
     list_filter = ["act", "made_at"]
@@ -125,7 +117,3 @@ class LogAdmin(ReadOnly):
     def details(self, entry: LogEntry) -> str:
         case = entry.report or entry
         return how_long(entry.until) if entry.until else entry.detail or str(case.club or case.pad or "")
-
-    @admin.display(description=_("note"))
-    def own_game(self, entry: LogEntry) -> str:
-        return mark(entry.is_own_game, _("ruled on their own game"))

@@ -52,9 +52,8 @@ def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
         return
     for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
         values = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
-        yield remedy_for(
-            f"lift-{sanction.pk}", _("Lift “%(sanction)s” (%(how_long)s)") % values, players.lift, sanction
-        )
+        label = _("Lift “%(sanction)s” (%(how_long)s)") % values
+        yield remedy_for(f"lift-{sanction.pk}", label, players.lift, sanction)
     if not may(player, Can.USE_PASSWORD):
         return
     label = _("Make a one-time password-reset link")
@@ -77,15 +76,9 @@ def for_game(moderator: Player, table: Table) -> Iterator[Remedy]:
     for seat in table.people if table.round and not game.ended_at else ():
         if not seat.has_left and not conflict(moderator, seat.player):
             is_out = seat.stand_in == Seat.StandIn.MODERATOR
-            key, label = (
-                ("give_back", _("Give %(name)s their seat back"))
-                if is_out
-                else ("stand_in", _("Replace %(name)s with a stand-in"))
-            )
-            label %= {"name": seat.name}
-            yield remedy_for(
-                f"{key}-{seat.index}", label, games.set_stand_in, game, seat.player, is_replaced=not is_out
-            )
+            label = _("Give %(name)s their seat back") if is_out else _("Replace %(name)s with a stand-in")
+            key, label = f"{'give_back' if is_out else 'stand_in'}-{seat.index}", label % {"name": seat.name}
+            yield remedy_for(key, label, games.set_stand_in, game, seat.player, is_replaced=not is_out)
     if conflict_over_result(moderator, game):
         return
     if not game.ended_at:

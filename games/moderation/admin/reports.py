@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import LogEntry, Message, Player, Report
 from games.moderation.admin import remedies
-from games.moderation.admin.players import record_of, reports_about
+from games.moderation.admin.players import record_of
 from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, shortlist, site
 from games.moderation.permissions import conflict, reports_for
@@ -49,17 +49,14 @@ class ReportAdmin(Case):
         said = [line["text"] for line in report.evidence.get("chat", []) if line["is_reported"]]
         return str(said[0] if said else report.note)[:80]
 
-    def context(self, report: Report) -> dict[str, Any]:
+    def context(self, moderator: Player, report: Report) -> dict[str, Any]:
         return {
             "report": report,
             "chat": _chat(report),
             "players": [name or _("Former player") for name in report.evidence.get("players", ())],
             "rulings": report.log.select_related("moderator", "player", "game").order_by("-pk"),
-            **(record_of(report.subject) if report.subject else {}),
+            **(record_of(report.subject, moderator) if report.subject else {}),
         }
-
-    def private_context(self, moderator: Player, report: Report) -> dict[str, Any]:
-        return reports_about(report.subject, moderator) if report.subject else {}
 
     def rulings(self, report: Report) -> QuerySet[LogEntry]:
         people = {report.subject_id, *(line.get("player") for line in report.evidence.get("chat", []))} - {None}

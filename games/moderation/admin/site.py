@@ -1,22 +1,24 @@
 """The panel's door and front page, and what its pages share. They only read, and rule through the services."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from allauth.account import views as allauth
 from django.contrib import admin, messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet, Window
+from django.db.models import Count, Max, Model, QuerySet, Window
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.common.forms import refusal_as_error
+from games.common.http import posted
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
+from games.common.refusals import Outdated, Refusal, refuse_if
 from games.common.site import address_for_invites
 from games.models import Game, LogEntry, Player, Sanction
 from games.moderation.admin.remedies import Remedy
@@ -97,9 +99,14 @@ def shortlist(title: Any, **choices: tuple[Any, Callable[[Any], QuerySet[Any]]])
     return Shortlist
 
 
-def mark(is_so: bool, label: Any) -> str:
-    """For a list's column of what is seldom so. Django would put a red cross in every ordinary row."""
-    return str(label) if is_so else ""
+def mark(heading: Any, field: str, label: Any) -> Any:
+    """A list's column for what is seldom so. Django would put a red cross in every ordinary row."""
+
+    def column(row: Model) -> str:
+        return str(label) if getattr(row, field) else ""
+
+    column.__name__ = field  # For its cells' class.
+    return admin.display(column, description=heading, ordering=field)
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -140,7 +147,7 @@ class Case(ReadOnly):
 
     template: str
 
-    def context(self, obj: Any) -> dict[str, Any]:
+    def context(self, moderator: Player, obj: Any) -> dict[str, Any]:
         raise NotImplementedError
 
     def remedies(self, moderator: Player, obj: Any) -> Iterator[Remedy]:
@@ -151,11 +158,7 @@ class Case(ReadOnly):
 
     def rulings(self, obj: Any) -> QuerySet[LogEntry]:
         """Those that a moderator should have seen before making another."""
-        return LogEntry.objects.none()
-
-    def private_context(self, moderator: Player, obj: Any) -> dict[str, Any]:
-        """Those that depend on who is looking."""
-        return {}
+        return cast(QuerySet[LogEntry], obj.log.all())
 
     def rule(self, ruling: Ruling, obj: Any, remedy: Remedy, choices: dict[str, Any]) -> object:
         return remedy.run(ruling, choices)
@@ -166,18 +169,15 @@ class Case(ReadOnly):
         obj, moderator = self.get_object(request, object_id), request.user
         if obj is None or not isinstance(moderator, Player):
             raise Http404
-        form = RulingForm(request.POST if request.method == "POST" else None)
+        form = RulingForm(posted(request))
         if form.is_valid():
-            try:
+            with refusal_as_error(form):
                 remedy, path = self._carry_out(moderator, obj, form.cleaned_data)
-            except Refusal as refusal:
-                form.add_error(None, str(refusal))
-                obj.refresh_from_db()
-            else:
                 messages.success(request, _("Done: %(what)s.") % {"what": remedy.label})
                 if isinstance(path, str):
                     messages.info(request, address_for_invites(request) + path, extra_tags="link")
                 return redirect(request.path)
+            obj.refresh_from_db()
         conflict = self.conflict(moderator, obj)
         context = {
             "title": str(obj),
@@ -186,8 +186,8 @@ class Case(ReadOnly):
             "seen": self.rulings(obj).aggregate(latest=Max("pk", default=0))["latest"],
             "remedies": [] if conflict else list(self.remedies(moderator, obj)),
             "conflict": conflict,
-            **self.context(obj),
-            **self.private_context(moderator, obj),
+            "log": self.rulings(obj).select_related("moderator", "player", "game").order_by("-pk"),
+            **self.context(moderator, obj),
         }
         return render(request, self.template, self.admin_site.each_context(request) | context)
 
@@ -195,12 +195,11 @@ class Case(ReadOnly):
     def _carry_out(self, moderator: Player, obj: Any, choices: dict[str, Any]) -> tuple[Remedy, object]:
         lock_site("rulings")
         obj.refresh_from_db()
-        if conflict := self.conflict(moderator, obj):
-            raise Refusal(conflict)
+        refuse_if(self.conflict(moderator, obj))
         if choices["seen"] is not None and (unseen := self.rulings(obj).filter(pk__gt=choices["seen"]).first()):
             reason = _("%(name)s has ruled on this since you opened it (%(what)s). Look again before you do more.")
-            raise Refusal(reason % {"name": unseen.moderator, "what": unseen})
+            raise Refusal(reason, name=unseen.moderator, what=unseen)
         for remedy in self.remedies(moderator, obj):
             if remedy.key == choices["remedy"]:
                 return remedy, self.rule(Ruling(moderator, choices["reason"]), obj, remedy, choices)
-        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        raise Outdated

@@ -7,18 +7,17 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.clubs.services import clubs, placings
-from games.common.locks import lock_results, lock_site
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Refusal, refuse_if
 from games.live import broadcasts
 from games.models import Act, Closing, Club, Game, LogEntry, Message, Notification, Pad, Player, Seat, Status
 from games.moderation.permissions import conflict_over_club, conflict_over_pad, conflict_over_result
-from games.moderation.services import rulings
 from games.moderation.services.rulings import Ruling, ruling_on
 from games.pads.queries import scores_of
 from games.pads.services import results
 from games.players.services import tell
 from games.players.words import valid_message
-from games.results import ratings, sums
+from games.results import sums
 from games.tables.changes import bump_chat_version, changing
 from games.tables.permissions import require_in_progress
 from games.tables.play import absence, breaks, ending
@@ -110,11 +109,11 @@ def set_void(ruling: Ruling, game: Game, *, is_void: bool) -> None:
 
 def _recount(game: Game) -> None:
     """Bring every figure into line with `game.is_void`. Later ratings rest on this game, too."""
-    lock_results()
+    lock_site("results")
     game.results.update(is_void=game.is_void)
     sums.recount(Player.objects.filter(results__game=game))
     if first_rated := game.results.filter(rated_place__isnull=False).order_by("pk").first():
-        ratings.rate_from(first_rated.pk)
+        sums.rate_from(first_rated.pk)
     placings.recount_games([game])
 
 
@@ -145,10 +144,9 @@ def set_club_closed(ruling: Ruling, club: Club, *, is_closed: bool) -> None:
 
 @contextmanager
 def _ruling_on_club(ruling: Ruling, act: Act, club: Club) -> Iterator[LogEntry]:
-    if refusal := conflict_over_club(ruling.moderator, club):
-        raise Refusal(refusal)
+    refuse_if(conflict_over_club(ruling.moderator, club))
     with transaction.atomic():
-        with rulings.ruling_on(ruling, act) as entry:
+        with ruling_on(ruling, act) as entry:
             lock_site("names")
             club.refresh_from_db()
             entry.club = club
@@ -162,10 +160,9 @@ def _ruling_on_club(ruling: Ruling, act: Act, club: Club) -> Iterator[LogEntry]:
 @transaction.atomic
 def set_pad_hidden(ruling: Ruling, pad: Pad, *, is_hidden: bool) -> None:
     """A hidden pad has no page, is in nobody's history, and is voided in its club."""
-    if refusal := conflict_over_pad(ruling.moderator, pad):
-        raise Refusal(refusal)
+    refuse_if(conflict_over_pad(ruling.moderator, pad))
     act = Act.HIDE_PAD if is_hidden else Act.SHOW_PAD
-    with rulings.ruling_on(ruling, act, pad.scorekeeper) as entry:
+    with ruling_on(ruling, act, pad.scorekeeper) as entry:
         lock_site("names")
         pad.refresh_from_db()
         pad.is_hidden, entry.pad, entry.detail = is_hidden, pad, str(pad)

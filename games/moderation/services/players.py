@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.locks import lock_player
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Act, Game, Player, Restriction, Sanction, Seat, Status
 from games.models.moderation import MODERATORS
 from games.moderation.permissions import conflict
@@ -69,8 +69,7 @@ def rename(ruling: Ruling, player: Player, name: str) -> None:
 
 def _rename_account(player: Player, name: str) -> None:
     lock_for_change(player)
-    if reason := Player.objects.why_taken(name, player):
-        raise Refusal(reason)
+    refuse_if(Player.objects.why_taken(name, player))
     player.former_names.create(name=player.username)
     player.username = name
     player.save(update_fields=["username"])
@@ -87,8 +86,7 @@ def reset_link(ruling: Ruling, player: Player) -> str:
     with ruling_on(ruling, Act.RESET_LINK, player) as entry:
         require(player, Can.USE_PASSWORD)
         for person in player.dependants.all():  # The link opens their accounts too.
-            if refusal := conflict(ruling.moderator, person):
-                raise Refusal(refusal)
+            refuse_if(conflict(ruling.moderator, person))
         tell(player, Act.RESET_LINK, entry.reason)
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return reverse("account_reset_password_from_key", kwargs=key)

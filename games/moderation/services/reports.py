@@ -53,7 +53,7 @@ def _require_room(reporter: Player, **about: Any) -> None:
     if reporter.reports_made.filter(closed_at=None, **about).exists():
         raise Refusal(_("You have already reported this, and a moderator will look at it."))
     if reporter.reports_made.filter(made_at__gt=timezone.now() - timedelta(hours=1)).count() >= REPORTS_AN_HOUR:
-        raise Refusal(_("You can make %(most)d reports an hour. Please try again later.") % {"most": REPORTS_AN_HOUR})
+        raise Refusal(_("You can make %(most)d reports an hour. Please try again later."), most=REPORTS_AN_HOUR)
 
 
 def _file(reporter: Player, reason: str, note: str, **fields: Any) -> Report:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Act, Game, LogEntry, Player, Report
 from games.models.moderation import MAX_REASON_LENGTH
 from games.moderation.permissions import conflict, is_own_game, reports_kept_from
@@ -23,10 +23,9 @@ class Ruling(NamedTuple):
 def ruling_on(ruling: Ruling, act: Act, player: Player | None = None, game: Game | None = None) -> Iterator[LogEntry]:
     """Yields the log entry, which is saved with whatever the body does, or not at all."""
     game = game or (ruling.report.game if ruling.report else None)
-    if refusal := conflict(ruling.moderator, player, game):
-        raise Refusal(refusal)
+    refuse_if(conflict(ruling.moderator, player, game))
     if not ruling.reason.strip() or len(ruling.reason) > MAX_REASON_LENGTH:
-        raise Refusal(_("Give a reason, of up to %(most)d characters.") % {"most": MAX_REASON_LENGTH})
+        raise Refusal(_("Give a reason, of up to %(most)d characters."), most=MAX_REASON_LENGTH)
     entry = LogEntry(
         moderator=ruling.moderator,
         act=act,

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import as_keeper
 from games.clubs.queries import labels, with_figures
 from games.clubs.services import placings
-from games.common.locks import lock_results
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Outdated, Refusal
 from games.models import Batch, Club, ClubGame, Member, Pad, PadSeat, Placing, Player
 from games.models.names import name_key
 from games.pads.queries import Scores
@@ -32,7 +32,7 @@ def names_in(games: Iterable[ReadGame]) -> list[str]:
         for line in filter(_is_ranked, game.lines):
             found.setdefault(name_key(line.name), line.name)
     if len(found) > MAX_NAMES:
-        raise Refusal(_("A club can have at most %(most)d names that are not members.") % {"most": MAX_NAMES})
+        raise Refusal(_("A club can have at most %(most)d names that are not members."), most=MAX_NAMES)
     return list(found.values())
 
 
@@ -129,7 +129,7 @@ def _member(roll: Roll, name: str, chosen: Member | None) -> Member:
     """A spelling that is not the member's own is kept as a name merged into them, which a keeper can undo."""
     known, chosen = roll.find(name), chosen and roll.by_id.get(chosen.pk)
     if chosen and not can_be_merged_into(chosen):
-        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        raise Outdated
     if known and (roll.real(known) == chosen or (chosen is None and not (known.player or known.merged_into_id))):
         return known
     return roll.add(name, merged_into=chosen)
@@ -175,7 +175,7 @@ def _fill(seat: PadSeat, line: Line) -> None:
 
 
 def _store(made: Sequence[Scores], left_out_by: Sequence[Player | None]) -> None:
-    lock_results()
+    lock_site("results")
     entries = [results.entry_for(scores.pad) for scores in made]
     for entry, keeper in zip(entries, left_out_by, strict=True):
         entry.left_out_by = keeper

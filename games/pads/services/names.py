@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import as_keeper
 from games.clubs.queries import everyone
 from games.clubs.services import placings
-from games.common.locks import lock_results
-from games.common.refusals import Refusal
+from games.common.locks import lock_site
+from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
 from games.models import Club, Member, Pad, PadChange, PadSeat, Player
 from games.models.names import name_key
@@ -66,7 +66,7 @@ class Roll:
     def add(self, name: str, merged_into: Member | None = None) -> Member:
         assert self._club
         if sum(member.player_id is None for member in self.by_id.values()) >= MAX_NAMES:
-            raise Refusal(_("A club can have at most %(most)d names that are not members.") % {"most": MAX_NAMES})
+            raise Refusal(_("A club can have at most %(most)d names that are not members."), most=MAX_NAMES)
         member = Member.objects.create(
             club=self._club,
             status=Member.Status.NAME,
@@ -82,16 +82,14 @@ class Roll:
 
     def require_line_up(self, seats: Sequence[PadSeat]) -> None:
         if not 2 <= len(seats) <= MAX_SEATS:
-            raise Refusal(
-                _("A game has 2 to %(most)d players, and that is %(players)d.")
-                % {"most": MAX_SEATS, "players": len(seats)}
-            )
+            reason = _("A game has 2 to %(most)d players, and that is %(players)d.")
+            raise Refusal(reason, most=MAX_SEATS, players=len(seats))
         seen: set[object] = set()
         for seat in seats:
             member = self.by_id.get(seat.member_id or 0)
             keys = {self.real(member) if member else name_key(seat.name), seat.player} - {None}
             if keys & seen and (member or not self._club):
-                raise Refusal(_("%(name)s is in that game twice.") % {"name": seat.name})
+                raise Refusal(_("%(name)s is in that game twice."), name=seat.name)
             seen |= keys
 
 
@@ -109,22 +107,18 @@ def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
     with as_keeper(club, keeper):
         found = club.members.in_standings().select_related("player").in_bulk([name_id, into_id])
         if len(found) < 2 or not (can_be_merged(name := found[name_id]) and can_be_merged_into(into := found[into_id])):
-            raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+            raise Outdated
         theirs = PadSeat.objects.filter(member__in=[into, *into.other_names.all()]).values("pad")
         spellings = [name, *name.other_names.all()]
         seats = PadSeat.objects.filter(member__in=spellings)
-        if (
-            name.placings.filter(entry__in=into.placings.values("entry")).exists()
-            or seats.filter(pad__in=theirs).exists()
-        ):
+        shared = name.placings.filter(entry__in=into.placings.values("entry"))
+        if shared.exists() or seats.filter(pad__in=theirs).exists():
             reason = _("%(name)s and %(other)s played in the same game, so they are two people.")
-            raise Refusal(reason % {"name": name, "other": into})
+            raise Refusal(reason, name=name, other=into)
         club.members.filter(pk__in=[each.pk for each in spellings]).update(merged_into=into)
         if into.player:
-            free = seats.filter(is_disowned=False).exclude(
-                pad__in=into.player.pad_seats.exclude(pk__in=seats).values("pad")
-            )
-            free.update(player=into.player, is_claimed=False)
+            already_on = into.player.pad_seats.exclude(pk__in=seats).values("pad")
+            seats.filter(is_disowned=False).exclude(pad__in=already_on).update(player=into.player, is_claimed=False)
         _recount(club, spellings)
 
 
@@ -139,7 +133,7 @@ def part(club: Club, keeper: Player, name_id: int) -> None:
 
 
 def _recount(club: Club, members: list[Member]) -> None:
-    lock_results()
+    lock_site("results")
     results.recount(Pad.objects.filter(seats__member__in=members))
     online = club.games.filter(game__seats__player__memberships__in=members, ended_at__isnull=False)
     placings.recount(list(online.distinct().select_related("game")))

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_member
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
+from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
 from games.models import Club, Member, Pad, PadChange, PadSeat, Placing, Player
 from games.pads.permissions import Role, not_allowed, require_a_say, role_of
@@ -55,7 +55,7 @@ def adding(scorekeeper: Player, club: Club | None, count: int = 1) -> Iterator[R
     with as_member(club, scorekeeper) if club else transaction.atomic():
         lock_site("names")
         if (club.pads if club else scorekeeper.pads.filter(club=None)).count() + count > MAX_PADS:
-            raise Refusal(_("That would be more than %(most)d score pads, which is the limit.") % {"most": MAX_PADS})
+            raise Refusal(_("That would be more than %(most)d score pads, which is the limit."), most=MAX_PADS)
         yield Roll(club, scorekeeper)
 
 
@@ -66,7 +66,7 @@ def start(
     with adding(scorekeeper, club) as roll:
         if scorekeeper.pads.filter(ended_at=None).count() >= MAX_OPEN_PADS:
             reason = _("You have %(most)d unfinished score pads, which is the limit. Finish or delete one first.")
-            raise Refusal(reason % {"most": MAX_OPEN_PADS})
+            raise Refusal(reason, most=MAX_OPEN_PADS)
         pad = Pad(scorekeeper=scorekeeper, club=club, set=highest, rounds=rounds, **rules)
         pad.doubles = sorted(range(highest + 1), reverse=pad.order == "down")
         return _make(pad, roll, [(who, [None] * (rounds + 1)) for who in line_up])
@@ -82,7 +82,7 @@ def add_past_game(scorekeeper: Player, club: Club | None, day: date, totals: Seq
 def moment_of(written: datetime, zone: tzinfo) -> datetime:
     """A day with no time is taken at noon, so that it is the same day to relatives in other zones."""
     if written.date() > timezone.localdate(timezone=zone):
-        raise Refusal(_("%(date)s has not come yet.") % {"date": written.date().isoformat()})
+        raise Refusal(_("%(date)s has not come yet."), date=written.date().isoformat())
     return min((written.replace(hour=12) if written.time() == time() else written).replace(tzinfo=zone), timezone.now())
 
 
@@ -118,7 +118,7 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
         if has_left == seat.has_left:
             return
         if not has_left and any(full >= (seat.left_round or 0) for full in scores.full_rounds):
-            raise Refusal(_("A round has been played without %(name)s, so they cannot come back.") % {"name": seat})
+            raise Refusal(_("A round has been played without %(name)s, so they cannot come back."), name=seat)
         if has_left and sum(not other.has_left for other in scores.seats if other != seat) < 2:
             raise Refusal(_("That would leave one player. Finish the game here instead."))
         seat.left_round = number + (seat.points[number] is not None) if has_left else None
@@ -194,7 +194,7 @@ def end_if_over(scores: Scores) -> None:
 
 def seat_at(scores: Scores, index: int) -> PadSeat:
     if not 0 <= index < len(scores.seats):
-        raise Refusal(_("That cannot be done now. Things may have changed since you looked."))
+        raise Outdated
     return scores.seats[index]
 
 
@@ -223,9 +223,9 @@ def write_entry(seen: Pad, player: Player, entry: Entry) -> None:
         if pad.changes.filter(key=entry.key).exists():
             return
         if not 0 <= entry.round <= pad.rounds:
-            raise Refusal(_("This game has no round %(round)d.") % {"round": entry.round})
+            raise Refusal(_("This game has no round %(round)d."), round=entry.round)
         if pad.changes.count() >= MAX_CHANGES:
-            raise Refusal(_("A pad can take %(most)d entries, and this one is full.") % {"most": MAX_CHANGES})
+            raise Refusal(_("A pad can take %(most)d entries, and this one is full."), most=MAX_CHANGES)
         change = PadChange(pad=pad, key=entry.key, by=player, kind=entry.kind, round=entry.round)
         if entry.kind == PadChange.Kind.OPENER:
             change.old, change.new = _open_with(scores, role, entry), entry.value
@@ -258,7 +258,7 @@ def _writable(scores: Scores, role: Role, entry: Entry) -> PadSeat:
     if not role.may_write(seat):
         raise not_allowed(role)
     if not seat.is_in(entry.round):
-        raise Refusal(_("%(name)s did not play that round.") % {"name": seat.name})
+        raise Refusal(_("%(name)s did not play that round."), name=seat.name)
     return seat
 
 

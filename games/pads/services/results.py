@@ -3,26 +3,14 @@
 from django.db.models import QuerySet
 
 from games.clubs.services import placings
-from games.common.locks import lock_results
+from games.common.locks import lock_site
 from games.live import broadcasts
 from games.models import ClubGame, Pad, PadSeat
 from games.pads.queries import Scores, named_lines
 from games.results.outcome import Finish, placed
 
 BATCH = 500
-_SEAT_FIELDS = (
-    "points",
-    "left_round",
-    "mark",
-    "written_name",
-    "member",
-    "player",
-    "is_claimed",
-    "is_disowned",
-    "total",
-    "place",
-    "outcome",
-)
+_SEAT_FIELDS = [each.name for each in PadSeat._meta.fields if each.name not in ("id", "pad", "index")]
 
 
 def save(scores: Scores) -> None:
@@ -30,7 +18,7 @@ def save(scores: Scores) -> None:
     pad = scores.pad
     settle(scores)
     if pad.club and (pad.ended_at or pad.entry):
-        lock_results()
+        lock_site("results")
         (entry := entry_for(pad)).save()
         pad.entry = entry
         placings.store([(entry, lines_of(scores))])
@@ -41,26 +29,20 @@ def save(scores: Scores) -> None:
 
 def recount(found: QuerySet[Pad]) -> None:
     """After a change to who their seats are, which moves no place."""
-    lock_results()
+    lock_site("results")
     ids = list(found.exclude(entry=None).values_list("pk", flat=True).distinct())
     for start in range(0, len(ids), BATCH):
-        pads = (
-            Pad.objects.filter(pk__in=ids[start : start + BATCH])
-            .select_related("entry")
-            .prefetch_related(named_lines())
-        )
+        pads = Pad.objects.filter(pk__in=ids[start : start + BATCH]).prefetch_related("entry", named_lines())
         placings.store([(pad.entry, lines_of(Scores(pad, list(pad.seats.all())))) for pad in pads if pad.entry])
 
 
 def settle(scores: Scores) -> None:
     """In memory alone."""
     pad, seats = scores.pad, scores.seats
-    finishes = [
-        Finish.of(seat)._replace(
-            total=total, place=None, has_played=not seat.joined_round or bool(scores.by_double(seat))
-        )
-        for seat, total in zip(seats, scores.totals, strict=True)
-    ]
+    finishes = []
+    for seat, total in zip(seats, scores.totals, strict=True):
+        has_played = not seat.joined_round or bool(scores.by_double(seat))
+        finishes.append(Finish.of(seat)._replace(total=total, place=None, has_played=has_played))
     is_placed = pad.ended_at and pad.flaw != ClubGame.Flaw.UNFINISHED
     for seat, finish in zip(seats, placed(finishes) if is_placed else finishes, strict=True):
         seat.total, seat.place, seat.outcome = finish.total, finish.place, finish.outcome
@@ -88,6 +70,6 @@ def lines_of(scores: Scores) -> list[placings.Line]:
 
 
 def delete(found: QuerySet[Pad]) -> None:
-    lock_results()
+    lock_site("results")
     ClubGame.objects.filter(pad__in=found).delete()
     found.delete()

@@ -7,13 +7,15 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from games.clubs.queries import clubs_of
 from games.common import rate_limits
-from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.formats import whole_number
+from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites, qr_code
 from games.engine import Rules
@@ -38,9 +40,8 @@ def pad_or_404(request: HttpRequest, code: str) -> Pad:
     return pad
 
 
-def _number(values: Any, name: str) -> int | None:
-    text = values.get(name, "")
-    return int(text) if text.isascii() and text.isdecimal() and len(text) < 4 else None
+def _number(values: QueryDict, name: str) -> int | None:
+    return whole_number(values.get(name, ""))
 
 
 def pad(request: HttpRequest, pad: str) -> HttpResponse:
@@ -141,11 +142,7 @@ def entry(request: HttpRequest, pad: str) -> HttpResponse:
 
 def _clubs(request: HttpRequest, player: Player | None, last: Pad | None) -> tuple[Club | None, list[Club]]:
     """The one that is asked for, or else that of their last pad, or their first. Also all of theirs."""
-    mine = (
-        list(Club.objects.filter(members__in=player.memberships.active(), is_closed=False).order_by("pk"))
-        if player
-        else []
-    )
+    mine = list(clubs_of(player).order_by("pk")) if player else []
     if "club" not in request.GET:
         return (last.club if last.club in mine else None) if last else next(iter(mine), None), mine
     chosen = next((club for club in mine if club.code == request.GET["club"]), None)
@@ -167,13 +164,8 @@ def _as_last_time(last: Pad | None, club: Club | None) -> dict[str, Any]:
 
 def _rule_values(like: Pad | Rules) -> dict[str, Any]:
     rounds = None if like.rounds == like.set + 1 else like.rounds
-    return {
-        "set": like.set,
-        "rounds": rounds,
-        "blanks": like.blanks,
-        "order": like.order,
-        "target": like.target or None,
-    }
+    same = {name: getattr(like, name) for name in ("set", "blanks", "order")}
+    return {**same, "rounds": rounds, "target": like.target or None}
 
 
 def new_pad(request: HttpRequest) -> HttpResponse:
@@ -181,7 +173,7 @@ def new_pad(request: HttpRequest) -> HttpResponse:
     kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
     club, clubs = _clubs(request, player, kept.first())
     initial = _as_last_time(kept.filter(club=club).first(), club)
-    form = NewPadForm(known_names(club), request.POST if request.method == "POST" else None, initial=initial)
+    form = NewPadForm(known_names(club), posted(request), initial=initial)
     if form.is_valid():
         if "blank" in request.POST:
             sheet = blank_sheet(form.rules["highest"], [str(who) for who in form.line_up])
@@ -196,7 +188,7 @@ def new_pad(request: HttpRequest) -> HttpResponse:
 @login_required
 def past_game(request: PlayerRequest) -> HttpResponse:
     club, clubs = _clubs(request, request.user, None)
-    form = PastGameForm(request.POST if request.method == "POST" else None, initial={"name0": request.user.name})
+    form = PastGameForm(posted(request), initial={"name0": request.user.name})
     if form.is_valid():
         with refusal_as_message(request):
             return redirect(pads.add_past_game(request.user, club, form.cleaned_data["day"], form.totals))

@@ -94,7 +94,7 @@ def _post(table: Table, author: Player, key: str, **words: str) -> None:
         raise Refusal(reason)
     if author.messages.filter(sent_at__gt=timezone.now() - timedelta(seconds=BURST_SECONDS)).count() >= BURST:
         reason = _("You can send %(burst)d messages in %(seconds)d seconds. Please wait a moment.")
-        raise Refusal(reason % {"burst": BURST, "seconds": BURST_SECONDS})
+        raise Refusal(reason, burst=BURST, seconds=BURST_SECONDS)
     Message.objects.create(game_id=table.game.pk, author=author, key=key, **words)
     if not table.game.is_public and table.seat_of(author.pk) is None:
         table.game.watchers.add(author)

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.models import Closing, Game, Move, Player, Seat, Status
 from games.tables.changes import Stale, changing, update_seat

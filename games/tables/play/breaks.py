@@ -5,19 +5,11 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import Player, Seat, Status
 from games.models.tables import LIVE
+from games.tables import permissions
 from games.tables.changes import Stale, Unchanged, changing, update_seat
-from games.tables.permissions import (
-    PUBLIC_PAUSES,
-    require_in_progress,
-    require_seat,
-    require_seat_after,
-    why_no_finish,
-    why_no_hold,
-    why_no_pause,
-)
 from games.tables.play import ending, pacing, rounds
 from games.tables.presence import Company, company_at, is_gone
 from games.tables.snapshot import Table, load_table
@@ -26,9 +18,8 @@ from games.tables.snapshot import Table, load_table
 def hold(seen: Table, player: Player, after_round: int) -> Table:
     """Nothing is dealt until this player is ready, or someone starts the countdown again."""
     with changing(seen) as table:
-        seat = require_seat_after(table, player, after_round)
-        if reason := why_no_hold(table, seat):
-            raise Refusal(reason)
+        seat = permissions.require_seat_after(table, player, after_round)
+        refuse_if(permissions.why_no_hold(table, seat))
         if seat in table.holding:
             raise Unchanged
         update_seat(seat, hold=Seat.Hold.HOLDING, is_ready=False, stand_in="", timeouts=0)
@@ -39,7 +30,7 @@ def hold(seen: Table, player: Player, after_round: int) -> Table:
 def restart_countdown(seen: Table, player: Player, after_round: int) -> Table:
     """For when whoever held it has not come back."""
     with changing(seen) as table:
-        seat = require_seat_after(table, player, after_round)
+        seat = permissions.require_seat_after(table, player, after_round)
         if not seat.is_ready:
             raise Refusal(_("Say that you are ready first."))
         if not table.holding:
@@ -52,17 +43,16 @@ def restart_countdown(seen: Table, player: Player, after_round: int) -> Table:
 
 def pause(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        seat = require_seat(table, player)
-        if reason := why_no_pause(table, seat):
-            raise Refusal(reason)
+        seat = permissions.require_seat(table, player)
+        refuse_if(permissions.why_no_pause(table, seat))
         stop_play(table, player)
-        update_seat(seat, pauses=min(seat.pauses + 1, PUBLIC_PAUSES))
+        update_seat(seat, pauses=min(seat.pauses + 1, permissions.PUBLIC_PAUSES))
     return table
 
 
 def resume(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        require_seat(table, player)
+        permissions.require_seat(table, player)
         if table.game.status == Status.PAUSED and table.game.paused_by_id is None:
             raise Refusal(_("A moderator paused the game, and only a moderator can resume it."))
         restart_play(table)
@@ -99,9 +89,8 @@ def yet_to_agree(table: Table, present: Company) -> list[Seat]:
 def agree_to_finish(seen: Table, player: Player, after_round: int) -> Table:
     """For everyone at this player's device. Agreeing again asks afresh who is still here."""
     with changing(seen) as table:
-        require_seat(table, player)
-        if reason := why_no_finish(table):
-            raise Refusal(reason)
+        permissions.require_seat(table, player)
+        refuse_if(permissions.why_no_finish(table))
         if after_round != len(table.scores):
             raise Stale
         undecided = [seat for seat in table.seats_at(player.pk) if not seat.wants_to_finish]
@@ -116,8 +105,8 @@ def agree_to_finish(seen: Table, player: Player, after_round: int) -> Table:
 
 def play_on(seen: Table, player: Player) -> Table:
     with changing(seen) as table:
-        require_seat(table, player)
-        require_in_progress(table)
+        permissions.require_seat(table, player)
+        permissions.require_in_progress(table)
         if not any(seat.wants_to_finish for seat in table.seats):
             raise Unchanged
         for seat in table.seats:

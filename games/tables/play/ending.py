@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 
 from django.utils import timezone
 
-from games.common.locks import lock_results
+from games.common.locks import lock_site
 from games.engine import Play, parse_move
 from games.models import Closing, Game, Move, Result, Seat, Status
-from games.results import ratings, sums
+from games.results import sums
 from games.results.outcome import Finish, placed, rated_places
 from games.tables.snapshot import Table
 
@@ -26,7 +26,7 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
     """Every game ends through here, inside `changing`: finished, or closed for the reason given."""
     game = table.game
     if table.round:
-        lock_results()  # Before the clock is read, so that results are numbered in the order of their times.
+        lock_site("results")  # Before the clock is read, so that results are numbered in the order of their times.
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
     logger.info("Game %s ended: %s", game.pk, closing or "finished")
@@ -58,7 +58,7 @@ def _record(table: Table, closing: Closing | None) -> None:
     results = Result.objects.bulk_create(_results(table, feet, rated))
     sums.add_game(results)
     if is_rated:
-        ratings.rate_from(results[0].pk)
+        sums.rate_from(results[0].pk)
 
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:

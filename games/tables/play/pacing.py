@@ -33,9 +33,8 @@ def forced_move(table: Table) -> Move | None:
     if legal == (PASS,) or (legal == (DRAW,) and position.has_drawn):
         return legal[0]
     choices = {(move.tile, numbers[move.target]) for move in legal if isinstance(move, Play)}
-    return (
-        legal[0] if (seat.player.auto_play and len(choices) == 1) or (seat.player.auto_draw and not choices) else None
-    )
+    is_asked_for = (seat.player.auto_play and len(choices) == 1) if choices else seat.player.auto_draw
+    return legal[0] if is_asked_for else None
 
 
 def bot_to_move(table: Table) -> SeatView | None:

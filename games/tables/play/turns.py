@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.models import Move, Player, Seat
 from games.tables.changes import Stale, changing, update_seat

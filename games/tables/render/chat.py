@@ -70,20 +70,16 @@ class LiveChat:
             self._lines = [known.get(id(each)) or _Line(each, table.game.code) for each in self._talk.messages]
         audience, host_id = self._talk.audience, table.acting_host_id
         authors = frozenset(line.author_id for line in self._lines if line.author_id)
-        unseen = unlisted(
-            table, audience, {each.viewer.player_id for each in readers if not each.viewer.why_not(Can.LISTEN_IN)}
-        )
+        listeners = {each.viewer.player_id for each in readers if not each.viewer.why_not(Can.LISTEN_IN)}
+        unseen = unlisted(table, audience, listeners)
 
         @cache
         def pane(language: str, viewer: Viewer, access: _Access) -> ChatPane:
             with in_language(language):
                 watching = audience.watching(table) if access.may_read else ()
-                watchers = (
-                    fragment("tables/chat/watchers.html", watchers=watching, is_host=access.is_host)
-                    if watching
-                    else NOTHING
-                )
-                return ChatPane(self._messages(language, viewer, access), watchers, access.is_unlisted)
+                watchers = fragment("tables/chat/watchers.html", watchers=watching, is_host=access.is_host)
+                messages = self._messages(language, viewer, access)
+                return ChatPane(messages, watchers if watching else NOTHING, access.is_unlisted)
 
         def access_of(viewer: Viewer) -> _Access:
             must_ask = bool(viewer.why_not(Can.LISTEN_IN)) and audience.has_yet_to_admit(table, viewer.player_id)

@@ -1,13 +1,11 @@
 """A table as a line in a list. Each is rendered once, for everyone who has it listed."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from games.live.html import in_language, on_one_line, render
+from games.live.html import cached_by_language, on_one_line, render
 from games.models import Game, Kind, Player, Preset, Seat, Status
 from games.tables.snapshot import named_seats
 
@@ -73,30 +71,15 @@ class Card(NamedTuple):
 
 
 def card_of(listing: Listing) -> Card:
-    game = listing.game
-    sitters = [_Sitter.of(seat) for seat in listing.seats]
+    game, seats, *marks = listing
     return Card(
-        game.code,
-        tuple(sitters),
-        game.preset,
-        game.is_rated,
-        game.status,
-        game.capacity,
-        listing.is_my_turn,
-        listing.is_invitation,
+        game.code, tuple(map(_Sitter.of, seats)), game.preset, game.is_rated, game.status, game.capacity, *marks
     )
 
 
-@lru_cache(maxsize=4096)
-def listing_line(language: str, card: Card) -> SafeString:
-    with in_language(language):
-        sitters = [(sitter.worded, sitter.level, sitter.face) for sitter in card.sitters]
-        context = {
-            "card": card,
-            "url": reverse("table", args=[card.code]),
-            "names": [name for name, _level, _face in sitters],
-            "avatars": [(name[0].upper(), level, face) for name, level, face in sitters[:_AVATARS]],
-            "preset": Preset(card.preset).label,
-            "status": Status(card.status).label,
-        }
-        return on_one_line(render("tables/listing.html", **context))
+@cached_by_language
+def listing_line(card: Card) -> SafeString:
+    names = [sitter.worded for sitter in card.sitters]
+    avatars = [(name[0].upper(), each.level, each.face) for name, each in zip(names, card.sitters, strict=True)]
+    labels = {"preset": Preset(card.preset).label, "status": Status(card.status).label}
+    return on_one_line(render("tables/listing.html", card=card, names=names, avatars=avatars[:_AVATARS], **labels))

@@ -53,7 +53,7 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
         hand_order=player.hand_order,
         settings=_settings(tuple(player.preferences.items())),
         is_guest=player.is_guest,
-        has_name=not player.is_guest or bool(player.guest_name),
+        has_name=not player.is_nameless,
         is_new=not player.results.exists(),
     )
 

@@ -18,7 +18,7 @@ def seat_beside(seen: Table, owner: Player, person: Player) -> Table:
     if person.carer_id != owner.pk:
         raise Refusal(_("You do not look after that person."))
     if seen.seat_of(person.pk):
-        raise Refusal(_("%(name)s already has a seat at this table.") % {"name": person.name})
+        raise Refusal(_("%(name)s already has a seat at this table."), name=person.name)
     table = lobby.join(seen, person, device=owner)
     if require_seat(table, owner).device_id:  # Last, since only now is the table locked.
         raise Refusal(_("Your own seat is played on someone else’s device."))

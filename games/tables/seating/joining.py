@@ -13,7 +13,7 @@ from games.live import broadcasts
 from games.models import Block, ClubGame, Game, Member, Player, Seat, Status
 from games.players.logins import login_changed
 from games.tables.changes import Unchanged, changing, update_seat
-from games.tables.seating import arranging, latecomers, lobby
+from games.tables.seating import latecomers, lobby
 from games.tables.snapshot import Table, load_table
 
 
@@ -30,7 +30,7 @@ def rejoin(seen: Table, player: Player, last_seats: Sequence[Seat]) -> Table:
     """At its rematch, in the place that they had, and with whoever shared their device."""
     joined = lobby.join(seen, player)
     table = bring_device(joined, player, last_seats)
-    return arranging.seat_as_before(table, last_seats, newcomers=1 + len(table.seats) - len(joined.seats))
+    return lobby.seat_as_before(table, last_seats, newcomers=1 + len(table.seats) - len(joined.seats))
 
 
 def bring_device(table: Table, owner: Player, last_seats: Sequence[Seat]) -> Table:
@@ -103,7 +103,7 @@ def _like(old: Table, host: Player) -> Table:
     for player in new.invited:
         login_changed(player.pk)  # For their home page.
     new = bring_device(new, host, old.seats)
-    return arranging.seat_as_before(new, old.seats, newcomers=len(new.seats))
+    return lobby.seat_as_before(new, old.seats, newcomers=len(new.seats))
 
 
 def _keep_in_club(old: Game, new: Game, host: Player) -> None:

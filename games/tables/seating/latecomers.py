@@ -47,7 +47,7 @@ def let_in(seen: Table, host: Player, request_id: int) -> Table:
         try:
             require_may_ask(table, asker, seat)
         except Refusal:  # Its words are for the asker, and may hold a moderator's reason.
-            raise Refusal(_("%(name)s can no longer be let in.") % {"name": asker}) from None
+            raise Refusal(_("%(name)s can no longer be let in."), name=asker) from None
         _close(table, [request])
         if seat:
             if seat.player_id and may_be_in_other_hands(host, since=table.game.created_at):
@@ -76,7 +76,7 @@ def withdraw(seen: Table, player: Player) -> Table:
 
 def _add_request(table: Table, player: Player, seat: Seat | None) -> None:
     if table.game.join_requests.filter(player=player).count() >= MAX_REQUESTS:
-        raise Refusal(_("You can ask %(most)d times at one table.") % {"most": MAX_REQUESTS})
+        raise Refusal(_("You can ask %(most)d times at one table."), most=MAX_REQUESTS)
     if sum(request.state == _State.OPEN for request in table.requests) >= MAX_OPEN_REQUESTS:
         raise Refusal(_("Too many people are waiting for this host. Please try again later."))
     table.requests = (*table.requests, JoinRequest.objects.create(game=table.game, player=player, seat=seat))

@@ -1,33 +1,26 @@
-"""Making a table and filling its seats, up to the first deal."""
+"""A table before its first deal: making it, filling its seats, and what its host can change."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import LEVELS
 from games.common.refusals import Refusal
-from games.engine import Rules
-from games.engine.rules import MIN_PLAYERS
+from games.engine import Rules, preset
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
 from games.models import BotLevel, Closing, Game, Player, Preset, Seat, Status
 from games.models.names import name_key
 from games.players.permissions import require
 from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
-from games.tables.changes import bump_chat_version, changing, lobby_changed, update_seat
-from games.tables.permissions import (
-    needed_to_sit,
-    require_admitted,
-    require_distinct,
-    require_host,
-    require_may_share_device,
-    require_room_for_another,
-    require_seat,
-    require_taken,
-    require_waiting,
-)
+from games.tables import permissions
+from games.tables.changes import Unchanged, bump_chat_version, changing, lobby_changed, update_seat
+from games.tables.permissions import are_rules_fixed, require_host, require_taken
 from games.tables.play import absence, ending, rounds
 from games.tables.presence import PATIENCE, company_at, is_host_away
 from games.tables.snapshot import Table
@@ -48,9 +41,9 @@ def open_table(
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
     game = Game(host=host, capacity=capacity, is_public=is_public, is_rated=is_rated)
-    require(host, *needed_to_sit(game))
+    require(host, *permissions.needed_to_sit(game))
     with transaction.atomic():
-        require_room_for_another(host)
+        permissions.require_room_for_another(host)
         game.clock_seconds = choose_clock(clock_seconds, is_public, is_rated)
         game.take_rules(preset_name, rules)
         game.save()
@@ -74,7 +67,7 @@ def deal_in(players: Sequence[Player], preset_name: str, **options: Any) -> Tabl
     host, *others = players
     with changing(open_table(host, preset_name, capacity=len(players), **options)) as table:
         for player in others:
-            require_room_for_another(player)
+            permissions.require_room_for_another(player)
             _add_seat(table, player=player)
     return start(table, host)
 
@@ -84,13 +77,13 @@ def join(seen: Table, player: Player, *, device: Player | None = None, may_share
     with changing(seen) as table:
         if table.seat_of(player.pk):
             raise Refusal(_("You already have a seat at this table."))
-        require_waiting(table)
-        require_admitted(table, player)
+        permissions.require_waiting(table)
+        permissions.require_admitted(table, player)
         if device:
-            require_may_share_device(player)
+            permissions.require_may_share_device(player)
         if player.is_guest and not (may_share_name or player in table.invited):
-            require_distinct(table, player.name)
-        require_room_for_another(player)
+            permissions.require_distinct(table, player.name)
+        permissions.require_room_for_another(player)
         _uninvite(table, player.pk)
         _add_seat(table, player=player, device=device)
     return table
@@ -98,7 +91,7 @@ def join(seen: Table, player: Player, *, device: Player | None = None, may_share
 
 def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "") -> Table:
     with changing(seen) as table:
-        require_host(table, host)
+        permissions.require_host(table, host)
         if table.game.is_rated:
             raise Refusal(_("Rated games are for people only."))
         if level not in LEVELS:
@@ -113,11 +106,11 @@ def keep_seat(seen: Table, host: Player, name: str) -> Table:
     """For someone who is late."""
     with transaction.atomic():
         with changing(seen) as table:
-            require_host(table, host)
+            permissions.require_host(table, host)
             if table.game.is_rated:
                 raise Refusal(_("A rated game needs everyone here from the start."))
             name = approved_name(host, name)
-            require_distinct(table, name)
+            permissions.require_distinct(table, name)
             for player in table.invited:
                 if name_key(player.name) == name_key(name):
                     _uninvite(table, player.pk)
@@ -129,8 +122,8 @@ def keep_seat(seen: Table, host: Player, name: str) -> Table:
 def remove(seen: Table, host: Player, seat_id: int) -> Table:
     """Remove a bot, or a player, who cannot then come back."""
     with changing(seen) as table:
-        require_host(table, host)
-        seat = require_taken(table, seat_id)
+        permissions.require_host(table, host)
+        seat = permissions.require_taken(table, seat_id)
         if seat.player_id == host.pk:
             raise Refusal(_("To give up your own seat, leave the table."))
         if seat.player_id and not seat.device_id:  # Someone at a shared device is only being taken off it.
@@ -150,9 +143,9 @@ def bar(table: Table, player_id: int) -> None:
 def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
     """Before the deal this frees the seat. After it, see `absence.walk_out`."""
     with changing(seen) as table:
-        seat = require_seat(table, player, to_play=False)
+        seat = permissions.require_seat(table, player, to_play=False)
         if only_if_waiting:
-            require_waiting(table)
+            permissions.require_waiting(table)
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
@@ -168,9 +161,11 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
     """Stop keeping a seat at a rematch: one's own, or for the host anyone's."""
     with changing(seen) as table:
         if invited_id != player.pk:
-            require_host(table, player)
+            permissions.require_host(table, player)
         # A guest at their device could not come without them.
-        freed = [each for each in table.invited if invited_id in (each.pk, each.carer_id if each.is_guest else None)]
+        freed = [
+            each for each in table.invited if invited_id in (each.pk, None if each.has_own_device else each.carer_id)
+        ]
         if not freed:
             raise Refusal(_("That seat is not being kept."))
         for each in freed:
@@ -183,11 +178,11 @@ def start(seen: Table, host: Player) -> Table:
     with changing(seen) as table:
         if table.seat_of(host.pk) and host.pk != table.game.host_id:
             _take_over(table, host)
-        require_host(table, host)
+        permissions.require_host(table, host)
         if len(table.seats) < MIN_PLAYERS:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
         if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
-            raise Refusal(_("A rated game needs everyone here, and %(name)s is away.") % {"name": missing[0]})
+            raise Refusal(_("A rated game needs everyone here, and %(name)s is away."), name=missing[0])
         table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
         for player in table.invited:
             _uninvite(table, player.pk)
@@ -250,3 +245,92 @@ def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
             raise Refusal(_("That person is not watching this table."))
         bar(table, watcher_id)
     return table
+
+
+def change_rules(seen: Table, host: Player, preset_name: str, *, clock_seconds: int | None, **terms: Any) -> Table:
+    """Not whether it is public or rated, since people sat down, and spoke, on that footing."""
+    with changing(seen) as table:
+        require_host(table, host)
+        clock = choose_clock(clock_seconds, table.game.is_public, table.game.is_rated)
+        _set_rules(table, preset_name, clock=clock, **terms)
+    return table
+
+
+def choose_preset(seen: Table, host: Player, name: str) -> Table:
+    """A table with every seat that its rules allow has that again. A smaller one stays as it is."""
+    if name not in PRESETS:
+        raise Refusal(_("There is no such game."))
+    with changing(seen) as table:
+        require_host(table, host)
+        game, most = table.game, preset(name).max_players
+        capacity = most if game.capacity == game.rules.max_players else min(game.capacity, most)
+        _set_rules(table, name, None, capacity, game.clock_seconds)
+    return table
+
+
+def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None, clock: int) -> None:
+    if are_rules_fixed(table):
+        raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
+    preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
+    if (taken := len(table.seats) + len(table.invited)) > capacity:
+        reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")
+        raise Refusal(reason, seats=capacity, taken=taken)
+    game, before = table.game, _terms(table.game)
+    game.take_rules(preset_name, rules)
+    game.capacity, game.clock_seconds = capacity, clock
+    if _terms(game) == before:
+        raise Unchanged
+
+
+def _terms(game: Game) -> tuple[object, ...]:
+    return game.preset, game.rule_values, game.suits_hand, game.capacity, game.clock_seconds
+
+
+def move_up(seen: Table, host: Player, seat_id: int) -> Table:
+    """Change places with whoever plays just before."""
+    with changing(seen) as table:
+        require_host(table, host)
+        seats, at = table.seats, require_taken(table, seat_id).index
+        seats[at - 1], seats[at] = seats[at], seats[at - 1]
+        _renumber(table)
+    return table
+
+
+def shuffle(seen: Table, host: Player) -> Table:
+    with changing(seen) as table:
+        require_host(table, host)
+        secrets.SystemRandom().shuffle(table.seats)
+        _renumber(table)
+    return table
+
+
+def seat_as_before(seen: Table, last_seats: Iterable[Seat], *, newcomers: int) -> Table:
+    """At a rematch, the last so many to sit down go back beside whoever they followed. Nobody else moves."""
+    before = {(seat.player_id, seat.bot_name): seat.index for seat in last_seats}
+
+    def old_place(seat: Seat) -> int:
+        return before.get((seat.player_id, seat.bot_name), MAX_PLAYERS)
+
+    def in_order(seats: list[Seat]) -> list[Seat]:
+        placed = seats[:-newcomers]
+        for seat in seats[-newcomers:]:
+            earlier = [other for other in placed if old_place(other) < old_place(seat)]
+            placed.insert(placed.index(max(earlier, key=old_place)) + 1 if earlier else 0, seat)
+        return placed
+
+    if in_order(seen.seats) == seen.seats:
+        return seen
+    with changing(seen) as table:
+        table.seats = in_order(table.seats)
+        _renumber(table)
+    return table
+
+
+def _renumber(table: Table) -> None:
+    if all(seat.index == index for index, seat in enumerate(table.seats)):
+        raise Unchanged
+    # Out of the way first, since no two seats may share an index even for a moment.
+    Seat.objects.filter(game=table.game).update(index=F("index") + MAX_PLAYERS)
+    for index, seat in enumerate(table.seats):
+        seat.index = index
+    Seat.objects.bulk_update(table.seats, ["index"])

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.common.process import this_worker
+from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.hosting import housekeeping
 from games.models import Career, Game, Move, Result, Status

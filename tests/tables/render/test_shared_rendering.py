@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.accounts import deletion
-from games.home.consumers import HomePage, LiveLobby, render_lobby
+from games.home.consumers import HomePage, LiveLobby, render_home
 from games.models import Message, Player
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
@@ -93,7 +93,7 @@ def test_a_kept_lobby_is_always_what_a_new_page_would_show(table, ada, bo, cy, m
         change()
         pages = live.render({HomePage("en", player and player.pk) for player in people}, rereads_all=True)
         for player in people:
-            assert pages[HomePage("en", player and player.pk)].lists == render_lobby(player)
+            assert pages[HomePage("en", player and player.pk)].lists == render_home(player).lists
 
 
 def test_more_idle_home_pages_take_no_more_queries_and_are_not_rendered_again(crowd):
