@@ -17,7 +17,8 @@ from games.players.permissions import Can, may
 
 _RENEWED = "renewed_on"
 # Plain SQL, since it runs on every move. The player is one column, since SQLite gives up Python's lock at each.
-_PLAYER = " || '|' || ".join(f"COALESCE(CAST(p.{field.column} AS TEXT), '')" for field in Player._meta.fields)
+_COLUMNS = ",".join(f"p.{field.column}" for field in Player._meta.fields)
+_PLAYER = f"json_array({_COLUMNS})" if connection.vendor == "sqlite" else "CAST(p AS TEXT)"
 _STATE = f"""
     SELECT {_PLAYER}, s.session_data,
         (SELECT COUNT(*) FROM games_notification WHERE player_id = p.id AND NOT is_read),

@@ -5,6 +5,8 @@ import asyncio
 import gc
 import json
 import time
+from contextlib import nullcontext
+from statistics import fmean
 
 import psutil
 
@@ -13,13 +15,14 @@ from tests.benchmarks.site import cpu_seconds, drain, in_own_process, megabytes,
 from tests.support.programs import postgres, redis
 
 WARM_UP_SECONDS = 3
+SPELLS = 10
 
 
-async def measure(server, parties, seconds, client_rate, watched):
+async def measure(server, parties, seconds, client_rate, watched, plain_port=None):
     from games.models import Move
     from tests.support.crowd import Crowd
 
-    idle = megabytes(server)
+    idle, yardstick = megabytes(server), plain_port and await plain.seat(plain_port, len(parties))
     crowd = Crowd(server.port, parties, client_rate and len(parties) / client_rate, plays_on=True)
     sessions = [session for _, party in watched for session in party]
     spectators = [await crowd.open(watched[0][0], session) for session in sessions for _ in range(10)]
@@ -34,20 +37,32 @@ async def measure(server, parties, seconds, client_rate, watched):
     def moves_made():
         return Move.objects.order_by("-pk").values_list("pk", flat=True).first()
 
-    first = await asyncio.to_thread(moves_made)
+    async def readings():
+        return await asyncio.to_thread(moves_made), time.perf_counter(), cpu_seconds(server), len(crowd.delays)
+
+    spells, delays, memory, plain_rates = [], [], [], []
     crowd.reset()
-    began, cpu, memory = time.perf_counter(), cpu_seconds(server), []
     psutil.cpu_times_percent()
-    for _ in range(10):
-        await asyncio.sleep(seconds / 10)
+    last = await readings()
+    for _ in range(SPELLS):
+        await asyncio.sleep(seconds / SPELLS)
+        first, last = last, await readings()
+        spells.append([end - start for start, end in zip(first, last, strict=True)])
+        delays += crowd.delays[first[-1] : last[-1]]
         memory.append(round(megabytes(server)))
-    moves = await asyncio.to_thread(moves_made) - first
-    took, cpu, delays = time.perf_counter() - began, cpu_seconds(server) - cpu, list(crowd.delays)
+        if yardstick:
+            crowd.go.clear()
+            plain_rates.append(await plain.moves_a_second(yardstick, seconds / SPELLS / 2))
+            crowd.go.set()
+            await asyncio.sleep(plain.RUN_UP_SECONDS)
+            last = await readings()
+    moves, took, cpu, _ = map(sum, zip(*spells, strict=True))
     assert not playing.done(), playing.exception()
     for task in (playing, *reading):
         task.cancel()
     return {
         "moves_per_s": round(moves / took),
+        **({"plain_moves_per_s": round(fmean(plain_rates))} if yardstick else {}),
         "client_moves_per_s": round(len(delays) / took),
         "cpu_ms_a_move": round(1000 * cpu / moves, 2),
         "p50_ms": percentile(delays, 50),
@@ -61,18 +76,20 @@ async def measure(server, parties, seconds, client_rate, watched):
     }
 
 
-def run_one(tables, seconds, client_rate, workers, stored, spectators):
-    with running_site("--workers", str(workers)) as site:
+def run_one(tables, seconds, client_rate, workers, stored, spectators, is_compared):
+    with running_site("--workers", str(workers)) as site, plain.serving() if is_compared else nullcontext() as port:
         from tests.benchmarks.big_site import fill
 
         if stored:
             fill(stored)
         parties, watched = site.seat(tables, staggered=True), site.seat(spectators // 40)
-        return site.measure(measure, parties, seconds, client_rate, watched)
+        return site.measure(measure, parties, seconds, client_rate, watched, port)
 
 
-def run(title, tables, seconds, client_rate=0, workers=1, stored=0, spectators=0, **environment):
-    figures = in_own_process(run_one, tables, seconds, client_rate, workers, stored, spectators, **environment)
+def run(title, tables, seconds, client_rate=0, workers=1, stored=0, spectators=0, is_compared=False, **environment):
+    figures = in_own_process(
+        run_one, tables, seconds, client_rate, workers, stored, spectators, is_compared, **environment
+    )
     print(f"{title}\n    " + ", ".join(f"{name} {value}" for name, value in figures.items()), flush=True)
     return figures
 
@@ -99,12 +116,9 @@ def main():
                     **services,
                 )
     # For a whole minute, and just before the run that it sets the rate of, since a shared machine's speed drifts.
-    before = plain.moves_a_second(50, 20)
-    top = run("SQLite, 50 tables flat out for a minute", 50, 60)
-    after = plain.moves_a_second(50, 20)
-    print(f"Plain Channels, just before and after\n    moves_per_s {before} and {after}", flush=True)
+    top = run("SQLite, 50 tables flat out for a minute, in turns with plain Channels", 50, 60, is_compared=True)
     half = run("SQLite, 500 tables at half the top rate", 500, options.soak, top["client_moves_per_s"] / 2)
-    times_plain = round(2 * top["moves_per_s"] / (before + after), 1)
+    times_plain = round(top["moves_per_s"] / top["plain_moves_per_s"], 1)
     print(json.dumps({"moves_per_s": top["moves_per_s"], "times_plain": times_plain, "p99_ms": half["p99_ms"]}))
 
 

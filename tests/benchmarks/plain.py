@@ -1,43 +1,44 @@
-"""Moves a second of `plain_site`, flat out. A machine's speed drifts, so ours is judged beside this."""
+"""`plain_site`, played flat out in short spells. A machine's speed drifts, so ours takes turns with it."""
 
 import asyncio
 import os
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import contextmanager
 
-import uvloop
 from websockets.asyncio.client import connect
 
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
 SITE = "tests.benchmarks.plain_site"
+RUN_UP_SECONDS = 1
 
 
-async def measure(port, tables, seconds):
-    moves = 0
+async def moves_a_second(seated, seconds):
+    moves, is_over = 0, False
 
     async def play(sockets):
         nonlocal moves
-        while True:
+        while not is_over:
             await sockets[moves % 4].send("lay")
             for socket in sockets:
                 await socket.recv()
             moves += 1
 
-    seated = [
-        [await connect(f"ws://127.0.0.1:{port}/{game}/{seat}", proxy=None, compression=None) for seat in range(4)]
-        for game in range(1, tables + 1)
-    ]
-    playing = [asyncio.create_task(play(sockets)) for sockets in seated]
-    await asyncio.sleep(3)
-    before = moves
+    playing = asyncio.gather(*map(play, seated))
+    await asyncio.sleep(RUN_UP_SECONDS)
+    before, began = moves, time.perf_counter()
     await asyncio.sleep(seconds)
-    assert not any(task.done() for task in playing)
-    return round((moves - before) / seconds)
+    rate, is_over = (moves - before) / (time.perf_counter() - began), True
+    await playing
+    return rate
 
 
-def moves_a_second(tables, seconds):
+@contextmanager
+def serving():
+    """Yields its port."""
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         there = {"cwd": folder, "env": {"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT)}}
@@ -46,6 +47,13 @@ def moves_a_second(tables, seconds):
         with subprocess.Popen([sys.executable, "-m", "uvicorn", f"{SITE}:application", *options], **there) as server:
             try:
                 wait_for(lambda: is_listening(port))
-                return uvloop.run(measure(port, tables, seconds))
+                yield port
             finally:
                 server.kill()
+
+
+async def seat(port, tables):
+    return [
+        [await connect(f"ws://127.0.0.1:{port}/{game}/{seat}", proxy=None, compression=None) for seat in range(4)]
+        for game in range(1, tables + 1)
+    ]

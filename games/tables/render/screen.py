@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 from games.engine import Event, TableView, table_view
 from games.layout import Layout, lay_out
 from games.live.html import NOTHING, active_language, cached_by_language, fragment, in_language, joined, render
-from games.models import Seat
+from games.models import Preset, Seat
 from games.models.tables import LIVE
 from games.tables.permissions import why_no_finish, why_no_pause
 from games.tables.presence import Company
@@ -180,7 +180,7 @@ class Screen:
             finish_question=finish_question % {"round": len(table.scores)},
             leave_question=_leave_question(table, viewer),
             links=fragment("tables/links.html", code=game.code if viewer.player_id else ""),
-            title=game.get_preset_display(),
+            title=Preset(game.preset).label,
             is_rated=game.is_rated,
             rule_list=fragment("rules/list.html", rules=view.rules, seconds=game.clock_seconds),
             opening=words.opening(view, table.names),
