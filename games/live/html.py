@@ -94,6 +94,7 @@ def patch(old_html: str, new_html: str) -> str:
     return f"[{','.join(steps)}]"
 
 
+@lru_cache(maxsize=512)  # What is new in one patch is old in the next.
 def _lines(html: str) -> list[str]:
     return html.split("\n") if html else []
 

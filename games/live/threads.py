@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
 from queue import Empty, PriorityQueue
-from threading import Semaphore
+from threading import Semaphore, get_ident
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.conf import settings
@@ -23,7 +23,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _IS_SQLITE = connection.vendor == "sqlite"
-_BACKLOG = 5
+_BACKLOG = 3
 _HEAD_START_SECONDS = 0.25
 _LINGER_SECONDS = 0.2  # A thread stays this long for more work, since calling it again costs as much as a query.
 _numbers = itertools.count()
@@ -42,13 +42,15 @@ class _Job(NamedTuple):
 class Pool:
     """A fixed number of threads, which work in the caller's language and zone. `run` keeps the order asked for.
 
-    While there is a backlog, a thread may keep its results for `batch_seconds`, and hand them over together.
-    Otherwise it would wake the event loop after each, and the two would trade Python's lock at every SQL statement.
+    Threads that run side by side trade Python's lock at every SQL statement, so there are two ways to have fewer.
+    While there is a backlog, a thread may keep its results for `batch_seconds`, and wake the event loop for them all.
+    And the others leave the queue to one thread, until it has spent `help_seconds` on one job.
     """
 
-    def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
-        self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
-        self._idle = Semaphore(count)
+    def __init__(self, count: int, name: str, batch_seconds: float = 0, help_seconds: float = 0) -> None:
+        self._threads, self._idle = ThreadPoolExecutor(count, name), Semaphore(count)
+        self._batch_seconds, self._help_seconds = batch_seconds, help_seconds
+        self._last_taken = 0, 0.0  # By which thread, and when.
         self._waiting: PriorityQueue[_Job] = PriorityQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -71,11 +73,16 @@ class Pool:
     def _work(self) -> None:
         with suppress(Empty):
             while True:
-                self._run_batch(self._waiting.get(timeout=_LINGER_SECONDS))
+                taker, taken_at = self._last_taken
+                if taker != get_ident() and (wait := taken_at + self._help_seconds - time.monotonic()) > 0:
+                    time.sleep(wait)
+                else:
+                    self._run_batch(self._waiting.get(timeout=_LINGER_SECONDS))
         self._idle.release()
         self._call_a_thread()
 
     def _run_batch(self, first: _Job) -> None:
+        self._last_taken = get_ident(), time.monotonic()
         until = time.monotonic() + self._batch_seconds
         finished = [_run(first)]
         with suppress(Empty):
@@ -104,11 +111,11 @@ def _run(job: _Job) -> tuple[asyncio.Future[Any], Callable[[Any], None], object]
 
 
 # SQLite has one writer, and threads that wait for its lock sleep far longer than a write takes.
-writes = Pool(1, "writes", batch_seconds=0.02) if _IS_SQLITE else Pool(4, "writes")
+writes = Pool(1, "writes", batch_seconds=0.04) if _IS_SQLITE else Pool(4, "writes")
 # For writes that must be made in the order asked for. They must be brief: on SQLite, all others wait behind them.
 ordered_writes = writes if _IS_SQLITE else Pool(1, "ordered-writes")
 # Two, so that a page which is slow to render holds up no other.
-rendering = Pool(2, "rendering")
+rendering = Pool(2, "rendering", help_seconds=0.03)
 # Whatever nobody waits for in the middle of a turn: logins, chat and lists.
 background = Pool(1, "background")
 

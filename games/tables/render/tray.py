@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -139,13 +140,13 @@ def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -
     foot = board.foot if legal and board.owed else None
     must_wait = legal == (PASS,) and view.table.events[-1:] == ((view.seat, DRAW),) and not rules.may_play_drawn
     numbers = dict(board.targets)
-    open_numbers = tuple(sorted(set(numbers.values()), reverse=True))
+    open_numbers, crowding = _open_numbers(frozenset(numbers.values()))
     mover = table.to_move if can_hand_over else None
     controls = fragment(
         "tables/play/controls.jinja",
         plays=joined([_play(play, numbers[play.target]) for play in sorted(plays, key=lambda it: -numbers[it.target])]),
-        open_numbers=SafeString("".join([f"<li>{number}</li>" for number in open_numbers])),
-        crowding="has-sentence" if seat.stand_in or mover or PASS in legal else _crowding(len(open_numbers)),
+        open_numbers=open_numbers,
+        crowding="has-sentence" if seat.stand_in or mover or PASS in legal else crowding,
         next_order=_NEXT_ORDER.get(viewer.hand_order, "dealt"),
         forced=legal[0] if legal and not plays else None,
         may_keep=bool(plays) and PASS in legal,
@@ -206,9 +207,11 @@ def _play(play: Play, number: int) -> SafeString:
     return render("tables/play/play.html", **play._asdict(), place=open_end(play.target, number))
 
 
-def _crowding(count: int) -> str:
-    """Classes by which a narrow screen makes room for many open numbers."""
-    return " ".join(f"open-{least}" for least in (3, 6, 7, 11) if count >= least)
+@lru_cache(maxsize=1024)
+def _open_numbers(numbers: frozenset[int]) -> tuple[SafeString, str]:
+    """As items of a list, with the classes by which a narrow screen makes room for many."""
+    items = "".join(f"<li>{number}</li>" for number in sorted(numbers, reverse=True))
+    return SafeString(items), " ".join(f"open-{least}" for least in (3, 6, 7, 11) if len(numbers) >= least)
 
 
 def curtain(table: Table, names: list[str], seats: list[Seat], *, can_hand_over: bool) -> SafeString:
