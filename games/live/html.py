@@ -1,5 +1,6 @@
 """HTML for live pages: rendered once where it can be, and sent as a patch of the lines that a socket has had."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
@@ -94,7 +95,6 @@ def patch(old_html: str, new_html: str) -> str:
     return f"[{','.join(steps)}]"
 
 
-@lru_cache(maxsize=512)  # What is new in one patch is old in the next.
 def _lines(html: str) -> list[str]:
     return html.split("\n") if html else []
 
@@ -107,7 +107,8 @@ def _by_tag(html: str) -> str:
 
 class _ByTag(jinja2.ext.Extension):
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return _by_tag(source)
+        # As a filter, so that Jinja translates each constant once, while it compiles.
+        return re.sub(r"""\b_\((".*?"|'.*?')\)""", r"(\1|translated)", _by_tag(source))
 
 
 @cache
@@ -118,6 +119,6 @@ def _jinja(language: str, name: str) -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
         autoescape=True,
     )
-    template = environment.get_template(name)
-    template.globals = {"_": cache(lambda text: Markup(gettext(text)))}
-    return template
+    environment.filters["translated"] = lambda text: Markup(gettext(text))
+    environment.globals.clear()  # They would be copied for each rendering.
+    return environment.get_template(name)

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from datetime import tzinfo
 from functools import partial
 from queue import Empty, PriorityQueue
-from threading import Semaphore, get_ident
+from threading import Semaphore
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.conf import settings
@@ -42,15 +42,13 @@ class _Job(NamedTuple):
 class Pool:
     """A fixed number of threads, which work in the caller's language and zone. `run` keeps the order asked for.
 
-    Threads that run side by side trade Python's lock at every SQL statement, so there are two ways to have fewer.
-    While there is a backlog, a thread may keep its results for `batch_seconds`, and wake the event loop for them all.
-    And the others leave the queue to one thread, until it has spent `help_seconds` on one job.
+    While there is a backlog, a thread may keep its results for `batch_seconds`, and hand them over together.
+    Otherwise it would wake the event loop after each, and the two would trade Python's lock at every SQL statement.
     """
 
-    def __init__(self, count: int, name: str, batch_seconds: float = 0, help_seconds: float = 0) -> None:
-        self._threads, self._idle = ThreadPoolExecutor(count, name), Semaphore(count)
-        self._batch_seconds, self._help_seconds = batch_seconds, help_seconds
-        self._last_taken = 0, 0.0  # By which thread, and when.
+    def __init__(self, count: int, name: str, batch_seconds: float = 0) -> None:
+        self._threads, self._batch_seconds = ThreadPoolExecutor(count, name), batch_seconds
+        self._idle = Semaphore(count)
         self._waiting: PriorityQueue[_Job] = PriorityQueue()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -73,16 +71,11 @@ class Pool:
     def _work(self) -> None:
         with suppress(Empty):
             while True:
-                taker, taken_at = self._last_taken
-                if taker != get_ident() and (wait := taken_at + self._help_seconds - time.monotonic()) > 0:
-                    time.sleep(wait)
-                else:
-                    self._run_batch(self._waiting.get(timeout=_LINGER_SECONDS))
+                self._run_batch(self._waiting.get(timeout=_LINGER_SECONDS))
         self._idle.release()
         self._call_a_thread()
 
     def _run_batch(self, first: _Job) -> None:
-        self._last_taken = get_ident(), time.monotonic()
         until = time.monotonic() + self._batch_seconds
         finished = [_run(first)]
         with suppress(Empty):
@@ -115,7 +108,7 @@ writes = Pool(1, "writes", batch_seconds=0.04) if _IS_SQLITE else Pool(4, "write
 # For writes that must be made in the order asked for. They must be brief: on SQLite, all others wait behind them.
 ordered_writes = writes if _IS_SQLITE else Pool(1, "ordered-writes")
 # Two, so that a page which is slow to render holds up no other.
-rendering = Pool(2, "rendering", help_seconds=0.03)
+rendering = Pool(2, "rendering")
 # Whatever nobody waits for in the middle of a turn: logins, chat and lists.
 background = Pool(1, "background")
 

@@ -11,13 +11,14 @@ from django.utils.translation import ngettext
 
 from games.common.charts import Plot, ticks_between
 from games.common.formats import listed
-from games.engine import TableView, Tile, hand_points, tile_points
+from games.engine import TableView, hand_points, tile_points
 from games.engine.scoring import places
-from games.live.html import render
+from games.live.html import fragment, render
 from games.models import PadSeat, Seat, Status
 from games.results.outcome import PODIUM, Finish
 from games.rules.book import line
 from games.tables.render import words
+from games.tables.render.tiles import lone_tile
 from games.tables.snapshot import Table
 
 SheetLine = tuple[str, Mapping[int, int], int | str]  # A name, its points by double, and its total.
@@ -25,16 +26,18 @@ SheetLine = tuple[str, Mapping[int, int], int | str]  # A name, its points by do
 
 class ShownHand(NamedTuple):
     seat: Seat
-    tiles: list[tuple[Tile, str]]  # Each with its cost.
+    avatar: SafeString
+    tiles: list[tuple[SafeString, int]]  # Each with its cost.
     points: int
     total: int
     rank: int | None
     climb: int  # Places gained in this round.
     filled_in: str
 
-    @property
-    def distance(self) -> int:
-        return abs(self.climb)
+
+def avatar(seat: Seat) -> SafeString:
+    level, initial = seat.bot_level, seat.short_name[0].upper()
+    return fragment("tables/face.html", index=seat.index, is_bot=level, level=level, face=seat.face, initial=initial)
 
 
 def result(table: Table, view: TableView) -> dict[str, Any]:
@@ -85,7 +88,8 @@ def _hands(table: Table, view: TableView) -> list[ShownHand]:
     hands = [
         ShownHand(
             seat,
-            [(tile, str(tile_points(tile, view.rules))) for tile in sorted(held, reverse=True)],
+            avatar(seat),
+            [(lone_tile(tile, upright=False), tile_points(tile, view.rules)) for tile in sorted(held, reverse=True)],
             hand_points(held, view.rules),
             total,
             shown[seat.index],

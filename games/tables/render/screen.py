@@ -18,7 +18,7 @@ from games.tables.permissions import why_no_finish, why_no_pause
 from games.tables.presence import Company
 from games.tables.render import board, words
 from games.tables.render.questions import attendance, question
-from games.tables.render.result import news, result, score_sheet
+from games.tables.render.result import avatar, news, result, score_sheet
 from games.tables.render.tray import Tray, Trays
 from games.tables.render.viewer import Reader, Viewer
 from games.tables.render.waiting import waiting_room
@@ -147,7 +147,7 @@ class Screen:
     def _seat(self, seat: Seat, tiles: int, total: int) -> SafeString:
         return _seat(
             seat.name,
-            (seat.index, seat.bot_level, seat.face, seat.short_name[0].upper()),
+            avatar(seat),
             total,
             None if seat.is_ready else tiles,
             None if seat.is_bot else seat.index in self._attendance.here,
@@ -162,6 +162,7 @@ class Screen:
 
     def _result(self, view: TableView) -> SafeString:
         shown = {**result(self.table, view), "round_number": len(self.table.scores), "sheet": self._sheet(view)}
+        shown["counted"] = render("tables/result/counted.jinja", hands=shown["hands"])
         return render("tables/result/result.html", **shown)
 
     def _aside(self, viewer: Viewer, view: TableView) -> SafeString:
@@ -169,8 +170,9 @@ class Screen:
         can_play = viewer.can_play(seat)
         finish_question = _("Finish with the scores after round %(round)d? Everyone who is here must agree.")
         assert table.round
+        salt = table.round.salt if view.ending else ""
         return fragment(
-            "tables/aside.html",
+            "tables/aside.jinja",
             sheet=NOTHING if view.ending else self._sheet(view),
             settings=viewer.settings,
             can_leave=bool(seat and not seat.has_left and not game.ended_at),
@@ -186,8 +188,7 @@ class Screen:
             opening=words.opening(view, table.names),
             game=str(game),
             has_hints=game.has_hints,
-            fingerprint=table.round.fingerprint,
-            salt=table.round.salt if view.ending else "",
+            proof=fragment("tables/play/fingerprint.html", fingerprint=table.round.fingerprint, salt=salt),
         )
 
 
@@ -206,14 +207,11 @@ def _round_key(table: Table) -> Hashable:
 
 
 @cached_by_language
-def _seat(
-    name: str, face: tuple[int, str, str, str], total: int, tiles: int | None, is_here: bool | None, **flags: bool
-) -> SafeString:
-    index, level, picture, initial = face
+def _seat(name: str, avatar: str, total: int, tiles: int | None, is_here: bool | None, **flags: bool) -> SafeString:
     return render(
         "tables/play/seat.jinja",
         name=name,
-        avatar=fragment("tables/face.html", index=index, is_bot=level, level=level, face=picture, initial=initial),
+        avatar=avatar,
         presence=fragment("tables/presence.html", is_here=is_here),
         tiles=tiles,
         count=ngettext("%(tiles)s tile", "%(tiles)s tiles", tiles or 0) % {"tiles": tiles},

@@ -116,7 +116,7 @@ class Trays:
             )
         awaited = table.holding or [seat for seat in table.at_hand if not seat.is_ready]
         return fragment(
-            "tables/play/between.html",
+            "tables/play/between.jinja",
             round_number=len(table.scores),
             names=few([self._names[seat.index] for seat in awaited]),
             seconds=_seconds_until(game.due_at),
@@ -125,6 +125,7 @@ class Trays:
             is_replaced=bool(seat and not seat.has_left and not can_play),
             is_ready=bool(seat and seat.is_ready),
             is_held=bool(table.holding),
+            peek=fragment("tables/play/peek.html"),
         )
 
 
