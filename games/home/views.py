@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.common.http import refusal_as_message, signed_in
-from games.home.consumers import render_home
+from games.home.presenters import render_home
 from games.lesson import diagrams
 from games.models import BotLevel
 from games.tables.seating import lobby

@@ -16,8 +16,11 @@ async function sumUp() {
   const answer = await fetch(`${summary.dataset.source}?${query}`).then((reply) => reply.json()).catch(() => null);
   if (query !== asked) return;
   if (!answer) asked = "";
-  summary.hidden = !answer;
-  summary.textContent = (answer?.problems ?? answer?.sentences ?? []).join(" ");
+  // A refused form already has each problem beside its field.
+  const beside = [...document.querySelectorAll(".errorlist li")].map((error) => error.textContent);
+  const lines = answer?.problems?.filter((problem) => !beside.includes(problem)) ?? answer?.sentences ?? [];
+  summary.hidden = !lines.length;
+  summary.textContent = lines.join(" ");
   summary.classList.toggle("error", Boolean(answer?.problems));
 }
 

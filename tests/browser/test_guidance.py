@@ -257,6 +257,17 @@ def test_the_form_sums_up_the_rules_as_they_are_chosen(site, visitors, ada):
     expect(page.locator("#summary")).to_contain_text("Draw one, and wait a turn. With 4 players it takes about")
 
 
+def test_a_refused_form_gives_its_problem_once(site, visitors, ada):
+    page = visitors.open(site, "/games/new/", ada, PHONE)
+    page.get_by_label("Seats").select_option("8")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Make the table").tap()
+    page.wait_for_load_state("networkidle")
+    expect(page.get_by_text("at most 5 can play")).to_have_count(1)
+    page.get_by_label("Seats").select_option("4")
+    expect(page.locator("#summary")).to_contain_text("With 4 players")
+
+
 def test_house_rules_start_from_the_saved_ones_picked_last(site, visitors, ada):
     save_rules(ada, "Nana", Rules(set=9, rounds=10, draw="wait", target=200))
     page = visitors.open(site, "/games/new/", ada, PHONE)

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.utils import translation
 
 from games.bots import BOT_NAMES
+from games.home.presenters import HomePage, LiveLobby
 from games.models import Placing, Player
 from games.models.names import shown_name
 from games.models.players import MAX_NAME_LENGTH, validate_name
@@ -37,6 +38,14 @@ def test_no_french_page_has_the_english_name(browse, ada):
     for path in (url, f"{url}replay/", "/history/", "/history.csv", "/learn/"):
         text = browse(ada).get(path, headers=FRENCH).text
         assert ("Croquette" in text, "Nugget" in text) == (True, False), path
+
+
+def test_one_rendering_of_the_home_page_names_a_bot_in_each_readers_language(ada):
+    seat_players(ada, BOT, is_public=True)
+    readers = [HomePage(language, reader) for reader in (ada.pk, None) for language in ("fr", "en")]
+    pages = LiveLobby().render(set(readers), rereads_all=True)
+    named = [("Croquette" in pages[each].lists, "Nugget" in pages[each].lists) for each in readers]
+    assert named == [(True, False), (False, True)] * 2
 
 
 def test_a_club_translates_a_bot_but_not_a_name_on_a_score_sheet():

@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from games.live.html import cached_by_language, on_one_line, render
-from games.models import Game, Kind, Player, Preset, Seat, Status
+from games.models import Game, Player, Preset, Seat, Status
+from games.models.names import shown_name
 from games.tables.snapshot import named_seats
 
 _AVATARS = 4
@@ -40,21 +41,21 @@ def listings(games: QuerySet[Game]) -> list[Listing]:
 class _Sitter(NamedTuple):
     name: str
     level: str
-    face: str
-    kind: str = Kind.ACCOUNT
+    face: str = ""
+    kind: str = ""  # Empty for a bot, whose name is as it is stored.
     is_deleted: bool = False
 
     @classmethod
     def of(cls, seat: Seat) -> "_Sitter":
         if (player := seat.player) is None:
-            return cls(seat.short_name, seat.bot_level, "")
-        return cls(
-            player.guest_name if player.is_guest else player.username, "", player.face, player.kind, player.is_deleted
-        )
+            return cls(seat.kept_for or seat.bot_name, seat.bot_level)
+        name = player.guest_name if player.is_guest else player.username
+        return cls(name, "", player.face, player.kind, player.is_deleted)
 
     @property
     def worded(self) -> str:
-        return str(Player(username=self.name, guest_name=self.name, kind=self.kind, is_deleted=self.is_deleted))
+        person = Player(username=self.name, guest_name=self.name, kind=self.kind, is_deleted=self.is_deleted)
+        return str(person) if self.kind else shown_name(self.name)
 
 
 class Card(NamedTuple):

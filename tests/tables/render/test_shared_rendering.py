@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.accounts import deletion
-from games.home.consumers import HomePage, LiveLobby, render_home
+from games.home.presenters import HomePage, LiveLobby, render_home
 from games.models import Message, Player
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
