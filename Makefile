@@ -59,6 +59,7 @@ messages: .venv/.tools
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+	$(BIN)/python -m tests.support.pins
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Chicken Foot needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'

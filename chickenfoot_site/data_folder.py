@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import sqlite3
 import tempfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -11,6 +12,7 @@ from platformdirs import user_data_path
 
 from games.common.outages import is_disk_full
 
+AS_A_HOST = "CHICKENFOOT_STARTED_AS_A_HOST"  # Set by start.py, for itself and its workers.
 _PRIVATE = 0o600
 _FIRST_SETTINGS = """\
 # Chicken Foot's settings. To use one, take away its "# ", fill it in, save, and start the site again.
@@ -24,8 +26,7 @@ _FIRST_SETTINGS = """\
 
 
 def open_data_folder(checkout: Path | None) -> Path:
-    default = checkout / ".data" if checkout else user_data_path("chickenfoot", appauthor=False)
-    folder = Path(os.environ.get("CHICKENFOOT_DATA_DIR", "").strip() or default).expanduser().resolve()
+    folder = Path(_named() or _usual(checkout)[0]).expanduser().absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (folder / "secret_key").exists():
@@ -38,7 +39,28 @@ def open_data_folder(checkout: Path | None) -> Path:
             f"the data folder {folder} cannot be written ({error.strerror}). Name another in CHICKENFOOT_DATA_DIR."
         ) from None
     _shut_others_out(folder / "secret_key", folder / "settings.txt")
-    return folder
+    return folder.resolve()  # Only now: a Python from the Windows Store has made it somewhere else.
+
+
+def other_site(checkout: Path | None) -> Path | None:
+    """The folder that another way of starting would use, if there is a site in it and none was named."""
+    if _named():
+        return None
+    other = _usual(checkout)[1].resolve()
+    address = f"{(other / 'chickenfoot.sqlite3').as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+        return other if database.execute("SELECT 1 FROM games_player").fetchone() else None
+    return None
+
+
+def _named() -> str:
+    return os.environ.get("CHICKENFOOT_DATA_DIR", "").strip()
+
+
+def _usual(checkout: Path | None) -> tuple[Path, Path]:
+    """This command's folder, and the other. A host's is outside the code's folder, which an upgrade may replace."""
+    hosts, developers = user_data_path("chickenfoot", appauthor=False), (checkout or Path.cwd()) / ".data"
+    return (developers, hosts) if checkout and AS_A_HOST not in os.environ else (hosts, developers)
 
 
 def keep_private(database: Path) -> None:

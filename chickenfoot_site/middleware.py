@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.contrib import auth, messages
-from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
@@ -58,16 +57,6 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
-
-
-class Sessions(SessionMiddleware):
-    """Only a sign-out ends the cookie. One that is unknown here may be in a backup that is yet to be restored."""
-
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response = super().process_response(request, response)
-        if request.session.is_empty() and not request.session.modified:
-            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
-        return response
 
 
 def for_the_player(get_response: View) -> View:

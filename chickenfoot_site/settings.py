@@ -1,14 +1,16 @@
 """Settings, read from the environment and the data folder's settings.txt. docs/settings.md lists them."""
 
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
+from django.utils.crypto import salted_hmac
 
 from chickenfoot_site import __version__, environment
-from chickenfoot_site.data_folder import keep_private, open_data_folder
+from chickenfoot_site.data_folder import keep_private, open_data_folder, other_site
 from chickenfoot_site.environment import setting as _setting
 
 # A checkout keeps templates/ and static/ beside this package, and a wheel inside it.
@@ -17,6 +19,7 @@ _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _ASSETS = _CHECKOUT or _PACKAGE
 
 DATA_DIR = open_data_folder(_CHECKOUT)
+FIND_OTHER_SITE = partial(other_site, _CHECKOUT)
 SETTINGS_FILE = DATA_DIR / "settings.txt"
 SETTINGS_FILE_QUOTES = environment.CURLY_QUOTES
 environment.read_file(SETTINGS_FILE)
@@ -25,6 +28,9 @@ SECRET_KEY = SECRET_KEY_FILE.read_text().strip()
 DEBUG = False
 PACE = environment.pace(_setting("CHICKENFOOT_PACE"))
 VERSION = __version__
+RESTORED_FILE = DATA_DIR / "last-restore"
+# A page that was loaded from another edition reloads, since what it shows may no longer exist.
+EDITION = f"{VERSION}-{RESTORED_FILE.stat().st_mtime_ns if RESTORED_FILE.exists() else 0}"
 
 # --- Addresses
 
@@ -35,14 +41,26 @@ _HTTPS = PUBLIC_URL.startswith("https://")
 # A home server is reached under whatever name the router gives it. Nothing that is mailed trusts the Host header.
 ALLOWED_HOSTS = [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
 SECURE_SSL_REDIRECT = _HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For an owner who opens 127.0.0.1, where nothing speaks TLS.
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
 # These two ask for includeSubDomains and preload, which would force HTTPS on the family's other sites under this name.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+SILENCED_SYSTEM_CHECKS += ["security.W003"]  # It knows Django's CSRF middleware by name, and not our subclass of it.
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A monitor on the same machine speaks plain HTTP.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
+
+# --- Cookies
+
+# Browsers share them between all of a computer's ports. The names come from the key, which a backup carries.
+COOKIE_PREFIX = f"chickenfoot_{salted_hmac('cookie names', '', SECRET_KEY, algorithm='sha256').hexdigest()[:8]}_"
+SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}session"
+# No other host, and nothing over plain HTTP, can set one that begins so. That is what makes a referrer needless.
+CSRF_COOKIE_NAME = f"{'__Host-' * _HTTPS}{COOKIE_PREFIX}csrf"
+LANGUAGE_COOKIE_NAME = f"{COOKIE_PREFIX}language"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+MESSAGE_STORAGE = "chickenfoot_site.cookies.Messages"
+CSRF_FAILURE_VIEW = "chickenfoot_site.csrf.stale_form"
 
 # --- The application
 
@@ -62,13 +80,15 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "chickenfoot_site.middleware.never_stored",
+    "chickenfoot_site.cookies.adopt_earlier",
+    "games.accounts.moving.hand_over",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "chickenfoot_site.middleware.act_once",
-    "chickenfoot_site.middleware.Sessions",
+    "chickenfoot_site.cookies.Sessions",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
+    "chickenfoot_site.csrf.Csrf",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -179,6 +199,7 @@ ACCOUNT_ADAPTER = "games.accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
     "signup": "games.accounts.forms.SignupForm",
     "login": "games.accounts.forms.LoginForm",
+    "change_password": "games.accounts.forms.ChangePasswordForm",
     "reset_password_from_key": "games.accounts.forms.NewPasswordForm",
 }
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "games.accounts.reset_tokens.ResetTokens"

@@ -1,6 +1,7 @@
 """The presenters that templates call. Loaded for every template by the settings."""
 
 from django import template
+from django.conf import settings
 from django.utils.safestring import SafeString
 
 from games.common.formats import how_long
@@ -15,6 +16,7 @@ from games.tables.render import tiles, words
 register = template.Library()
 
 register.simple_tag(tiles.sprite, name="tile_sprite")
+register.simple_tag(lambda: settings.EDITION, name="edition")
 register.filter("rule_lines", book.lines)
 register.filter("rule_differences", book.in_brief)
 register.filter("how_long", how_long)

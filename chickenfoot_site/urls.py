@@ -3,7 +3,7 @@ from django.views.i18n import set_language
 
 from games.clubs.views.club import keeping_clubs_together
 from games.common.http import server_error
-from games.home.views import home
+from games.home.views import find, home
 from games.lesson.views import lesson, rules
 from games.rules.views import rules_summary
 from games.tables.views import table
@@ -16,6 +16,7 @@ urlpatterns = [
     path("learn/", lesson, name="lesson"),
     path("rules/", rules, name="rules"),
     path("rules/summary.json", rules_summary, name="rules_summary"),
+    path("games/find/", find, name="find"),
     path("", include("games.tables.urls")),
     path("games/<str:code>/", keeping_clubs_together(table), name="table"),
     path("", include("games.clubs.urls")),

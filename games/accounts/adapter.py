@@ -7,6 +7,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.services import withhold_links
@@ -37,6 +38,9 @@ class Adapter(DefaultAccountAdapter):
         name = credentials.get("username", "")
         player = Player.objects.named(name).first() or Player.objects.once_named(name).order_by("pk").first()
         return f"{self.get_client_ip(request)}:{player.password if player else name_key(name)}"
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def is_safe_url(self, url: str) -> bool:
         try:

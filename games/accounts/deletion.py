@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from games.accounts import parts
 from games.clubs.services import members
 from games.models import (
     Act,
@@ -28,10 +29,12 @@ from games.models import (
     Seat,
     Status,
 )
+from games.models.names import name_key
 from games.models.players import UNLISTED
 from games.models.tables import OPEN
 from games.pads.services import names
 from games.players.logins import login_changed
+from games.tables.changes import changing, update_seat
 from games.tables.chat.messages import erase_messages
 from games.tables.seating import lobby
 from games.tables.sitters import lock_for_change, show_new_name
@@ -61,21 +64,25 @@ def erase(player: Player) -> list[int]:
         lobby.leave(load_table(game_id), player)
     for game_id in player.invitations.values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
-    dependants = [pk for each in player.dependants.filter(kind__in=UNLISTED) for pk in erase(each)]
+    _forget_kept_seats(player)
+    dependants = [pk for each in _going_with(player) for pk in erase(each)]
     player.dependants.update(carer=None)
     names.forget(player)
     members.drop(player)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
-    player.email = player.time_zone = player.face = player.guest_name = ""
+    player.email = player.unconfirmed_email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
-    player.last_login = player.came_back_on = player.link_used_at = player.carer = None
+    player.last_login = player.came_back_on = player.link_used_at = player.carer = player.same_as = None
     player.set_unusable_password()
     player.save()
     player.groups.clear()
     EmailAddress.objects.filter(user=player).delete()
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
     Presence.objects.filter(player=player).delete()
+    for decider_id in Notification.objects.filter(claim__person=player).values_list("player", flat=True):
+        login_changed(decider_id)
+    player.claims.all().delete()
     player.notifications.all().delete()
     player.reviews.all().delete()
     player.saved_rules.all().delete()
@@ -87,6 +94,34 @@ def erase(player: Player) -> list[int]:
     player.join_requests.all().delete()
     login_changed(player.pk)
     return [player.pk, *dependants]
+
+
+def _going_with(player: Player) -> list[Player]:
+    """Their children, the guests of their device, and the guests who were really they themselves."""
+    linked = Member.objects.filter(merged_into__player=player, player__kind=Kind.GUEST, player__is_deleted=False)
+    # A keeper's word that two names are one reaches no further than the club.
+    lost = [each.person for each in linked if parts.lies_within(each.person, parts.of_club(each.club))]
+    return [*player.dependants.filter(kind__in=UNLISTED), *player.other_halves.filter(kind=Kind.GUEST), *lost]
+
+
+def _forget_kept_seats(player: Player) -> None:
+    """A seat is kept by name. A guest's name means them only at the table of someone whom they have met."""
+    called = {name_key(player.name), *player.former_names.values_list("name_key", flat=True)}
+    theirs = parts.everything_of(player)
+    met = Q(game__host__in=Seat.objects.filter(game__in=theirs.games).values("player"))
+    met |= Q(game__host__in=Member.objects.filter(club__in=theirs.clubs).values("player"))
+    met |= Q(game__host__in=PadSeat.objects.filter(pad__in=theirs.pads).values("player"))
+    met |= Q(game__in=player.join_requests.values("game"))
+    seats = Seat.objects.exclude(kept_for="")
+    by_name = [seat.pk for seat in seats.filter(kept_for_account=None) if name_key(seat.kept_for) in called]
+    meant = [pk for pk in by_name if not player.is_guest or seats.filter(met, pk=pk).exists()]
+    for seat in seats.filter(Q(kept_for_account=player) | Q(pk__in=meant)).order_by("game"):
+        with changing(load_table(seat.game_id), is_activity=False) as table:
+            update_seat(table.seats[seat.index], kept_for="", kept_for_account_id=None)
+        for report in Report.objects.filter(game=seat.game_id, evidence__has_key="player_ids"):
+            sitters = zip(report.evidence["players"], report.evidence["player_ids"], strict=True)
+            report.evidence["players"] = [name if pk or seat.kept_for not in name else "" for name, pk in sitters]
+            report.save(update_fields=["evidence"])
 
 
 def _forget_in_reports(player: Player) -> None:

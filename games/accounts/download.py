@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.models import Game, Member, Pad, Player
+from games.models import Act, Game, Kind, Member, Pad, Player
 from games.pads.queries import named_lines, pads_of
 from games.replays.records import records
 
@@ -15,6 +15,9 @@ def everything_about(player: Player) -> dict[str, Any]:
     games = Game.objects.filter(seats__player=player)
     return {
         "account": {field: getattr(player, field) for field in _ACCOUNT} | {"username": player.name},
+        "unconfirmed_email": player.unconfirmed_email,
+        "claims": list(player.claims.order_by("pk").values("made_at", "state", "is_whole")),
+        "other_halves": [everything_about(half) for half in player.other_halves.filter(kind=Kind.GUEST)],
         "looked_after_by": player.carer and str(player.carer),
         "people_looked_after": [str(person) for person in player.dependants.order_by("pk")],
         "requests_to_join": player.join_requests.count(),
@@ -29,7 +32,9 @@ def everything_about(player: Player) -> dict[str, Any]:
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
-        "from_moderators": list(player.notifications.values("act", "detail", "reason", "until", "made_at")),
+        "from_moderators": list(
+            player.notifications.filter(act__in=Act).values("act", "detail", "reason", "until", "made_at")
+        ),
         "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
         "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
         "records": records(games),

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts import addresses
 from games.accounts.services import before_reset, confirm_name
 from games.common import zones
 from games.common.refusals import Refusal
@@ -51,10 +52,12 @@ class SignupForm(allauth.SignupForm):
         _relabel(self.fields["email"], _("E-mail (optional)"), _EMAIL_HELP)
 
     def save(self, request: HttpRequest) -> Any:
+        address = self.cleaned_data.pop("email")  # allauth would trust it at once.
         try:
             with transaction.atomic():
                 player = super().save(request)
                 confirm_name(player)
+                addresses.change(player, address)
                 return player
         except (IntegrityError, Refusal):
             self.add_error("username", get_adapter().validation_error("username_taken"))
@@ -85,7 +88,7 @@ class LoginForm(allauth.LoginForm):
         name, password = self.cleaned_data["login"], self.cleaned_data["password"]
         for player in Player.objects.once_named(name):
             if player.check_password(password):
-                sentence = gettext("A moderator has changed your name to “%(name)s”. Sign in with that name.")
+                sentence = gettext("Your name has been changed to “%(name)s”. Sign in with that name.")
                 return sentence % {"name": player}
         if re.fullmatch(r".+@.+\..+", name) and not Player.objects.named(name).exists():
             return gettext("That looks like an e-mail address. Sign in with your name, as the other players see it.")
@@ -102,6 +105,13 @@ class NewPasswordForm(allauth.ResetPasswordKeyForm):
     def save(self) -> None:
         before_reset(self.user)
         super().save()
+
+
+class ChangePasswordForm(allauth.ChangePasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _relabel(self.fields["oldpassword"], _("Your password now"))
+        label_new_password(self)
 
 
 class PasswordCheckForm(forms.Form):
@@ -153,7 +163,12 @@ class AddForm(forms.Form):
     is_child = _child_field()
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(label=_("Your name"), max_length=MAX_TYPED, widget=forms.TextInput({"autocomplete": "off"}))
+
+
 class CareForm(forms.Form):
+    name = forms.CharField(label=_("Their name"), max_length=MAX_TYPED, required=False)
     numerals = forms.BooleanField(label=_("Large numerals instead of pips"), required=False)
     tile_size = forms.ChoiceField(label=_("Tile size"), choices=TILE_SIZES)
     is_child = _child_field()

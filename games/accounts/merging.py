@@ -1,93 +1,139 @@
-"""Bringing a guest's games into an account that already exists."""
+"""Joining a guest to the person whom they turn out to be, in whole or in part."""
 
+from collections.abc import Set
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from games.accounts import deletion
+from games.accounts.parts import Part, everything_of
 from games.clubs.services import members, placings
 from games.common.locks import lock_site
-from games.common.refusals import Refusal
-from games.models import Game, JoinRequest, Player, Restriction, Result, Sanction, Status
+from games.common.refusals import Outdated, Refusal
+from games.models import Game, JoinRequest, Kind, Player, Restriction, Result, Sanction, Seat, Status
 from games.models.tables import OPEN
-from games.pads.queries import pads_of
 from games.pads.services import names
+from games.players.logins import login_changed
 from games.results import sums
-from games.tables.changes import bump_chat_version, changing
+from games.tables.changes import bump_chat_version, changing, update_seat
+from games.tables.play import absence
 from games.tables.seating import latecomers, lobby
-from games.tables.sitters import lock_for_change
+from games.tables.sitters import lock_for_change, show_new_name
 from games.tables.snapshot import Table, load_table
 
 
-def movable(guest: Player, account: Player) -> QuerySet[Game]:
+def is_under_sanction(guest: Player) -> bool:
+    return Sanction.objects.in_force().filter(player=guest).exclude(kind=Restriction.WARN).exists()
+
+
+def movable(guest: Player, heir: Player) -> Part:
     """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
-    if Sanction.objects.in_force().filter(player=guest).exclude(kind=Restriction.WARN).exists():
-        return Game.objects.none()  # The sanction would not follow them.
-    games = Game.objects.filter(seats__player=guest).exclude(pk__in=account.seats.values("game"))
-    return games.exclude(pk__in=Game.objects.filter(barred=account, status__in=OPEN))
+    theirs = everything_of(guest)
+    if is_under_sanction(guest):  # It would not follow them.
+        return theirs._replace(games=frozenset())
+    shared = Game.objects.filter(seats__player=guest).filter(seats__player=heir)
+    barring = Game.objects.filter(barred=heir, status__in=OPEN)
+    return theirs._replace(
+        games=theirs.games - {*shared.values_list("pk", flat=True), *barring.values_list("pk", flat=True)}
+    )
 
 
-def count_movable(guest: Player, account: Player) -> int:
-    return movable(guest, account).count() + pads_of(guest).count()
+def older_last(guest: Player, signed_in: Player) -> tuple[Player, Player]:
+    """Who is joined to whom. Of two guests the older goes on, since the newer may be a part that a host gave away."""
+    if signed_in.is_guest and guest.pk < signed_in.pk and not is_under_sanction(signed_in):
+        return signed_in, guest
+    return guest, signed_in
 
 
 @transaction.atomic
-def bring_games(guest: Player, account: Player) -> None:
+def join(guest: Player, heir: Player) -> None:
+    """All that the guest has becomes the heir's. The guest's link ends, and their devices are signed out."""
     lock_for_change(guest)
-    game_ids = list(movable(guest, account).order_by("pk").values_list("pk", flat=True))
+    if Player.objects.filter(Q(pk=guest.pk, kind=Kind.GUEST) | Q(pk=heir.pk), is_deleted=False).count() < 2:
+        raise Outdated
+    if heir.is_nameless and guest.guest_name:
+        heir.guest_name = guest.guest_name
+        heir.save(update_fields=["guest_name"])
+        show_new_name(heir)
+    guest.dependants.update(carer=heir)
+    guest.other_halves.exclude(pk=heir.pk).update(same_as=heir)
+    guest.saved_rules.update(player=heir)
+    guest.former_names.update(player=heir)
+    guest.reports_made.update(reporter=heir)
+    guest.blocks.exclude(blocked=heir).exclude(blocked__in=heir.blocks.values("blocked")).update(player=heir)
+    if guest.guest_name not in ("", heir.name):
+        heir.former_names.create(name=guest.guest_name, was_a_guests=True)
+    Player.objects.filter(pk=heir.pk, same_as=guest).update(same_as=None)
+    Player.objects.filter(pk=guest.pk).update(same_as=heir)
+    part = movable(guest, heir)
+    leave_behind(guest, besides=part.games)
+    move(guest, heir, part)
+
+
+@transaction.atomic
+def move(guest: Player, heir: Player, part: Part) -> None:
+    """A guest who is left with nothing is erased."""
+    lock_for_change(guest)
+    game_ids = sorted(part.games & movable(guest, heir).games)
     for game_id in game_ids:
         with changing(load_table(game_id), is_activity=False) as table:
-            _move_seat(table, guest, account)
-    guest.dependants.update(carer=account)
-    guest.saved_rules.update(player=account)
-    for game_id in guest.invitations.values_list("pk", flat=True):
-        with changing(load_table(game_id), is_activity=False) as table:
-            table.game.invited.remove(guest)
-            if not table.seat_of(account.pk):
-                table.game.invited.add(account)
-    members.hand_on(guest, account)
-    names.hand_on(guest, account)
-    leave_behind(guest)
-    if not (guest.seats.exists() or pads_of(guest).exists()):
-        deletion.erase(guest)
+            _move_at_table(table, guest, heir)
+    members.hand_on(guest, heir, part.clubs)
+    names.hand_on(guest, heir, part.pads)
     lock_site("results")
-    _move_results(game_ids, guest, account)
+    _move_results(game_ids, guest, heir)
+    members.forget_empty(guest, part.clubs)
+    if not (any(everything_of(guest)) or guest.dependants.exists()):
+        deletion.erase(guest)
+    login_changed(guest.pk)
+    login_changed(heir.pk)
 
 
 @transaction.atomic
-def leave_behind(guest: Player) -> None:
-    """Nobody can be this guest again, so no table should wait for them, and no host let them in."""
+def leave_behind(guest: Player, besides: Set[int] = frozenset()) -> None:
+    """No table should wait for a guest whose browser is now someone else's, and no host let them in."""
     lock_for_change(guest)
     for game_id in guest.join_requests.filter(state=JoinRequest.State.OPEN).values_list("game", flat=True):
         with suppress(Refusal):
             latecomers.withdraw(load_table(game_id), guest)
-    for game_id in Game.objects.open_for(guest).filter(status=Status.WAITING).values_list("pk", flat=True):
+    waiting = Game.objects.open_for(guest).filter(status=Status.WAITING).exclude(pk__in=besides)
+    for game_id in waiting.values_list("pk", flat=True):
         lobby.leave(load_table(game_id), guest)
-    members.drop(guest)
 
 
-def _move_seat(table: Table, guest: Player, account: Player) -> None:
+def _move_at_table(table: Table, guest: Player, heir: Player) -> None:
     game = table.game
-    game.seats.filter(player=guest).update(player=account)
-    game.seats.filter(device=guest).update(device=account)
-    game.messages.filter(author=guest).update(author=account)
-    guest.reviews.filter(game=game).update(player=account)
-    game.join_requests.filter(player=account).delete()
-    game.invited.remove(account)
+    for seat in table.seats_at(guest.pk):
+        if seat.device_id and Player.objects.filter(pk=seat.player_id or 0, carer=heir).exists():
+            update_seat(seat, device_id=heir.pk)
+        elif seat.device_id:  # Its player and its device are parted.
+            update_seat(seat, device_id=None)
+            if seat.player_id != guest.pk and table.round and not game.ended_at:
+                absence.set_stand_in(table, seat, seat.stand_in or Seat.StandIn.HANDED_OVER)
+    game.seats.filter(player=guest).update(player=heir)
+    game.messages.filter(author=guest).update(author=heir)
+    guest.reviews.filter(game=game).update(player=heir)
+    game.join_requests.filter(player=heir).delete()
+    for people in (game.watchers, game.invited):
+        if people.contains(guest):
+            people.remove(guest)
+            people.add(heir)
+    if game.seats.filter(player=heir).exists():
+        game.invited.remove(heir)
     if game.host_id == guest.pk:
-        game.host = account
+        game.host = heir
     if game.paused_by_id == guest.pk:
-        game.paused_by = account
+        game.paused_by = heir
     bump_chat_version(game.pk)
 
 
-def _move_results(game_ids: list[int], guest: Player, account: Player) -> None:
+def _move_results(game_ids: list[int], guest: Player, heir: Player) -> None:
     moved = list(Result.objects.filter(game__in=game_ids))
     for result in moved:
-        result.player_id = account.pk if result.player_id == guest.pk else result.player_id
+        result.player_id = heir.pk if result.player_id == guest.pk else result.player_id
         opponents = result.opponents.split(",")
-        result.opponents = ",".join(str(account.pk) if each == str(guest.pk) else each for each in opponents)
+        result.opponents = ",".join(str(heir.pk) if each == str(guest.pk) else each for each in opponents)
     Result.objects.bulk_update(moved, ["player", "opponents"], 500)
     sums.recount(Player.objects.filter(pk__in={guest.pk, *(result.player_id for result in moved)}))
     placings.recount_games(list(Game.objects.filter(pk__in=game_ids)))

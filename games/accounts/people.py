@@ -1,26 +1,29 @@
 """People I look after: accounts with no password, which a personal link signs in."""
 
+from contextlib import suppress
+from datetime import timedelta
+
 from django.contrib.auth.hashers import make_password
+from django.core import signing
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from games.accounts import deletion
 from games.accounts.services import leave_carers_device, must_withhold_first_link, why_no_new_link
 from games.common.formats import whole_number
 from games.common.locks import lock_site
-from games.common.refusals import Refusal, refuse_if
+from games.common.refusals import Outdated, Refusal, refuse_if
 from games.models import Game, Kind, Player
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
 from games.players.words import approved_name
 from games.tables.play import absence
-from games.tables.sitters import change_settings, give_account, lock_for_change, show_new_name
+from games.tables.sitters import change_name, change_settings, give_account, lock_for_change, show_new_name
 
 MAX_PEOPLE = 20
+CARE_LINK_LASTS = timedelta(days=7)
 LOOKED_AFTER = (Kind.LOOKED_AFTER, Kind.CHILD)
 
 
@@ -30,8 +33,7 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
     require(carer, Can.LOOK_AFTER, Can.PLAY)
     name = approved_name(carer, name)
     lock_site("names")
-    if carer.dependants.filter(kind__in=LOOKED_AFTER).count() >= MAX_PEOPLE:
-        raise Refusal(_("You can look after at most %(most)d people."), most=MAX_PEOPLE)
+    _require_room(carer)
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
     if guest:
         give_account(guest, name, kind)
@@ -42,13 +44,17 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
 
 
 @transaction.atomic
-def change(carer: Player, person: Player, *, is_child: bool, may_take_over: bool, **look: object) -> None:
+def change(
+    carer: Player, person: Player, *, is_child: bool, may_take_over: bool, name: str = "", **look: object
+) -> None:
     kind = Kind.CHILD if is_child else Kind.LOOKED_AFTER
     lock_for_change(person)
     if kind != person.kind and is_child and Game.objects.open_for(person).filter(is_public=True).exists():
         raise Refusal(_("%(name)s is at a public table, where children cannot sit."), name=person)
     _update(_looked_after(carer, person), kind=kind, may_take_over=is_child and may_take_over)
     change_settings(person, **look)
+    if name and name != person.name:
+        change_name(person, name, by=carer)
 
 
 @transaction.atomic
@@ -68,8 +74,40 @@ def end_link(carer: Player, person: Player) -> None:
     login_changed(person.pk)
 
 
-def note_use(person: Player) -> None:
-    Player.objects.filter(pk=person.pk, password=person.password).update(link_used_at=timezone.now())
+def care_link(person: Player) -> str:
+    """For the account that is to look after them next. It ends with any change of carer, or of the carer's password."""
+    return reverse("take_care", args=[_care_signer(person).sign(str(person.pk))])
+
+
+def offered_by(token: str) -> Player | None:
+    """Whoever a `care_link` hands over."""
+    number = whole_number(token.partition(":")[0]) or 0
+    person = Player.objects.filter(pk=number, kind__in=LOOKED_AFTER, carer__isnull=False).first()
+    with suppress(signing.BadSignature):
+        return person if person and _care_signer(person).unsign(token, max_age=CARE_LINK_LASTS) else None
+    return None
+
+
+@transaction.atomic
+def take_care(carer: Player, person: Player) -> None:
+    """Their link and their devices go on working."""
+    require(carer, Can.LOOK_AFTER, Can.PLAY)
+    lock_for_change(person)
+    _require_room(carer)
+    if not Player.objects.filter(pk=person.pk, kind__in=LOOKED_AFTER, carer=person.carer_id).update(carer=carer):
+        raise Outdated
+    leave_carers_device(person)
+    login_changed(person.pk)
+
+
+def _care_signer(person: Player) -> signing.TimestampSigner:
+    assert person.carer
+    return signing.TimestampSigner(salt=f"care {person.carer.pk} {person.carer.password}")
+
+
+def _require_room(carer: Player) -> None:
+    if carer.dependants.filter(kind__in=LOOKED_AFTER).count() >= MAX_PEOPLE:
+        raise Refusal(_("You can look after at most %(most)d people."), most=MAX_PEOPLE)
 
 
 def remove(carer: Player, person: Player) -> None:
@@ -109,31 +147,3 @@ def _update(person: QuerySet[Player], **values: object) -> None:
     """The condition is in the UPDATE, since they may have taken their account over a moment ago."""
     if not person.update(**values):
         raise Refusal(_("You do not look after that person."))
-
-
-def link_for(person: Player) -> str:
-    """It is derived from their password field, so changing that ends the link and every sign-in.
-
-    The secret is the link's fragment. No browser sends that, so it reaches no log, proxy, referrer or link preview.
-    """
-    return f"{reverse('personal_link', args=[_handle(person)])}#{_digest(person, 'secret')[:32]}"
-
-
-def owner_of_link(handle: str) -> Player | None:
-    """The handle shows a name, and signs nobody in."""
-    number = whole_number(handle.partition("-")[0]) or 0
-    person = Player.objects.filter(pk=number, kind__in=LOOKED_AFTER, carer__isnull=False).first()
-    return person if person and constant_time_compare(handle, _handle(person)) else None
-
-
-def is_secret(person: Player, given: str) -> bool:
-    """`given` may be the whole link, as someone pasted it."""
-    return constant_time_compare(given.rpartition("#")[2].strip().lower(), link_for(person).rpartition("#")[2])
-
-
-def _handle(person: Player) -> str:
-    return f"{person.pk}-{_digest(person, 'handle')[:12]}"
-
-
-def _digest(person: Player, part: str) -> str:
-    return salted_hmac(f"personal link {part}", f"{person.pk}:{person.password}", algorithm="sha256").hexdigest()

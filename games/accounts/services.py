@@ -3,7 +3,6 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from allauth.account.models import EmailAddress
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
@@ -49,14 +48,6 @@ def confirm_name(player: Player) -> None:
     """In the transaction that saves a new name, since no constraint stops two look-alikes arriving together."""
     lock_site("names")
     refuse_if(Player.objects.why_taken(player.username, player))
-
-
-@transaction.atomic
-def change_email(player: Player, email: str) -> None:
-    player.email = email.lower()
-    player.save(update_fields=["email"])
-    # allauth would go on sending reset links to the address given at sign-up.
-    EmailAddress.objects.filter(user=player).delete()
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ GONE_AFTER = timedelta(minutes=30)
 
 def named(rows: QuerySet[M]) -> QuerySet[M]:
     """With as much of each row's player as a list shows. The rest would take a big club's page a tenth of its time."""
-    shown = {"id", "username", "guest_name", "kind", "is_deleted", "face", "carer"}
+    shown = {"id", "username", "guest_name", "kind", "is_deleted", "face", "carer", "same_as"}
     return rows.select_related("player").defer(
         *(f"player__{each.name}" for each in Player._meta.fields if each.name not in shown)
     )
@@ -49,6 +49,11 @@ def with_figures(club: Club) -> dict[int, Member]:
 
 def can_be_drawn(club: Club) -> list[Member]:
     return [each for each in everyone(club) if each.is_active and each.person.has_own_device]
+
+
+def guests_in(club: Club) -> list[Player]:
+    """Those whom a browser can say that it is."""
+    return [each.person for each in can_be_drawn(club) if each.person.can_be_claimed]
 
 
 def companions(club: Club) -> QuerySet[Player]:

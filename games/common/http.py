@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse, QueryDict
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from games.common import outages
 from games.common.formats import whole_number
@@ -34,16 +34,22 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(refusal))
 
 
+def back(request: HttpRequest, otherwise: str = "/") -> HttpResponse:
+    """To the page that a form was on."""
+    page = request.headers.get("Referer", "")
+    return HttpResponseRedirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else otherwise)
+
+
 def posted(request: HttpRequest, button: str = "") -> QueryDict | None:
     """A form's data, if it was sent, and by this button if one is named."""
     return request.POST if request.method == "POST" and (not button or button in request.POST) else None
 
 
-def posted_ids(request: PlayerRequest, name: str) -> list[int]:
+def posted_ids(request: HttpRequest, name: str) -> list[int]:
     return [number for number in map(whole_number, request.POST.getlist(name)) if number is not None]
 
 
-def posted_id(request: PlayerRequest, name: str) -> int:
+def posted_id(request: HttpRequest, name: str) -> int:
     """0, which is no row's, if there is none."""
     return next(iter(posted_ids(request, name)), 0)
 

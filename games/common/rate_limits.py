@@ -1,5 +1,6 @@
 """Limits on how often, and how many at once. Those in the cache hold across workers."""
 
+import hashlib
 import ipaddress
 import time
 from contextlib import suppress
@@ -12,6 +13,8 @@ from games.common.refusals import TooMany
 
 WRONG_CODES_A_MINUTE = 30
 GUESTS_AN_HOUR = 30  # From one address, which a whole household or a senior centre shares.
+CLAIMS_AN_HOUR = 20
+MAILS_AN_HOUR = 3  # That ask for an address to be confirmed.
 SOCKETS_AN_ACCOUNT = 20
 SOCKETS_AN_ADDRESS = 40  # For visitors who are not signed in.
 SOCKET_LEASE_SECONDS = 90  # So that the sockets of a worker that died stop counting.
@@ -43,6 +46,24 @@ def count_guest(request: HttpRequest) -> None:
     if _count(f"guests:{_address(request)}", 3600) > GUESTS_AN_HOUR:
         reason = _("%(most)d guests have come from this address in an hour, which is the limit. Sign up, or try later.")
         raise TooMany(reason, most=GUESTS_AN_HOUR)
+
+
+def require_guess(request: HttpRequest, *, is_right: bool) -> None:
+    if not count_guess(request, is_right=is_right):
+        raise TooMany(_("Too many wrong codes. Please wait a minute."))
+
+
+def count_claim(request: HttpRequest) -> None:
+    """Raises TooMany."""
+    if _count(f"claims:{_address(request)}", 3600) > CLAIMS_AN_HOUR:
+        raise TooMany(_("You can ask %(most)d times an hour. Please try again later."), most=CLAIMS_AN_HOUR)
+
+
+def count_mail(player_id: int, address: str) -> None:
+    """Raises TooMany. Several people may share an address, so it can be sent more than one of them can send."""
+    inbox = hashlib.sha256(address.encode()).hexdigest()
+    if _count(f"mails:{player_id}", 3600) > MAILS_AN_HOUR or _count(f"mails:{inbox}", 3600) > 3 * MAILS_AN_HOUR:
+        raise TooMany(_("Too many of these mails have been sent in the last hour. Please try again later."))
 
 
 def _count(key: str, seconds: int) -> int:

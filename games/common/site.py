@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import segno
 from django.conf import settings
 from django.core.cache import cache
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
@@ -38,9 +39,22 @@ def http_url(host: str, port: int | str) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def address_used(request: HttpRequest) -> str:
+    return f"{request.scheme}://{request.get_host()}"
+
+
+def is_former_address(request: HttpRequest) -> bool:
+    """Whether it came by a name that the site no longer answers to."""
+    try:
+        request.get_host()
+    except DisallowedHost:
+        return bool(settings.PUBLIC_URL)
+    return False
+
+
 def address_for_invites(request: HttpRequest) -> str:
     """The address in the inviter's own browser, unless that would work only on their machine."""
-    used = f"{request.scheme}://{request.get_host()}"
+    used = address_used(request)
     if settings.PUBLIC_URL:
         return settings.PUBLIC_URL
     if is_this_machine_only(used) and settings.LISTENING_URL and not is_this_machine_only(settings.LISTENING_URL):

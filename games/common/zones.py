@@ -23,7 +23,7 @@ def _known() -> frozenset[str]:
 
 def of(request: HttpRequest, player: object) -> str:
     """The zone that the player chose, or else the one that their browser reported."""
-    zone = getattr(player, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
+    zone = getattr(player, "time_zone", "") or unquote(request.COOKIES.get("chickenfoot_zone", ""))
     return zone if zone in _known() else "UTC"
 
 

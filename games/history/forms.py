@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.common.forms import Choice, Filters, day_field
-from games.history.queries import guest_opponents, house_rules_played, pad_seats
+from games.history.queries import Opponent, house_rules_played, opponents_called, pad_seats
 from games.models import Outcome, Player, Preset, Standing
 from games.models.names import bot_names_in_every_language, name_key
 from games.rules.book import in_brief
@@ -34,13 +34,13 @@ class HistoryFilters(Filters):
         """The filters that were given and understood."""
         return {name: value for name, value in self.cleaned_data.items() if value and name != "page"}
 
-    def clean_opponent(self) -> Player | str | None:
+    def clean_opponent(self) -> Opponent:
         name = self.cleaned_data["opponent"]
         if not name:
             return None
         # People first, since someone may have had a name before a bot was given it in another language.
-        if person := Player.objects.named(name).exclude(pk=self.player.pk).first() or self._guest_called(name):
-            return person
+        if people := opponents_called(self.player, name):
+            return people
         bots = {name_key(shown): stored for shown, stored in bot_names_in_every_language().items()}
         bot = bots.get(name_key(name))
         if pad_seats(self.player, name).exists():
@@ -48,10 +48,6 @@ class HistoryFilters(Filters):
         if bot is None:
             raise forms.ValidationError(_("No other player is called “%(name)s”."), params={"name": name})
         return bot
-
-    def _guest_called(self, name: str) -> Player | None:
-        guests = guest_opponents(self.player)
-        return next((guest for guest in guests if name_key(name) in (name_key(guest.name), name_key(str(guest)))), None)
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

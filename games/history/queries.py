@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.engine import Rules
 from games.models import Career, Kind, Outcome, PadSeat, Player, Preset, Result, Rivalry, Seat, Tally
+from games.models.names import name_key
 from games.pads.queries import named_lines
 from games.tables.snapshot import named_seats
 
@@ -19,7 +20,7 @@ REGULAR_GAMES = 2  # Someone played this often is a regular opponent.
 MAX_RIVALS = 20
 MAX_TALLIES = 12
 M = TypeVar("M", bound=Model)
-Opponent = Player | str | None  # Text is a bot's name, or one that is written on a pad.
+Opponent = list[Player] | str | None  # Text is a bot's name, or one that is written on a pad.
 
 
 class Figures(NamedTuple):
@@ -67,20 +68,26 @@ def head_to_head(player: Player, other: Player) -> Rivalry | None:
     return Rivalry.objects.filter(player=player, other=other).first()
 
 
-def guest_opponents(player: Player) -> QuerySet[Player]:
-    """The latest first. Their names are not the site's, so only a game together can say who is meant."""
-    together = Result.objects.filter(game__in=player.results.values("game")).values("player")
-    guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, pk__in=together)
-    return guests.exclude(pk=player.pk).order_by("-pk")
+def opponents_called(player: Player, name: str) -> list[Player]:
+    """Guests' names are not the site's, so only a game together can say who is meant, and that may be several."""
+    online = Result.objects.filter(game__in=player.results.values("game")).values("player")
+    real = PadSeat.objects.filter(pad__in=player.pad_seats.values("pad")).exclude(player=None).values("player")
+    met = Player.objects.filter(Q(pk__in=online) | Q(pk__in=real), is_deleted=False).exclude(pk=player.pk)
+    account = Player.objects.named(name).exclude(pk=player.pk)
+    if found := list(account.filter(pk__in=met)):
+        return found
+    guests = met.filter(kind=Kind.GUEST)
+    return [each for each in guests if name_key(name) in (name_key(each.name), name_key(str(each)))] or list(account)
 
 
 def results(player: Player, opponent: Opponent = None, rules: str = "", tiles: str = "", **by: Any) -> QuerySet[Result]:
     """Newest first. `rules` is a preset or a key, and `by` is for `_narrowed`."""
     found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
-    if isinstance(opponent, Player):
-        found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player=opponent)))
+    if isinstance(opponent, list):
+        found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player__in=opponent)))
     elif opponent:
-        found = found.filter(Exists(Seat.objects.filter(game=OuterRef("game"), bot_name=opponent)), with_bots=True)
+        its_seat = Seat.objects.filter(game=OuterRef("game"), bot_name=opponent, was_stood_in=False)
+        found = found.filter(Exists(its_seat), with_bots=True)
     if rules:
         found = found.filter(Q(preset=rules) | Q(rules_key=rules))
     return _narrowed(found, **by)
@@ -127,7 +134,8 @@ def pad_seats(player: Player, opponent: Opponent = None, rules: str = "", tiles:
     """Their games with real tiles, filtered as `results` is. They were played under none of the site's presets."""
     found = player.pad_seats.filter(is_disowned=False, pad__ended_at__isnull=False, pad__is_hidden=False)
     if opponent:
-        them = Q(written_name__iexact=opponent) if isinstance(opponent, str) else Q(player=opponent, is_disowned=False)
+        is_name = isinstance(opponent, str)
+        them = Q(written_name__iexact=opponent) if is_name else Q(player__in=opponent, is_disowned=False)
         found = found.filter(Exists(PadSeat.objects.filter(them, pad=OuterRef("pad"))))
     dated = found.annotate(ended_at=F("pad__ended_at"), is_void=Q(pad__flaw="void")).order_by("-ended_at", "-pk")
     return dated.none() if rules or tiles == "online" else _narrowed(dated, **by)

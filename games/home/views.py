@@ -1,10 +1,14 @@
 """The home page."""
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
+from games.accounts import device_codes
 from games.common.http import refusal_as_message, signed_in
+from games.home import code_box
 from games.home.presenters import render_home
 from games.lesson import diagrams
 from games.models import BotLevel
@@ -24,3 +28,16 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
     context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
     return render(request, "home/home.html", context)
+
+
+def find(request: HttpRequest) -> HttpResponse:
+    """The box posts, so that a pasted personal link is in no address. A link to here can have `?code=`."""
+    typed = request.POST.get("code", request.GET.get("code", ""))
+    if found := code_box.destination(request, typed):
+        return HttpResponseRedirect(found)
+    reason = _(
+        "Nothing here has the code “%(code)s”. A code is nine letters and digits. One from another device works once, "
+        "for %(minutes)d minutes."
+    )
+    messages.error(request, reason % {"code": typed.strip()[:30], "minutes": device_codes.MINUTES})
+    return redirect("home")

@@ -14,6 +14,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.utils import timezone
 
+from games.accounts import claims
 from games.accounts.deletion import forget_idle_guests
 from games.live.threads import ordered_writes
 from games.models import Closing, Game, Player, Presence, Worker
@@ -61,6 +62,7 @@ def tidy() -> bool:
     Presence.objects.filter(gone_at__lt=now - timedelta(days=1)).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
     SessionStore.clear_expired()
+    claims.forget_lapsed()
     return BATCH in (len(batch), forget_idle_guests(BATCH))
 
 

@@ -1,7 +1,12 @@
 """The link that makes a new site's first superuser, and what only a superuser may do."""
 
 import hashlib
+import logging
 import secrets
+import smtplib
+import socket
+import ssl
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -9,7 +14,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import translation
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
@@ -18,6 +25,38 @@ from games.hosting import backups
 from games.models import Act, LogEntry, Player, Result, Site
 from games.players.logins import login_changed
 from games.results import sums
+
+logger = logging.getLogger(__name__)
+# The first that fits.
+_MAIL_FAULTS: list[tuple[Any, Promise]] = [
+    (
+        smtplib.SMTPAuthenticationError,
+        gettext_lazy("The mail server refused the name or password in EMAIL_URL. Many want an “app password”."),
+    ),
+    (UnicodeError, gettext_lazy("Mail cannot carry a name or password with accents. Choose another for EMAIL_URL.")),
+    (
+        smtplib.SMTPSenderRefused,
+        gettext_lazy("The mail server will not send from this site’s address. Check EMAIL_FROM."),
+    ),
+    (smtplib.SMTPRecipientsRefused, gettext_lazy("The mail server will not send to that address.")),
+    (
+        ssl.SSLCertVerificationError,
+        gettext_lazy("The mail server’s certificate is not trusted. Check its name in EMAIL_URL."),
+    ),
+    (
+        (ssl.SSLError, smtplib.SMTPNotSupportedError),
+        gettext_lazy("The mail server does not offer the encryption or the log-in that EMAIL_URL asks for."),
+    ),
+    (
+        socket.gaierror,
+        gettext_lazy("No mail server was found under the name in EMAIL_URL. Check it, and the internet."),
+    ),
+    (
+        (ConnectionError, TimeoutError, smtplib.SMTPServerDisconnected),
+        gettext_lazy("The mail server did not answer. Check its name and port in EMAIL_URL."),
+    ),
+    (Exception, gettext_lazy("Check EMAIL_URL. The window or log where the site runs has the details.")),
+]
 
 
 def new_setup_link() -> str:
@@ -77,8 +116,9 @@ def send_test_mail(address: str) -> None:
     try:
         send_mail(subject, _("Mail works, so players can reset their passwords."), None, [address])
     except (OSError, ValueError) as error:  # The second is for a password that SMTP cannot carry.
-        why = error.reason if isinstance(error, UnicodeEncodeError) else error
-        raise Refusal(_("The mail could not be sent. Check EMAIL_URL. The reason: %(why)s"), why=why) from None
+        logger.warning("The test mail failed: %r", getattr(error, "reason", error))  # The whole may hold the password.
+        why = next(words for kinds, words in _MAIL_FAULTS if isinstance(error, kinds))
+        raise Refusal(_("The mail could not be sent. %(why)s"), why=why) from None
 
 
 def _superusers() -> QuerySet[Player]:

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.accounts.forms import PasswordCheckForm, SignupForm
-from games.accounts.views.account import Signup
+from games.accounts.views.signing_in import Signup
 from games.common import zones
 from games.common.forms import refusal_as_error
 from games.common.http import download, posted, refusal_as_message, signed_in

@@ -13,7 +13,7 @@ from typing import Any
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.core.exceptions import DisallowedHost
+from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
 from django.utils import translation
@@ -21,13 +21,14 @@ from django.utils.translation import gettext as _
 
 from games.common import outages, rate_limits
 from games.common.refusals import TooMany
+from games.common.site import is_former_address
 from games.live import tasks
 from games.live.feeds import Hub
 from games.live.html import patch
 
 _TIMER_SLACK = 0.002  # Timers are rounded to the millisecond, and may fire that much early.
 logger = logging.getLogger(__name__)
-TRY_AGAIN, SIGNED_OUT, TOO_MANY = 1013, 4401, 4429
+TRY_AGAIN, RELOAD, TOO_MANY = 1013, 4401, 4429
 
 
 class Sender:
@@ -94,11 +95,13 @@ def request_of(scope: dict[str, Any]) -> ASGIRequest:
 
 
 def is_same_origin(request: ASGIRequest) -> bool:
-    try:
-        host = request.get_host().lower()
-    except DisallowedHost:
-        return False
-    return request.headers.get("Origin", "").lower() in (f"http://{host}", f"https://{host}")
+    host = request.headers.get("Host", "").lower()
+    return bool(host) and request.headers.get("Origin", "").lower() in (f"http://{host}", f"https://{host}")
+
+
+def _is_outdated(request: ASGIRequest) -> bool:
+    """Whether its page was loaded before a restore, an upgrade or a change of address."""
+    return request.GET.get("edition", settings.EDITION) != settings.EDITION or is_former_address(request)
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -117,7 +120,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         """Called when `changed` is set. It runs on the event loop, so it must not query or render."""
         html = self.hub and self.hub.feed.latest(self.changed)
         if html == "":  # This person may no longer see it. The page reloads, and says why.
-            await self.hang_up(SIGNED_OUT)
+            await self.hang_up(RELOAD)
         elif html:
             await self.out.tell_if_new("page", html)
 
@@ -155,6 +158,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self._fail(error)
 
     async def connect(self) -> None:
+        if is_same_origin(self.request) and _is_outdated(self.request):
+            await self.accept()
+            await self.hang_up(RELOAD)
+            return
         try:
             is_in = is_same_origin(self.request) and await self.enter()
         except TooMany as refusal:

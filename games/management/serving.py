@@ -10,6 +10,7 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import ifaddr
 import segno
@@ -22,6 +23,7 @@ from django.utils.termcolors import colorize
 from games.common.site import is_this_machine_only
 from games.hosting.housekeeping import checkpoint
 from games.hosting.services import new_setup_link
+from games.models import Player
 
 # Bridges and tunnels, whose addresses a tablet on the Wi-Fi cannot reach.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "tun", "utun", "wg", "tailscale", "zt")
@@ -44,7 +46,18 @@ def greeting() -> Iterator[str]:
     if path := new_setup_link():
         yield "To become its host, open this link (or run createsuperuser). It works once, so keep it to yourself:"
         yield f"    {url}{path}"
+    if other := settings.FIND_OTHER_SITE():
+        yield from _about_other_site(other)
     yield "Press Ctrl+C to stop."
+
+
+def _about_other_site(folder: Path) -> Iterator[str]:
+    if Player.objects.exists():
+        yield f"This computer has another site, which is not this one. Its data is in {folder}"
+        return
+    yield from ("", f"THIS SITE IS EMPTY, but this computer has one with players. Its data is in {folder}")
+    yield "To go on with those games, press Ctrl+C and start the site the way you did before."
+    yield f'Or copy them here: in place of "serve" and its flags, run: restore "{folder}"'
 
 
 def _qr_code(url: str) -> list[str]:

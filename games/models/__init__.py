@@ -1,8 +1,9 @@
 """What is stored: a module for each feature's rows. Django finds them all here."""
 
+from games.models.claims import Claim
 from games.models.clubs import Club, ClubGame, Evening, Member, Placing, Ranking, Season
 from games.models.hosting import Site
-from games.models.moderation import Act, LogEntry, Notification, Report, Sanction
+from games.models.moderation import Act, LogEntry, News, Notification, Report, Sanction
 from games.models.pads import Batch, Pad, PadChange, PadSeat
 from games.models.players import Block, FormerName, Kind, Player, Restriction
 from games.models.replays import Review
@@ -29,6 +30,7 @@ __all__ = [
     "Block",
     "BotLevel",
     "Career",
+    "Claim",
     "Closing",
     "Club",
     "ClubGame",
@@ -41,6 +43,7 @@ __all__ = [
     "Member",
     "Message",
     "Move",
+    "News",
     "Notification",
     "Outcome",
     "Pad",

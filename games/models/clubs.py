@@ -142,6 +142,10 @@ class Member(models.Model):
         return self.status == self.Status.INVITED
 
     @property
+    def could_keep(self) -> bool:
+        return self.is_active and self.person.has_own_device and not self.person.is_child
+
+    @property
     def hue(self) -> int:
         return self.pk % 8
 

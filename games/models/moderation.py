@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.claims import Claim
 from games.models.clubs import Club
 from games.models.pads import Pad
 from games.models.players import Player, Restriction
@@ -138,11 +139,20 @@ class LogEntry(models.Model):
         self.detail = moment.astimezone(UTC).strftime(_END) if moment else ""
 
 
+class News(models.TextChoices):
+    """What a notification can be about, besides a moderator's `Act`."""
+
+    CLAIM = "claim"
+    LET_IN = "let_in"
+    MADE_KEEPER = "made_keeper"
+
+
 class Notification(models.Model):
-    """Tells a player of something that a moderator did. It shows on every page until they have read it."""
+    """Tells a player of a moderator's `Act`, or of `News`. It shows on every page until they have read it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="notifications")
-    act = models.CharField(max_length=16, choices=Act)
+    act = models.CharField(max_length=16, choices=[*Act.choices, *News.choices])
+    claim = models.ForeignKey(Claim, models.CASCADE, null=True, related_name="notifications")
     detail = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     until = models.DateTimeField(null=True)

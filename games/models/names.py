@@ -7,13 +7,14 @@ from functools import cache
 from confusable_homoglyphs.confusables import confusables_data
 from django.conf import settings
 from django.utils import translation
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 
 from games.bots import BOT_NAMES
 
 JOINERS = "\u200c\u200d\u180e"  # Persian, Indic and Mongolian spelling needs these, though they have no shape.
 # With the joiners, these are all of Unicode's default-ignorable characters that a name may hold.
 _UNSEEN = re.compile(f"[{JOINERS}\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+STAND_IN = "(stand-in)"  # In place of a bot's name, for a seat that was kept for someone who never came.
 _BOT_NAMES = {
     "Nugget": pgettext_lazy("bot’s name", "Nugget"),
     "Peep": pgettext_lazy("bot’s name", "Peep"),
@@ -90,7 +91,7 @@ def _prototypes() -> dict[int, str]:
 
 
 def shown_name(stored: str) -> str:
-    return str(_BOT_NAMES.get(stored, stored))
+    return gettext("A stand-in") if stored == STAND_IN else str(_BOT_NAMES.get(stored, stored))
 
 
 @cache

@@ -1,7 +1,7 @@
 """People, their names, and how they like their table."""
 
 import unicodedata
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import reduce
 from operator import or_
 from typing import Any, ClassVar, NamedTuple
@@ -34,6 +34,7 @@ FACES = [
     ("rabbit", _("Rabbit")),
 ]
 MAX_NAME_LENGTH = 24
+FORMER_NAME_HELD_FOR = timedelta(days=90)  # One that a moderator took away is held for good.
 _NAME_PUNCTUATION = " .-_'’@+\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b"  # With Catalan, Japanese, Hebrew and Tibetan marks.
 _BLANK_LETTERS = "\u115f\u1160\u034f"  # Letters and marks to Unicode, nothing at all to the eye.
 
@@ -98,7 +99,7 @@ def _passes_for_the_site(name: str) -> bool:
     for language, _title in settings.LANGUAGES:
         with translation.override(language):
             reserved += [gettext("Moderator"), gettext("moderator"), gettext("Former player"), gettext("The clock")]
-            reserved.append(gettext("A stand-in for %(name)s") % {"name": ""})
+            reserved += [gettext("A stand-in"), gettext("A stand-in for %(name)s") % {"name": ""}]
     mine = bare(name)
     return any(mine[kind].startswith(shape) for words in reserved for kind, shape in bare(words).items())
 
@@ -154,10 +155,12 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.named(name).filter(is_deleted=False).exclude(kind__in=UNLISTED)
 
     def once_named(self, name: str) -> models.QuerySet["Player"]:
-        """Those who had this name, or one that looks like it, until a moderator changed it."""
+        """Those for whom this former name, or one that looks like it, is still held."""
         if "\0" in name:
             return self.none()
-        return self.filter(pk__in=FormerName.objects.filter(_looks_like(name)).values("player"))
+        is_held = models.Q(given_up_at=None) | models.Q(given_up_at__gt=timezone.now() - FORMER_NAME_HELD_FOR)
+        held = FormerName.objects.filter(_looks_like(name), is_held, was_a_guests=False)
+        return self.filter(pk__in=held.values("player"))
 
     def why_taken(self, name: str, asker: "Player | None" = None) -> str:
         """Why this valid name is not free, or nothing if it is. The asker's own names, past and present, are free."""
@@ -187,6 +190,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     username = models.CharField(_("name"), max_length=MAX_NAME_LENGTH, unique=True, validators=[validate_name])
     name_key = models.CharField(max_length=4 * MAX_NAME_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail"), blank=True)
+    unconfirmed_email = models.EmailField(blank=True, default="")  # It is sent nothing but the link that confirms it.
     is_staff = models.BooleanField(_("staff"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
@@ -202,7 +206,10 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     guest_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")
     # Who looks after them, or for a guest, who seats them at a shared device.
     carer = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="dependants")
-    link_used_at = models.DateTimeField(null=True, blank=True)
+    # A guest who turned out to be that person, and has a game left that could not move. It is deleted with them.
+    same_as = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="other_halves")
+    link_used_at = models.DateTimeField(null=True, blank=True)  # Or a device was added in another way.
+    link_offered_in = models.CharField(max_length=LENGTH, blank=True, default="")  # The game whose result offers it.
     is_link_withheld = models.BooleanField(default=False)  # From their carer: see `accounts/services.py`.
     may_take_over = models.BooleanField(default=False)  # A child's carer has agreed to it.
     called_to = models.CharField(max_length=LENGTH, blank=True, default="", db_index=True)  # A table to go to.
@@ -259,6 +266,11 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
         return not (self.is_guest and self.carer_id)
 
     @property
+    def can_be_claimed(self) -> bool:
+        """Anyone else who has lost every device has a password or a carer to turn to."""
+        return self.is_guest and not (self.is_deleted or self.same_as_id)
+
+    @property
     def has_page(self) -> bool:
         return not (self.is_deleted or self.kind in UNLISTED)
 
@@ -275,11 +287,13 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
 
 
 class FormerName(_Shaped):
-    """A name that a moderator changed. Nobody else may take it, and with their password it leads its owner back in."""
+    """While it is held nobody else may take it, and with their password it leads its owner back in."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     name_key = models.CharField(max_length=4 * MAX_NAME_LENGTH)
+    given_up_at = models.DateTimeField(null=True)  # None if a moderator changed it.
+    was_a_guests = models.BooleanField(default=False)  # So it was never theirs alone.
 
     def __str__(self) -> str:
         return self.name

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from games.engine import Tile
 from games.engine.record import fingerprint
 from games.models.codes import LENGTH, new_code, spaced_code
-from games.models.names import shown_name
+from games.models.names import STAND_IN, shown_name
 from games.models.players import MAX_NAME_LENGTH, Player
 from games.models.rules import ChosenRules
 
@@ -176,16 +176,24 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def was_there_for(self, round_number: int) -> bool:
+        return round_number >= (self.joined_round or 1)
+
     @property
     def name(self) -> str:
         if self.kept_for:
             return gettext("A stand-in for %(name)s") % {"name": self.kept_for}
-        return str(self.player) if self.player else shown_name(self.bot_name)
+        return str(self.player) if self.player else shown_name(self.recorded_bot)
 
     @property
     def short_name(self) -> str:
         """Without the mark of a guest or a stand-in."""
-        return self.player.name if self.player else self.kept_for or shown_name(self.bot_name)
+        return self.player.name if self.player else self.kept_for or shown_name(self.recorded_bot)
+
+    @property
+    def recorded_bot(self) -> str:
+        """What results call a seat that has no player. One that was kept for someone is not a bot's."""
+        return STAND_IN if self.kept_for or self.was_stood_in else self.bot_name
 
     @property
     def face(self) -> str:
@@ -263,7 +271,7 @@ class Score(models.Model):
 
 
 class JoinRequest(models.Model):
-    """Someone without a seat asks the host for a bot's, for the one that they had as a guest, or to read the chat."""
+    """Someone without a seat asks the host for a bot's, or to read the chat."""
 
     class State(models.TextChoices):
         OPEN = "open"

@@ -8,12 +8,11 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games.clubs.permissions import for_members
-from games.common.http import PlayerRequest, posted, refusal_as_message
+from games.common.http import PlayerRequest, back, posted, refusal_as_message
 from games.models import Member, Player
 from games.moderation.forms import ReportForm
 from games.moderation.services import reports
@@ -56,8 +55,7 @@ def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object]
 @require_POST
 def read_notification(request: PlayerRequest, notification_id: int) -> HttpResponse:
     mark_read(request.user, notification_id)
-    back = request.headers.get("Referer", "")
-    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")
+    return back(request)
 
 
 @partial(for_members, lets_invited_in=True)

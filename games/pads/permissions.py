@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
+from games.common.site import cached_site
 from games.models import PadSeat, Player
 from games.pads.queries import Scores
 from games.players.permissions import Can, may
@@ -26,8 +27,8 @@ class Role(NamedTuple):
 
 
 def role_of(scores: Scores, player: Player | None) -> Role:
-    if player is None:
-        return Role()
+    if player is None:  # A finished pad's link invites nobody.
+        return Role(is_shut_out=bool(scores.pad.ended_at) and cached_site().is_by_invitation)
     pad, club = scores.pad, scores.pad.club
     known = club.members.filter(player=player).first() if club else None
     member = known if known and known.is_active else None

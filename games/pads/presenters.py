@@ -16,7 +16,7 @@ from games.engine.scoring import places
 from games.live.html import render
 from games.models import PadChange, PadSeat
 from games.pads.permissions import Role
-from games.pads.queries import Scores, costs, possible
+from games.pads.queries import Scores, costs, guests_on, possible
 from games.rules.book import BOOK
 from games.tables.render.result import podium, sheet_of
 from games.tables.render.tiles import lone_tile
@@ -60,6 +60,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
         "day": pad.ended_at and date_format(timezone.localdate(pad.ended_at, ZoneInfo(pad.time_zone))),
         "mine": None if mine and role.is_shut_out and not mine.is_claimed else mine,
         "unclaimed": [seat for seat in seats if seat.written_name and not seat.player_id],
+        "guests": () if role.keeps_score else guests_on(scores),
         "rows": rows,
         "target": pad.target and BOOK["target"].line(pad.target),
         "number": number,

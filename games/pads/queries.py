@@ -67,6 +67,12 @@ def pads_of(player: Player) -> QuerySet[Pad]:
     return Pad.objects.filter(Q(scorekeeper=player) | Q(pk__in=player.pad_seats.values("pad")))
 
 
+def guests_on(scores: Scores) -> list[Player]:
+    """Those whom a browser can say that it is."""
+    people = dict.fromkeys([*(seat.player for seat in scores.seats), scores.pad.scorekeeper])
+    return [each for each in people if each and each.can_be_claimed and each.has_own_device]
+
+
 def named_lines(path: str = "seats") -> "Prefetch[str]":
     return Prefetch(path, PadSeat.objects.select_related("player", "member"))
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.common import rate_limits, zones
 from games.live import tasks
 from games.live.broadcasts import Listener
-from games.live.consumers import SIGNED_OUT, LiveConsumer
+from games.live.consumers import RELOAD, LiveConsumer
 from games.live.threads import background, in_cache
 from games.models import Player
 from games.players.logins import Login, player_group
@@ -81,7 +81,7 @@ class PlayerConsumer(LiveConsumer):
         elif self.player:
             player = await background.run(self.login.confirm)
             if player is None or player != self.player:
-                await self.hang_up(SIGNED_OUT)
+                await self.hang_up(RELOAD)
             # `confirm` gives the same object until something is written, and nothing is when a sanction runs out.
             elif broadcast or player is not self.player or player.restrictions:
                 self.player = player

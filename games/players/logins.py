@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
+from django.conf import global_settings, settings
 from django.contrib import auth
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
@@ -56,9 +56,23 @@ def login_changed(player_id: int) -> None:
     publish(player_group(player_id), {"type": "login.changed"})
 
 
+def move_session(key: str, before: Player, after: Player) -> None:
+    """Another browser, if it is still signed in as the one, is now signed in as the other."""
+    session = SessionStore(key)
+    if session.get(auth.HASH_SESSION_KEY) == before.get_session_auth_hash():
+        session.update({auth.SESSION_KEY: str(after.pk), auth.HASH_SESSION_KEY: after.get_session_auth_hash()})
+        session.save()
+
+
+def session_key(request: HttpRequest) -> str | None:
+    """The second name is where 0.2 kept it, and a page that was open through the upgrade has no other."""
+    cookies = request.COOKIES
+    return cookies.get(settings.SESSION_COOKIE_NAME, cookies.get(global_settings.SESSION_COOKIE_NAME))
+
+
 class Login:
     def __init__(self, request: HttpRequest) -> None:
-        self._key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        self._key = session_key(request)
         # Set together and last, so that a read which fails half way vouches for nobody.
         self._known: tuple[Player | None, Any] = None, None
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from games.common import rate_limits
 from games.common.refusals import Refusal
-from games.models import Block, Kind, Notification, Player, Site
+from games.models import Block, Kind, News, Notification, Player, Site
 from games.models.names import name_key
 from games.players.logins import login_changed
 from games.players.words import approved_name
@@ -67,11 +67,15 @@ def tell(player: Player, act: str, reason: str = "", detail: str = "", until: da
 
 
 def render_notification(player: Player) -> SafeString:
-    """The oldest, except that a sanction goes first: it explains why something has just stopped working."""
-    unread = sorted(player.notifications.filter(is_read=False), key=lambda notification: not notification.is_sanction)
-    return render_to_string("players/notification.html", {"notification": unread[0]}) if unread else SafeString()
+    """The oldest, except that a sanction goes first: it explains why something has just stopped working.
+
+    Next comes a claim, since someone is waiting for its answer.
+    """
+    unread = player.notifications.filter(is_read=False)
+    first = min(unread, key=lambda each: (not each.is_sanction, each.act != News.CLAIM), default=None)
+    return render_to_string("players/notification.html", {"notification": first}) if first else SafeString()
 
 
 def mark_read(player: Player, notification_id: int) -> None:
-    player.notifications.filter(pk=notification_id).update(is_read=True)
+    player.notifications.filter(pk=notification_id).exclude(act=News.CLAIM).update(is_read=True)
     login_changed(player.pk)

@@ -97,7 +97,5 @@ def require_distinct_in_club(club: Club, guest: Player, name: str) -> None:
         if look_alike(name, other.name):
             reason = _("Someone in %(club)s is already called %(name)s. Try adding an initial.")
             if other.player and other.player.is_guest:
-                reason += " " + _(
-                    "If that is you on a new device, do the same, and ask a keeper to link the two names."
-                )
+                reason += " " + _("If that is you on a new device, tap “I am %(name)s” on the club’s invitation.")
             raise Refusal(reason, club=club, name=other.name)

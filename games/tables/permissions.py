@@ -9,7 +9,7 @@ from games.common.refusals import Refusal, refuse_if
 from games.models import Block, Game, Member, Player, Seat, Status
 from games.models.names import look_alike
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
-from games.players.permissions import Can, may, require
+from games.players.permissions import Can, require
 from games.tables.changes import Stale
 from games.tables.snapshot import Table
 
@@ -144,15 +144,7 @@ def require_may_share_device(person: Player) -> None:
 
 
 def can_be_asked_for(table: Table, seat: Seat) -> bool:
-    """A bot's seat, or that of a guest, who has no password to come back with. Someone else must be there to ask."""
-    is_lost = seat.player and seat.player.is_guest and not (seat.has_left or seat.player.is_deleted)
-    return table.game.status in OPEN and bool(seat.is_bot or is_lost) and decider_id(table, seat.pk) is not None
-
-
-def decider_id(table: Table, seat_id: int | None) -> int | None:
-    """The host, or the next in line when the seat that is asked for is the host's own."""
-    holder_id = next((seat.player_id for seat in table.seats if seat.pk == seat_id), None)
-    return next((pk for pk in table.hosts_in_line if pk != holder_id), None)
+    return table.game.status in OPEN and seat.is_bot and table.acting_host_id is not None
 
 
 def require_may_ask(table: Table, player: Player, seat: Seat | None) -> None:
@@ -168,16 +160,9 @@ def require_may_ask(table: Table, player: Player, seat: Seat | None) -> None:
         require_admitted(table, player)
         if not can_be_asked_for(table, seat):
             raise Refusal(_("That seat cannot be asked for."))
-        if _is_under_sanction(seat):
-            raise Refusal(_("A moderator has restricted that seat’s player, so it cannot change hands."))
         require_room_for_another(player)
     if player.is_guest:
         require_distinct(table, player.name, besides=seat)
-
-
-def _is_under_sanction(seat: Seat) -> bool:
-    holder = Player.objects.filter(pk=seat.player_id or 0).first()
-    return seat.stand_in == Seat.StandIn.MODERATOR or not may(holder, Can.PLAY, Can.SPEAK)
 
 
 def why_no_hold(table: Table, seat: Seat) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import auth
@@ -15,15 +15,19 @@ from django.utils.translation import gettext as _
 from games.common.http import signed_in
 from games.common.locks import lock_site
 from games.common.refusals import Refusal, refuse_if
-from games.models import Act, Game, Kind, Player, Seat
+from games.live import broadcasts
+from games.models import Act, Club, Game, Kind, Pad, Player, Seat
 from games.models.tables import OPEN
 from games.players.logins import login_changed
+from games.players.permissions import Can, require
 from games.players.services import arriving_guest, require_open_site
 from games.players.words import approved_name, require_distinct_in_club
 from games.tables.changes import bump_chat_version, changing
 from games.tables.permissions import require_distinct
 from games.tables.play import pacing
 from games.tables.snapshot import Table, load_table
+
+MAX_RENAMES, RENAME_DAYS = 3, 30
 
 
 def lock_for_change(player: Player) -> None:
@@ -38,6 +42,7 @@ def _showing(player: Player) -> QuerySet[Game]:
     """The games whose pages may have this player's name on them."""
     theirs = Q(pk__in=player.seats.values("game")) | Q(pk__in=player.messages.values("game"))
     theirs |= Q(pk__in=player.watched.all()) | Q(pk__in=player.invitations.all())
+    theirs |= Q(pk__in=Seat.objects.filter(kept_for_account=player).values("game"))
     return Game.objects.filter(theirs | Q(pk__in=player.join_requests.values("game")))
 
 
@@ -47,6 +52,10 @@ def show_new_name(player: Player) -> None:
     for game_id in _showing(player).filter(lately).values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False):
             bump_chat_version(game_id)
+    for club in Club.objects.filter(members__player=player):
+        broadcasts.page_changed(club.group)
+    for pad in Pad.objects.filter(seats__player=player, ended_at=None):
+        broadcasts.page_changed(pad.group)
 
 
 @transaction.atomic
@@ -77,25 +86,52 @@ def change_setting(table: Table, player: Player, written: str) -> Table:
     return table
 
 
-def change_own_name(guest: Player, name: str) -> None:
-    name = approved_name(guest, name)
-    if guest.log.filter(act=Act.RENAME).exists():
-        raise Refusal(_("A moderator chose your name, so it cannot be changed."))
-    rename_guest(guest, name)
+@transaction.atomic
+def change_name(player: Player, name: str, *, by: Player | None = None) -> None:
+    """By their own wish, or by their carer's."""
+    name = approved_name(by or player, name)
+    require(player, Can.SPEAK)
+    lock_for_change(player)
+    player.refresh_from_db()  # Another device may have just changed it.
+    if name == (player.guest_name or player.username):
+        return
+    if player.log.filter(act=Act.RENAME).exists():
+        raise Refusal(_("A moderator chose this name, so it cannot be changed."))
+    now = timezone.now()
+    if player.former_names.filter(given_up_at__gt=now - timedelta(days=RENAME_DAYS)).count() >= MAX_RENAMES:
+        reason = _("A name can be changed %(most)d times in %(days)d days. For now it must stay %(name)s.")
+        raise Refusal(reason, most=MAX_RENAMES, days=RENAME_DAYS, name=player.name)
+    rename(player, name, given_up_at=now)
 
 
 @transaction.atomic
-def rename_guest(guest: Player, name: str) -> None:
-    lock_for_change(guest)
+def rename(player: Player, name: str, *, given_up_at: datetime | None = None) -> None:
+    """`name` must be valid. A moderator gives no `given_up_at`, and the old name is then withdrawn for good."""
+    lock_for_change(player)
+    if player.is_guest:
+        _require_distinct_among_friends(player, name)
+    else:
+        refuse_if(Player.objects.why_taken(name, player))
+    _note_former_name(player, given_up_at)
+    field = "guest_name" if player.is_guest else "username"
+    setattr(player, field, name)
+    player.save(update_fields=[field])
+    Seat.objects.filter(kept_for_account=player).update(kept_for=name)
+    show_new_name(player)
+    login_changed(player.pk)
+
+
+def _require_distinct_among_friends(guest: Player, name: str) -> None:
     for game_id in Game.objects.open_for(guest).values_list("pk", flat=True):
         table = load_table(game_id)
         require_distinct(table, name, besides=table.seat_of(guest.pk))
     for member in guest.memberships.current().filter(club__is_closed=False).select_related("club"):
         require_distinct_in_club(member.club, guest, name)
-    guest.guest_name = name
-    guest.save(update_fields=["guest_name"])
-    show_new_name(guest)
-    login_changed(guest.pk)
+
+
+def _note_former_name(player: Player, given_up_at: datetime | None) -> None:
+    if not player.is_nameless:
+        player.former_names.create(name=player.name, given_up_at=given_up_at, was_a_guests=player.is_guest)
 
 
 @transaction.atomic
@@ -105,6 +141,8 @@ def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
     refuse_if(Player.objects.why_taken(name))
     if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):
         raise Refusal(_("That guest already has an account."))
+    if name != guest.guest_name:
+        _note_former_name(guest, timezone.now())
     guest.username, guest.guest_name, guest.kind = name, "", kind
     guest.save(update_fields=["username", "guest_name"])
     show_new_name(guest)
@@ -118,7 +156,7 @@ def as_player(request: HttpRequest, name: str = "", *, is_invited: bool = False)
         with transaction.atomic():
             if player.is_guest and name and name != player.guest_name:
                 player = Player.objects.get(pk=player.pk)  # The request's own keeps its old name.
-                change_own_name(player, name)
+                change_name(player, name)
             yield player
     else:
         if not is_invited:

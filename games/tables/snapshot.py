@@ -229,4 +229,4 @@ def look_up_code(request: HttpRequest, typed: str, player_id: int | None) -> int
 
 def require_own_table(game_id: int | None, player_id: int | None) -> None:
     if not (player_id and Seat.objects.filter(game=game_id, player=player_id).exists()):
-        raise TooMany(_("Too many wrong table codes. Please wait a minute."))
+        raise TooMany(_("Too many wrong codes. Please wait a minute."))

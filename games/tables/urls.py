@@ -4,7 +4,6 @@ from games.tables import views
 
 urlpatterns = [
     path("games/new/", views.new_table, name="new_table"),
-    path("games/find/", views.find_table, name="find_table"),
     path("games/<str:code>/rules/", views.table_rules, name="table_rules"),
     path("games/<str:code>/join/", views.join, name="join_table"),
     path("games/<str:code>/share/", views.share_device, name="share_device"),

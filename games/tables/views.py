@@ -15,7 +15,6 @@ from games.common.site import address_for_invites
 from games.engine import Play
 from games.live.html import active_language
 from games.models import Player, Status
-from games.models.codes import tidy_code
 from games.models.tables import PHRASES
 from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
@@ -31,7 +30,7 @@ from games.tables.render.screen import Screen
 from games.tables.render.viewer import Reader, WaysIn, load_viewer, ways_in
 from games.tables.render.waiting import invitation
 from games.tables.seating import devices, lobby
-from games.tables.sitters import as_player, change_own_name, change_settings
+from games.tables.sitters import as_player, change_name, change_settings
 from games.tables.snapshot import Table, load_table, look_up_code
 
 
@@ -106,15 +105,6 @@ def new_table(request: PlayerRequest) -> HttpResponse:
     return render(request, "tables/seating/new_table.html", {"form": form})
 
 
-def find_table(request: HttpRequest) -> HttpResponse:
-    typed = request.GET.get("code", "")[:200]
-    if look_up_code(request, typed, request.user.pk) is None:
-        reason = _("No table has the code “%(code)s”. A code is nine letters and digits.")
-        messages.error(request, reason % {"code": typed.strip()[:30]})
-        return redirect("home")
-    return redirect("table", tidy_code(typed))
-
-
 @login_required
 def table_rules(request: PlayerRequest, code: str) -> HttpResponse:
     table = table_or_404(request, code)
@@ -134,7 +124,7 @@ def arrive(request: HttpRequest, table: Table) -> HttpResponse:
     if (seated := signed_in(request)) and table.seat_of(seated.pk):
         if seated.is_nameless:  # They began with "Play bots now".
             with refusal_as_message(request):
-                change_own_name(seated, request.POST.get("guest_name", ""))
+                change_name(seated, request.POST.get("guest_name", ""))
         return redirect(table.game)
     action = Action("ask", request.POST["ask"], "") if "ask" in request.POST else Action("join", "", "")
     try:
@@ -155,8 +145,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
     if "guest_name" in request.POST:
         return valid_name(request.POST["guest_name"])
     seat = permissions.require_taken(table, action.number) if action.value else None
-    claimed = seat.short_name if seat and (seat.kept_for or seat.player_id) else ""
-    return player.guest_name if player and player.guest_name else valid_name(claimed)
+    return player.guest_name if player and player.guest_name else valid_name(seat.kept_for if seat else "")
 
 
 def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:

@@ -1,7 +1,7 @@
 // Tells the server this device's time zone, so that dates are local unless the account says otherwise.
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const cookie = `zone=${encodeURIComponent(zone)}`;
+const cookie = `chickenfoot_zone=${encodeURIComponent(zone)}`;
 const isStored = () => document.cookie.split("; ").includes(cookie);
 
 if (zone && !isStored()) {

@@ -7,7 +7,7 @@ const SILENCE_MS = 12000; // Two missed heartbeats, and a margin.
 const SOCKET_PATIENCE_MS = 3000; // Some networks never answer, instead of refusing.
 const LONGEST_WAIT_MS = 5000;
 const BETWEEN_PROBES_MS = 10000;
-const SIGNED_OUT = 4401;
+const RELOAD = 4401;
 const TOO_MANY = 4429;
 
 // `onLink` is told whether the link is up, what the server has said is wrong, and whether only a tap will try again.
@@ -70,7 +70,7 @@ export function connect(path, { onMessage, onLink }) {
     const link = links.get(way);
     const hasWorked = link === current;
     drop(way);
-    if (code === SIGNED_OUT) return location.reload();
+    if (code === RELOAD) return location.reload();
     if (code === TOO_MANY && link.refusal) return turnedAway(link.refusal);
     if (current) return after(BETWEEN_PROBES_MS, trySocket);
     if (way === openSocket && !hasWorked) fallBack();

@@ -12,7 +12,7 @@ export const isOffline = () => isDown;
 export function listen(onMessage, onOffline) {
   const offline = document.getElementById("offline");
   const reconnecting = offline.textContent;
-  return connect(live.dataset.socket, {
+  return connect(`${live.dataset.socket}?edition=${document.documentElement.dataset.edition}`, {
     onMessage(message, isFirst) {
       if (message.type === "letter") morph(document.getElementById("notification"), message.html);
       onMessage(message, isFirst);

@@ -5,6 +5,7 @@ from django.test import Client
 
 from games.accounts.adapter import Adapter
 from games.models import Player
+from tests.support.cookies import SESSION
 from tests.support.pages import Page
 from tests.support.tables import PASSWORD, seat_players
 
@@ -28,7 +29,7 @@ def mailing(settings):
 def test_a_name_and_password_are_enough_and_people_stay_signed_in(client, mailoutbox):
     response = sign_up(client, "  Mamie   Jo ")
     assert (response.url, Player.objects.get().username, mailoutbox) == ("/", "Mamie Jo", [])
-    assert response.cookies["sessionid"]["max-age"] == 365 * 24 * 3600
+    assert response.cookies[SESSION]["max-age"] == 365 * 24 * 3600
     assert "Hello, Mamie Jo" in client.get("/").text
 
 

@@ -17,6 +17,7 @@ from games.tables.play import breaks
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 from tests.moderation.test_access import url as admin_url
+from tests.support.cookies import SESSION
 from tests.support.pages import Page
 from tests.support.stored import where_stored
 from tests.support.tables import (
@@ -54,7 +55,7 @@ def test_a_name_alone_seats_a_visitor_who_stays_signed_in_for_a_year(client, ada
     assert Page(client.get(at(table))).values("main input:not([type=hidden])", "name") == ["guest_name"]
     assert client.post(at(table), {"guest_name": "  Aunt   Sue "}).url == at(table)
     assert names(table) == ["Ada", "Aunt Sue (guest)"]
-    assert client.cookies["sessionid"]["max-age"] == 365 * 24 * 3600
+    assert client.cookies[SESSION]["max-age"] == 365 * 24 * 3600
     assert "You are in" in client.get(at(table)).text
 
 
@@ -68,7 +69,7 @@ def test_no_get_makes_a_guest(client, ada):
     url = at(seat_players(ada, BOT))
     for path in ("/?quick=", f"{url}?guest_name=Sue&join=", f"{url}join/?guest_name=Sue&ask=", "/learn/"):
         assert client.get(path).status_code == 200
-    assert (Player.objects.get(), "sessionid" in client.cookies) == (ada, False)
+    assert (Player.objects.get(), SESSION in client.cookies) == (ada, False)
 
 
 @pytest.mark.parametrize(

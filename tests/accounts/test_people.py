@@ -1,6 +1,6 @@
 import pytest
 
-from games.accounts import deletion, people
+from games.accounts import deletion, links, people
 from games.common.refusals import Refusal
 from games.models import Player, Restriction
 from games.moderation.services import players
@@ -45,10 +45,10 @@ def test_a_link_signs_them_in_on_any_device_by_a_post_alone(browse, ada):
 
 
 def test_the_part_that_servers_see_signs_nobody_in_and_the_secret_is_stored_nowhere(browse, gran, kid):
-    path, _, secret = people.link_for(gran).partition("#")
+    path, _, secret = links.link_for(gran).partition("#")
     client = browse()
     assert secret not in client.get(path).text
-    for wrong in ("", secret[:-1], "é", people.link_for(kid)):
+    for wrong in ("", secret[:-1], "é", links.link_for(kid)):
         assert "missing or wrong" in client.post(path, {"secret": wrong}).text
     assert who(client) == ""
     assert {client.get(f"/people/link/{each}/").status_code for each in (gran.pk, f"{gran.pk}-0", "9" * 30, "²")} == {
@@ -83,7 +83,7 @@ def test_nobody_has_powers_over_anyone_elses_account(browse, ada, bo, gran, gues
         answers += [client.get(page_of(victim)), client.get(f"{page_of(victim)}data.json")]
         assert {answer.status_code for answer in answers} == {404}
     assert "already has that name" in browse(ada).post("/people/", {"name": "bo"}).text
-    assert follow(browse(), people.link_for(bo)).status_code == 404
+    assert follow(browse(), links.link_for(bo)).status_code == 404
 
 
 def test_only_an_account_in_good_standing_adds_people_and_only_so_many(ada, bo, gran, guest, mod, monkeypatch):

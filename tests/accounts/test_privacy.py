@@ -6,7 +6,6 @@ import pytest
 from django.test import Client
 
 from games.accounts import deletion
-from games.accounts.services import change_email
 from games.common.refusals import Refusal
 from games.models import Message, Player, Report, Restriction, Status
 from games.moderation.services import games, players, reports
@@ -15,6 +14,7 @@ from games.tables.chat.messages import say
 from games.tables.play import absence, breaks, turns
 from games.tables.seating import lobby
 from tests.moderation.test_access import url
+from tests.support.mail import give_address
 from tests.support.pages import Page
 from tests.support.races import race
 from tests.support.stored import where_stored
@@ -125,7 +125,7 @@ def test_a_moderators_link_shows_no_hand_that_was_already_dealt(ada, bo, mod, is
 
 def test_a_mailed_link_leaves_the_hand_alone(table, bo, settings, mailoutbox):
     settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://127.0.0.1", "http://testserver"
-    change_email(bo, "bo@example.org")
+    give_address(bo, "bo@example.org")
     Client().post("/accounts/password/reset/", {"email": "bo@example.org"})
     client = reset_by(next(word for word in mailoutbox[0].body.split() if word.startswith("http")))
     assert Page(client.get(table.game.get_absolute_url())).has(".held")

@@ -6,8 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games.accounts import people
-from games.accounts.services import change_email
+from games.accounts import links
 from games.common.refusals import Refusal
 from games.models import Player
 from games.moderation.services import players
@@ -17,6 +16,7 @@ from games.tables.play import turns
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
 from tests.accounts.test_privacy import reset_by
+from tests.support.mail import give_address
 from tests.support.pages import Page
 from tests.support.tables import (
     PASSWORD,
@@ -49,9 +49,9 @@ def follow(link):
 
 def link_shown(client, person):
     page = Page(client.get(f"/people/{person.pk}/"))
-    is_shown = people.link_for(current(person)).partition("#")[2] in page.html
+    is_shown = links.link_for(current(person)).partition("#")[2] in page.html
     assert is_shown == page.has("[aria-label='A QR code of the link']")
-    return people.link_for(current(person)) if is_shown else None
+    return links.link_for(current(person)) if is_shown else None
 
 
 def replace(client, person):
@@ -73,7 +73,7 @@ def next_round(table):
 @pytest.mark.parametrize("kind", ["gran", "kid"])
 def test_no_personal_link_is_shown_or_made_until_the_game_is_over(request, take, ada, bo, kind):
     person = request.getfixturevalue(kind)
-    tablet, table = follow(people.link_for(person)), start_game(bo, person, hands=HANDS, rules={"rounds": 2})
+    tablet, table = follow(links.link_for(person)), start_game(bo, person, hands=HANDS, rules={"rounds": 2})
     intruder = take(ada)
     for _round in range(2):
         assert "is in the middle of a game" in replace(intruder, person).text(".message")
@@ -103,7 +103,7 @@ def test_nor_after_the_carer_changes_a_password_that_the_intruder_chose(take, br
 def test_an_address_planted_in_the_account_opens_no_more_than_the_link(take, ada, bo, gran, settings, mailoutbox):
     settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://127.0.0.1", "http://testserver"
     take(ada)
-    change_email(current(ada), "mo@example.org")
+    give_address(current(ada), "mo@example.org")
     replace(take(ada), gran)
     table = start_game(bo, ada, hands=HANDS)
     Client().post("/accounts/password/reset/", {"email": "mo@example.org"})
@@ -113,7 +113,7 @@ def test_an_address_planted_in_the_account_opens_no_more_than_the_link(take, ada
 
 def test_the_carers_device_shows_no_hand_that_is_played_on_another(take, ada, gran):
     table = on_one_device(ada, gran, hands=HANDS, rules={"rounds": 2})
-    tablet = follow(people.link_for(gran))
+    tablet = follow(links.link_for(gran))
     intruder = take(ada)
     table = next_round(table)
     intruder.post(table.game.get_absolute_url(), {"uncover": 1})
@@ -123,14 +123,14 @@ def test_the_carers_device_shows_no_hand_that_is_played_on_another(take, ada, gr
 
 
 def test_nor_can_they_be_seated_at_it_afresh(take, ada, gran):
-    follow(people.link_for(gran))
+    follow(links.link_for(gran))
     intruder, table = take(ada), lobby.open_table(ada)
     page = Page(intruder.post(f"{table.game.get_absolute_url()}share/", {"person": gran.pk}))
     assert ("needs a new link" in page.text(), len(fresh(table).seats)) == (True, 1)
 
 
 def test_nor_by_a_rematch(take, ada, bo, gran):
-    follow(people.link_for(gran))
+    follow(links.link_for(gran))
     old = finish_game(on_one_device(ada, gran, others=[bo], rules={"rounds": 1}))
     take(ada).post(old.game.get_absolute_url(), {"rematch": ""})
     joining.accept_rematch(fresh(old), bo)
@@ -159,7 +159,7 @@ def test_a_guest_of_the_device_gets_no_link_in_the_middle_of_a_game(take, ada, b
 
 
 def test_a_lost_device_can_be_signed_out_in_the_middle_of_a_game(take, ada, bo, gran):
-    tablet = follow(people.link_for(gran))
+    tablet = follow(links.link_for(gran))
     start_game(bo, gran)
     carer = take(ada)
     assert Page(carer.get(f"/people/{gran.pk}/")).has("button[name=end]")
@@ -168,7 +168,7 @@ def test_a_lost_device_can_be_signed_out_in_the_middle_of_a_game(take, ada, bo, 
 
 
 def test_a_forgotten_game_holds_up_no_new_link_and_shows_no_hand(take, ada, bo, gran, time_machine):
-    follow(people.link_for(gran))
+    follow(links.link_for(gran))
     table = start_game(bo, gran, hands=HANDS)
     time_machine.move_to(timezone.now() + timedelta(days=2))
     carer = take(ada)
@@ -221,4 +221,4 @@ def test_a_carer_whom_no_moderator_has_helped_keeps_sight_of_the_link(browse, ad
         "/accounts/password/change/", {"oldpassword": PASSWORD, "password1": "new straw", "password2": "new straw"}
     )
     assert current(ada).check_password("new straw")
-    assert link_shown(carer, gran) == people.link_for(gran)
+    assert link_shown(carer, gran) == links.link_for(gran)

@@ -17,6 +17,7 @@ from games.accounts import deletion
 from games.hosting import housekeeping
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
+from tests.support.cookies import LANGUAGE, SESSION
 from tests.support.pages import Page
 from tests.support.tables import won_by
 
@@ -43,8 +44,8 @@ def test_whoever_keeps_coming_stays_signed_in_and_keeps_their_language(request, 
             housekeeping.tidy()
             response = client.get("/")
             assert Page(response).text(".whoami").startswith(player.name)
-            assert [response.cookies[name]["max-age"] for name in ("sessionid", "django_language")] == [YEAR, YEAR]
-            assert response.cookies["django_language"].value == "fr"
+            assert [response.cookies[name]["max-age"] for name in (SESSION, LANGUAGE)] == [YEAR, YEAR]
+            assert response.cookies[LANGUAGE].value == "fr"
     with later(900 + 366):
         assert who(client) == ""
 
@@ -55,7 +56,7 @@ def test_a_sign_in_is_renewed_once_a_day(browse, ada):
         client.get("/")
         with CaptureQueriesContext(connection) as queries:
             response = client.get("/")
-    assert "sessionid" not in response.cookies
+    assert SESSION not in response.cookies
     assert [query["sql"] for query in queries if query["sql"].startswith("UPDATE")] == []
 
 
@@ -64,7 +65,7 @@ def test_a_page_is_still_shown_when_the_renewal_cannot_be_stored(browse, ada):
     with later(1):
         with mock.patch.object(SessionStore, "save", side_effect=UpdateError):
             assert who(client) == "Ada"
-        assert "sessionid" in client.get("/").cookies
+        assert SESSION in client.get("/").cookies
 
 
 @pytest.mark.parametrize("kind", ["guest", "gran", "ada"])
@@ -108,7 +109,7 @@ def test_a_visit_before_the_right_backup_is_restored_loses_nobody(browse, guest,
     client, session = browse(guest), Session.objects.get()
     Session.objects.all().delete()
     for path in ("/", "/accounts/", table.game.get_absolute_url()):
-        assert "sessionid" not in client.get(path).cookies
+        assert SESSION not in client.get(path).cookies
     session.save()
     assert guest.name in Page(client.get("/")).text(".whoami")
-    assert client.post("/accounts/logout/").cookies["sessionid"].value == ""
+    assert client.post("/accounts/logout/").cookies[SESSION].value == ""

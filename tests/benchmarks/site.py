@@ -15,6 +15,7 @@ import django
 import httpx
 import psutil
 import uvloop
+from django.conf import settings
 from websockets.asyncio.client import connect
 
 PASSWORD = "seven speckled hens"
@@ -87,7 +88,7 @@ class Visitor:
         self.url, (street, house) = server.url, divmod(next(self._numbers), 250)
         self.headers = {"X-Forwarded-For": f"198.18.{street}.{house + 1}"}
         if session:
-            self.headers["Cookie"] = f"sessionid={session}"
+            self.headers["Cookie"] = f"{settings.SESSION_COOKIE_NAME}={session}"
         self.http = httpx.AsyncClient(base_url=self.url, headers=self.headers, transport=_transport(), timeout=120)
 
     async def get(self, path):
@@ -95,7 +96,11 @@ class Visitor:
 
     async def sign_in(self, name):
         await self.get("/accounts/login/")
-        form = {"login": name, "password": PASSWORD, "csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
+        form = {
+            "login": name,
+            "password": PASSWORD,
+            "csrfmiddlewaretoken": self.http.cookies[settings.CSRF_COOKIE_NAME],
+        }
         assert (await self.http.post("/accounts/login/", data=form)).status_code == 302
 
     def socket(self, path):

@@ -5,6 +5,8 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+from django.conf import settings
+
 from tests.benchmarks.site import Visitor, in_own_process, megabytes, running_site
 
 POSTS, SIZE, TOKEN = 40, 5 * 2**20 - 999, "a" * 32
@@ -29,7 +31,7 @@ async def post(server, path, session, kind, body, is_chunked):
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     length = "Transfer-Encoding: chunked" if is_chunked else f"Content-Length: {len(body)}"
     head = (
-        f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: csrftoken={TOKEN}; sessionid={session}\r\n"
+        f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {settings.CSRF_COOKIE_NAME}={TOKEN}; {settings.SESSION_COOKIE_NAME}={session}\r\n"
         f"Content-Type: {kind}\r\n{length}\r\n\r\n"
     )
     writer.writelines([head.encode(), *([b"%x\r\n" % len(body), body, b"\r\n0\r\n\r\n"] if is_chunked else [body])])
@@ -67,7 +69,7 @@ def measure(case, encoding):
 
         def sender(club, player):
             (client := Client()).force_login(player)
-            return f"{club.get_absolute_url()}import/", client.cookies["sessionid"].value
+            return f"{club.get_absolute_url()}import/", client.cookies[settings.SESSION_COOKIE_NAME].value
 
         keeper, *others = crowd(1 + POSTS)
         club = club_of(keeper, *others)

@@ -5,7 +5,7 @@ from datetime import time
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from games.accounts import people
+from games.accounts import links
 from games.clubs.services import evenings
 from games.models import Member, Player, Restriction
 from games.moderation.services import players
@@ -86,7 +86,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         None: [
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
-            *(waiting, private, f"{private}join/", shared, people.link_for(gran)),
+            *(waiting, private, f"{private}join/", shared, links.link_for(gran)),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
         gran: ["/accounts/password/set/"],

@@ -5,7 +5,7 @@ import logging
 import pytest
 from playwright.sync_api import expect
 
-from games.accounts import people
+from games.accounts import links
 from games.models import Player
 from games.tables.seating import lobby
 from tests.browser.visitors import PHONE, TABLET, expect_status, lay
@@ -56,7 +56,7 @@ def test_front_page_to_first_hand_is_one_tap_and_a_second_makes_no_second_guest(
 
 def test_a_personal_link_is_one_tap_and_its_secret_is_in_no_address_header_or_log(site, visitors, gran, caplog):
     caplog.set_level(logging.DEBUG, "django")
-    link, sent = people.link_for(gran), []
+    link, sent = links.link_for(gran), []
     secret = link.partition("#")[2]
     page = visitors.open(site, "/rules/", size=TABLET)
     page.add_init_script(COUNTING)

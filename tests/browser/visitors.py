@@ -3,6 +3,7 @@
 from django.test import Client
 from playwright.sync_api import expect
 
+from tests.support.cookies import SESSION
 from tests.support.programs import need
 from tests.support.tables import PASSWORD
 
@@ -34,7 +35,7 @@ class Visitors:
         if player:
             client = Client()
             client.force_login(player)
-            context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": address}])
+            context.add_cookies([{"name": SESSION, "value": client.cookies[SESSION].value, "url": address}])
         page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note)

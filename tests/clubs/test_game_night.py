@@ -116,7 +116,7 @@ def test_the_next_game_night_keeps_the_clubs_time(sundays, time_machine, now, ni
 def test_a_member_sees_game_night_in_their_own_zone_and_can_add_it_to_a_calendar(browse, sundays, bo, time_machine):
     time_machine.move_to(datetime(2027, 1, 6, tzinfo=UTC))
     client = browse(bo)
-    client.cookies["zone"] = "Europe/Paris"
+    client.cookies["chickenfoot_zone"] = "Europe/Paris"
     assert "Monday 11 January, 2" in Page(client.get(sundays.get_absolute_url())).text("#night")
     calendar = icalendar.Calendar.from_ical(client.get(f"{sundays.get_absolute_url()}night.ics").content)
     (event,) = calendar.events

@@ -13,7 +13,7 @@ from games.hosting import housekeeping
 from games.models import Block, Club, Player
 from games.players.services import make_guest
 from games.tables.seating import lobby
-from games.tables.sitters import change_own_name
+from games.tables.sitters import change_name
 from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, crowd, games_and_wins, member, played
 from tests.support.pages import Page
@@ -77,7 +77,7 @@ def test_a_guest_needs_a_name_that_nobody_in_the_club_has(browse, club, guest, n
     other = make_guest("Other")
     members.join(club, other, club.token)
     with pytest.raises(Refusal, match="is already called"):
-        change_own_name(other, name)
+        change_name(other, name)
 
 
 def test_a_keeper_adds_only_people_whom_they_look_after(browse, club, ada, bo, gran, guest):

@@ -37,7 +37,7 @@ def test_my_games_are_listed_newest_first_and_open_their_score_sheets(browse, ga
 
 def test_dates_and_date_filters_are_in_my_time_zone(browse, games, ada):
     client = browse(ada)
-    client.cookies["zone"] = "Europe%2FParis"
+    client.cookies["chickenfoot_zone"] = "Europe%2FParis"
     assert Page(client.get("/history/")).texts("time")[2] == "2 Mar 2030, 00:30"
     assert listed(client.get("/history/?until=2030-03-02"), games) == [0]
     client.post("/accounts/", {"settings": "", **ada.preferences, "time_zone": "America/Chicago"})

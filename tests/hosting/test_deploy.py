@@ -18,6 +18,7 @@ from chickenfoot_site.backends import NoSecrets
 from games.tables.seating import lobby
 from tests.support.certificates import self_signed
 from tests.support.commands import submit
+from tests.support.cookies import SESSION
 from tests.support.programs import ROOT, Daemon, free_port, is_listening, need
 from tests.support.servers import ServerProcess
 from tests.support.tables import PASSWORD
@@ -111,7 +112,7 @@ def test_behind_a_proxy_invitations_sockets_cookies_and_client_addresses_are_rig
         assert (response.status_code, response.headers["Strict-Transport-Security"]) == (302, "max-age=2592000")
         assert all("Secure" in cookie for cookie in response.headers.get_list("Set-Cookie"))
 
-        cookie = {"Cookie": f"sessionid={response.cookies['sessionid']}"}
+        cookie = {"Cookie": f"{SESSION}={response.cookies[SESSION]}"}
         with browser_at("127.0.0.2", url, trust, **cookie) as host:
             assert f"{url}{waiting}" in host.get(waiting).text
         with browser_at("127.0.0.4", url, trust) as visitor:

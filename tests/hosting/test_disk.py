@@ -14,6 +14,7 @@ from django.db import connection
 from games.hosting import backups
 from games.models import Message, Move, Worker
 from tests.support.commands import Installation
+from tests.support.cookies import CSRF, SESSION
 from tests.support.pads import start
 from tests.support.programs import free_port, wait_for
 from tests.support.tables import PASSWORD
@@ -72,7 +73,7 @@ def test_a_full_disk_is_named_everywhere_and_play_goes_on_once_there_is_room(ser
     socket = served.sit(table, bo)
     with httpx.Client(base_url=served.url, trust_env=False, timeout=30) as browser:
         form = {"username": "Di", "password1": PASSWORD, "password2": PASSWORD}
-        form["csrfmiddlewaretoken"] = browser.get("/accounts/login/").cookies["csrftoken"]
+        form["csrfmiddlewaretoken"] = browser.get("/accounts/login/").cookies[CSRF]
         with full_disk(served):
             health = browser.get("/healthz")
             assert (health.status_code, health.json()["database"]) == (503, "disk full")
@@ -90,10 +91,10 @@ def test_a_full_disk_is_named_everywhere_and_play_goes_on_once_there_is_room(ser
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit a running process")
 def test_healthz_says_so_when_its_own_small_write_fits_and_a_score_did_not(served, browse, ada):
-    pad, session = start(ada, "Ada", "Bo"), browse(ada).cookies["sessionid"].value
-    with httpx.Client(base_url=served.url, trust_env=False, timeout=30, cookies={"sessionid": session}) as browser:
+    pad, session = start(ada, "Ada", "Bo"), browse(ada).cookies[SESSION].value
+    with httpx.Client(base_url=served.url, trust_env=False, timeout=30, cookies={SESSION: session}) as browser:
         score = {"key": "k", "kind": "score", "round": 1, "seat": 0, "value": 5}
-        score["csrfmiddlewaretoken"] = browser.get(pad.get_absolute_url()).cookies["csrftoken"]
+        score["csrfmiddlewaretoken"] = browser.get(pad.get_absolute_url()).cookies[CSRF]
         assert connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
         assert browser.get("/healthz").is_success
         with full_disk(served, at=log().stat().st_size + 6000):  # Room for one page.

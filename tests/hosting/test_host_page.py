@@ -49,7 +49,7 @@ def test_the_link_makes_one_host_even_on_a_site_by_invitation(request, browse, b
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Etc/GMT+8"])
 def test_a_new_site_takes_its_hosts_time_zone(browse, ada, zone):
     client = browse(ada)
-    client.cookies["zone"] = zone
+    client.cookies["chickenfoot_zone"] = zone
     assert Page(client.post(new_setup_link(), follow=True)).values("[name=time_zone] [selected]") == [zone]
 
 

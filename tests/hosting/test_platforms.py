@@ -15,6 +15,7 @@ from packaging.utils import parse_wheel_filename
 from websockets.sync.client import connect
 
 from tests.support.commands import Installation, sign_up, submit
+from tests.support.cookies import named
 from tests.support.programs import ROOT
 from tests.support.tables import PASSWORD
 
@@ -122,7 +123,7 @@ def test_the_site_runs_on_what_a_32_bit_pi_gets(packages, tmp_path):
         with site.browser() as browser:
             assert "Hello, Ada" in submit(browser, "/accounts/login/", login="Ada", password=PASSWORD).text
             address = f"ws://127.0.0.1:{site.port}/ws{submit(browser, '/', quick='').url.path}"
-            cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}"}
+            cookie = {"Cookie": named(browser.cookies, "session")}
             with connect(address, origin=site.url, additional_headers=cookie, proxy=None) as socket:
                 assert any(json.loads(socket.recv(20))["type"] == "page" for _ in range(10))
     assert list(pi.data.glob("chickenfoot.*")) == [pi.database]

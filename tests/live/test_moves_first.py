@@ -18,6 +18,7 @@ from games.models import Player, Seat
 from games.tables.chat.messages import say
 from games.tables.render import screen
 from games.tables.room import Room
+from tests.support.cookies import CSRF
 from tests.support.programs import wait_for
 from tests.support.tables import PASSWORD, seat_players, start_game
 
@@ -99,7 +100,7 @@ def test_while_pages_queue_and_past_the_limit_they_are_refused(site, table, bo, 
 def test_while_a_crowd_signs_in_one_password_at_a_time(site, table, bo, settings, monkeypatch):
     def sign_in():
         with httpx.Client(base_url=site.url, trust_env=False, timeout=30) as browser:
-            token = browser.get("/accounts/login/").cookies["csrftoken"]
+            token = browser.get("/accounts/login/").cookies[CSRF]
             form = {"login": "Di", "password": PASSWORD, "csrfmiddlewaretoken": token}
             return browser.post("/accounts/login/", data=form).status_code
 

@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from games.accounts.services import change_email
 from games.common.refusals import Refusal
 from games.models import Game, Message, Restriction, Sanction
 from games.moderation.services import games, players, reports
@@ -13,6 +12,7 @@ from games.moderation.services.rulings import Ruling
 from games.tables.chat.messages import say
 from games.tables.sitters import change_settings
 from tests.moderation.test_access import url
+from tests.support.mail import give_address
 from tests.support.pages import Page
 from tests.support.tables import seat_players, start_game, won_by
 
@@ -118,7 +118,7 @@ def test_a_new_moderator_is_shown_the_way_to_the_panel(browse, bo, boss):
 
 def test_a_reset_link_is_offered_even_where_mail_should_work(browse, bo, mod, settings):
     settings.EMAIL_URL = "smtp://127.0.0.1"
-    change_email(bo, "bo@example.org")
+    give_address(bo, "bo@example.org")
     page = Page(browse(mod).post(url(bo), {"remedy": "reset_link", "reason": "No mail came"}, follow=True))
     assert ("/reset/key/" in page.text("#reset-link"), page.has("[data-copy=reset-link]")) == (True, True)
 

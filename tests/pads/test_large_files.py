@@ -14,6 +14,7 @@ from games.models import Pad, Restriction
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
 from tests.support.clubs import club_of, member
+from tests.support.cookies import CSRF, SESSION
 from tests.support.pages import Page
 from tests.support.programs import wait_for
 
@@ -28,7 +29,7 @@ def _each_parser(request, monkeypatch):
 
 @pytest.fixture
 def cookie(browse):
-    return lambda player: f"sessionid={browse(player).cookies['sessionid'].value}" if player else ""
+    return lambda player: f"{SESSION}={browse(player).cookies[SESSION].value}" if player else ""
 
 
 @pytest.fixture
@@ -60,9 +61,9 @@ def hold(begin):
 @pytest.fixture
 def upload(site, browse):
     def upload(club, keeper, pasted=SHEET, **more):
-        cookies = {"sessionid": browse(keeper).cookies["sessionid"].value}
+        cookies = {SESSION: browse(keeper).cookies[SESSION].value}
         with httpx.Client(base_url=site.url, cookies=cookies, trust_env=False, timeout=30) as browser:
-            token = browser.get(address(club)).cookies["csrftoken"]
+            token = browser.get(address(club)).cookies[CSRF]
             fields = {"csrfmiddlewaretoken": token, "pasted": pasted, **more}
             return browser.post(address(club), files={name: (None, value) for name, value in fields.items()})
 

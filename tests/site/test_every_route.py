@@ -6,7 +6,7 @@ from datetime import time
 import pytest
 from django.urls import URLResolver, get_resolver
 
-from games.accounts import people
+from games.accounts import links
 from games.clubs.services import evenings
 from games.models import Notification
 from games.tables.chat.messages import say
@@ -124,7 +124,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         "message_id": bo.messages.get().pk,
         "notification_id": notification.pk,
     }
-    values |= {"person_id": gran.pk, "handle": people.link_for(gran).split("/")[3]}
+    values |= {"person_id": gran.pk, "handle": links.link_for(gran).split("/")[3]}
     club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
     evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
     values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}

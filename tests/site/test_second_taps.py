@@ -17,6 +17,7 @@ from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.tables.seating import lobby
 from tests.moderation.test_access import url
+from tests.support.cookies import CSRF, SESSION
 from tests.support.pages import Page
 from tests.support.programs import redis
 from tests.support.servers import ServerProcess
@@ -113,7 +114,7 @@ def test_a_fresh_page_a_later_form_a_minute_or_a_program_acts_again(browser, ada
     time_machine.shift(62)
     send(client, "/", form)
     for _ in range(2):
-        send(client, "/", urlencode({"quick": "", "csrfmiddlewaretoken": client.cookies["csrftoken"].value}))
+        send(client, "/", urlencode({"quick": "", "csrfmiddlewaretoken": client.cookies[CSRF].value}))
     assert Game.objects.count() == 6
 
 
@@ -122,7 +123,7 @@ def test_another_browser_is_not_given_my_answer(browser):
     form = filled_in(mine, "/accounts/signup/", NEWCOMER)
     send(mine, "/accounts/signup/", form)
     theirs.get("/accounts/signup/")
-    assert (send(theirs, "/accounts/signup/", form).status_code, "sessionid" in theirs.cookies) == (403, False)
+    assert (send(theirs, "/accounts/signup/", form).status_code, SESSION in theirs.cookies) == (403, False)
 
 
 def test_the_second_tap_waits_for_a_first_whose_connection_it_dropped(site, monkeypatch):
@@ -142,7 +143,7 @@ def test_the_second_tap_waits_for_a_first_whose_connection_it_dropped(site, monk
 
 @pytest.mark.slow
 def test_taps_that_reach_different_workers_at_once_make_one_game(transactional_db, tmp_path, browse, ada):
-    cookies = {"sessionid": browse(ada).cookies["sessionid"].value}
+    cookies = {SESSION: browse(ada).cookies[SESSION].value}
     with (
         redis() as shared,
         ServerProcess(tmp_path, REDIS_URL=shared.url) as one,

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from tests.support.commands import Installation, submit
+from tests.support.cookies import SESSION
 from tests.support.pages import Page
 from tests.support.programs import postgres
 
@@ -28,7 +29,7 @@ def names_in(file):
 
 def greeting_for(site, session):
     with site.browser() as browser:
-        browser.cookies.set("sessionid", session)
+        browser.cookies.set(SESSION, session)
         return Page(browser.get("/").text).text("h1")
 
 

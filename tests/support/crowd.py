@@ -14,6 +14,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from games.models import Game, Player
+from tests.support.cookies import SESSION
 from tests.support.servers import Reader
 from tests.support.tables import start_game, step
 
@@ -73,7 +74,7 @@ class Crowd:
         return connect(
             f"ws://127.0.0.1:{self.port}/ws/games/{code}/",
             origin=f"http://127.0.0.1:{self.port}",
-            additional_headers={"Cookie": f"sessionid={session}"},
+            additional_headers={"Cookie": f"{SESSION}={session}"},
             proxy=None,
             ping_interval=None,
             open_timeout=30,

@@ -22,6 +22,7 @@ from games.management import protocols
 from games.management.commands.serve import MAX_SOCKET_MESSAGE_BYTES
 from games.management.protocols import SocketProtocol
 from games.tables import room
+from tests.support.cookies import SESSION
 from tests.support.pages import Page
 from tests.support.programs import ROOT, free_port, is_listening, wait_for
 
@@ -109,7 +110,7 @@ class Server:
         client, headers = Client(), dict(headers or {})
         if player:
             client.force_login(player)
-            headers["Cookie"] = f"sessionid={client.cookies['sessionid'].value}"
+            headers["Cookie"] = f"{SESSION}={client.cookies[SESSION].value}"
         websocket = connect(
             f"ws://127.0.0.1:{self.port}{path}",
             origin=self.url if origin is None else origin or None,

@@ -91,7 +91,7 @@ def test_a_socket_to_nothing_is_refused(site, path):
 def test_signing_out_closes_the_socket(site, table, bo):
     socket = site.sit(table, bo)
     socket.client.post("/accounts/logout/")
-    with pytest.raises(ConnectionClosed, match=str(consumers.SIGNED_OUT)):
+    with pytest.raises(ConnectionClosed, match=str(consumers.RELOAD)):
         socket.refusal()
 
 

@@ -7,18 +7,16 @@ from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.hashers import make_password
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.accounts import people
+from games.accounts import links, people
 from games.accounts.download import everything_about
 from games.accounts.forms import AddForm, CareForm, TakeOverForm
 from games.accounts.services import why_no_new_link
-from games.accounts.views.account import after_sign_in
 from games.common.forms import refusal_as_error
-from games.common.http import PlayerRequest, json_download, posted, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, json_download, posted, refusal_as_message
 from games.common.site import address_for_invites, qr_code
 from games.history.queries import results, summary, with_games
 from games.models import Player
@@ -73,13 +71,14 @@ def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
             return redirect("person", person.pk)
     person = get_object_or_404(carer.dependants, pk=person_id)  # It may have just been taken over.
     has_link = not (person.is_guest or person.is_link_withheld)
-    link = address_for_invites(request) + people.link_for(person) if has_link else ""
+    link = address_for_invites(request) + links.link_for(person) if has_link else ""
     context = {
         "person": person,
         "form": form,
         "link": link,
         "qr_code": link and qr_code(link),
         "why_no_new_link": person.is_link_withheld and why_no_new_link(person),
+        "care_link": not person.is_guest and address_for_invites(request) + people.care_link(person),
         **summary(person),
         "results": with_games(results(person)[:RECENT_GAMES]),
     }
@@ -92,17 +91,17 @@ def download_data(request: PlayerRequest, person_id: int) -> HttpResponse:
     return json_download(everything_about(person), "chickenfoot-their-data.json")
 
 
-def use_link(request: HttpRequest, handle: str) -> HttpResponse:
-    person, before = people.owner_of_link(handle), signed_in(request)
-    if person is None:
+@login_required
+def take_care(request: PlayerRequest, token: str) -> HttpResponse:
+    if (person := people.offered_by(token)) is None:
         return render(request, "accounts/people/link_ended.html", status=404)
-    is_posted = request.method == "POST"
-    if is_posted and people.is_secret(person, request.POST.get("secret", "")):
-        people.note_use(person)
-        auth.login(request, person)
-        return after_sign_in(request, before, reverse("home"))
-    context = {"person": person, "before": before if before != person else None, "is_cut_short": is_posted}
-    return render(request, "accounts/people/use_link.html", context)
+    if person.carer_id == request.user.pk:
+        return redirect("person", person.pk)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            people.take_care(request.user, person)
+            return redirect("person", person.pk)
+    return render(request, "accounts/people/take_care.html", {"person": person})
 
 
 @login_required

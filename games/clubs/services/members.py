@@ -1,5 +1,7 @@
 """Coming into a club, and going from it."""
 
+from collections.abc import Set
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -9,9 +11,10 @@ from games.clubs.services import play
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Club, Evening, Kind, Member, Placing, Player
+from games.models import Club, Evening, Member, News, Placing, Player
 from games.players.logins import login_changed
 from games.players.permissions import Can, may, require
+from games.players.services import tell
 from games.players.words import require_distinct_in_club
 
 MAX_MEMBERS = 100
@@ -63,9 +66,9 @@ def accept_for(club: Club, carer: Player, member_id: int) -> None:
 
 
 def leave(club: Club, player: Player) -> None:
-    """The last member to leave takes the club with them."""
+    """The last who could keep the club takes it with them."""
     with as_member(club, player) as member:
-        if not club.members.active().exclude(pk=member.pk).exists():
+        if member.is_keeper and not heirs(member):
             _delete(club)
             return
         _require_another_keeper(member)
@@ -84,8 +87,12 @@ def remove(club: Club, keeper: Player, member_id: int) -> Member:
 
 
 def invite_back(club: Club, keeper: Player, member_id: int) -> None:
+    """Someone who was removed, who left, or who said no."""
     with as_keeper(club, keeper):
-        enrol(club, person := _find(club, member_id, _Status.REMOVED).person, _Status.INVITED)
+        person = _find(club, member_id, _Status.REMOVED, _Status.LEFT).person
+        if person.blocks.filter(blocked=keeper).exists():
+            raise Refusal(_("%(name)s cannot be invited."), name=person)
+        enrol(club, person, _Status.INVITED)
         play.review_chats(club, person)
 
 
@@ -95,8 +102,8 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         member = _find(club, member_id, _Status.ACTIVE)
         if not is_keeper:
             _require_another_keeper(member)
-        elif not may(member.person, Can.KEEP_CLUB):
-            raise Refusal(_("%(name)s has no account of their own."), name=member)
+        elif not member.could_keep:
+            raise Refusal(_("A keeper must be an adult with a device of their own."))
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
 
 
@@ -124,37 +131,55 @@ def _claim_placings(member: Member) -> None:
     Placing.objects.filter(club=member.club_id, player=member.player_id, is_real=False).update(member=member)
 
 
+def heirs(keeper: Member) -> list[Member]:
+    """The others who could keep the club. First come those with an account, then those who have ever signed in."""
+    others = keeper.club.members.active().exclude(pk=keeper.pk).select_related("player").order_by("joined_at")
+    able = [each for each in others if each.could_keep]
+    return sorted(able, key=lambda each: (not may(each.person, Can.KEEP_CLUB), not each.person.last_login))
+
+
+def kept_alone(player: Player) -> list[Member]:
+    keepers = Member.objects.filter(is_keeper=True).exclude(player=player)
+    return list(player.memberships.filter(is_keeper=True).exclude(club__in=keepers.values("club")).order_by("pk"))
+
+
 def drop(player: Player) -> None:
-    """From every club. Where they were the only keeper, the member of longest standing takes over."""
+    """From every club. Where they were the only keeper, the first of its `heirs` takes over."""
+    for member in kept_alone(player):
+        if heir := next(iter(heirs(member)), None):
+            Member.objects.filter(pk=heir.pk).update(is_keeper=True)
+            tell(heir.person, News.MADE_KEEPER, detail=member.club.name)
+        else:
+            _delete(member.club)
     for member in player.memberships.exclude(status=_Status.LEFT).select_related("club"):
-        club = member.club
-        broadcasts.page_changed(club.group)
+        broadcasts.page_changed(member.club.group)
         _go(member, _Status.LEFT)
-        if not club.members.filter(is_keeper=True).exists():
-            adults = club.members.active().exclude(player__kind=Kind.CHILD).select_related("player")
-            # One who can sign in, if there is one, and best of all with an account of their own.
-            able = [each for each in adults.order_by("joined_at") if each.person.has_own_device]
-            if heir := max(able, key=lambda each: may(each.person, Can.KEEP_CLUB), default=None):
-                club.members.filter(pk=heir.pk).update(is_keeper=True)
-            else:
-                _delete(club)
 
 
-def hand_on(guest: Player, account: Player) -> None:
-    """A guest's clubs become the account's, and so does a removal from one."""
-    for member in guest.memberships.filter(merged_into=None).select_related("club"):
-        if (own := account.memberships.filter(club=member.club).first()) is None:
-            own = account.memberships.create(club=member.club, status=member.status)
+def hand_on(guest: Player, heir: Player, club_ids: Set[int]) -> None:
+    """A guest's place in these clubs becomes the heir's, and so does a removal from one."""
+    for member in guest.memberships.filter(merged_into=None, club__in=club_ids).select_related("club"):
+        if (own := heir.memberships.filter(club=member.club).first()) is None:
+            own = heir.memberships.create(club=member.club, status=member.status)
             _claim_placings(own)
             member.other_names.update(merged_into=own)
         elif member.is_active and own.status != _Status.REMOVED:
             own.status = _Status.ACTIVE
         own.joined_at = own.joined_at or member.joined_at
-        member.other_names.update(merged_into=None)  # They may have shared a game with the account.
+        member.other_names.update(merged_into=None)  # They may have shared a game with the heir.
         own.is_keeper |= member.is_keeper and own.is_active
         own.save()
         for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
             evening.here.add(own)
+        if own.is_keeper or not member.is_keeper:  # Or the club would be left with none.
+            _go(member, _Status.LEFT)
+        broadcasts.page_changed(member.club.group)
+    login_changed(heir.pk)
+
+
+def forget_empty(guest: Player, club_ids: Set[int]) -> None:
+    """Under the results' lock, once their games have moved. Standings would list them as a former member."""
+    guest.memberships.filter(club__in=club_ids, status=_Status.LEFT, placings=None, pad_seats=None).delete()
 
 
 def _find(club: Club, member_id: int, *statuses: str) -> Member:

@@ -111,7 +111,7 @@ def _flaw(game: Game) -> str:
 def _line(game: Game, seat: Seat, points: dict[int, int]) -> Line:
     scores = [points.get(double) for double in range(game.rules.set + 1)]
     finish = Finish.of(seat)._replace(total=sum(points.values()))
-    return Line(finish, scores, seat.player_id, seat.bot_name if seat.is_bot else "")
+    return Line(finish, scores, seat.player_id, seat.recorded_bot if seat.is_bot else "")
 
 
 def _placing(entry: ClubGame, line: Line, others: Sequence[Finish]) -> Placing:

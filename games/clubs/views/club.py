@@ -14,7 +14,7 @@ from games.clubs import consumers, presenters
 from games.clubs.forms import ClubForm, RankingForm, SeasonForm
 from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
 from games.clubs.presenters import next_night, standings_table
-from games.clubs.queries import companions, everyone, open_tables, with_figures
+from games.clubs.queries import companions, everyone, guests_in, open_tables, with_figures
 from games.clubs.services import clubs, members, play
 from games.clubs.standings import periods, standings, trophy
 from games.common import zones
@@ -144,7 +144,8 @@ def answer_invitation(request: HttpRequest, club: Club, token: str = "") -> Http
     context = {
         "club": club,
         "keeper": club.members.filter(is_keeper=True).order_by("pk").first(),
-        "is_by_name": not token,
+        "token": token,
+        "guests": guests_in(club) if token else (),
         "needs_name": needs_name,
         "name": typed,
         "error": error,
@@ -171,9 +172,9 @@ def member_list(request: PlayerRequest, me: Member) -> HttpResponse:
         me,
         "members",
         members=current,
-        removed=[member for member in listed if member.status == Member.Status.REMOVED],
+        gone=[member for member in listed if member.has_gone and not member.person.same_as_id],
         companions=companions(club).exclude(carer=player),
-        is_alone=sum(member.is_active for member in current) == 1,
+        is_last=me.is_keeper and not members.heirs(me),
         dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
     )
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.apps import apps
 from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.management.color import no_style
@@ -62,8 +64,11 @@ class Command(BaseCommand):
             call_command("migrate", interactive=False, verbosity=0)
             call_command("migrate", database=source.alias, interactive=False, verbosity=0)
             # The key changes as late as it can, and changes back if the commit fails.
+            settings.RESTORED_FILE.touch()
             with ExitStack() as changeover, transaction.atomic():
+                sign_ins = list(Session.objects.all()) if identity.key in (None, settings.SECRET_KEY) else []
                 _load(source)
+                _keep_later(sign_ins)
                 changeover.enter_context(restoring.changing_over(file))
                 changeover.enter_context(restoring.installed(identity, copy.parent))
         return identity
@@ -89,3 +94,13 @@ def _load(source: BaseDatabaseWrapper) -> None:
         copying.copy_rows(models, source, connections[DEFAULT_DB_ALIAS])
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+
+
+def _keep_later(sign_ins: list[Session]) -> None:
+    """A device that was added since the backup stays signed in, if its player is in there."""
+    seals = {(str(player.pk), player.get_session_auth_hash()) for player in Player.objects.only("password")}
+
+    def still_holds(session: dict[str, Any]) -> bool:
+        return (session.get(auth.SESSION_KEY), session.get(auth.HASH_SESSION_KEY)) in seals
+
+    Session.objects.bulk_create([each for each in sign_ins if still_holds(each.get_decoded())], ignore_conflicts=True)

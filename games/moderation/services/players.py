@@ -19,10 +19,10 @@ from games.moderation.services.rulings import Ruling, ruling_on
 from games.players.permissions import Can, require
 from games.players.services import tell
 from games.players.words import valid_name
+from games.tables import sitters
 from games.tables.changes import changing
 from games.tables.play import absence
 from games.tables.seating import lobby
-from games.tables.sitters import lock_for_change, rename_guest, show_new_name
 from games.tables.snapshot import load_table
 
 
@@ -62,18 +62,9 @@ def rename(ruling: Ruling, player: Player, name: str) -> None:
         name, old_name = valid_name(name), player.name
         if name == old_name:
             raise Refusal(_("That is already their name."))
-        (rename_guest if player.is_guest else _rename_account)(player, name)
+        sitters.rename(player, name)
         entry.detail = f"{old_name} → {player.name}"
         tell(player, Act.RENAME, entry.reason, detail=entry.detail)
-
-
-def _rename_account(player: Player, name: str) -> None:
-    lock_for_change(player)
-    refuse_if(Player.objects.why_taken(name, player))
-    player.former_names.create(name=player.username)
-    player.username = name
-    player.save(update_fields=["username"])
-    show_new_name(player)
 
 
 def needs_reset_link(player: Player) -> bool:

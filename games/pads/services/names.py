@@ -1,6 +1,6 @@
 """Who the names on a pad are. A result reaches an account only through a club, or by that person's own word."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from django.db.models import Q
 from django.utils import timezone
@@ -15,6 +15,7 @@ from games.live import broadcasts
 from games.models import Club, Member, Pad, PadChange, PadSeat, Player
 from games.models.names import name_key
 from games.models.pads import MAX_SEATS
+from games.pads.queries import pads_of
 from games.pads.services import results
 from games.players.words import approved_title
 from games.sheets.words import unaccented
@@ -159,13 +160,15 @@ def forget(player: Player) -> None:
         broadcasts.page_changed(pad.group)
 
 
-def hand_on(guest: Player, account: Player) -> None:
-    """After their clubs have been. A pad that the account is also on stays the guest's."""
-    guest.pads.update(scorekeeper=account)
-    PadChange.objects.filter(by=guest).update(by=account)
-    seats = guest.pad_seats.exclude(pad__in=account.pad_seats.values("pad"))
-    moved = Pad.objects.filter(pk__in=list(guest.pad_seats.values_list("pad", flat=True)))
-    for member in account.memberships.all():
+def hand_on(guest: Player, heir: Player, pad_ids: Set[int]) -> None:
+    """After their clubs have been. A line on a pad that the heir is also on stays the guest's."""
+    moved = Pad.objects.filter(pk__in=list(pads_of(guest).filter(pk__in=pad_ids).values_list("pk", flat=True)))
+    moved.filter(scorekeeper=guest).update(scorekeeper=heir)
+    PadChange.objects.filter(by=guest, pad__in=moved).update(by=heir)
+    seats = guest.pad_seats.filter(pad__in=moved).exclude(pad__in=heir.pad_seats.values("pad"))
+    for member in heir.memberships.all():
         seats.filter(member__player=guest, member__club=member.club_id).update(member=member)
-    seats.update(player=account)
+    seats.update(player=heir)
     results.recount(moved)
+    for pad in moved.filter(ended_at=None):
+        broadcasts.page_changed(pad.group)

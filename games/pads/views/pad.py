@@ -16,10 +16,10 @@ from games.clubs.queries import clubs_of
 from games.common import rate_limits
 from games.common.formats import whole_number
 from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
-from games.common.refusals import Refusal, TooMany
+from games.common.refusals import Refusal
 from games.common.site import address_for_invites, qr_code
 from games.engine import Rules
-from games.models import Club, Pad, Player
+from games.models import Club, Pad, Player, Site
 from games.pads.forms import EntryForm, LatecomerForm, NewPadForm, PastGameForm
 from games.pads.permissions import role_of
 from games.pads.presenters import blank_sheet, pad_lines, tiles
@@ -33,8 +33,7 @@ from games.tables.sitters import as_player
 
 def pad_or_404(request: HttpRequest, code: str) -> Pad:
     pad = find_pad(code)
-    if not rate_limits.count_guess(request, is_right=pad is not None):
-        raise TooMany(_("Too many wrong table codes. Please wait a minute."))
+    rate_limits.require_guess(request, is_right=pad is not None)
     if pad is None:
         raise Http404
     return pad
@@ -170,6 +169,8 @@ def _rule_values(like: Pad | Rules) -> dict[str, Any]:
 
 def new_pad(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
+    if player is None and Site.current().is_by_invitation:
+        return render(request, "accounts/signup_closed.html", status=403 if request.method == "POST" else 200)
     kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
     club, clubs = _clubs(request, player, kept.first())
     initial = _as_last_time(kept.filter(club=club).first(), club)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.common.locks import lock_site
 from games.engine import Play, parse_move
-from games.models import Closing, Game, Move, Result, Seat, Status
+from games.models import Closing, Game, Move, Player, Result, Seat, Status
 from games.results import sums
 from games.results.outcome import Finish, placed, rated_places
 from games.tables.snapshot import Table
@@ -38,9 +38,9 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
 
 def _record(table: Table, closing: Closing | None) -> None:
     game = table.game
-    moves = Move.objects.filter(game=game).values_list("seat", "by", "text")
+    moves = Move.objects.filter(game=game).values_list("seat", "by", "text", "round__number")
     is_rated = game.is_rated and closing != Closing.MODERATOR
-    made = Counter((seat, by) for seat, by, _ in moves)
+    made = Counter((seat, by) for seat, by, *_rest in moves)
     if is_rated:
         _mark_absentees(table, made)
     _mark_stand_ins(table, made)
@@ -51,14 +51,15 @@ def _record(table: Table, closing: Closing | None) -> None:
     for seat in table.seats:
         seat.save(update_fields=_SETTLED)
 
-    feet = Counter(
-        seat for seat, _, text in moves if isinstance(move := parse_move(text), Play) and move.tile.is_double
-    )
+    theirs = [(seat, parse_move(text)) for seat, _, text, number in moves if table.seats[seat].was_there_for(number)]
+    feet = Counter(seat for seat, move in theirs if isinstance(move, Play) and move.tile.is_double)
     rated = rated_places(finishes, is_finished=not closing) if is_rated else [None] * len(finishes)
     results = Result.objects.bulk_create(_results(table, feet, rated))
     sums.add_game(results)
     if is_rated:
         sums.rate_from(results[0].pk)
+    if guests := [seat.player.pk for seat in table.seats if seat.player and seat.player.is_guest]:
+        Player.objects.filter(pk__in=guests, link_offered_in="").update(link_offered_in=game.code)
 
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
@@ -93,7 +94,8 @@ def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
 
 def _results(table: Table, feet: Counter[int], rated: Sequence[int | None]) -> list[Result]:
     game, rules = table.game, table.game.rules
-    times_out = Counter(game.rounds.values_list("went_out", flat=True))
+    outs = game.rounds.values_list("went_out", "number")
+    times_out = Counter(seat for seat, number in outs if seat is not None and table.seats[seat].was_there_for(number))
     return [
         Result(
             player_id=seat.player_id,
@@ -108,7 +110,7 @@ def _results(table: Table, feet: Counter[int], rated: Sequence[int | None]) -> l
             clock_moves=seat.clock_moves,
             joined_round=seat.joined_round,
             code=game.code,
-            opponents=",".join(str(other.player_id or other.bot_name) for other in table.seats if other != seat),
+            opponents=",".join(str(other.player_id or other.recorded_bot) for other in table.seats if other != seat),
             ended_at=game.ended_at or timezone.now(),
             preset=game.preset,
             rules_key=rules.key,

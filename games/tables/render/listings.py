@@ -44,18 +44,19 @@ class _Sitter(NamedTuple):
     face: str = ""
     kind: str = ""  # Empty for a bot, whose name is as it is stored.
     is_deleted: bool = False
+    is_kept: bool = False
 
     @classmethod
     def of(cls, seat: Seat) -> "_Sitter":
         if (player := seat.player) is None:
-            return cls(seat.kept_for or seat.bot_name, seat.bot_level)
+            return cls(seat.kept_for or seat.bot_name, seat.bot_level, is_kept=bool(seat.kept_for))
         name = player.guest_name if player.is_guest else player.username
         return cls(name, "", player.face, player.kind, player.is_deleted)
 
     @property
     def worded(self) -> str:
         person = Player(username=self.name, guest_name=self.name, kind=self.kind, is_deleted=self.is_deleted)
-        return str(person) if self.kind else shown_name(self.name)
+        return str(person) if self.kind or self.is_kept else shown_name(self.name)
 
 
 class Card(NamedTuple):

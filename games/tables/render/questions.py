@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.common.formats import few
 from games.live.html import NOTHING, fragment
 from games.models import JoinRequest, Seat
-from games.tables.permissions import decider_id, why_no_finish
+from games.tables.permissions import why_no_finish
 from games.tables.play import breaks
 from games.tables.presence import Company, can_hand_over, is_host_away
 from games.tables.snapshot import Table
@@ -38,14 +38,14 @@ def question(table: Table, player_id: int | None, present: Attendance) -> SafeSt
     """One at a time, for this viewer."""
     if table.game.ended_at or not (table.requests or any(seat.wants_to_finish for seat in table.seats)):
         return NOTHING
-    found = _about_requests(table, player_id, present.here) or _about_finishing(table, player_id, present.awaited)
+    found = _about_requests(table, player_id) or _about_finishing(table, player_id, present.awaited)
     return fragment("tables/play/question.html", sentence=found[0], yes=found[1], no=found[2]) if found else NOTHING
 
 
-def _about_requests(table: Table, player_id: int | None, here: frozenset[int]) -> _Question | None:
+def _about_requests(table: Table, player_id: int | None) -> _Question | None:
     for request in table.requests:
         is_open = request.state == JoinRequest.State.OPEN
-        decider = table.seat_of(decider_id(table, request.seat_id))
+        decider = table.seat_of(table.acting_host_id)
         if request.player_id == player_id and not table.seat_of(player_id):
             if is_open and decider:
                 waiting = _("Waiting for %(name)s to let you in.") % {"name": decider.short_name}
@@ -54,24 +54,20 @@ def _about_requests(table: Table, player_id: int | None, here: frozenset[int]) -
         if is_open and decider and decider.player_id == player_id and not table.seat_of(request.player_id):
             seat = next((seat for seat in table.seats if seat.pk == request.seat_id), None)
             return (
-                _asks(request, seat, here),
+                _asks(request, seat),
                 ("let_in", request.pk, _("Let them in")),
                 ("decline", request.pk, _("No")),
             )
     return None
 
 
-def _asks(request: JoinRequest, seat: Seat | None, here: frozenset[int]) -> str:
+def _asks(request: JoinRequest, seat: Seat | None) -> str:
     if seat is None:
         sentence = _("%(asker)s is watching, and asks to join the chat.")
     elif seat.kept_for:
         sentence = _("%(asker)s has come, and asks for the seat kept for %(name)s.")
-    elif seat.is_bot:
-        sentence = _("%(asker)s asks to play in place of %(name)s.")
-    elif seat.index in here:
-        sentence = _("Someone on another device asks for %(name)s’s seat and tiles, but %(name)s is still connected.")
     else:
-        sentence = _("Someone says that they are %(name)s, and asks for that seat back. Is it them?")
+        sentence = _("%(asker)s asks to play in place of %(name)s.")
     return sentence % {"asker": request.player, "name": seat and seat.short_name}
 
 

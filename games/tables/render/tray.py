@@ -80,7 +80,8 @@ class Trays:
         if seat:
             return NOTHING
         ways = ways_in(self._table, viewer, self._attendance.here)
-        return fragment("tables/seating/ways_in.html", code=self._table.game.code, ways=ways)
+        game = self._table.game
+        return fragment("tables/seating/ways_in.html", code=game.code, ways=ways, is_over=bool(game.ended_at))
 
     def _turn(self, to_move: Seat, me: Seat | None, mine: SafeString, holder: str = "") -> SafeString:
         """`holder` names someone who is looking at their tiles ahead of their turn, on a shared device."""
@@ -108,11 +109,10 @@ class Trays:
                 game=game,
                 rematch=table.rematch_status,
                 is_kept=len(table.people) > 1,
-                has_played=bool(seat),
                 can_play=can_play,
                 can_rematch=bool(seat) and not viewer.is_banned,
                 can_review=bool(seat) and game.status == Status.FINISHED,
-                is_guest=viewer.is_guest,
+                offers_link=bool(seat) and viewer.link_offered_in in ("", game.code),
             )
         awaited = table.holding or [seat for seat in table.at_hand if not seat.is_ready]
         return fragment(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from games.common.site import cached_site
 from games.live.html import NOTHING, cached_by_language, render
 from games.models import Player, Seat
 from games.models.players import FACES
@@ -25,7 +26,9 @@ class Viewer(NamedTuple):
     hand_order: str = ""
     settings: SafeString = NOTHING  # The menu's buttons for changing them.
     is_guest: bool = False
+    link_offered_in: str | None = None  # As a guest has it. None for anyone else.
     has_name: bool = False
+    needs_invitation: bool = False  # To sign up.
     is_new: bool = False  # They have yet to finish a game.
 
     def why_not(self, *needed: Can) -> str:
@@ -43,7 +46,7 @@ class Viewer(NamedTuple):
 def load_viewer(player: Player | None, site_url: str) -> Viewer:
     refusals = tuple((can, reason) for can in _AT_A_TABLE if (reason := why_not(player, can)))
     if player is None:
-        return Viewer(None, site_url, refusals=refusals)
+        return Viewer(None, site_url, refusals=refusals, needs_invitation=cached_site().is_by_invitation)
     return Viewer(
         player.pk,
         site_url,
@@ -53,6 +56,7 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
         hand_order=player.hand_order,
         settings=_settings(tuple(player.preferences.items())),
         is_guest=player.is_guest,
+        link_offered_in=player.link_offered_in if player.is_guest else None,
         has_name=not player.is_nameless,
         is_new=not player.results.exists(),
     )
@@ -78,21 +82,31 @@ class Reader(NamedTuple):
         return Reader(self.language, self.viewer._replace(player_id=SOMEONE_ELSE, blocked=frozenset()))
 
 
+class Claimed(NamedTuple):
+    name: str
+    seat_id: int
+    guest_id: int | None  # None for a seat that is kept.
+
+
 class WaysIn(NamedTuple):
-    claims: tuple[tuple[int, str], ...] = ()  # The id and name of each seat that is kept, or is a guest's.
-    likely: tuple[tuple[int, str], ...] = ()  # Those that the table itself offers, while they are few.
-    bots: tuple[tuple[int, str], ...] = ()
+    claims: tuple[Claimed, ...] = ()
+    likely: tuple[Claimed, ...] = ()  # Those that the table itself offers, while they are few.
+    bots: tuple[tuple[int, str], ...] = ()  # The id and name of each seat.
 
 
 def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
     is_asking = any(request.player_id == viewer.player_id for request in table.requests)
     if is_asking or table.seat_of(viewer.player_id) or viewer.why_not(Can.PLAY, *needed_to_sit(table.game)):
         return WaysIn()
-    seats = [seat for seat in table.seats if can_be_asked_for(table, seat)]
-    claims = [seat for seat in seats if seat.kept_for or (seat.player_id and (viewer.is_guest or not viewer.player_id))]
+    free = [seat for seat in table.seats if can_be_asked_for(table, seat)]
+    kept = [seat for seat in free if seat.kept_for]
+    guests = [seat for seat in table.seats if seat.player and seat.player.can_be_claimed]
     # Someone who has lost their cookie has no name, and their seat is unattended.
-    lost = [] if viewer.has_name else [seat for seat in claims if seat.index not in here and not seat.device_id]
-    likely = [seat for seat in claims if seat.kept_for or seat in lost]
-    bots = [seat for seat in seats if seat.is_bot and not seat.kept_for]
-    groups = claims, likely if len(likely) <= _FEW else [], bots
-    return WaysIn(*(tuple((seat.pk, seat.short_name) for seat in group) for group in groups))
+    lost = [seat for seat in guests if not (viewer.has_name or seat.index in here or seat.device_id or seat.has_left)]
+    likely = kept + lost if len(kept + lost) <= _FEW and not table.game.ended_at else []
+    bots = tuple((seat.pk, seat.short_name) for seat in free if not seat.kept_for)
+    return WaysIn(_claimed(kept + guests), _claimed(likely), bots)
+
+
+def _claimed(seats: list[Seat]) -> tuple[Claimed, ...]:
+    return tuple(Claimed(seat.short_name, seat.pk, seat.player_id) for seat in seats)

@@ -7,8 +7,8 @@ from games.models import JoinRequest, Player, Seat, Status
 from games.models.names import name_key
 from games.models.tables import OPEN
 from games.players.permissions import Can, may_be_in_other_hands, require
-from games.tables.changes import bump_chat_version, changing, update_seat
-from games.tables.permissions import decider_id, require_may_ask, require_taken
+from games.tables.changes import bump_chat_version, changing
+from games.tables.permissions import require_may_ask, require_taken
 from games.tables.play import absence, pacing
 from games.tables.snapshot import Table
 
@@ -50,8 +50,6 @@ def let_in(seen: Table, host: Player, request_id: int) -> Table:
             raise Refusal(_("%(name)s can no longer be let in."), name=asker) from None
         _close(table, [request])
         if seat:
-            if seat.player_id and may_be_in_other_hands(host, since=table.game.created_at):
-                absence.seal(table, seat)  # Or a moderator, as the host, could let themselves in to a guest's hand.
             _give_seat(table, seat, asker)
         else:
             table.game.watchers.add(asker)
@@ -87,7 +85,7 @@ def _to_decide(table: Table, host: Player, request_id: int) -> JoinRequest:
     request = next((each for each in table.requests if each.pk == request_id and each.state == _State.OPEN), None)
     if request is None or table.game.status not in OPEN:
         raise Refusal(_("That request has already been answered."))
-    if decider_id(table, request.seat_id) != host.pk:
+    if table.acting_host_id != host.pk:
         raise Refusal(_("Only the host can do that."))
     require(host, Can.PLAY)
     return request
@@ -102,28 +100,11 @@ def _close(table: Table, requests: list[JoinRequest], state: str = _State.CLOSED
 def _give_seat(table: Table, seat: Seat, player: Player) -> None:
     game = table.game
     _close(table, [request for request in table.requests if request.seat_id == seat.pk], _State.DECLINED)
-    if seat.player_id:
-        _part_from(table, seat, player)
-    elif game.status != Status.WAITING:
+    if game.status != Status.WAITING:
         seat.joined_round = len(table.scores) + 1
-    seat.player, seat.device, seat.kept_for_account = player, None, None
-    seat.bot_name = seat.bot_level = seat.kept_for = seat.stand_in = ""
-    seat.timeouts = 0
+    seat.player, seat.kept_for_account = player, None
+    seat.bot_name = seat.bot_level = seat.kept_for = ""
     seat.save()
     if game.status != Status.WAITING and table.to_move == seat:
         pacing.begin_turn(table)
     bump_chat_version(game.pk)
-
-
-def _part_from(table: Table, seat: Seat, successor: Player) -> None:
-    """The seat alone changes hands: not the place of host, nor the seats that shared its device."""
-    game = table.game
-    if game.host_id == seat.player_id:
-        game.host_id = decider_id(table, seat.pk) or game.host_id
-    if game.paused_by_id == seat.player_id:
-        game.paused_by = successor
-    for other in table.seats_at(seat.player_id):
-        if other != seat:
-            update_seat(other, device_id=None)
-            if table.round:
-                absence.set_stand_in(table, other, other.stand_in or Seat.StandIn.HANDED_OVER)

@@ -20,7 +20,6 @@ from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
 from games.tables import permissions
 from games.tables.changes import Unchanged, bump_chat_version, changing, lobby_changed, update_seat
-from games.tables.permissions import are_rules_fixed, require_host, require_taken
 from games.tables.play import absence, ending, rounds
 from games.tables.presence import PATIENCE, company_at, is_host_away
 from games.tables.snapshot import Table
@@ -250,7 +249,7 @@ def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
 def change_rules(seen: Table, host: Player, preset_name: str, *, clock_seconds: int | None, **terms: Any) -> Table:
     """Not whether it is public or rated, since people sat down, and spoke, on that footing."""
     with changing(seen) as table:
-        require_host(table, host)
+        permissions.require_host(table, host)
         clock = choose_clock(clock_seconds, table.game.is_public, table.game.is_rated)
         _set_rules(table, preset_name, clock=clock, **terms)
     return table
@@ -261,7 +260,7 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
     if name not in PRESETS:
         raise Refusal(_("There is no such game."))
     with changing(seen) as table:
-        require_host(table, host)
+        permissions.require_host(table, host)
         game, most = table.game, preset(name).max_players
         capacity = most if game.capacity == game.rules.max_players else min(game.capacity, most)
         _set_rules(table, name, None, capacity, game.clock_seconds)
@@ -269,7 +268,7 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
 
 
 def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None, clock: int) -> None:
-    if are_rules_fixed(table):
+    if permissions.are_rules_fixed(table):
         raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
     if (taken := len(table.seats) + len(table.invited)) > capacity:
@@ -289,8 +288,8 @@ def _terms(game: Game) -> tuple[object, ...]:
 def move_up(seen: Table, host: Player, seat_id: int) -> Table:
     """Change places with whoever plays just before."""
     with changing(seen) as table:
-        require_host(table, host)
-        seats, at = table.seats, require_taken(table, seat_id).index
+        permissions.require_host(table, host)
+        seats, at = table.seats, permissions.require_taken(table, seat_id).index
         seats[at - 1], seats[at] = seats[at], seats[at - 1]
         _renumber(table)
     return table
@@ -298,7 +297,7 @@ def move_up(seen: Table, host: Player, seat_id: int) -> Table:
 
 def shuffle(seen: Table, host: Player) -> Table:
     with changing(seen) as table:
-        require_host(table, host)
+        permissions.require_host(table, host)
         secrets.SystemRandom().shuffle(table.seats)
         _renumber(table)
     return table

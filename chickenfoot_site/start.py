@@ -1,0 +1,66 @@
+"""The `chickenfoot` command for a host: `uv run chickenfoot_site/start.py serve`.
+
+uv installs the packages below once, and then needs no internet. Our own code is not installed, so it is never stale.
+`make lock` writes the list.
+"""
+
+# /// script
+# requires-python = ">=3.11"
+# dependencies = [
+#   "argon2-cffi==25.1.0 ; 'armv' not in platform_machine",
+#   "argon2-cffi-bindings==25.1.0 ; 'armv' not in platform_machine or (platform_machine == 'x86_64' and sys_platform == 'darwin')",
+#   "asgiref==3.14.0",
+#   "async-timeout==5.0.1 ; python_full_version < '3.11.3'",
+#   "cffi==2.1.1 ; 'armv' not in platform_machine or (platform_machine == 'x86_64' and sys_platform == 'darwin')",
+#   "channels==4.3.2",
+#   "channels-redis==4.3.0 ; 'armv' not in platform_machine",
+#   "charset-normalizer==3.5.3",
+#   "click==8.5.1",
+#   "colorama==0.4.6 ; sys_platform == 'win32'",
+#   "confusable-homoglyphs==3.3.1",
+#   "defusedxml==0.7.1",
+#   "django==5.2.20",
+#   "django-allauth==65.23.2",
+#   "django-environ==0.14.0",
+#   "et-xmlfile==2.0.0",
+#   "h11==0.16.0",
+#   "httptools==0.9.0 ; 'armv' not in platform_machine",
+#   "icalendar==7.3.3",
+#   "ifaddr==0.2.0",
+#   "jinja2==3.1.6",
+#   "markupsafe==3.0.4",
+#   "msgpack==1.2.4 ; 'armv' not in platform_machine",
+#   "openpyxl==3.1.5",
+#   "openskill==6.2.0",
+#   "platformdirs==4.16.0",
+#   "psycopg==3.3.11",
+#   "psycopg-binary==3.3.11 ; implementation_name != 'pypy' and platform_machine != 'ARM64' and 'armv' not in platform_machine",
+#   "psycopg-pool==3.3.4",
+#   "pycparser==3.12 ; implementation_name != 'PyPy' and ('armv' not in platform_machine or (platform_machine == 'x86_64' and sys_platform == 'darwin'))",
+#   "python-dateutil==4.0.0",
+#   "python-dotenv==1.2.4",
+#   "redis==8.2.1",
+#   "segno==1.6.6",
+#   "servestatic==4.4.0",
+#   "sqlparse==0.6.1",
+#   "tqdm==4.70.2",
+#   "typing-extensions==4.16.0",
+#   "tzdata==2026.6",
+#   "uvicorn==0.58.0",
+#   "uvloop==0.24.0 ; 'armv' not in platform_machine and sys_platform != 'win32'",
+#   "websockets==17.4",
+# ]
+# ///
+
+import os
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parent.parent)
+
+    from chickenfoot_site.cli import main
+    from chickenfoot_site.data_folder import AS_A_HOST
+
+    os.environ[AS_A_HOST] = "1"
+    main()

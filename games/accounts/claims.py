@@ -1,0 +1,207 @@
+"""With no device left, a guest says who they are, and someone who knows them says that it is so."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.accounts import merging, parts
+from games.clubs.queries import guests_in
+from games.common.locks import lock_site
+from games.common.refusals import Outdated, Refusal
+from games.models import Claim, Club, Game, Member, News, Notification, Pad, Player, Seat, Status
+from games.models.claims import Place
+from games.pads.queries import guests_on, scores_of
+from games.players.logins import login_changed
+from games.players.permissions import Can, may, may_be_in_other_hands, require
+from games.players.services import make_guest
+from games.tables.play import absence
+from games.tables.presence import company_at
+from games.tables.sitters import lock_for_change
+from games.tables.snapshot import load_table
+
+LAPSES_AFTER = timedelta(days=1)
+MAX_OPEN = 8  # At one table, club or pad.
+_State = Claim.State
+
+
+class Reach(NamedTuple):
+    """How much of someone one person's word can give back."""
+
+    kind: str  # "whole", "club", "table" or "pad".
+    part: parts.Part
+
+
+def claimable(place: Place) -> list[Player]:
+    if isinstance(place, Club):
+        return [] if place.is_closed else guests_in(place)
+    if isinstance(place, Pad):
+        return [] if place.is_hidden else guests_on(scores_of(place))
+    seats = place.seats.select_related("player")
+    return [seat.player for seat in seats if seat.player and seat.player.can_be_claimed]
+
+
+def deciders(place: Place, person: Player) -> list[Player]:
+    """Those who can answer just now."""
+    keepers = Player.objects.filter(memberships__is_keeper=True, memberships__club__in=_clubs(place, person))
+    found = list(keepers)
+    if isinstance(place, Game):
+        table = load_table(place.pk)
+        seated = [pk for pk in table.hosts_in_line if pk != person.pk]
+        is_host_here = company_at(place.pk).has(next(iter(seated), None))
+        found += Player.objects.filter(pk__in=seated[:1] if is_host_here else seated).order_by("pk")
+    elif isinstance(place, Pad) and place.scorekeeper and place.scorekeeper != person:
+        found.append(place.scorekeeper)
+    return [each for each in dict.fromkeys(found) if each != person and not each.is_deleted and may(each, Can.PLAY)]
+
+
+def reach(claim: Claim, decider: Player) -> Reach:
+    """A keeper's word covers the club, wherever in it the claim was made."""
+    place, person = claim.place, claim.person
+    kept = (each for each in _clubs(place, person) if each.members.filter(player=decider, is_keeper=True).exists())
+    if club := next(kept, None):
+        found = Reach("club", parts.of_club(club))
+    elif isinstance(place, Game):
+        found = Reach("table", parts.of_table(place, decider))
+    else:
+        found = Reach("pad", parts.Part(pads=frozenset([claim.pad_id or 0])))
+    return found._replace(kind="whole") if person.has_own_device and parts.lies_within(person, found.part) else found
+
+
+@transaction.atomic
+def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
+    lock_site("names")
+    if (person := next((each for each in claimable(place) if each.pk == person_id), None)) is None:
+        raise Outdated
+    if asker:
+        require(asker, Can.PLAY)
+    if not set(deciders(place, person)) - {asker}:
+        reason = _(
+            "Nobody else here can say that you are %(name)s. Open your personal link, get a code from a device that "
+            "knows you, or ask at a table or in a club where you have played with other people."
+        )
+        raise Refusal(reason, name=person.name)
+    if place.claims.filter(state=_State.OPEN, made_at__gt=timezone.now() - LAPSES_AFTER).count() >= MAX_OPEN:
+        raise Refusal(_("Too many people are waiting for this host. Please try again later."))
+    claim = place.claims.create(person=person)
+    if all(reach(claim, each).kind != "whole" for each in deciders(place, person)):
+        _require_free_to_move(claim)
+    call_deciders(claim, asker)
+    return claim
+
+
+def current(claim_id: int) -> Claim | None:
+    found = Claim.objects.filter(pk=claim_id, made_at__gt=timezone.now() - LAPSES_AFTER).exclude(state=_State.USED)
+    claim = found.select_related("person").first()
+    return claim if claim and claim.person in claimable(claim.place) else None
+
+
+def call_deciders(claim: Claim, asker: Player | None) -> list[Notification]:
+    """Puts the question before each, with what their yes would do. Call it again as people come and go."""
+    wanted = {each: reach(claim, each).kind for each in deciders(claim.place, claim.person) if each != asker}
+    if wanted != {each.player: each.detail for each in _questions(claim)}:
+        with transaction.atomic():
+            lock_site("names")
+            _stop_asking(claim)
+            for decider, kind in wanted.items() if Claim.objects.filter(pk=claim.pk, state=_State.OPEN) else ():
+                claim.notifications.create(player=decider, act=News.CLAIM, detail=kind)
+                login_changed(decider.pk)
+    return _questions(claim)
+
+
+def answer(claim_id: int, decider: Player, *, grants: str | None) -> None:
+    """`grants` is the `Reach.kind` that they were shown, or None for no."""
+    with transaction.atomic():
+        lock_site("names")
+        claim = current(claim_id)
+        is_asked = claim and claim.notifications.filter(player=decider, act=News.CLAIM).exists()
+        if claim and is_asked and decider in deciders(claim.place, claim.person):
+            kind = reach(claim, decider).kind
+            if grants in (None, kind):
+                claim.state = _State.GRANTED if grants else _State.DECLINED
+                claim.answered_by, claim.is_whole = decider, grants == "whole"
+                claim.save()
+                _stop_asking(claim)
+                return
+            claim.notifications.filter(player=decider).update(detail=kind)
+        else:
+            decider.notifications.filter(claim=claim_id, act=News.CLAIM).delete()
+        login_changed(decider.pk)
+    raise Outdated  # Only now, so that what they are shown is put right.
+
+
+@transaction.atomic
+def withdraw(claim_id: int) -> None:
+    lock_site("names")
+    for claim in Claim.objects.filter(pk=claim_id).exclude(state=_State.USED):
+        _stop_asking(claim)
+        claim.delete()
+
+
+@transaction.atomic
+def take(claim_id: int, asker: Player | None) -> Player:
+    """Whom the browser is to be from now on. Someone with an account stays that, and is given the games."""
+    lock_site("names")
+    claim = current(claim_id)
+    if not (claim and claim.state == _State.GRANTED and (decider := claim.answered_by)):
+        raise Outdated
+    person, granted = claim.person, reach(claim, decider)
+    lock_for_change(person)
+    is_whole, account = claim.is_whole and granted.kind == "whole", asker if asker and not asker.is_guest else None
+    require(person, Can.SIGN_IN)
+    if account or not is_whole:
+        _require_free_to_move(claim)
+    _seal_if_in_doubt(person, decider)
+    Claim.objects.filter(pk=claim.pk).update(state=_State.USED)
+    claim.notifications.create(player=person, act=News.LET_IN, detail="whole" if is_whole else "part")
+    login_changed(person.pk)
+    if is_whole and not account:
+        return person
+    heir = account or make_guest(person.guest_name, is_sample=person.is_sample, **person.preferences)
+    if is_whole:
+        merging.join(person, heir)
+    else:
+        merging.move(person, heir, granted.part)
+    return heir
+
+
+def forget_lapsed() -> None:
+    lapsed = Claim.objects.filter(made_at__lt=timezone.now() - LAPSES_AFTER).exclude(state=_State.USED)
+    for claim_id in lapsed.values_list("pk", flat=True):
+        withdraw(claim_id)
+
+
+def _clubs(place: Place, person: Player) -> list[Club]:
+    """Those of theirs that the place belongs to."""
+    theirs = Club.objects.filter(members__player=person, members__status=Member.Status.ACTIVE, is_closed=False)
+    if isinstance(place, Game):
+        return list(theirs.filter(games__game=place).order_by("pk"))
+    return list(theirs.filter(pk=place.pk if isinstance(place, Club) else place.club_id or 0))
+
+
+def _questions(claim: Claim) -> list[Notification]:
+    return list(claim.notifications.filter(act=News.CLAIM).select_related("player"))
+
+
+def _stop_asking(claim: Claim) -> None:
+    for question in _questions(claim):
+        login_changed(question.player_id)
+        question.delete()
+
+
+def _require_free_to_move(claim: Claim) -> None:
+    """A sanction is on the guest, and would not follow their games."""
+    is_replaced = claim.person.seats.filter(stand_in=Seat.StandIn.MODERATOR, game__ended_at=None).exists()
+    if is_replaced or merging.is_under_sanction(claim.person):
+        raise Refusal(
+            _("A moderator has restricted %(name)s, whose games cannot change hands."), name=claim.person.name
+        )
+
+
+def _seal_if_in_doubt(person: Player, decider: Player) -> None:
+    """Or a moderator who had reset the host's password could let themselves in to a guest's hand."""
+    dealt = Game.objects.open_for(person).exclude(status=Status.WAITING)
+    if any(may_be_in_other_hands(decider, since=game.created_at) for game in dealt):
+        absence.seal_hands(person)

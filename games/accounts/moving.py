@@ -1,0 +1,42 @@
+"""When the site has a new address, the old one hands each browser over, signed in as it was."""
+
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+
+from games.accounts import device_codes
+from games.common.site import is_former_address
+from games.players.logins import Login, session_key
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def hand_over(get_response: View) -> View:
+    """Middleware. A device code does it, which `views.devices.moved` takes at the new address."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_former = is_former_address(request)
+        if not (is_former or (settings.SECURE_SSL_REDIRECT and not request.is_secure())):
+            return get_response(request)
+        # A proxy that passes on the wrong host name gets an error, and not a circle.
+        if request.path in (reverse("moved"), "/healthz"):
+            return get_response(request)
+        carried = _carried(request)
+        if not (carried or is_former):
+            return get_response(request)
+        query = urlencode({**carried, "next": request.get_full_path()})
+        return HttpResponseRedirect(f"{settings.PUBLIC_URL}{reverse('moved')}?{query}")
+
+    return middleware
+
+
+def _carried(request: HttpRequest) -> dict[str, str]:
+    if not ((key := session_key(request)) and (player := Login(request).read())):
+        return {}
+    # Tabs that wake together share a code, so that none ends another's.
+    last = device_codes.latest(player, key)
+    code = (last and device_codes.find(last.code)) or device_codes.make(player, player, key)
+    return {"code": code.code, "language": request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")}
