@@ -46,7 +46,6 @@ SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None  # For an owner who opens 
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * _HTTPS
 # These two ask for includeSubDomains and preload, which would force HTTPS on the family's other sites under this name.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-SILENCED_SYSTEM_CHECKS += ["security.W003"]  # It knows Django's CSRF middleware by name, and not our subclass of it.
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A monitor on the same machine speaks plain HTTP.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _HTTPS else None  # Browsers reject it over plain HTTP.
 
@@ -88,7 +87,8 @@ MIDDLEWARE = [
     "chickenfoot_site.cookies.Sessions",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "chickenfoot_site.csrf.Csrf",
+    "chickenfoot_site.csrf.without_a_referrer",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -1,5 +1,6 @@
 """With no device left, a guest says who they are, and someone who knows them says that it is so."""
 
+import secrets
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -83,9 +84,11 @@ def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
             "knows you, or ask at a table or in a club where you have played with other people."
         )
         raise Refusal(reason, name=person.name)
-    if place.claims.filter(state=_State.OPEN, made_at__gt=timezone.now() - LAPSES_AFTER).count() >= MAX_OPEN:
+    waiting = Claim.objects.filter(state=_State.OPEN, made_at__gt=timezone.now() - LAPSES_AFTER)
+    if (waiting & place.claims.all()).count() >= MAX_OPEN:
         raise Refusal(_("Too many people are waiting for this host. Please try again later."))
-    claim = place.claims.create(person=person)
+    taken = set(waiting.filter(person=person).values_list("number", flat=True))
+    claim = place.claims.create(person=person, number=secrets.choice(list(set(range(100, 1000)) - taken)))
     if all(reach(claim, each).kind != "whole" for each in deciders(place, person)):
         _require_free_to_move(claim)
     call_deciders(claim, asker)

@@ -36,6 +36,7 @@ from games.pads.services import names
 from games.players.logins import login_changed
 from games.tables.changes import changing, update_seat
 from games.tables.chat.messages import erase_messages
+from games.tables.permissions import require_taken
 from games.tables.seating import lobby
 from games.tables.sitters import lock_for_change, show_new_name
 from games.tables.snapshot import load_table
@@ -115,13 +116,18 @@ def _forget_kept_seats(player: Player) -> None:
     seats = Seat.objects.exclude(kept_for="")
     by_name = [seat.pk for seat in seats.filter(kept_for_account=None) if name_key(seat.kept_for) in called]
     meant = [pk for pk in by_name if not player.is_guest or seats.filter(met, pk=pk).exists()]
-    for seat in seats.filter(Q(kept_for_account=player) | Q(pk__in=meant)).order_by("game"):
+    kept = list(seats.filter(Q(kept_for_account=player) | Q(pk__in=meant)).order_by("game"))
+    for seat in kept:
         with changing(load_table(seat.game_id), is_activity=False) as table:
-            update_seat(table.seats[seat.index], kept_for="", kept_for_account_id=None)
-        for report in Report.objects.filter(game=seat.game_id, evidence__has_key="player_ids"):
-            sitters = zip(report.evidence["players"], report.evidence["player_ids"], strict=True)
-            report.evidence["players"] = [name if pk or seat.kept_for not in name else "" for name, pk in sitters]
-            report.save(update_fields=["evidence"])
+            update_seat(require_taken(table, seat.pk), kept_for="", kept_for_account_id=None)
+    # A report lists such a seat as "A stand-in for" them, and with no player.
+    games, endings = {*theirs.games, *(seat.game_id for seat in kept)}, tuple(f" {name}" for name in called)
+    for report in Report.objects.filter(game__in=games, evidence__has_key="player_ids"):
+        sitters = zip(report.evidence["players"], report.evidence["player_ids"], strict=True)
+        report.evidence["players"] = [
+            "" if not pk and name_key(name).endswith(endings) else name for name, pk in sitters
+        ]
+        report.save(update_fields=["evidence"])
 
 
 def _forget_in_reports(player: Player) -> None:

@@ -1,6 +1,6 @@
 """A club's standings as pages show them, with every figure leading to its games; and its downloads."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -19,6 +19,7 @@ from games.clubs.standings import Period, Row, counted, figure
 from games.common.charts import Plot, ticks_between
 from games.common.formats import as_csv, as_text
 from games.models import Club, ClubGame, Member, Placing, Player, Ranking
+from games.models.names import STAND_IN, shown_name
 
 _RUNNERS, _POINTS_A_LINE = 8, 60
 _LASTS = timedelta(hours=2)
@@ -138,11 +139,15 @@ def games_csv(club: Club, members: Mapping[int, Member]) -> str:
     marks, outsider = {mark: [str(label)] for mark, label in Placing.Mark.choices}, [_("Not a member")]
     placings = club.placings.order_by("ended_at", "entry", "pk")
     rows: list[list[Any]] = []
+    stand_ins = Counter[int]()
     for entry_id, member_id, player_id, name, mark, total, scores in placings.values_list(
         "entry", "member", "player", "name", "mark", "total", "scores"
     ):
         if entry_id in games:  # Or it ended a moment ago.
             when, notes = games[entry_id]
+            if name == STAND_IN and mark == Placing.Mark.STOOD_IN:  # An import refuses a name twice in one game.
+                stand_ins[entry_id] += 1
+                name = shown_name(name) + f" {stand_ins[entry_id]}" * (stand_ins[entry_id] > 1)
             is_outsider = member_id not in names and mark != Placing.Mark.BOT
             noted = " / ".join(notes + marks.get(mark, []) + outsider * is_outsider)
             rows.append([*when, as_text(names.get(member_id) or others.get(player_id, name)), total, noted, *scores])

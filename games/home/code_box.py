@@ -19,7 +19,7 @@ from games.tables.snapshot import find_game, require_own_table
 
 MAX_TYPED = 1000
 # Under any address, since the site may have had another. A link may come in a sentence, and without its last slash.
-_LINK = re.compile(r"/(?:games|clubs|pads|people|device|accounts|host)/[\w/:#?=&%-]*\w", re.IGNORECASE)
+_LINK = re.compile(r"/(?:games|clubs|pads|people|device|accounts|host)/[\w/:#-]*\w", re.IGNORECASE)
 
 
 def destination(request: HttpRequest, typed: str) -> str | None:

@@ -1,7 +1,5 @@
 """Saying "I am Grandma" from a browser that cannot show it."""
 
-import secrets
-
 from django.db import models
 from django.utils import timezone
 
@@ -11,10 +9,6 @@ from games.models.players import Player
 from games.models.tables import Game
 
 Place = Game | Club | Pad
-
-
-def new_number() -> int:
-    return 10 + secrets.randbelow(90)
 
 
 class Claim(models.Model):
@@ -30,7 +24,7 @@ class Claim(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="claims")  # One of these three is set.
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="claims")
     pad = models.ForeignKey(Pad, models.CASCADE, null=True, related_name="claims")
-    number = models.PositiveSmallIntegerField(default=new_number)  # On both screens, to be checked by phone.
+    number = models.PositiveSmallIntegerField()  # On both screens, to be checked by phone.
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
     answered_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     is_whole = models.BooleanField(default=False)  # As whoever answered was told.

@@ -89,7 +89,7 @@ def test_without_mail_the_reset_page_says_to_ask_the_host(client):
 
 
 def test_a_password_is_reset_by_a_link_that_ignores_the_host_header(client, mailing, mailoutbox):
-    sign_up(Client(), "Ada", email="Ada@example.org")
+    Player.objects.create_user("Ada", PASSWORD, email="ada@example.org")
     client.post("/accounts/password/reset/", {"email": "ada@EXAMPLE.org"}, HTTP_HOST="elsewhere.test")
     (mail,) = mailoutbox
     assert "elsewhere" not in mail.subject + mail.body
@@ -106,18 +106,9 @@ def test_two_people_may_share_an_address(client, mailing, mailoutbox):
 
 
 def test_a_mail_server_that_is_down_is_not_a_crash(client, mailing, monkeypatch):
-    sign_up(Client(), "Ada", email="ada@example.org")
+    Player.objects.create_user("Ada", PASSWORD, email="ada@example.org")
     monkeypatch.setattr("django.core.mail.EmailMessage.send", lambda self: (_ for _ in ()).throw(ConnectionError()))
     assert "cannot send e-mail" in client.post("/accounts/password/reset/", {"email": "ada@example.org"}).text
-
-
-def test_changing_the_address_takes_the_password_and_retires_the_old_one(client, mailing, mailoutbox):
-    sign_up(client, "Ada", email="old@example.org")
-    assert "not your password" in client.post("/accounts/", {"email": "new@example.org", "password": "guess"}).text
-    client.post("/accounts/", {"email": "new@example.org", "password": PASSWORD})
-    for address in ("old@example.org", "new@example.org"):
-        Client().post("/accounts/password/reset/", {"email": address})
-    assert [mail.to for mail in mailoutbox] == [["new@example.org"]]
 
 
 def test_eight_people_on_one_wifi_sign_up_typos_and_all_and_sit_down(ada, time_machine):

@@ -8,14 +8,13 @@ from games.common import rate_limits
 from games.common.refusals import Refusal
 from games.hosting import housekeeping
 from games.management.commands.rebuild_ratings import rebuild
-from games.models import Game, Player, Report, Restriction, Result, Status
+from games.models import Player, Report, Restriction, Status
 from games.moderation.services import players, reports
 from games.moderation.services.rulings import Ruling
 from games.players.services import make_guest
 from games.tables.chat.messages import say, say_phrase
 from games.tables.play import breaks
 from games.tables.seating import lobby
-from games.tables.snapshot import load_table
 from tests.moderation.test_access import url as admin_url
 from tests.support.cookies import SESSION
 from tests.support.pages import Page
@@ -25,7 +24,6 @@ from tests.support.tables import (
     PASSWORD,
     act,
     derived,
-    finish_game,
     fresh,
     moves,
     seat_players,
@@ -150,7 +148,7 @@ def test_signing_in_offers_the_guests_games_but_not_those_that_the_account_playe
     client = browse(guest)
     assert sign_in(client, "Ada", next="/history/").url == "/accounts/bring/"
     offer = Page(client.get("/accounts/bring/"))
-    assert ("has 2 games as Gus" in offer.text(), offer.text("#shared")[:7]) == (True, "1 other")
+    assert (offer.texts("#theirs li"), offer.text("#shared")[:7]) == (["2 games"], "1 other")
     assert client.post("/accounts/bring/", {"bring": ""}).url == "/history/"
     assert [names(table) for table in (theirs, paused, shared)] == [["Ada", "Bo"]] * 2 + [["Gus (guest)", "Ada"]]
     assert (fresh(paused).game.host, breaks.resume(fresh(paused), bo).game.status) == (ada, Status.PLAYING)
@@ -169,11 +167,9 @@ def test_a_guest_with_nothing_left_is_erased_by_the_move_and_a_no_moves_nothing(
         sign_in(client, "Ada", next=at(waiting))
         client.post("/accounts/bring/", {answer: ""})
         assert names(waiting) == ["Bo", "Ada"]
-    assert (ada.results.count(), other.results.count(), where_stored("Gus") - {"django_session.session_data"}) == (
-        1,
-        1,
-        set(),
-    )
+    assert (ada.results.count(), other.results.count()) == (1, 1)
+    assert {column.partition(".")[0] for column in where_stored("Gus")} == {"games_formername"}
+    assert ada.former_names.get().name == "Gus"
     assert browse(bo).post("/accounts/bring/", {"bring": ""}).url == "/"
 
 
@@ -293,45 +289,9 @@ def test_a_guest_who_only_comes_to_watch_is_kept_for_as_long_as_they_come(browse
 def test_signing_out_asks_a_guest_first(browse, guest):
     client = browse(guest)
     page = Page(client.get("/accounts/"))
-    assert not page.has("form[action$='/logout/'] button")
-    assert Page(client.get(*page.values("a[href$='/logout/']", "href"))).text("main form") == (
-        "Sign out and give up my games"
-    )
+    assert not page.has("button[formaction$='/logout/']")
+    assert Page(client.get(*page.values("a[href$='/logout/']", "href"))).has("main a[href$='#my-link']")
     assert Page(client.get("/")).text(".whoami") == "Gus (guest)"
-
-
-def test_a_lost_cookie_gets_the_one_seat_back_and_nothing_else(browse, ada, guest):
-    won_by(guest, ada)
-    table, client = start_game(ada, guest, hands="6-6 6-1 5-4 | 6-2 6-3 4-1", rules={"rounds": 1}), browse()
-    (seat_id,) = Page(client.get(at(table))).values("#ways-in [name=ask]")
-    waiting = Page(client.post(f"{at(table)}join/", {"ask": seat_id}, follow=True))
-    assert (waiting.text("#question p"), waiting.has(".hand")) == ("Waiting for Ada to let you in.", False)
-    (request,) = fresh(table).requests
-    with pytest.raises(Refusal, match="Only the host"):
-        act(fresh(table), request.player, "let_in", request.pk)
-    table = act(fresh(table), ada, "let_in", request.pk)
-    assert Page(client.get(at(table))).moves == ["6-2@6-6", "6-3@6-6"]
-    assert Page(client.get("/history/")).text("#games h2") == "0 games"
-    assert not Page(browse(guest).get(at(table))).has(".hand")
-    finish_game(table)
-    assert Result.objects.get(game=table.game, player__kind="guest").player == request.player
-
-
-def test_a_hosts_own_lost_seat_is_confirmed_by_the_next_player_who_becomes_host(ada, guest):
-    table, again = breaks.pause(start_game(guest, ada), guest), make_guest("Gus")
-    table = act(table, again, "ask", table.seats[0].pk)
-    table = load_table(act(table, ada, "let_in", table.requests[0].pk).game.pk)
-    assert (table.game.host, table.seats[0].player) == (ada, again)
-    assert breaks.resume(table, ada).game.status == Status.PLAYING
-
-
-def test_no_accounts_seat_no_lone_guests_and_no_muted_guests_can_be_asked_for(ada, guest, mod):
-    asker, table, alone = make_guest("Flo"), start_game(ada, guest), lobby.quick_game(guest)
-    players.sanction(Ruling(mod, "Shh"), guest, Restriction.MUTE, None)
-    for game, index, why in ((table, 0, "cannot be asked"), (alone, 0, "cannot be asked"), (table, 1, "restricted")):
-        with pytest.raises(Refusal, match=why):
-            act(game, asker, "ask", game.seats[index].pk)
-    assert not Game.objects.filter(has_requests=True).exists()
 
 
 def test_a_guest_sheds_no_ruling_by_another_name_or_account(browse, ada, bo, guest, mod):

@@ -5,20 +5,26 @@ from functools import partial
 import pytest
 from django.test import Client
 
-from games.accounts import deletion
+from games.accounts import addresses, deletion
+from games.clubs.services import members
 from games.common.refusals import Refusal
 from games.models import Message, Player, Report, Restriction, Status
 from games.moderation.services import games, players, reports
 from games.moderation.services.rulings import Ruling
+from games.pads.services import names
+from games.players.services import make_guest
 from games.tables.chat.messages import say
 from games.tables.play import absence, breaks, turns
 from games.tables.seating import lobby
 from tests.moderation.test_access import url
+from tests.support.clubs import club_of, member, played
+from tests.support.devices import claim, code_from, let_back, use_code, whoami
 from tests.support.mail import give_address
+from tests.support.pads import fill, start
 from tests.support.pages import Page
 from tests.support.races import race
 from tests.support.stored import where_stored
-from tests.support.tables import PASSWORD, finish_round, fresh, seat_players, start_game, won_by
+from tests.support.tables import PASSWORD, finish_game, finish_round, fresh, seat_players, start_game, won_by
 
 
 @pytest.fixture
@@ -177,3 +183,47 @@ def test_someone_who_gives_up_their_seat_and_reads_on_is_listed(site, ada, bo):
     host = site.sit(table, ada)
     site.sit(table, bo).send("leave")
     host.until_watchers("Bo")
+
+
+@pytest.mark.parametrize("is_guest", [False, True])
+def test_someone_who_did_everything_on_several_devices_is_in_no_column(browse, ada, bo, mod, is_guest):
+    zelda = make_guest("Zelda") if is_guest else Player.objects.create_user("Zelda", PASSWORD)
+    club, first = club_of(ada, zelda), browse(zelda)
+    say(played(club, zelda, ada), zelda, "Quill pens")
+    fill(start(ada, member(club, ada), member(club, zelda), club=club, rounds=1), [9, 0])
+    start(zelda, "Zelda", "Quill")
+    kept = lobby.start(lobby.keep_seat(seat_players(ada, bo, rules={"rounds": 1}), ada, "Zelda"), ada)
+    reports.report(bo, "cheating", table=kept)
+    finish_game(kept)
+    still_kept = lobby.keep_seat(seat_players(ada), ada, "zelda")
+    second = use_code(Client(), code_from(first))
+    second.post("/accounts/", {"rename": "", "name": "Zelda Two"})
+    if is_guest:
+        third = let_back(browse(), zelda, club, browse(ada))
+        use_code(third, code_from(first)).post("/accounts/bring/", {"bring": ""})
+        assert claim(browse(), zelda, club).has("#claim-number")
+    else:
+        addresses.change(zelda, "quill@example.org")
+    second.post("/accounts/delete/", {"password": PASSWORD, "is_sure": "on"})
+    assert where_stored("zelda") | where_stored("quill") == set()
+    assert (fresh(kept).seats[2].name, fresh(still_kept).seats[1].name, whoami(first)) == ("A stand-in", "Nugget", "")
+
+
+def test_a_seat_kept_for_a_strangers_namesake_stays(browse, ada, guest):
+    table = lobby.keep_seat(seat_players(ada), ada, "Gus")
+    deletion.delete_account(guest)
+    assert fresh(table).seats[1].kept_for == "Gus"
+
+
+def test_a_lost_guest_whom_a_keeper_linked_to_them_goes_too(ada, bo):
+    lost = make_guest("Zelda")
+    club = club_of(ada, bo, lost)
+    say(played(club, lost, ada), lost, "Quill")
+    members.remove(club, ada, member(club, lost).pk)
+    names.merge(club, ada, member(club, lost).pk, member(club, bo).pk)
+    deletion.delete_account(bo)
+    assert where_stored("zelda") | where_stored("quill") == set()
+
+
+def test_the_sites_only_host_is_warned(browse, ada, boss):
+    assert [Page(browse(each).get("/accounts/delete/")).has("#only-host") for each in (boss, ada)] == [True, False]

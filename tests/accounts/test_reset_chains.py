@@ -16,11 +16,11 @@ from games.tables.play import turns
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
 from tests.accounts.test_privacy import reset_by
+from tests.support.devices import code_from, let_back, use_code, whoami
 from tests.support.mail import give_address
 from tests.support.pages import Page
 from tests.support.tables import (
     PASSWORD,
-    act,
     finish_game,
     finish_round,
     fresh,
@@ -201,17 +201,15 @@ def test_a_guests_seat_given_away_by_someone_looked_after_shows_no_hand(take, br
     replace(intruder, gran)
     host = follow(link_shown(intruder, gran))
     host.post(table.game.get_absolute_url(), {"start": ""})
-    table = act(fresh(table), mod, "ask", table.seats[1].pk)
-    host.post(table.game.get_absolute_url(), {"let_in": table.requests[0].pk})
+    moderator = let_back(browse(), guest, table.game, host)
     assert fresh(table).round
-    assert (fresh(table).seats[1].player, hand(browse(mod), table)) == (mod, [])
+    assert (whoami(moderator), hand(moderator, table)) == ("Gus (guest)", [])
 
 
 def test_a_guests_seat_given_away_by_a_host_who_was_reset_shows_no_hand(take, browse, ada, guest, mod):
     table = start_game(ada, guest, hands=HANDS)
     intruder = take(ada)
-    table = act(fresh(table), mod, "ask", table.seats[1].pk)
-    intruder.post(table.game.get_absolute_url(), {"let_in": table.requests[0].pk})
+    let_back(browse(mod), guest, table.game, intruder)
     assert (fresh(table).seats[1].player, hand(browse(mod), table)) == (mod, [])
 
 
@@ -222,3 +220,11 @@ def test_a_carer_whom_no_moderator_has_helped_keeps_sight_of_the_link(browse, ad
     )
     assert current(ada).check_password("new straw")
     assert link_shown(carer, gran) == links.link_for(gran)
+
+
+def test_the_carer_gets_no_device_code_either_and_an_earlier_one_ends(take, browse, ada, gran):
+    follow(links.link_for(gran))
+    earlier, intruder = code_from(browse(ada), f"/people/{gran.pk}/device/"), take(ada)
+    page = Page(intruder.post(f"/people/{gran.pk}/device/", follow=True))
+    assert ("needs a new link" in page.text(".message"), page.has("#device-code")) == (True, False)
+    assert whoami(use_code(Client(), earlier)) == ""

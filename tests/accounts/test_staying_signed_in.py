@@ -95,13 +95,13 @@ def test_a_guest_who_resets_their_own_accounts_password_can_bring_their_games(br
     assert page.text("h1") == "Bring your games along?"
 
 
-@pytest.mark.parametrize(("has_carer", "advice"), [(True, "need your personal link"), (False, "set a password first")])
+@pytest.mark.parametrize(("has_carer", "advice"), [(True, "need your personal link"), (False, "Get my personal link")])
 def test_signing_out_asks_someone_with_no_password_first(browse, ada, gran, has_carer, advice):
     client = browse(gran)
     if not has_carer:
         deletion.delete_account(ada)
     page = Page(client.get("/accounts/"))
-    assert not page.has("form[action$='/logout/'] button")
+    assert not page.has("button[formaction$='/logout/']")
     assert advice in Page(client.get(*page.values("a[href$='/logout/']", "href"))).text("main")
 
 

@@ -31,7 +31,8 @@ async def post(server, path, session, kind, body, is_chunked):
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     length = "Transfer-Encoding: chunked" if is_chunked else f"Content-Length: {len(body)}"
     head = (
-        f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {settings.CSRF_COOKIE_NAME}={TOKEN}; {settings.SESSION_COOKIE_NAME}={session}\r\n"
+        f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        f"Cookie: {settings.CSRF_COOKIE_NAME}={TOKEN}; {settings.SESSION_COOKIE_NAME}={session}\r\n"
         f"Content-Type: {kind}\r\n{length}\r\n\r\n"
     )
     writer.writelines([head.encode(), *([b"%x\r\n" % len(body), body, b"\r\n0\r\n\r\n"] if is_chunked else [body])])

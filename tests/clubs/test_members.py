@@ -196,7 +196,7 @@ def test_a_removal_follows_a_guest_into_their_account(ada, bo, guest):
     club = club_of(ada, guest)
     played(club, guest, ada)
     members.remove(club, ada, member(club, guest).pk)
-    merging.bring_games(guest, bo)
+    merging.join(guest, bo)
     assert games_and_wins(club)["Bo"] == (1, 1)
     with pytest.raises(Refusal, match="has removed you"):
         members.join(club, bo, club.token)

@@ -6,6 +6,7 @@ import pytest
 
 from games.history import views
 from games.models import Player
+from games.players.services import make_guest
 from games.tables.seating import lobby
 from tests.support.pages import Page
 from tests.support.tables import BOT, finish_game, start_game, won_by
@@ -161,3 +162,13 @@ def test_history_leads_with_the_games_and_shows_a_card_when_it_has_something_to_
     assert sections() == ["games", "figures"]
     won_by(ada, bo)
     assert sections() == ["games", "figures", "scores", "head-to-head"]
+
+
+def test_a_guests_name_finds_the_games_with_every_guest_so_called_and_not_a_strangers(browse, ada, bo):
+    Player.objects.create_user("Gus")
+    for opponent in (make_guest("Gus"), make_guest("gus"), make_guest("Bo"), bo, bo, bo):
+        won_by(ada, opponent)
+    found = {"Gus": 2, "Gus (guest)": 2, "Bo": 3, "Bo (guest)": 1}
+    assert {
+        name: len(browse(ada).get("/history.csv", {"opponent": name}).text.splitlines()) - 1 for name in found
+    } == found

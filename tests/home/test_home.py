@@ -71,7 +71,7 @@ def test_a_code_is_found_however_it_is_typed(browse, ada):
 
 
 def test_a_wrong_code_is_explained(browse):
-    assert "No table has the code “<b>”" in Page(browse().get("/games/find/", {"code": "<b>"}, follow=True)).text()
+    assert "Nothing here has the code “<b>”" in Page(browse().get("/games/find/", {"code": "<b>"}, follow=True)).text()
     assert browse().get("/games/NOSUCHONE/").status_code == 404
 
 

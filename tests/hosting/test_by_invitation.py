@@ -3,12 +3,14 @@
 import pytest
 
 from games.common import rate_limits
+from games.common.site import forget_site
+from games.hosting.services import change_site
 from games.models import Kind, Player, Site
 from games.tables.seating import lobby
 from tests.support.clubs import club_of
-from tests.support.pads import start
+from tests.support.pads import fill, start
 from tests.support.pages import Page
-from tests.support.tables import PASSWORD, won_by
+from tests.support.tables import BOT, PASSWORD, seat_players, start_game, won_by
 
 SIGN_UP = {"username": "Dot", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -86,3 +88,18 @@ def test_the_form_is_no_way_round_the_limit_on_guessing_codes(browse, links, tim
     for _ in range(rate_limits.WRONG_CODES_A_MINUTE):
         browse().get("/accounts/signup/", {"next": links["no table"]})
     assert browse().get("/accounts/signup/", {"next": links["private table"]}).status_code == 429
+
+
+def test_a_visitor_is_offered_no_form_or_sign_up_that_could_only_fail(browse, boss, ada, bo):
+    change_site(boss, is_by_invitation=True)
+    forget_site()
+    pad = start(ada, "Ada", "Walt", rounds=1)
+    fill(pad, [0, 9])
+    tables = [seat_players(ada, is_public=True), start_game(ada, BOT, is_public=True), won_by(ada, bo)]
+    paths = ["/", "/rules/", "/learn/", "/leaderboard/", "/accounts/login/", "/accounts/signup/", "/pads/new/"]
+    paths += [
+        pad.get_absolute_url(),
+        *(table.game.get_absolute_url() + end for table in tables for end in ("", "join/")),
+    ]
+    doomed = "[name=quick], [name=guest_name], [name=claim], [name=start], [name=ask], a[href*='/signup/']"
+    assert [path for path in paths if Page(browse().get(path, follow=True)).has(doomed)] == []

@@ -157,4 +157,4 @@ def test_a_test_mail_is_sent_or_the_page_says_why_not(browse, boss, settings, ma
     assert [mail.to for mail in mailoutbox] == [["boss@example.org"]]
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    assert "Connection refused" in Page(browse(boss).post(PAGE, form)).text("#mail")
+    assert "The mail server did not answer" in Page(browse(boss).post(PAGE, form)).text("#mail")

@@ -8,7 +8,7 @@ import pytest
 from tests.released.conftest import write_postgresql, write_sqlite
 from tests.support.backups import greeting_by_link, greeting_for, installation, names_in, query
 from tests.support.commands import Installation, sign_up, submit
-from tests.support.cookies import SESSION
+from tests.support.cookies import named
 from tests.support.pages import Page
 from tests.support.programs import postgres
 from tests.support.servers import database_url
@@ -79,7 +79,7 @@ def test_restored_into_a_new_folder_everyone_is_who_they_were(tmp_path, source, 
             guest = Page(gus.get("/").text).text("h1")
             assert guest.startswith("Hello, ")
             link, table = old.run("shell", "-v0", "-c", GRANDMA_AND_A_GAME).stdout.split()
-            sessions = [browser.cookies[SESSION] for browser in (ada, gus)]
+            sessions = [named(browser.cookies, "session") for browser in (ada, gus)]
             files["download"].write_bytes(submit(ada, "/admin/host/", backup="", password=PASSWORD).content)
             old.run("backup", files["asked"])
         shutil.move(max(old.data.glob("backups/*")), files["own"])
@@ -99,7 +99,7 @@ def test_restored_into_a_new_folder_everyone_is_who_they_were(tmp_path, source, 
             assert greeting_by_link(site, link) == "Hello, Grandma"
             home = Page(submit(stranger, "/accounts/login/", login="Ada", password=PASSWORD).text)
             assert (home.text("h1"), home.text(".brand")) == ("Hello, Ada", "The Coop")
-            gus.cookies.set(SESSION, sessions[1])
+            gus.cookies.set(*sessions[1].split("="))
             assert Page(gus.get(table).text).moves == ["6-2@6-6", "6-3@6-6"]
 
 

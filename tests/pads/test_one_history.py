@@ -162,8 +162,8 @@ def test_a_guests_pads_keep_them_from_being_tidied_and_follow_them_into_an_accou
     past(None, guest, Gus=1, Di=2)
     Player.objects.update(date_joined=timezone.now() - timedelta(days=30))
     housekeeping.tidy()
-    assert merging.count_movable(guest, bo) == 1
-    merging.bring_games(guest, bo)
+    assert len(merging.movable(guest, bo).pads) == 1
+    merging.join(guest, bo)
     assert (len(listed(bo)), Pad.objects.get().scorekeeper) == (1, bo)
 
 

@@ -127,7 +127,7 @@ def test_the_old_name_and_the_right_password_tell_the_new_name(browse, bo, mod):
     for name in ("Bea", "Bee"):
         players.rename(Ruling(mod, "Rude"), bo, name)
     players.sanction(Ruling(mod, "Rude"), bo, Restriction.SUSPEND, None)
-    assert "changed your name to “Bee”" in complaint("BO")
+    assert "has been changed to “Bee”" in complaint("BO")
     assert "do not match" in complaint("Bo", "guess")
     assert Page(browse(mod).get("/admin/games/player/?q=bo")).texts("#result_list tbody th") == ["Bee"]
 

@@ -39,7 +39,7 @@ def test_every_row_and_everyone_comes_back(old, tmp_path, kind):
         assert new.run("restore", old).stderr == ""
         new.run("backup", again := tmp_path / "again.sqlite3")
         with new.serving() as site:
-            greetings = [greeting_for(site, session) for session in PEOPLE["sessions"].values()]
+            greetings = [greeting_for(site, f"sessionid={session}") for session in PEOPLE["sessions"].values()]
             greetings.append(greeting_by_link(site, PEOPLE["link"]))
     assert greetings == ["Hello, Ada", "Hello, Gus", "Hello, Great Aunt"]
     tables = query(old, "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'games_%'")
@@ -59,7 +59,7 @@ def test_the_first_releases_takes_the_key_beside_it(tmp_path):
     query(file, "UPDATE django_session SET expire_date = '2200-01-01 00:00:00'")
     assert new.run("restore", file).stderr == ""
     with new.serving() as site:
-        assert greeting_for(site, json.loads(kept("sqlite.json"))["session"]) == "Hello, Ada"
+        assert greeting_for(site, "sessionid=" + json.loads(kept("sqlite.json"))["session"]) == "Hello, Ada"
 
 
 def test_an_old_data_folder_restores_with_its_key_and_settings(old, tmp_path):

@@ -30,9 +30,9 @@ CORRECTED = {
 def test_every_row_is_still_there_and_unchanged(released):
     assert_kept(released.rows, CORRECTED)
     was = {row["id"]: row["model"] for row in released.rows["django_content_type"]}
-    assert {was[kind.pk]: kind.model for kind in ContentType.objects.all() if was[kind.pk] != kind.model} == {
-        "letter": "notification"
-    }
+    assert {
+        was[kind.pk]: kind.model for kind in ContentType.objects.filter(pk__in=was) if was[kind.pk] != kind.model
+    } == {"letter": "notification"}
 
 
 def test_every_game_is_the_same_and_a_guests_is_played_to_its_end(released):

@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from tests.support.commands import Installation, submit
-from tests.support.cookies import SESSION
 from tests.support.pages import Page
 from tests.support.programs import postgres
 
@@ -27,9 +26,9 @@ def names_in(file):
     return [name for (name,) in query(file, "SELECT username FROM games_player ORDER BY id")]
 
 
-def greeting_for(site, session):
+def greeting_for(site, cookie):
     with site.browser() as browser:
-        browser.cookies.set(SESSION, session)
+        browser.cookies.set(*cookie.split("="))
         return Page(browser.get("/").text).text("h1")
 
 

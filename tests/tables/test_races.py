@@ -13,7 +13,7 @@ from games.tables.changes import Stale, changing
 from games.tables.play import turns
 from games.tables.play.ending import end_game
 from games.tables.seating import joining, lobby
-from games.tables.sitters import give_account, rename_guest
+from games.tables.sitters import give_account, rename
 from tests.support.races import race
 from tests.support.tables import BOT, derived, finish_round, fresh, moves, seat_players, start_game, won_by
 
@@ -107,7 +107,7 @@ def test_a_change_to_who_someone_is_waits_for_their_game_to_end(transactional_db
         if change == "delete the carer":
             deletion.erase(ada)
         else:
-            (give_account if change == "sign up" else rename_guest)(guest, "Gustav")
+            (give_account if change == "sign up" else rename)(guest, "Gustav")
 
     assert race(end, alter) == []
     assert fresh(table).seats[1].short_name == ("Former player" if change == "delete the carer" else "Gustav")

@@ -2,12 +2,15 @@ import csv
 
 import pytest
 
+from games.clubs.services import play
 from games.common.refusals import Refusal
 from games.models import Outcome, Restriction, Status, Tally
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.players.services import make_guest
 from games.tables.seating import latecomers, lobby
+from games.tables.snapshot import load_table
+from tests.support.clubs import club_of
 from tests.support.pages import Page
 from tests.support.tables import BOT, PASSWORD, act, finish_game, finish_round, fresh, seat_players, start_game, step
 
@@ -145,3 +148,26 @@ def test_the_log_does_not_credit_a_latecomer_with_the_bots_moves(browse, ada, cy
 def test_enter_on_the_way_to_the_chat_asks_for_the_chat_alone(client, ada):
     link, _sign_in = Page(client.get(start_game(ada, BOT).game.get_absolute_url())).values("#chat a", "href")
     assert Page(client.get(link)).texts("main button") == ["Just watch, and ask to join the chat"]
+
+
+def test_a_kept_seat_that_nobody_takes_is_never_recorded_as_a_bot(browse, ada):
+    club = club_of(ada)
+    table = lobby.keep_seat(load_table(play.play(club, ada).pk), ada, "Cy")
+    finish_game(lobby.start(table, ada))
+    for path in (
+        "/history.csv",
+        "/history/",
+        f"{club.get_absolute_url()}games/",
+        f"{club.get_absolute_url()}games.csv",
+    ):
+        text = browse(ada).get(path).text
+        assert ("A stand-in" in text, "Nugget" in text) == (True, False), path
+    assert Page(browse(ada).get("/history/", {"opponent": "Nugget"})).text("#games h2") == "0 games"
+
+
+def test_a_latecomer_is_not_credited_with_what_was_done_before_they_came(ada, cy):
+    table = finish_round(start_game(ada, BOT, hands="5-4 4-3 2-1 | 6-6 6-1 6-2", yard="1-0 2-0", rules={"rounds": 2}))
+    assert table.game.rounds.get().went_out == 1
+    table = act(table, cy, "ask", table.seats[1].pk)
+    table = finish_game(act(table, ada, "let_in", table.requests[0].pk))
+    assert cy.results.get().times_out == table.game.rounds.filter(number=2, went_out=1).count()
