@@ -5,9 +5,9 @@ from datetime import time
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from games.accounts import links
+from games.accounts import claims, links
 from games.clubs.services import evenings
-from games.models import Member, Player, Restriction
+from games.models import Game, Member, Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.tables import room
@@ -82,11 +82,12 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         "evenings/new/",
     )
     pad, scored = start(ada, "Ada", "Walt", club=club), fill(start(ada, "Ann", "Di"), [1, 2], [3, 4]).pad
+    claims.ask(Game.objects.get(code=private.split("/")[2]), guest.pk, None)
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         None: [
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
-            *(waiting, private, f"{private}join/", shared, links.link_for(gran)),
+            *(waiting, private, f"{private}join/", shared, links.link_for(gran), f"{private}claim/"),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
         gran: ["/accounts/password/set/"],

@@ -96,7 +96,7 @@ def test_a_latecomer_is_let_in_and_then_the_two_agree_to_finish(site, visitors, 
     host.get_by_role("button", name="Finish here").tap()
     late.locator("#question").get_by_role("button", name="Finish here").tap()
     expect_status(host, "finished")
-    expect(late.get_by_role("link", name="Sign up to keep them.")).to_be_visible()
+    expect(late.get_by_role("link", name="Get my personal link")).to_be_visible()
 
 
 def test_a_question_leaves_a_phones_chat_free_to_talk_it_over(site, visitors, ada, bo):

@@ -15,7 +15,7 @@ def launch(playwright):
     return playwright.chromium.launch(
         executable_path=need("Chromium", "chromium", "chromium-browser", "google-chrome"),
         args=[
-            "--host-resolver-rules=MAP tablet.test 127.0.0.1, MAP * ~NOTFOUND",
+            "--host-resolver-rules=MAP tablet.test 127.0.0.1, MAP moved.test 127.0.0.1, MAP * ~NOTFOUND",
             "--no-proxy-server",
             "--disable-quic",
         ],

@@ -8,11 +8,13 @@ import sqlite3
 import stat
 from contextlib import closing
 
+import httpx
 import pytest
 import segno
 
 from tests.released.conftest import write_sqlite
 from tests.support.commands import Installation, sign_up, submit
+from tests.support.pages import Page
 from tests.support.programs import redis, wait_for
 from tests.support.tables import PASSWORD
 
@@ -131,3 +133,21 @@ def test_an_upgrade_is_backed_up_first_or_not_made(new, tmp_path):
         (before,) = new.data.glob("backups/*-before-*")
     assert version(before) == "0002" < version(new.database)
     assert restored(tmp_path, before).returncode == 0
+
+
+def test_two_sites_on_one_computer_share_no_cookie_and_a_restore_signs_nobody_out(new, tmp_path):
+    def hello(site, browser):
+        return Page(browser.get(site.url).text).text("h1")
+
+    with httpx.Client(trust_env=False, follow_redirects=True) as later:
+        with new.serving() as site, site.browser() as first, Installation(tmp_path / "other").serving() as other:
+            sign_up(first, "Ada")
+            sign_up(first, "Bo", f"{other.url}/accounts/signup/")
+            assert (hello(site, first), hello(other, first)) == ("Hello, Ada", "Hello, Bo")
+            new.run("backup", tmp_path / "backup")
+            submit(later, f"{site.url}/accounts/login/", login="Ada", password=PASSWORD)
+            edition = Page(later.get(site.url).text).values("html", "data-edition")
+        assert new.run("restore", "--replace", tmp_path / "backup").returncode == 0
+        with new.serving() as site:
+            assert hello(site, later) == "Hello, Ada"
+            assert Page(later.get(site.url).text).values("html", "data-edition") != edition

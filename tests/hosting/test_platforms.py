@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from packaging import tags
@@ -16,7 +18,8 @@ from websockets.sync.client import connect
 
 from tests.support.commands import Installation, sign_up, submit
 from tests.support.cookies import named
-from tests.support.programs import ROOT
+from tests.support.pins import START, start_with_pins
+from tests.support.programs import ROOT, free_port
 from tests.support.tables import PASSWORD
 
 pytestmark = pytest.mark.slow
@@ -130,12 +133,50 @@ def test_the_site_runs_on_what_a_32_bit_pi_gets(packages, tmp_path):
     assert "REDIS_URL needs the Python package channels-redis" in pi.run("serve", REDIS_URL="redis://127.0.0.1").stderr
 
 
-def test_the_readmes_command_serves_the_site(tmp_path, monkeypatch):
-    (command,) = re.findall(r"^uvx (.+?) serve\b", (ROOT / "README.md").read_text(), re.MULTILINE)
+def by_uv(folder, *arguments, **environment):
+    """With where the package index is, and how to reach it, but none of this test run's own settings."""
+    site = Installation(folder, [sys.executable, "-m", "uv", *arguments])
+    site.environment = {
+        **os.environ,
+        "UV_PYTHON": sys.executable,
+        "DATABASE_URL": "",
+        **site.environment,
+        **environment,
+    }
+    for name in ("DJANGO_SETTINGS_MODULE", "PYTHONPATH"):
+        site.environment.pop(name, None)
+    return site
+
+
+def test_uvx_serves_the_site(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    site = Installation(tmp_path / "data", [sys.executable, "-m", "uv", "tool", "run", *command.split()])
-    # Where the package index is, and how to reach it, but none of this test run's own settings.
-    site.environment = {**os.environ, "UV_PYTHON": sys.executable, "DATABASE_URL": "", **site.environment}
-    site.environment.pop("DJANGO_SETTINGS_MODULE", None)
+    with (
+        by_uv(tmp_path / "data", "tool", "run", "--from", ".", "chickenfoot").serving() as site,
+        site.browser() as host,
+    ):
+        assert sign_up(host, "Ada", site.host_path).url.path == "/admin/host/"
+
+
+def test_the_hosts_command_names_the_locked_versions():
+    assert START.read_text() == start_with_pins(), "run `make lock`"
+
+
+def test_the_readmes_command_runs_the_folders_code_with_no_internet_and_tells_of_another_site(tmp_path, monkeypatch):
+    (command,) = re.findall(r"^uv (.+?) serve\b", (ROOT / "README.md").read_text(), re.MULTILINE)
+    for part in ("chickenfoot_site", "games", "templates", "static"):
+        shutil.copytree(ROOT / part, tmp_path / "code" / part)
+    monkeypatch.chdir(tmp_path / "code")
+    developers = Installation(tmp_path / "code/.data")
+    developers.run("createsuperuser", "--noinput", "--username", "Ada", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    site = by_uv(tmp_path / "chickenfoot", *command.split(), CHICKENFOOT_DATA_DIR="", XDG_DATA_HOME=str(tmp_path))
+    with site.serving() as running:
+        assert f"Its data is in {site.data}\n" in running.greeting
+        assert f"IS EMPTY, but this computer has one with players. Its data is in {developers.data}" in running.greeting
+
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    site.environment |= {"UV_DEFAULT_INDEX": nowhere, "UV_INDEX_URL": nowhere}
+    Path("templates/404.html").write_text("Upgraded")
+    assert site.run("restore", developers.data).returncode == 0
     with site.serving() as running, running.browser() as browser:
-        assert sign_up(browser, "Ada", running.host_path).url.path == "/admin/host/"
+        assert (browser.get("/no/").text, "IS EMPTY" in running.greeting) == ("Upgraded", False)
+        assert "Hello, Ada" in submit(browser, "/accounts/login/", login="Ada", password=PASSWORD).text
