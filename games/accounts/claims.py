@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,7 @@ from games.accounts import merging, parts
 from games.clubs.queries import guests_in
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
-from games.models import Claim, Club, Game, Member, News, Notification, Pad, Player, Seat, Status
+from games.models import Claim, Club, Game, Member, News, Notification, Pad, Placing, Player, Seat, Status
 from games.models.claims import Place
 from games.pads.queries import guests_on, scores_of
 from games.players.logins import login_changed
@@ -31,8 +32,13 @@ _State = Claim.State
 class Reach(NamedTuple):
     """How much of someone one person's word can give back."""
 
-    kind: str  # "whole", "club", "table" or "pad".
+    scope: str  # "club", "table" or "pad".
     part: parts.Part
+    is_whole: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "whole" if self.is_whole else self.scope
 
 
 def claimable(place: Place) -> list[Player]:
@@ -40,15 +46,16 @@ def claimable(place: Place) -> list[Player]:
         return [] if place.is_closed else guests_in(place)
     if isinstance(place, Pad):
         return [] if place.is_hidden else guests_on(scores_of(place))
-    seats = place.seats.select_related("player")
-    return [seat.player for seat in seats if seat.player and seat.player.can_be_claimed]
+    people = [*(seat.player for seat in place.seats.select_related("player")), *place.invited.all()]
+    return [each for each in people if each and each.can_be_claimed]
 
 
 def deciders(place: Place, person: Player) -> list[Player]:
     """Those who can answer just now."""
-    keepers = Player.objects.filter(memberships__is_keeper=True, memberships__club__in=_clubs(place, person))
-    found = list(keepers)
-    if isinstance(place, Game):
+    clubs = _clubs(place, person)
+    found = [each for club in clubs for each in _speaking_for(club, person)]
+    # Another's word would take a finished game out of the club's standings.
+    if isinstance(place, Game) and not (clubs and place.ended_at):
         table = load_table(place.pk)
         seated = [pk for pk in table.hosts_in_line if pk != person.pk]
         is_host_here = company_at(place.pk).has(next(iter(seated), None))
@@ -61,14 +68,14 @@ def deciders(place: Place, person: Player) -> list[Player]:
 def reach(claim: Claim, decider: Player) -> Reach:
     """A keeper's word covers the club, wherever in it the claim was made."""
     place, person = claim.place, claim.person
-    kept = (each for each in _clubs(place, person) if each.members.filter(player=decider, is_keeper=True).exists())
+    kept = (each for each in _clubs(place, person) if decider in _speaking_for(each, person))
     if club := next(kept, None):
         found = Reach("club", parts.of_club(club))
     elif isinstance(place, Game):
-        found = Reach("table", parts.of_table(place, decider))
+        found = Reach("table", parts.of_table(place, decider, person))
     else:
         found = Reach("pad", parts.Part(pads=frozenset([claim.pad_id or 0])))
-    return found._replace(kind="whole") if person.has_own_device and parts.lies_within(person, found.part) else found
+    return found._replace(is_whole=person.has_own_device and parts.lies_within(person, found.part))
 
 
 @transaction.atomic
@@ -78,6 +85,7 @@ def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
         raise Outdated
     if asker:
         require(asker, Can.PLAY)
+        _require_no_other_seat(place, asker)
     if not set(deciders(place, person)) - {asker}:
         reason = _(
             "Nobody else here can say that you are %(name)s. Open your personal link, get a code from a device that "
@@ -89,15 +97,19 @@ def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
         raise Refusal(_("Too many people are waiting for this host. Please try again later."))
     taken = set(waiting.filter(person=person).values_list("number", flat=True))
     claim = place.claims.create(person=person, number=secrets.choice(list(set(range(100, 1000)) - taken)))
-    if all(reach(claim, each).kind != "whole" for each in deciders(place, person)):
+    if all(not reach(claim, each).is_whole for each in deciders(place, person)):
         _require_free_to_move(claim)
     call_deciders(claim, asker)
     return claim
 
 
 def current(claim_id: int) -> Claim | None:
+    """One whose answer has lost its force is open again."""
     found = Claim.objects.filter(pk=claim_id, made_at__gt=timezone.now() - LAPSES_AFTER).exclude(state=_State.USED)
     claim = found.select_related("person").first()
+    if claim and claim.state == _State.GRANTED and not _still_holds(claim):
+        found.filter(state=_State.GRANTED).update(state=_State.OPEN)
+        claim.state = _State.OPEN
     return claim if claim and claim.person in claimable(claim.place) else None
 
 
@@ -121,16 +133,16 @@ def answer(claim_id: int, decider: Player, *, grants: str | None) -> None:
         claim = current(claim_id)
         is_asked = claim and claim.notifications.filter(player=decider, act=News.CLAIM).exists()
         if claim and is_asked and decider in deciders(claim.place, claim.person):
-            kind = reach(claim, decider).kind
-            if grants in (None, kind):
+            now = reach(claim, decider)
+            if grants in (None, now.kind):
                 claim.state = _State.GRANTED if grants else _State.DECLINED
-                claim.answered_by, claim.is_whole = decider, grants == "whole"
+                claim.answered_by, claim.scope, claim.is_whole = decider, now.scope, now.is_whole
                 claim.save()
                 _stop_asking(claim)
                 return
-            claim.notifications.filter(player=decider).update(detail=kind)
+            claim.notifications.filter(player=decider).update(detail=now.kind)
         else:
-            decider.notifications.filter(claim=claim_id, act=News.CLAIM).delete()
+            decider.notifications.filter(claim__in=Claim.objects.filter(pk=claim_id), act=News.CLAIM).delete()
         login_changed(decider.pk)
     raise Outdated  # Only now, so that what they are shown is put right.
 
@@ -152,10 +164,12 @@ def take(claim_id: int, asker: Player | None) -> Player:
         raise Outdated
     person, granted = claim.person, reach(claim, decider)
     lock_for_change(person)
-    is_whole, account = claim.is_whole and granted.kind == "whole", asker if asker and not asker.is_guest else None
+    is_whole, account = claim.is_whole and granted.is_whole, asker if asker and not asker.is_guest else None
     require(person, Can.SIGN_IN)
     if account or not is_whole:
         _require_free_to_move(claim)
+    if account:
+        _require_no_other_seat(claim.place, account)
     _seal_if_in_doubt(person, decider)
     Claim.objects.filter(pk=claim.pk).update(state=_State.USED)
     claim.notifications.create(player=person, act=News.LET_IN, detail="whole" if is_whole else "part")
@@ -182,6 +196,23 @@ def _clubs(place: Place, person: Player) -> list[Club]:
     if isinstance(place, Game):
         return list(theirs.filter(games__game=place).order_by("pk"))
     return list(theirs.filter(pk=place.pk if isinstance(place, Club) else place.club_id or 0))
+
+
+def _speaking_for(club: Club, person: Player) -> list[Player]:
+    """Its keepers. For the only keeper, the adults who have played there: anyone invited can merely join."""
+    others = club.members.active().exclude(player=person).select_related("player").order_by("pk")
+    found = others.filter(is_keeper=True) or others.filter(Exists(Placing.objects.filter(member=OuterRef("pk"))))
+    return [each.person for each in found if each.could_keep]
+
+
+def _still_holds(claim: Claim) -> bool:
+    decider = claim.answered_by
+    return bool(decider and not decider.is_deleted and reach(claim, decider).scope == claim.scope)
+
+
+def _require_no_other_seat(place: Place, asker: Player) -> None:
+    if isinstance(place, Game) and not asker.is_guest and place.seats.filter(player=asker).exists():
+        raise Refusal(_("You already have a seat at this table."))
 
 
 def _questions(claim: Claim) -> list[Notification]:

@@ -66,10 +66,11 @@ def erase(player: Player) -> list[int]:
     for game_id in player.invitations.values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
     _forget_kept_seats(player)
+    Player.objects.filter(pk=player.pk).update(is_deleted=True)  # Already, since a half may lead back here.
     dependants = [pk for each in _going_with(player) for pk in erase(each)]
-    player.dependants.update(carer=None)
     names.forget(player)
     members.drop(player)
+    player.dependants.update(carer=None)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.unconfirmed_email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}
@@ -102,11 +103,13 @@ def _going_with(player: Player) -> list[Player]:
     linked = Member.objects.filter(merged_into__player=player, player__kind=Kind.GUEST, player__is_deleted=False)
     # A keeper's word that two names are one reaches no further than the club.
     lost = [each.person for each in linked if parts.lies_within(each.person, parts.of_club(each.club))]
-    return [*player.dependants.filter(kind__in=UNLISTED), *player.other_halves.filter(kind=Kind.GUEST), *lost]
+    halves = player.other_halves.filter(kind=Kind.GUEST, is_deleted=False)
+    going = dict.fromkeys([*player.dependants.filter(kind__in=UNLISTED), *halves, *lost])
+    return [each for each in going if each.pk != player.same_as_id]
 
 
 def _forget_kept_seats(player: Player) -> None:
-    """A seat is kept by name. A guest's name means them only at the table of someone whom they have met."""
+    """A seat is kept by name. One that found no account means them only if they have met the table's host."""
     called = {name_key(player.name), *player.former_names.values_list("name_key", flat=True)}
     theirs = parts.everything_of(player)
     met = Q(game__host__in=Seat.objects.filter(game__in=theirs.games).values("player"))
@@ -115,8 +118,7 @@ def _forget_kept_seats(player: Player) -> None:
     met |= Q(game__in=player.join_requests.values("game"))
     seats = Seat.objects.exclude(kept_for="")
     by_name = [seat.pk for seat in seats.filter(kept_for_account=None) if name_key(seat.kept_for) in called]
-    meant = [pk for pk in by_name if not player.is_guest or seats.filter(met, pk=pk).exists()]
-    kept = list(seats.filter(Q(kept_for_account=player) | Q(pk__in=meant)).order_by("game"))
+    kept = list(seats.filter(Q(kept_for_account=player) | Q(met, pk__in=by_name)).order_by("game"))
     for seat in kept:
         with changing(load_table(seat.game_id), is_activity=False) as table:
             update_seat(require_taken(table, seat.pk), kept_for="", kept_for_account_id=None)
@@ -154,7 +156,7 @@ def forget_idle_guests(most: int) -> int:
     kept = Q(game__status__in=(*OPEN, Status.FINISHED)) | Exists(moved)
     guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
     guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
-    guests = guests.exclude(came_back_on__gt=timezone.now() - RETURNING_GUEST_AFTER)
+    guests = guests.filter(other_halves=None).exclude(came_back_on__gt=timezone.now() - RETURNING_GUEST_AFTER)
     guests = guests.exclude(pk__in=Member.objects.active().values("player"))
     used = Pad.objects.filter(Q(pk__in=PadChange.objects.values("pad")) | Q(ended_at__isnull=False))
     guests = guests.exclude(pk__in=used.exclude(scorekeeper=None).values("scorekeeper"))

@@ -23,6 +23,7 @@ class DeviceCode(NamedTuple):
     shown_to: int  # They themselves, or their carer.
     session_key: str  # Of the browser that shows it.
     ends_at: datetime
+    is_for_moving: bool  # It is not shown, and signs a browser in with no tap.
 
     @property
     def person(self) -> Player | None:
@@ -32,14 +33,15 @@ class DeviceCode(NamedTuple):
         return person if is_sound and SessionStore().exists(self.session_key) else None
 
 
-def make(person: Player, shown_to: Player, session_key: str) -> DeviceCode:
+def make(person: Player, shown_to: Player, session_key: str, *, is_for_moving: bool = False) -> DeviceCode:
     """It ends the last one that this browser had for them."""
     if reason := _why_not(person, shown_to.pk):
         raise Refusal(reason, name=person)
     if last := latest(person, session_key):
         spend(last)
     ends_at = timezone.now() + timedelta(minutes=MINUTES)
-    made = DeviceCode(new_code(), person.pk, person.get_session_auth_hash(), shown_to.pk, session_key, ends_at)
+    seal = person.get_session_auth_hash()
+    made = DeviceCode(new_code(), person.pk, seal, shown_to.pk, session_key, ends_at, is_for_moving)
     cache.set(_key(made.code), made, MINUTES * 60)
     cache.set(_key(f"{session_key} {person.pk}"), made, MINUTES * 60)
     return made

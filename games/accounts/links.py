@@ -14,7 +14,7 @@ from games.players.permissions import Can, may
 
 
 def has_link(person: Player) -> bool:
-    return person.has_own_device and not (person.is_deleted or may(person, Can.USE_PASSWORD))
+    return person.has_own_device and not (person.is_deleted or person.same_as_id or may(person, Can.USE_PASSWORD))
 
 
 def keeps_own_link(person: Player) -> bool:

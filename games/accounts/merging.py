@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from games.accounts import deletion
-from games.accounts.parts import Part, everything_of
+from games.accounts.parts import Part, everything_of, lies_within
 from games.clubs.services import members, placings
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
-from games.models import Game, JoinRequest, Kind, Player, Restriction, Result, Sanction, Seat, Status
+from games.models import Block, Game, JoinRequest, Kind, Player, Report, Restriction, Result, Sanction, Seat, Status
 from games.models.tables import OPEN
 from games.pads.services import names
 from games.players.logins import login_changed
@@ -31,7 +32,7 @@ def movable(guest: Player, heir: Player) -> Part:
     """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
     theirs = everything_of(guest)
     if is_under_sanction(guest):  # It would not follow them.
-        return theirs._replace(games=frozenset())
+        return Part()
     shared = Game.objects.filter(seats__player=guest).filter(seats__player=heir)
     barring = Game.objects.filter(barred=heir, status__in=OPEN)
     return theirs._replace(
@@ -50,25 +51,28 @@ def older_last(guest: Player, signed_in: Player) -> tuple[Player, Player]:
 def join(guest: Player, heir: Player) -> None:
     """All that the guest has becomes the heir's. The guest's link ends, and their devices are signed out."""
     lock_for_change(guest)
-    if Player.objects.filter(Q(pk=guest.pk, kind=Kind.GUEST) | Q(pk=heir.pk), is_deleted=False).count() < 2:
+    both = Player.objects.filter(Q(pk=guest.pk, kind=Kind.GUEST) | Q(pk=heir.pk), is_deleted=False, same_as=None)
+    if both.count() < 2 or is_under_sanction(guest):
         raise Outdated
     if heir.is_nameless and guest.guest_name:
         heir.guest_name = guest.guest_name
         heir.save(update_fields=["guest_name"])
         show_new_name(heir)
     guest.dependants.update(carer=heir)
-    guest.other_halves.exclude(pk=heir.pk).update(same_as=heir)
+    guest.other_halves.update(same_as=heir)
     guest.saved_rules.update(player=heir)
     guest.former_names.update(player=heir)
     guest.reports_made.update(reporter=heir)
     guest.blocks.exclude(blocked=heir).exclude(blocked__in=heir.blocks.values("blocked")).update(player=heir)
     if guest.guest_name not in ("", heir.name):
-        heir.former_names.create(name=guest.guest_name, was_a_guests=True)
-    Player.objects.filter(pk=heir.pk, same_as=guest).update(same_as=None)
-    Player.objects.filter(pk=guest.pk).update(same_as=heir)
+        heir.former_names.create(name=guest.guest_name, was_a_guests=True, given_up_at=timezone.now())
+    guest.same_as, guest.link_used_at = heir, None
+    guest.set_unusable_password()
+    guest.save(update_fields=["same_as", "link_used_at", "password"])
     part = movable(guest, heir)
     leave_behind(guest, besides=part.games)
     move(guest, heir, part)
+    members.drop(guest)  # From any that the heir could not keep.
 
 
 @transaction.atomic
@@ -76,6 +80,9 @@ def move(guest: Player, heir: Player, part: Part) -> None:
     """A guest who is left with nothing is erased."""
     lock_for_change(guest)
     game_ids = sorted(part.games & movable(guest, heir).games)
+    within = [each.pk for each in guest.dependants.all() if lies_within(each, part)]
+    guest.dependants.filter(pk__in=within).update(carer=heir)
+    _carry_rulings(guest, heir, game_ids)
     for game_id in game_ids:
         with changing(load_table(game_id), is_activity=False) as table:
             _move_at_table(table, guest, heir)
@@ -83,6 +90,8 @@ def move(guest: Player, heir: Player, part: Part) -> None:
     names.hand_on(guest, heir, part.pads)
     lock_site("results")
     _move_results(game_ids, guest, heir)
+    for own in heir.memberships.filter(club__in=guest.memberships.filter(club__in=part.clubs).values("club")):
+        names.recount(own.club, [own, *own.other_names.all(), *guest.memberships.filter(club=own.club)])
     members.forget_empty(guest, part.clubs)
     if not (any(everything_of(guest)) or guest.dependants.exists()):
         deletion.erase(guest)
@@ -102,6 +111,21 @@ def leave_behind(guest: Player, besides: Set[int] = frozenset()) -> None:
         lobby.leave(load_table(game_id), guest)
 
 
+def _carry_rulings(guest: Player, heir: Player, game_ids: list[int]) -> None:
+    """Blocks, a name that a moderator took away, and whose words a report holds."""
+    for blocker_id in Block.objects.filter(blocked=guest).exclude(player=heir).values_list("player", flat=True):
+        Block.objects.get_or_create(player_id=blocker_id, blocked=heir)
+    for withdrawn in guest.former_names.filter(given_up_at=None):
+        heir.former_names.create(name=withdrawn.name, was_a_guests=True)
+    for report in Report.objects.filter(game__in=game_ids, evidence__has_key="player_ids"):
+        ids = report.evidence["player_ids"]
+        ids[:] = [heir.pk if each == guest.pk else each for each in ids]
+        for line in report.evidence["chat"]:
+            if line.get("player") == guest.pk:
+                line["player"] = heir.pk
+        report.save(update_fields=["evidence"])
+
+
 def _move_at_table(table: Table, guest: Player, heir: Player) -> None:
     game = table.game
     for seat in table.seats_at(guest.pk):
@@ -109,8 +133,10 @@ def _move_at_table(table: Table, guest: Player, heir: Player) -> None:
             update_seat(seat, device_id=heir.pk)
         elif seat.device_id:  # Its player and its device are parted.
             update_seat(seat, device_id=None)
-            if seat.player_id != guest.pk and table.round and not game.ended_at:
-                absence.set_stand_in(table, seat, seat.stand_in or Seat.StandIn.HANDED_OVER)
+            if seat.player_id != guest.pk and not (game.ended_at or seat.stand_in):
+                update_seat(seat, stand_in=Seat.StandIn.HANDED_OVER)
+                if table.round:
+                    absence.set_stand_in(table, seat, seat.stand_in)
     game.seats.filter(player=guest).update(player=heir)
     game.messages.filter(author=guest).update(author=heir)
     guest.reviews.filter(game=game).update(player=heir)
@@ -121,6 +147,8 @@ def _move_at_table(table: Table, guest: Player, heir: Player) -> None:
             people.add(heir)
     if game.seats.filter(player=heir).exists():
         game.invited.remove(heir)
+    if guest.called_to == game.code:
+        Player.objects.filter(pk=heir.pk).update(called_to=game.code)
     if game.host_id == guest.pk:
         game.host = heir
     if game.paused_by_id == guest.pk:

@@ -27,7 +27,9 @@ def hand_over(get_response: View) -> View:
         carried = _carried(request)
         if not (carried or is_former):
             return get_response(request)
-        query = urlencode({**carried, "next": request.get_full_path()})
+        # A form's own address may have no page.
+        page = request.get_full_path() if request.method != "POST" else request.headers.get("Referer", "")
+        query = urlencode({**carried, "next": page.removeprefix(f"{request.scheme}://{request.headers.get('Host')}")})
         return HttpResponseRedirect(f"{settings.PUBLIC_URL}{reverse('moved')}?{query}")
 
     return middleware
@@ -38,5 +40,6 @@ def _carried(request: HttpRequest) -> dict[str, str]:
         return {}
     # Tabs that wake together share a code, so that none ends another's.
     last = device_codes.latest(player, key)
-    code = (last and device_codes.find(last.code)) or device_codes.make(player, player, key)
+    shared = device_codes.find(last.code) if last and last.is_for_moving else None
+    code = shared or device_codes.make(player, player, key, is_for_moving=True)
     return {"code": code.code, "language": request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")}

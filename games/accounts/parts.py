@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from games.models import Club, Game, Member, Player, Score, Status
+from games.models import Club, ClubGame, Game, Member, Player, Score, Status
 from games.pads.queries import pads_of
 
 
@@ -45,8 +45,11 @@ def of_club(club: Club) -> Part:
     return Part(frozenset(games), frozenset([club.pk]), frozenset(club.pads.values_list("pk", flat=True)))
 
 
-def of_table(game: Game, sitter: Player) -> Part:
-    """To its players a rematch is the same table, so this has those in the series that `sitter` played too."""
+def of_table(game: Game, sitter: Player, person: Player) -> Part:
+    """To its players a rematch is the same table, so this has those in the series that `sitter` played too.
+
+    Those that are in the standings of one of `person`'s clubs are the club's.
+    """
     played = Game.objects.filter(seats__player=sitter)
     pairs = list(played.filter(rematch__in=played).values_list("pk", "rematch"))
     series = {game.pk}
@@ -54,4 +57,5 @@ def of_table(game: Game, sitter: Player) -> Part:
         at = game.pk
         while at in step:
             series.add(at := step[at])
-    return Part(frozenset(series))
+    counted = ClubGame.objects.filter(game__in=series, ended_at__isnull=False, club__members__player=person)
+    return Part(frozenset(series - set(counted.values_list("game", flat=True)) | {game.pk}))

@@ -96,6 +96,7 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
+                ("scope", models.CharField(blank=True, max_length=5)),
                 ("is_whole", models.BooleanField(default=False)),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

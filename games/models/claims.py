@@ -27,7 +27,9 @@ class Claim(models.Model):
     number = models.PositiveSmallIntegerField()  # On both screens, to be checked by phone.
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
     answered_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    is_whole = models.BooleanField(default=False)  # As whoever answered was told.
+    # What whoever answered was told that it gives.
+    scope = models.CharField(max_length=5, blank=True)
+    is_whole = models.BooleanField(default=False)
     made_at = models.DateTimeField(default=timezone.now)
 
     @property

@@ -95,7 +95,7 @@ def change_name(player: Player, name: str, *, by: Player | None = None) -> None:
     player.refresh_from_db()  # Another device may have just changed it.
     if name == (player.guest_name or player.username):
         return
-    if player.log.filter(act=Act.RENAME).exists():
+    if player.log.filter(act=Act.RENAME).exists() or player.former_names.filter(given_up_at=None).exists():
         raise Refusal(_("A moderator chose this name, so it cannot be changed."))
     now = timezone.now()
     if player.former_names.filter(given_up_at__gt=now - timedelta(days=RENAME_DAYS)).count() >= MAX_RENAMES:

@@ -234,3 +234,47 @@ def test_a_part_is_taken_once_however_many_taps(transactional_db, browse, ada, b
     claims.answer(made.pk, ada, grants="table")
     assert len(race(*[partial(claims.take, made.pk, None)] * 3)) == 2
     assert Player.objects.filter(kind="guest").count() == 2
+
+
+def test_an_answer_holds_only_while_its_giver_stands_as_they_did(browse, ada, bo, guest):
+    club, new = club_of(ada, bo, guest), browse()
+    claim(new, guest, club)
+    answer(browse(ada))
+    members.set_keeper(club, ada, member(club, bo).pk, is_keeper=True)
+    members.leave(club, ada)
+    new.post("/claim/", {"carry_on": ""})
+    assert (whoami(new), "We have asked Bo" in new.get("/claim/").text) == ("", True)
+
+
+def test_a_clubs_only_keeper_is_known_by_those_who_have_played_there(browse, ada, bo, guest):
+    club = club_of(ada, guest, bo, stranger := make_guest("Flo"))
+    played(club, bo, guest)
+    members.set_keeper(club, ada, member(club, guest).pk, is_keeper=True)
+    members.leave(club, ada)
+    claim(browse(), guest, club)
+    assert (question(browse(stranger)), "all their games" in question(browse(bo))) == ("", True)
+
+
+def test_only_a_keeper_answers_for_a_game_in_the_clubs_standings(browse, ada, bo, guest):
+    claim(browse(), guest, played(club_of(ada, bo, guest), bo, guest).game)
+    assert (question(browse(bo)), "all their games" in question(browse(ada))) == ("", True)
+
+
+def test_a_seat_that_a_rematch_keeps_can_be_come_back_to(browse, ada, guest):
+    rematch = load_table(joining.accept_rematch(won_by(ada, guest), ada).game.rematch_id)
+    assert look(browse(), rematch).values("[name=i_am]") == [str(guest.pk)]
+    let_back(browse(), guest, rematch.game, browse(ada))
+    assert fresh(rematch).seats[1].player == guest
+
+
+def test_an_account_at_the_same_table_cannot_claim_a_guest(browse, ada, bo, guest):
+    assert "already have a seat" in claim(browse(bo), guest, start_game(ada, guest, bo).game).text(".message")
+
+
+def test_a_part_takes_along_the_guests_of_the_device_and_a_moderators_choice_of_name(browse, ada, bo, guest, mod):
+    won_by(guest, bo)
+    table = on_one_device(guest, make_guest("Hal", carer=guest), others=[ada])
+    players.rename(Ruling(mod, "Rude"), guest, "Clean")
+    new = let_back(browse(), guest, table.game, browse(ada))
+    new.post("/accounts/", {"rename": "", "name": "Gus"})
+    assert (whoami(new), look(new, table).has("#uncover")) == ("Clean (guest)", True)

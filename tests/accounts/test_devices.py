@@ -1,4 +1,4 @@
-"""A personal link, a device code and the front page's box, and joining two halves of one guest."""
+"""A personal link, a device code and the front page's box."""
 
 from datetime import timedelta
 from functools import partial
@@ -9,30 +9,16 @@ from django.utils import timezone
 
 from games.accounts import deletion, device_codes, links, people
 from games.common import rate_limits
-from games.management.commands.rebuild_ratings import rebuild
-from games.models import Member, Player, Restriction
+from games.models import Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.players.services import make_guest
-from games.tables.chat.messages import say
-from tests.support.clubs import club_of, games_and_wins, played
-from tests.support.devices import code_from, use_code, whoami
-from tests.support.pads import fill, start
+from tests.support.clubs import club_of
+from tests.support.devices import code_from, follow, own_link, use_code, whoami
+from tests.support.pads import start
 from tests.support.pages import Page
 from tests.support.races import race
-from tests.support.stored import where_stored
-from tests.support.tables import PASSWORD, derived, fresh, seat_players, start_game, won_by
-
-
-def own_link(client):
-    (link,) = Page(client.get("/accounts/")).values("#personal-link")
-    return link
-
-
-def follow(link, client=None):
-    client = client or Client()
-    client.post(link.partition("#")[0], {"secret": link})
-    return client
+from tests.support.tables import won_by
 
 
 def test_a_guests_link_is_on_their_page_and_replacing_it_keeps_only_this_device(browse, guest):
@@ -126,59 +112,6 @@ def test_the_box_takes_whatever_was_sent(browse, ada, bo, guest):
     }.items():
         assert (typed, Client().post("/games/find/", {"code": typed}).url) == (typed, path)
     assert browse(bo).post("/games/find/", {"code": club.code}).url == "/", "to an outsider it does not exist"
-
-
-@pytest.mark.parametrize("typed_on", ["older", "newer"])
-def test_two_halves_end_in_one_history_on_every_device(browse, ada, bo, guest, typed_on):
-    newer, club, other = make_guest("Gussie"), club_of(ada, guest), club_of(bo, name="The Roost")
-    Member.objects.create(club=other, player=newer, status="active", joined_at=timezone.now())
-    played(club, guest, ada)
-    played(other, bo, newer)
-    fill(start(newer, "Gussie", "Walt", rounds=1), [0, 9])
-    table = say(start_game(ada, newer), newer, "Quill")
-    tablet, phone = browse(guest), browse(newer)
-    laptop = follow(own_link(tablet))
-    typing, showing = (tablet, phone) if typed_on == "older" else (phone, tablet)
-    use_code(typing, code_from(showing))
-    assert "You will be Gus." in typing.get("/accounts/bring/").text
-    typing.post("/accounts/bring/", {"bring": ""})
-    for client in (tablet, phone, laptop):
-        assert (whoami(client), Page(client.get("/history/")).text("#games h2")) == ("Gus (guest)", "3 games")
-    assert (games_and_wins(club)["Gus"], games_and_wins(other)) == ((1, 1), {"Bo": (1, 1), "Gus": (1, 0)})
-    assert (fresh(table).seats[1].player, guest.messages.count()) == (guest, 1)
-    joined = derived()
-    rebuild()
-    assert derived() == joined
-    tablet.post("/accounts/delete/", {"is_sure": "on"})
-    assert where_stored("Gus") | where_stored("Quill") == set()
-
-
-def test_a_device_that_the_newer_half_had_elsewhere_gains_nothing(browse, ada, guest):
-    newer = make_guest("Gus")
-    won_by(guest, ada), won_by(newer, ada)
-    unknown, phone = browse(newer), browse(newer)
-    use_code(phone, code_from(browse(guest))).post("/accounts/bring/", {"bring": ""})
-    assert (whoami(phone), whoami(unknown)) == ("Gus (guest)", "")
-
-
-def test_a_half_that_could_not_move_is_downloaded_and_deleted_with_them(browse, ada, guest):
-    say(won_by(guest, ada), guest, "Quill")
-    won_by(guest, make_guest("Flo"))
-    client = browse(guest)
-    client.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
-    client.post("/accounts/bring/", {"bring": ""})
-    assert "Quill" in client.get("/accounts/data.json").text
-    client.post("/accounts/delete/", {"password": PASSWORD, "is_sure": "on"})
-    assert where_stored("Gus") | where_stored("Quill") == set()
-
-
-def test_someone_else_signing_in_on_one_device_costs_a_guest_nothing(browse, ada, bo, guest):
-    club, table, tablet = club_of(bo, guest), seat_players(bo, guest), browse(guest)
-    phone = use_code(Client(), code_from(tablet))
-    tablet.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
-    assert Page(tablet.get("/accounts/bring/")).texts("#theirs li") == ["1 game", "The Coop"]
-    tablet.post("/accounts/bring/", {"leave": ""})
-    assert (phone.get(club.get_absolute_url()).status_code, fresh(table).seats[1].player) == (200, guest)
 
 
 def test_an_adult_whose_carer_has_gone_has_a_link_that_the_carer_never_saw(browse, ada, gran):

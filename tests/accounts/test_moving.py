@@ -7,7 +7,7 @@ from django.test import Client
 
 from games.players.services import make_guest
 from tests.support.cookies import CSRF, LANGUAGE, SESSION
-from tests.support.devices import whoami
+from tests.support.devices import code_from, whoami
 from tests.support.pages import Page
 from tests.support.tables import fresh, seat_players
 
@@ -107,3 +107,12 @@ def test_a_stale_form_of_ours_is_sent_again_in_one_tap_and_nobody_elses_is(ada):
     again = dict(zip(page.values("#again input", "name"), page.values("#again input"), strict=True))
     assert again["guest_name"] == '"Gus"'
     assert client.post(url, again | {"guest_name": "Gus"}).url == url
+
+
+def test_a_code_that_was_shown_still_takes_a_tap_and_a_form_leads_back_to_its_page(browse, guest, settings):
+    code = code_from(browse(guest))
+    (other := Client()).get("/moved/", {"code": code}, follow=True)
+    assert whoami(other) == ""
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = NEW, ["hens.example.org"]
+    sent = Client().post("/language/", HTTP_HOST="old.test", HTTP_REFERER="http://old.test/rules/")
+    assert sent.url == f"{NEW}/moved/?next=%2Frules%2F"

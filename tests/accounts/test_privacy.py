@@ -16,6 +16,7 @@ from games.players.services import make_guest
 from games.tables.chat.messages import say
 from games.tables.play import absence, breaks, turns
 from games.tables.seating import lobby
+from games.tables.sitters import give_account
 from tests.moderation.test_access import url
 from tests.support.clubs import club_of, member, played
 from tests.support.devices import claim, code_from, let_back, use_code, whoami
@@ -211,6 +212,7 @@ def test_someone_who_did_everything_on_several_devices_is_in_no_column(browse, a
 
 def test_a_seat_kept_for_a_strangers_namesake_stays(browse, ada, guest):
     table = lobby.keep_seat(seat_players(ada), ada, "Gus")
+    give_account(guest, "Gustav")
     deletion.delete_account(guest)
     assert fresh(table).seats[1].kept_for == "Gus"
 

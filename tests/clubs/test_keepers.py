@@ -2,7 +2,9 @@
 
 from games.accounts import deletion, people
 from games.clubs.services import members
-from games.models import Club
+from games.models import Club, Restriction
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
 from games.players.services import make_guest
 from tests.support.clubs import club_of, member
 from tests.support.pages import Page
@@ -44,3 +46,10 @@ def test_someone_who_said_no_can_be_invited_again_unless_they_block_the_keeper(b
             bo.blocks.create(blocked=ada)
         keeper.post(url, {"invite_back": Page(keeper.get(url)).values("[name=invite_back]")})
         assert member(club, bo).is_invited != is_blocked
+
+
+def test_nobody_inherits_who_is_suspended_before_one_who_is_not_or_who_will_have_no_way_in(ada, bo, guest, gran, mod):
+    club, _stranded = club_of(ada, bo, guest), club_of(ada, gran, name="The Roost")
+    players.sanction(Ruling(mod, "Rude"), bo, Restriction.SUSPEND, None)
+    deletion.delete_account(ada)
+    assert (Club.objects.get(), club.members.get(is_keeper=True).player) == (club, guest)

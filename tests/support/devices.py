@@ -1,5 +1,7 @@
 """The ways of adding a device, through the pages."""
 
+from django.test import Client
+
 from tests.support.pages import Page
 
 
@@ -39,4 +41,15 @@ def let_back(client, person, place, decider):
     claim(client, person, place)
     answer(decider)
     client.post("/claim/", {"carry_on": ""})
+    return client
+
+
+def own_link(client):
+    (link,) = Page(client.get("/accounts/")).values("#personal-link")
+    return link
+
+
+def follow(link, client=None):
+    client = client or Client()
+    client.post(link.partition("#")[0], {"secret": link})
     return client

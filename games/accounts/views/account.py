@@ -109,7 +109,7 @@ def delete(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "dependants": request.user.dependants.order_by("pk"),
-        "clubs": [(each.club, next(iter(members.heirs(each)), None)) for each in members.kept_alone(request.user)],
+        "clubs": [(each.club, members.heirs(each, is_deleting=True)) for each in members.kept_alone(request.user)],
         "is_only_host": list(hosts[:2]) == [request.user],
         "backup_days": settings.BACKUP_DAYS,
     }

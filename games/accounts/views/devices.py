@@ -42,6 +42,7 @@ def show_code(request: PlayerRequest, person_id: int | None = None) -> HttpRespo
             device_codes.make(person, request.user, key)
         return redirect(request.path)
     last, site_url = device_codes.latest(person, key), address_for_invites(request)
+    last = None if last and last.is_for_moving else last
     context = {"person": person, "site_url": site_url, "is_used": bool(last and last.person)}
     if code := last and device_codes.find(last.code):
         context |= {
@@ -73,7 +74,7 @@ def moved(request: HttpRequest) -> HttpResponse:
     if not (typed and rate_limits.count_guess(request, is_right=code is not None) and code):
         return response
     here = signed_in(request)
-    if code.shown_to != code.person_id or (here and here.pk != code.person_id):
+    if not code.is_for_moving or (here and here.pk != code.person_id):
         return redirect(f"{reverse('use_device_code', args=[code.code])}?{urlencode({'next': destination})}")
     if device_codes.spend(code) and not here:
         request.session = SessionStore(code.session_key)

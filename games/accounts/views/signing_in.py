@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from allauth.account import views as allauth
@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts import addresses, links, merging
 from games.accounts.forms import NameTaken, NewPasswordForm, SignupForm
+from games.accounts.parts import everything_of
 from games.accounts.services import may_sign_up
 from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, refusal_as_message, signed_in
@@ -29,10 +30,21 @@ from games.tables.seating import joining, latecomers
 from games.tables.sitters import give_account
 from games.tables.snapshot import load_table, look_up_code
 
-# In the session: their id, where they were going, and the session of the browser that showed a device code.
-FORMER_GUEST = "former_guest"
+FORMER_GUEST = "former_guest"  # In the session: a `_Former`.
 CLAIM = "claim"  # In the session: the id of the claim that this browser has made.
 logger = logging.getLogger(__name__)
+
+
+class _Former(NamedTuple):
+    guest_id: int
+    destination: str
+    seal: str = ""  # So that replacing their link ends this too.
+    shown_by: str = ""  # The session of the browser that showed a device code.
+
+    @property
+    def guest(self) -> Player | None:
+        found = Player.objects.filter(pk=self.guest_id, kind=Kind.GUEST, is_deleted=False, same_as=None).first()
+        return found if found and self.seal in ("", found.get_session_auth_hash()) else None
 
 
 def sign_in_as(request: HttpRequest, person: Player, destination: str, shown_by: str = "") -> HttpResponse:
@@ -52,8 +64,8 @@ def after_sign_in(request: HttpRequest, before: Player | None, destination: str,
         return HttpResponseRedirect(destination)
     if before and before != player:
         login_changed(before.pk)
-        if before.is_guest and any(merging.movable(before, player)):
-            request.session[FORMER_GUEST] = [before.pk, destination, shown_by]
+        if before.is_guest and any(everything_of(before)) and not merging.is_under_sanction(before):
+            request.session[FORMER_GUEST] = _Former(before.pk, destination, before.get_session_auth_hash(), shown_by)
             return redirect("bring_games")
         if before.is_guest:
             _leave_behind(before)
@@ -63,8 +75,8 @@ def after_sign_in(request: HttpRequest, before: Player | None, destination: str,
 
 @login_required
 def bring_games(request: PlayerRequest) -> HttpResponse:
-    guest_id, destination, *shown_by = request.session.get(FORMER_GUEST, [0, reverse("home")])
-    guest = Player.objects.filter(pk=guest_id, kind=Kind.GUEST, is_deleted=False).exclude(pk=request.user.pk).first()
+    former = _Former(*request.session.get(FORMER_GUEST, [0, reverse("home")]))
+    guest, destination = former.guest, former.destination
     if guest and request.method != "POST":
         theirs, (newer, heir) = merging.movable(guest, request.user), merging.older_last(guest, request.user)
         context = {
@@ -80,7 +92,7 @@ def bring_games(request: PlayerRequest) -> HttpResponse:
     if guest:
         with refusal_as_message(request):
             if "bring" in request.POST:
-                _join(request, guest, *shown_by)
+                _join(request, guest, former.shown_by)
                 if not destination.startswith("/games/"):  # A banner would crowd the table.
                     messages.success(request, _("Those games are now yours."))
             else:
@@ -90,7 +102,7 @@ def bring_games(request: PlayerRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _join(request: PlayerRequest, guest: Player, shown_by: str = "") -> None:
+def _join(request: PlayerRequest, guest: Player, shown_by: str) -> None:
     newer, heir = merging.older_last(guest, request.user)
     if heir != request.user:
         if shown_by:

@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,7 +12,7 @@ from games.clubs.services import play
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Club, Evening, Member, News, Placing, Player
+from games.models import Club, Evening, Member, News, PadSeat, Placing, Player, Seat
 from games.players.logins import login_changed
 from games.players.permissions import Can, may, require
 from games.players.services import tell
@@ -131,11 +132,17 @@ def _claim_placings(member: Member) -> None:
     Placing.objects.filter(club=member.club_id, player=member.player_id, is_real=False).update(member=member)
 
 
-def heirs(keeper: Member) -> list[Member]:
-    """The others who could keep the club. First come those with an account, then those who have ever signed in."""
+def heirs(keeper: Member, *, is_deleting: bool = False) -> list[Member]:
+    """The others who could keep the club. First come those free to act, with an account, and who have signed in."""
+
+    def is_stranded(person: Player) -> bool:
+        return is_deleting and person.carer_id == keeper.player_id and not person.link_used_at
+
+    def rank(member: Member) -> tuple[bool, ...]:
+        return not may(member.person, Can.PLAY), not may(member.person, Can.KEEP_CLUB), not member.person.last_login
+
     others = keeper.club.members.active().exclude(pk=keeper.pk).select_related("player").order_by("joined_at")
-    able = [each for each in others if each.could_keep]
-    return sorted(able, key=lambda each: (not may(each.person, Can.KEEP_CLUB), not each.person.last_login))
+    return sorted((each for each in others if each.could_keep and not is_stranded(each.person)), key=rank)
 
 
 def kept_alone(player: Player) -> list[Member]:
@@ -146,7 +153,7 @@ def kept_alone(player: Player) -> list[Member]:
 def drop(player: Player) -> None:
     """From every club. Where they were the only keeper, the first of its `heirs` takes over."""
     for member in kept_alone(player):
-        if heir := next(iter(heirs(member)), None):
+        if heir := next(iter(heirs(member, is_deleting=True)), None):
             Member.objects.filter(pk=heir.pk).update(is_keeper=True)
             tell(heir.person, News.MADE_KEEPER, detail=member.club.name)
         else:
@@ -157,24 +164,32 @@ def drop(player: Player) -> None:
 
 
 def hand_on(guest: Player, heir: Player, club_ids: Set[int]) -> None:
-    """A guest's place in these clubs becomes the heir's, and so does a removal from one."""
+    """A guest's place in these clubs becomes the heir's, and so does a removal from one. The caller recounts."""
     for member in guest.memberships.filter(merged_into=None, club__in=club_ids).select_related("club"):
-        if (own := heir.memberships.filter(club=member.club).first()) is None:
-            own = heir.memberships.create(club=member.club, status=member.status)
+        own, is_new = heir.memberships.get_or_create(club=member.club, defaults={"status": member.status})
+        if is_new:
             _claim_placings(own)
-            member.other_names.update(merged_into=own)
-        elif member.is_active and own.status != _Status.REMOVED:
-            own.status = _Status.ACTIVE
+        # Keepers remove a guest who lost their device to make way for the same person on a new one.
+        if own.merged_into_id == member.pk or (member.is_active and (heir.is_guest or own.status != _Status.REMOVED)):
+            own.status, own.merged_into = member.status, None
         own.joined_at = own.joined_at or member.joined_at
-        member.other_names.update(merged_into=None)  # They may have shared a game with the heir.
-        own.is_keeper |= member.is_keeper and own.is_active
+        own.is_keeper |= member.is_keeper and own.could_keep
         own.save()
+        _hand_on_names(member, own)
         for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
             evening.here.add(own)
         if own.is_keeper or not member.is_keeper:  # Or the club would be left with none.
             _go(member, _Status.LEFT)
         broadcasts.page_changed(member.club.group)
     login_changed(heir.pk)
+
+
+def _hand_on_names(member: Member, own: Member) -> None:
+    """Those that a keeper linked to them. One that shared a game with the heir is someone else after all."""
+    pads = PadSeat.objects.filter(member__in=[own, *own.other_names.all()]).values("pad")
+    games = Seat.objects.filter(player=own.player_id).values("game")
+    member.other_names.filter(Q(pad_seats__pad__in=pads) | Q(player__seats__game__in=games)).update(merged_into=None)
+    member.other_names.update(merged_into=own)
 
 
 def forget_empty(guest: Player, club_ids: Set[int]) -> None:

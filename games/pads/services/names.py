@@ -120,7 +120,7 @@ def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
         if into.player:
             already_on = into.player.pad_seats.exclude(pk__in=seats).values("pad")
             seats.filter(is_disowned=False).exclude(pad__in=already_on).update(player=into.player, is_claimed=False)
-        _recount(club, spellings)
+        recount(club, spellings)
 
 
 def part(club: Club, keeper: Player, name_id: int) -> None:
@@ -130,10 +130,11 @@ def part(club: Club, keeper: Player, name_id: int) -> None:
             linked = name.pad_seats.filter(player=name.merged_into.player_id, is_claimed=False, is_disowned=False)
             linked.update(player=name.player_id)
             club.members.filter(pk=name.pk).update(merged_into=None)
-            _recount(club, [name])
+            recount(club, [name])
 
 
-def _recount(club: Club, members: list[Member]) -> None:
+def recount(club: Club, members: list[Member]) -> None:
+    """Their games in the club, after a change to who they are."""
     lock_site("results")
     results.recount(Pad.objects.filter(seats__member__in=members))
     online = club.games.filter(game__seats__player__memberships__in=members, ended_at__isnull=False)

@@ -103,9 +103,10 @@ def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
     guests = [seat for seat in table.seats if seat.player and seat.player.can_be_claimed]
     # Someone who has lost their cookie has no name, and their seat is unattended.
     lost = [seat for seat in guests if not (viewer.has_name or seat.index in here or seat.device_id or seat.has_left)]
-    likely = kept + lost if len(kept + lost) <= _FEW and not table.game.ended_at else []
+    awaited = tuple(Claimed(each.name, 0, each.pk) for each in table.invited if each.can_be_claimed)
+    likely = _claimed(kept + lost) + (() if viewer.has_name else awaited)
     bots = tuple((seat.pk, seat.short_name) for seat in free if not seat.kept_for)
-    return WaysIn(_claimed(kept + guests), _claimed(likely), bots)
+    return WaysIn(_claimed(kept + guests) + awaited, () if len(likely) > _FEW or table.game.ended_at else likely, bots)
 
 
 def _claimed(seats: list[Seat]) -> tuple[Claimed, ...]:
