@@ -5,10 +5,12 @@ from django.conf import settings
 from django.utils.safestring import SafeString
 
 from games.common.formats import how_long
+from games.common.http import PlayerRequest
 from games.common.site import cached_site
 from games.engine import Tile
 from games.models import Player, Result, Seat, Site
 from games.players import permissions
+from games.players.logins import LET_IN_BY
 from games.players.services import render_notification
 from games.rules import book
 from games.tables.render import tiles, words
@@ -20,13 +22,17 @@ register.simple_tag(lambda: settings.EDITION, name="edition")
 register.filter("rule_lines", book.lines)
 register.filter("rule_differences", book.in_brief)
 register.filter("how_long", how_long)
-register.filter("unread_notification", render_notification)
 
 
 @register.simple_tag(takes_context=True, name="this_site")
 def _this_site(context: template.Context) -> Site:
     """The page for a failed request has no request, and must not need the database."""
     return cached_site() if "request" in context else Site()
+
+
+@register.filter
+def unread_notification(request: PlayerRequest) -> SafeString:
+    return render_notification(request.user, request.session.get(LET_IN_BY))
 
 
 @register.filter

@@ -120,7 +120,8 @@ def call_deciders(claim: Claim, asker: Player | None) -> list[Notification]:
         with transaction.atomic():
             lock_site("names")
             _stop_asking(claim)
-            for decider, kind in wanted.items() if Claim.objects.filter(pk=claim.pk, state=_State.OPEN) else ():
+            is_open = Claim.objects.filter(pk=claim.pk, state=_State.OPEN).exists()
+            for decider, kind in wanted.items() if is_open else ():
                 claim.notifications.create(player=decider, act=News.CLAIM, detail=kind)
                 login_changed(decider.pk)
     return _questions(claim)
@@ -138,7 +139,11 @@ def answer(claim_id: int, decider: Player, *, grants: str | None) -> None:
                 claim.state = _State.GRANTED if grants else _State.DECLINED
                 claim.answered_by, claim.scope, claim.is_whole = decider, now.scope, now.is_whole
                 claim.save()
-                _stop_asking(claim)
+                # A no is for those that were on the screen, of which this is the latest.
+                rivals = claim.with_rivals() if grants else claim.with_rivals().filter(pk__lt=claim.pk)
+                for each in [claim, *rivals]:
+                    _stop_asking(each)
+                rivals.update(state=_State.DECLINED)
                 return
             claim.notifications.filter(player=decider).update(detail=now.kind)
         else:

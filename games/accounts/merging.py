@@ -12,7 +12,20 @@ from games.accounts.parts import Part, everything_of, lies_within
 from games.clubs.services import members, placings
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
-from games.models import Block, Game, JoinRequest, Kind, Player, Report, Restriction, Result, Sanction, Seat, Status
+from games.models import (
+    Block,
+    Game,
+    JoinRequest,
+    Kind,
+    News,
+    Player,
+    Report,
+    Restriction,
+    Result,
+    Sanction,
+    Seat,
+    Status,
+)
 from games.models.tables import OPEN
 from games.pads.services import names
 from games.players.logins import login_changed
@@ -60,6 +73,7 @@ def join(guest: Player, heir: Player) -> None:
         show_new_name(heir)
     guest.dependants.update(carer=heir)
     guest.other_halves.update(same_as=heir)
+    heir.notifications.filter(act=News.LET_IN, detail="part").delete()  # It asks for what has now been done.
     guest.saved_rules.update(player=heir)
     guest.former_names.update(player=heir)
     guest.reports_made.update(reporter=heir)

@@ -24,7 +24,7 @@ _LINK = re.compile(r"/(?:games|clubs|pads|people|device|accounts|host)/[\w/:#-]*
 
 def destination(request: HttpRequest, typed: str) -> str | None:
     """Raises TooMany."""
-    typed = typed[:MAX_TYPED].replace("\0", "")
+    typed = typed.replace("\0", "")
     if link := _LINK.search(typed):
         return _page(link[0])
     game_id = find_game(typed)

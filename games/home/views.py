@@ -1,10 +1,8 @@
 """The home page."""
 
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 
 from games.accounts import device_codes
 from games.common.http import refusal_as_message, signed_in
@@ -32,12 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def find(request: HttpRequest) -> HttpResponse:
     """The box posts, so that a pasted personal link is in no address. A link to here can have `?code=`."""
-    typed = request.POST.get("code", request.GET.get("code", ""))
-    if found := code_box.destination(request, typed):
+    typed = request.POST.get("code", request.GET.get("code", "")).strip()[: code_box.MAX_TYPED]
+    if found := code_box.destination(request, typed) if typed else "/":
         return HttpResponseRedirect(found)
-    reason = _(
-        "Nothing here has the code “%(code)s”. A code is nine letters and digits. One from another device works once, "
-        "for %(minutes)d minutes."
-    )
-    messages.error(request, reason % {"code": typed.strip()[:30], "minutes": device_codes.MINUTES})
-    return redirect("home")
+    return render(request, "home/no_such_code.html", {"typed": typed, "minutes": device_codes.MINUTES})

@@ -37,3 +37,7 @@ class Claim(models.Model):
         place = self.game or self.club or self.pad
         assert place
         return place
+
+    def with_rivals(self) -> models.QuerySet["Claim"]:
+        """All that are open for this person here. At most one is true."""
+        return self.place.claims.filter(person=self.person_id, state=self.State.OPEN)

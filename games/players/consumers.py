@@ -90,7 +90,7 @@ class PlayerConsumer(LiveConsumer):
     async def _greet(self) -> None:
         """Tell them whatever is waiting for them."""
         if self.player:
-            notification = await background.run(render_notification, self.player)
+            notification = await background.run(render_notification, self.player, self.login.let_in_by)
             await self.out.tell_if_new("letter", notification, on_page="")  # The type is in the published protocol.
         if self.player and self.player.called_to != self._told_call:
             self._told_call = self.player.called_to

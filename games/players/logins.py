@@ -16,6 +16,7 @@ from games.models import Player
 from games.players.permissions import Can, may
 
 _RENEWED = "renewed_on"
+LET_IN_BY = "let_in_by"  # In the session: the id of the claim that signed this browser in.
 # Plain SQL, since it runs on every move. The player is one column, since SQLite gives up Python's lock at each.
 _COLUMNS = ",".join(f"p.{field.column}" for field in Player._meta.fields)
 _PLAYER = f"json_array({_COLUMNS})" if connection.vendor == "sqlite" else "CAST(p AS TEXT)"
@@ -73,6 +74,7 @@ def session_key(request: HttpRequest) -> str | None:
 class Login:
     def __init__(self, request: HttpRequest) -> None:
         self._key = session_key(request)
+        self.let_in_by: int | None = None
         # Set together and last, so that a read which fails half way vouches for nobody.
         self._known: tuple[Player | None, Any] = None, None
 
@@ -83,6 +85,7 @@ class Login:
         state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
         user = auth.get_user(request)
         player = user if isinstance(user, Player) and may(user, Can.SIGN_IN) else None
+        self.let_in_by = session.get(LET_IN_BY)
         self._known = player, state
         return player
 

@@ -66,14 +66,19 @@ def tell(player: Player, act: str, reason: str = "", detail: str = "", until: da
         login_changed(player.pk)
 
 
-def render_notification(player: Player) -> SafeString:
+def render_notification(player: Player, let_in_by: int | None = None) -> SafeString:
     """The oldest, except that a sanction goes first: it explains why something has just stopped working.
 
-    Next comes a claim, since someone is waiting for its answer.
+    Next comes a claim, since someone is waiting. News of the one that this browser was `let_in_by` is for the others.
     """
-    unread = player.notifications.filter(is_read=False)
+    unread = [each for each in player.notifications.filter(is_read=False) if each.claim_id != (let_in_by or 0)]
     first = min(unread, key=lambda each: (not each.is_sanction, each.act != News.CLAIM), default=None)
-    return render_to_string("players/notification.html", {"notification": first}) if first else SafeString()
+    if first is None:
+        return SafeString()
+    if first.act == News.CLAIM and first.claim:
+        rivals = player.notifications.filter(claim__in=first.claim.with_rivals()).order_by("claim")
+        return render_to_string("accounts/claims/question.html", {"first": first, "questions": rivals})
+    return render_to_string("players/notification.html", {"notification": first})
 
 
 def mark_read(player: Player, notification_id: int) -> None:

@@ -51,6 +51,7 @@ def test_someone_with_nothing_elsewhere_gets_their_whole_self_and_is_told_on_eve
     assert new.post("/claim/", {"carry_on": ""}).url == table.game.get_absolute_url()
     assert (look(new, table).moves, look(old, table).moves, question(host)) == (MOVES, MOVES, "")
     assert Player.objects.filter(kind="guest").get() == guest
+    assert look(new, table).text("#notification") == ""
     assert "Ada let a device in as you" in look(old, table).text("#notification")
     assert "Ada let a device in as you" in Page(old.get("/accounts/")).text("#my-link")
 
@@ -59,14 +60,15 @@ def test_someone_with_more_gets_that_table_alone_and_the_halves_can_be_joined(br
     club = club_of(bo, guest)
     played(club, guest, bo)
     table, old, new = say(start_game(ada, guest, hands=HANDS), guest, "Quill"), browse(guest), browse()
-    assert "but not your games and clubs elsewhere" in claim(new, guest, table.game).text("#outcome")
-    assert "at this table, and nothing else" in question(browse(ada))
+    assert "your seat at this table. Your other games are kept" in claim(new, guest, table.game).text("#outcome")
+    assert "at your table, and nothing else" in question(browse(ada))
     let_back(new, guest, table.game, browse(ada))
     assert (look(new, table).moves, look(old, table).moves, history(new)) == (MOVES, [], "0 games")
     assert new.get(club.get_absolute_url()).status_code == 404
     use_code(new, code_from(old)).post("/accounts/bring/", {"bring": ""})
     for client in (old, new):
         assert (look(client, table).moves, history(client)) == (MOVES, "1 game")
+        assert look(client, table).text("#notification") == ""
     new.post("/accounts/delete/", {"is_sure": "on"})
     assert where_stored("Gus") | where_stored("Quill") == set()
 
@@ -141,16 +143,17 @@ def test_a_guest_who_was_alone_with_bots_is_told_what_to_do(browse, guest):
     assert not Claim.objects.exists()
 
 
-def test_each_of_two_browsers_has_its_own_number_and_its_own_answer(browse, ada, guest):
+@pytest.mark.parametrize(("tapped", "names"), [(0, ["Gus (guest)", ""]), (1, ["", "Gus (guest)"]), (2, ["", ""])])
+def test_two_browsers_are_one_question_with_two_numbers_and_one_answer(browse, ada, guest, tapped, names):
     table, askers, host = start_game(ada, guest), [browse(), browse()], browse(ada)
     numbers = [claim(each, guest, table.game).text("#claim-number") for each in askers]
-    assert numbers[0] != numbers[1]
-    for number, button in zip(numbers, ("decline", "let_in"), strict=True):
-        assert number in question(host)
-        answer(host, button)
+    page = Page(host.get("/"))
+    assert (page.texts(".claim button"), len(set(numbers))) == ([*(f"Let in {each}" for each in numbers), "No"], 2)
+    button = page.tree.css(".claim button")[tapped].attributes
+    host.post(button["formaction"], {button["name"]: button.get("value", "")})
     for each in askers:
         each.post("/claim/", {"carry_on": ""})
-    assert list(map(whoami, askers)) == ["", "Gus (guest)"]
+    assert (list(map(whoami, askers)), question(host)) == (names, "")
 
 
 @pytest.mark.parametrize("was_guest", [False, True])

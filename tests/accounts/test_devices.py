@@ -107,11 +107,12 @@ def test_the_box_takes_whatever_was_sent(browse, ada, bo, guest):
         f"<hens.example.org{pad.get_absolute_url()}?utm_source=chat>": pad.get_absolute_url(),
         f"{old}{link}": link,
         f"{old}{link}".upper(): link.partition("#")[0] + "#" + link.partition("#")[2].upper(),
-        "https://elsewhere.test/games//elsewhere.test/": "/",
-        "\0": "/",
+        "https://elsewhere.test/games//elsewhere.test/": None,
+        "\0": None,
     }.items():
-        assert (typed, Client().post("/games/find/", {"code": typed}).url) == (typed, path)
-    assert browse(bo).post("/games/find/", {"code": club.code}).url == "/", "to an outsider it does not exist"
+        assert (typed, Client().post("/games/find/", {"code": typed}).get("Location")) == (typed, path)
+    refused = Page(browse(bo).post("/games/find/", {"code": club.code}))
+    assert refused.values("#code") == [club.code], "to an outsider it does not exist, and what was typed is kept"
 
 
 def test_an_adult_whose_carer_has_gone_has_a_link_that_the_carer_never_saw(browse, ada, gran):

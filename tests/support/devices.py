@@ -15,7 +15,8 @@ def code_from(client, path="/device/"):
 
 def use_code(client, typed):
     """Types it into the front page's box, and taps "I am ..."."""
-    client.post(client.post("/games/find/", {"code": typed}).url)
+    if page := client.post("/games/find/", {"code": typed}).get("Location"):
+        client.post(page)
     return client
 
 

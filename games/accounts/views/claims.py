@@ -16,6 +16,7 @@ from games.common.http import PlayerRequest, back, posted_id, refusal_as_message
 from games.models import Claim, Member
 from games.models.claims import Place
 from games.pads.views.pad import pad_or_404
+from games.players.logins import LET_IN_BY
 from games.tables.views import table_or_404
 
 
@@ -61,6 +62,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
         with refusal_as_message(request), transaction.atomic():
             response = sign_in_as(request, claims.take(claim.pk, asker), claim.place.get_absolute_url())
             request.session.pop(CLAIM, None)
+            request.session[LET_IN_BY] = claim.pk
             return response
         return render(request, "accounts/claims/waiting.html", {"claim": claim})
     if claim is None or "withdraw" in request.POST:

@@ -100,6 +100,7 @@ def take_care(request: PlayerRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             people.take_care(request.user, person)
+            messages.success(request, _("You now look after %(name)s.") % {"name": person})
             return redirect("person", person.pk)
     return render(request, "accounts/people/take_care.html", {"person": person})
 

@@ -106,6 +106,8 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         elif not member.could_keep:
             raise Refusal(_("A keeper must be an adult with a device of their own."))
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
+        if is_keeper and not member.is_keeper:
+            tell(member.person, News.MADE_KEEPER, detail=club.name)
 
 
 # What follows runs under the lock that `changing_club` takes.

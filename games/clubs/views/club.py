@@ -174,6 +174,7 @@ def member_list(request: PlayerRequest, me: Member) -> HttpResponse:
         members=current,
         gone=[member for member in listed if member.has_gone and not member.person.same_as_id],
         companions=companions(club).exclude(carer=player),
+        must_appoint=me in members.kept_alone(player),
         is_last=me.is_keeper and not members.heirs(me),
         dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
     )
