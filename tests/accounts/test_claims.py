@@ -281,3 +281,10 @@ def test_a_part_takes_along_the_guests_of_the_device_and_a_moderators_choice_of_
     new = let_back(browse(), guest, table.game, browse(ada))
     new.post("/accounts/", {"rename": "", "name": "Gus"})
     assert (whoami(new), look(new, table).has("#uncover")) == ("Clean (guest)", True)
+
+
+def test_a_new_device_finds_its_way_while_the_old_one_still_has_the_table_open(browse, ada, guest):
+    table, new = start_game(ada, guest), browse()
+    record_presence(table.game.pk, guest.pk, is_here=True)
+    (link,) = look(new, table).values("#tray .help a", "href")
+    assert Page(new.get(link)).texts("[name=i_am]") == ["I am Gus"]

@@ -74,6 +74,8 @@ class Trays:
             has_left=bool(seat and seat.has_left),
             is_sealed=bool(seat and seat.is_sealed),
             is_signed_out=viewer.player_id is None,
+            has_guests=any(each.player and each.player.can_be_claimed for each in self._table.seats),
+            code=self._table.game.code,
         )
 
     def _ways_in(self, viewer: Viewer, seat: Seat | None) -> SafeString:
