@@ -31,7 +31,7 @@ print(Player.objects.get(username="Mo").is_moderator)
 print(quick_game(Player.objects.order_by("pk").first()).game.pk)
 """
 GRANDMA_AND_A_GAME = """
-from games.accounts import people
+from games.accounts import links, people
 from tests.support.tables import start_game
 ada, gus = Player.objects.order_by("pk")
 table = start_game(ada, gus, hands="6-6 6-1 5-4 3-3 2-0 | 6-2 6-3 4-1 5-0 1-1")
