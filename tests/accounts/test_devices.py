@@ -3,6 +3,7 @@
 from datetime import timedelta
 from functools import partial
 
+import httpx
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -14,10 +15,14 @@ from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.players.services import make_guest
 from tests.support.clubs import club_of
+from tests.support.commands import submit
+from tests.support.cookies import SESSION
 from tests.support.devices import code_from, follow, own_link, use_code, whoami
 from tests.support.pads import start
 from tests.support.pages import Page
+from tests.support.programs import redis
 from tests.support.races import race
+from tests.support.servers import ServerProcess
 from tests.support.tables import won_by
 
 
@@ -136,3 +141,16 @@ def test_a_link_to_hand_over_cannot_be_bent_to_another_person_or_kept(browse, bo
     assert browse(bo).post(offer.replace(f"/{gran.pk}:", f"/{kid.pk}:")).status_code == 404
     time_machine.move_to(timezone.now() + people.CARE_LINK_LASTS + timedelta(minutes=1))
     assert browse(bo).post(offer).status_code == 404
+
+
+@pytest.mark.slow
+def test_a_code_from_one_worker_works_once_at_another(transactional_db, tmp_path, browse, guest):
+    def browser(server, **cookies):
+        return httpx.Client(base_url=server.url, cookies=cookies, trust_env=False, follow_redirects=True)
+
+    with redis() as shared:
+        one, other = (ServerProcess(tmp_path, REDIS_URL=shared.url) for _ in range(2))
+        with one, other, browser(one, **{SESSION: browse(guest).cookies[SESSION].value}) as tablet:
+            path = f"/device/{Page(submit(tablet, '/device/').text).text('#device-code')}/"
+            with browser(other) as phone, browser(one) as stranger:
+                assert ("Hello, Gus" in submit(phone, path).text, submit(stranger, path).status_code) == (True, 404)
