@@ -1,7 +1,5 @@
 """The site's cookies, where Django's own handling of them would lose someone."""
 
-from collections.abc import Callable
-
 from django.conf import global_settings, settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.contrib.messages.storage.fallback import FallbackStorage
@@ -9,9 +7,8 @@ from django.contrib.messages.storage.session import SessionStorage
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
 
+from games.common.http import View
 from games.players.logins import Login, session_key
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 class Sessions(SessionMiddleware):

@@ -1,15 +1,13 @@
 """Telling a forged form from an honest one, and what the honest one's sender sees if it fails all the same."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from games.common.http import View
 from games.common.site import address_used
 
-View = Callable[[HttpRequest], HttpResponse]
 _OURS = "IS_FROM_OUR_PAGE"
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -17,13 +17,12 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import get_language_from_request
 
 from games.common import outages, zones
-from games.common.http import server_error, signed_in
+from games.common.http import View, remember_language, server_error, signed_in
 from games.common.refusals import TooMany
 from games.players.logins import renew
 from games.players.permissions import Can, why_not
 
 logger = logging.getLogger(__name__)
-View = Callable[[HttpRequest], HttpResponse]
 REMEMBER_SECONDS = 60
 _LOCK_SECONDS = 30  # So that a worker which died with the lock holds up nobody for long.
 
@@ -72,7 +71,7 @@ def for_the_player(get_response: View) -> View:
             is_renewed = player and renew(request, player)
             response = get_response(request)
         if is_renewed and name in request.COOKIES and name not in response.cookies:
-            response.set_cookie(name, get_language_from_request(request), settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+            remember_language(response, get_language_from_request(request))
         return response
 
     return middleware

@@ -86,7 +86,8 @@ def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
     if asker:
         require(asker, Can.PLAY)
         _require_no_other_seat(place, asker)
-    if not set(deciders(place, person)) - {asker}:
+    able = deciders(place, person)
+    if not set(able) - {asker}:
         reason = _(
             "Nobody else here can say that you are %(name)s. Open your personal link, get a code from a device that "
             "knows you, or ask at a table or in a club where you have played with other people."
@@ -97,7 +98,7 @@ def ask(place: Place, person_id: int, asker: Player | None) -> Claim:
         raise Refusal(_("Too many people are waiting for this host. Please try again later."))
     taken = set(waiting.filter(person=person).values_list("number", flat=True))
     claim = place.claims.create(person=person, number=secrets.choice(list(set(range(100, 1000)) - taken)))
-    if all(not reach(claim, each).is_whole for each in deciders(place, person)):
+    if all(not reach(claim, each).is_whole for each in able):
         _require_free_to_move(claim)
     call_deciders(claim, asker)
     return claim

@@ -43,9 +43,9 @@ def is_under_sanction(guest: Player) -> bool:
 
 def movable(guest: Player, heir: Player) -> Part:
     """Nobody can have two seats in one game, or come back this way to a table that they were removed from."""
-    theirs = everything_of(guest)
     if is_under_sanction(guest):  # It would not follow them.
         return Part()
+    theirs = everything_of(guest)
     shared = Game.objects.filter(seats__player=guest).filter(seats__player=heir)
     barring = Game.objects.filter(barred=heir, status__in=OPEN)
     return theirs._replace(

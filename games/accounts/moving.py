@@ -1,6 +1,5 @@
 """When the site has a new address, the old one hands each browser over, signed in as it was."""
 
-from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -8,10 +7,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
 from games.accounts import device_codes
+from games.common.http import View
 from games.common.site import is_former_address
 from games.players.logins import Login, session_key
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def hand_over(get_response: View) -> View:

@@ -1,10 +1,8 @@
 """People I look after: accounts with no password, which a personal link signs in."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.hashers import make_password
-from django.core import signing
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -12,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts import deletion
 from games.accounts.services import leave_carers_device, must_withhold_first_link, why_no_new_link
-from games.common.formats import whole_number
+from games.accounts.tokens import Tokens
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal, refuse_if
 from games.models import Game, Kind, Player
@@ -24,6 +22,9 @@ from games.tables.sitters import change_name, change_settings, give_account, loc
 
 MAX_PEOPLE = 20
 CARE_LINK_LASTS = timedelta(days=7)
+_CARE_TOKENS = Tokens(
+    lambda person: f"care {person.carer_id} {person.carer and person.carer.password}", CARE_LINK_LASTS
+)
 LOOKED_AFTER = (Kind.LOOKED_AFTER, Kind.CHILD)
 
 
@@ -76,16 +77,12 @@ def end_link(carer: Player, person: Player) -> None:
 
 def care_link(person: Player) -> str:
     """For the account that is to look after them next. It ends with any change of carer, or of the carer's password."""
-    return reverse("take_care", args=[_care_signer(person).sign(str(person.pk))])
+    return reverse("take_care", args=[_CARE_TOKENS.make(person)])
 
 
 def offered_by(token: str) -> Player | None:
     """Whoever a `care_link` hands over."""
-    number = whole_number(token.partition(":")[0]) or 0
-    person = Player.objects.filter(pk=number, kind__in=LOOKED_AFTER, carer__isnull=False).first()
-    with suppress(signing.BadSignature):
-        return person if person and _care_signer(person).unsign(token, max_age=CARE_LINK_LASTS) else None
-    return None
+    return _CARE_TOKENS.owner(token, Player.objects.filter(kind__in=LOOKED_AFTER, carer__isnull=False))
 
 
 @transaction.atomic
@@ -98,11 +95,6 @@ def take_care(carer: Player, person: Player) -> None:
         raise Outdated
     leave_carers_device(person)
     login_changed(person.pk)
-
-
-def _care_signer(person: Player) -> signing.TimestampSigner:
-    assert person.carer
-    return signing.TimestampSigner(salt=f"care {person.carer.pk} {person.carer.password}")
 
 
 def _require_room(carer: Player) -> None:

@@ -1,10 +1,11 @@
 """What views share: reading a request, showing a refusal, and answering with a file or a failure."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse, QueryDict
 from django.template.loader import render_to_string
@@ -14,6 +15,8 @@ from games.common import outages
 from games.common.formats import whole_number
 from games.common.refusals import Refusal
 from games.models import Player
+
+View = Callable[[HttpRequest], HttpResponse]
 
 
 class PlayerRequest(HttpRequest):
@@ -34,10 +37,14 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(refusal))
 
 
-def back(request: HttpRequest, otherwise: str = "/") -> HttpResponse:
+def back(request: HttpRequest) -> HttpResponse:
     """To the page that a form was on."""
     page = request.headers.get("Referer", "")
-    return HttpResponseRedirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else otherwise)
+    return HttpResponseRedirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "/")
+
+
+def remember_language(response: HttpResponse, language: str) -> None:
+    response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
 
 
 def posted(request: HttpRequest, button: str = "") -> QueryDict | None:

@@ -61,7 +61,7 @@ _MAIL_FAULTS: list[tuple[Any, Promise]] = [
 
 def new_setup_link() -> str:
     """Its path, or nothing if the site has a superuser. Any earlier link stops working."""
-    if _superusers().exists():
+    if Player.objects.superusers().exists():
         Site.objects.exclude(host_link_digest="").update(host_link_digest="")
         return ""
     token = secrets.token_hex(16)
@@ -70,13 +70,13 @@ def new_setup_link() -> str:
 
 
 def is_setup_link_live(token: str) -> bool:
-    return _waiting_for(token).exists() and not _superusers().exists()
+    return _waiting_for(token).exists() and not Player.objects.superusers().exists()
 
 
 @transaction.atomic
 def become_superuser(player: Player, token: str, zone: str) -> None:
     """A site where nobody has played yet takes its superuser's time zone."""
-    if _superusers().exists() or not _waiting_for(token).update(host_link_digest=""):
+    if Player.objects.superusers().exists() or not _waiting_for(token).update(host_link_digest=""):
         raise Refusal(_("This link has been used, or the site has been restarted since it was printed."))
     Player.objects.filter(pk=player.pk).update(is_staff=True, is_superuser=True)
     lock_site("results")
@@ -119,10 +119,6 @@ def send_test_mail(address: str) -> None:
         logger.warning("The test mail failed: %r", getattr(error, "reason", error))  # The whole may hold the password.
         why = next(words for kinds, words in _MAIL_FAULTS if isinstance(error, kinds))
         raise Refusal(_("The mail could not be sent. %(why)s"), why=why) from None
-
-
-def _superusers() -> QuerySet[Player]:
-    return Player.objects.filter(is_superuser=True, is_active=True)
 
 
 def _waiting_for(token: str) -> QuerySet[Site]:

@@ -158,12 +158,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self._fail(error)
 
     async def connect(self) -> None:
-        if is_same_origin(self.request) and _is_outdated(self.request):
+        is_ours = is_same_origin(self.request)
+        if is_ours and _is_outdated(self.request):
             await self.accept()
             await self.hang_up(RELOAD)
             return
         try:
-            is_in = is_same_origin(self.request) and await self.enter()
+            is_in = is_ours and await self.enter()
         except TooMany as refusal:
             await self._turn_away(TOO_MANY, "refused", action="", reason=str(refusal))
             return

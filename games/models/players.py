@@ -162,6 +162,9 @@ class PlayerManager(BaseUserManager["Player"]):
         held = FormerName.objects.filter(_looks_like(name), is_held, was_a_guests=False)
         return self.filter(pk__in=held.values("player"))
 
+    def superusers(self) -> models.QuerySet["Player"]:
+        return self.filter(is_superuser=True, is_active=True)
+
     def why_taken(self, name: str, asker: "Player | None" = None) -> str:
         """Why this valid name is not free, or nothing if it is. The asker's own names, past and present, are free."""
         others = self.exclude(pk=asker.pk) if asker else self.all()

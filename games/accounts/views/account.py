@@ -105,12 +105,11 @@ def delete(request: PlayerRequest) -> HttpResponse:
         auth.logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")
-    hosts = Player.objects.filter(is_superuser=True, is_active=True)
     context = {
         "form": form,
         "dependants": request.user.dependants.order_by("pk"),
         "clubs": [(each.club, members.heirs(each, is_deleting=True)) for each in members.kept_alone(request.user)],
-        "is_only_host": list(hosts[:2]) == [request.user],
+        "is_only_host": list(Player.objects.superusers()[:2]) == [request.user],
         "backup_days": settings.BACKUP_DAYS,
     }
     return render(request, "accounts/delete.html", context)

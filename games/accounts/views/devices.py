@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from games.accounts import device_codes, links
 from games.accounts.views.signing_in import sign_in_as
 from games.common import rate_limits
-from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, refusal_as_message, remember_language, signed_in
 from games.common.site import address_for_invites, qr_code
 from games.models.codes import spaced_code
 from games.players.permissions import Can, require
@@ -80,7 +80,7 @@ def moved(request: HttpRequest) -> HttpResponse:
         request.session = SessionStore(code.session_key)
         request.session.modified = bool(request.session.keys())  # Which has its cookie set.
         if (language := request.GET.get("language", "")) in dict(settings.LANGUAGES):
-            response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+            remember_language(response, language)
     return response
 
 

@@ -155,16 +155,19 @@ class _OpenToGuests:
         return response
 
 
+def _can_sign_up(view: "Login | Signup") -> bool:
+    """A guest has been let in already."""
+    return bool(view.guest) or may_sign_up(view.request, view.get_next_url() or "")
+
+
 class Login(_OpenToGuests, allauth.LoginView):
     def get_context_data(self, **kwargs: Any) -> Any:
-        can_sign_up = bool(self.guest) or may_sign_up(self.request, self.get_next_url() or "")
-        return super().get_context_data(can_sign_up=can_sign_up, **kwargs)
+        return super().get_context_data(can_sign_up=_can_sign_up(self), **kwargs)
 
 
 class Signup(_OpenToGuests, allauth.SignupView):
     def is_open(self) -> bool:
-        """A guest has been let in already."""
-        return bool(self.guest) or may_sign_up(self.request, self.get_next_url() or "")
+        return _can_sign_up(self)
 
     def closed(self) -> HttpResponse:
         return render(self.request, "accounts/signup_closed.html", status=403)
