@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.tokens import Tokens
 from games.common import rate_limits
+from games.common.outages import mail_fault
 from games.common.refusals import Refusal
 from games.common.site import address_for_mail
 from games.models import Player
@@ -42,7 +43,7 @@ def send_link(request: HttpRequest, player: Player) -> bool:
     try:
         get_adapter().send_mail("accounts/mail/confirm", player.unconfirmed_email, {"name": player, "link": link})
     except (OSError, ValueError) as error:
-        logger.error("An address could not be mailed its link. Check EMAIL_URL: %r", error)
+        logger.error("An address could not be mailed its link. Check EMAIL_URL: %s", mail_fault(error))
         reason = _("The mail to confirm your address could not be sent. Try again later, from your account page.")
         raise Refusal(reason) from None
     return True

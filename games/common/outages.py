@@ -65,3 +65,8 @@ def log_failure(logger: logging.Logger, error: Exception, what: str) -> None:
         logger.warning("%s. %s: %r", what, "The disk is full" if is_disk_full(error) else "The database failed", error)
     else:
         logger.error(what, exc_info=error)
+
+
+def mail_fault(error: Exception) -> str:
+    """For the log. The error for a password that SMTP cannot carry has that password in it."""
+    return error.reason if isinstance(error, UnicodeEncodeError) else repr(error)

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.common.locks import lock_site
+from games.common.outages import mail_fault
 from games.common.refusals import Refusal
 from games.common.site import forget_site
 from games.hosting import backups
@@ -116,7 +117,7 @@ def send_test_mail(address: str) -> None:
     try:
         send_mail(subject, _("Mail works, so players can reset their passwords."), None, [address])
     except (OSError, ValueError) as error:  # The second is for a password that SMTP cannot carry.
-        logger.warning("The test mail failed: %r", getattr(error, "reason", error))  # The whole may hold the password.
+        logger.warning("The test mail failed: %s", mail_fault(error))
         why = next(words for kinds, words in _MAIL_FAULTS if isinstance(error, kinds))
         raise Refusal(_("The mail could not be sent. %(why)s"), why=why) from None
 

@@ -85,3 +85,12 @@ def test_signing_up_works_while_mail_is_down_and_the_address_is_kept(browse, res
     assert Page(client.get("/accounts/")).has("#unconfirmed")
     client.post("/accounts/delete/", {"password": PASSWORD, "is_sure": "on"})
     assert (Player.objects.get().is_deleted, where_stored("quill")) == (True, set())
+
+
+def test_a_mail_password_that_cannot_be_sent_reaches_no_log(browse, ada, boss, resets, monkeypatch, caplog):
+    give_address(ada, "ada@example.org")
+    monkeypatch.setattr("django.core.mail.EmailMessage.send", lambda *_, **__: "hens:Sécret".encode("ascii"))
+    browse().post("/accounts/signup/", SIGN_UP)
+    assert "cannot send e-mail" in browse().post("/accounts/password/reset/", {"email": "ada@example.org"}).text
+    assert "with accents" in browse(boss).post("/admin/host/", {"mail": "", "address": "ada@example.org"}).text
+    assert (caplog.text.count("ordinal not in range"), "cret" in caplog.text) == (3, False)

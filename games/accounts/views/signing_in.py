@@ -22,6 +22,7 @@ from games.accounts.parts import everything_of
 from games.accounts.services import may_sign_up
 from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.outages import mail_fault
 from games.common.refusals import Refusal
 from games.models import Kind, Player, Status
 from games.players.logins import login_changed, move_session
@@ -218,6 +219,6 @@ def reset_password(request: HttpRequest) -> Any:
     if settings.EMAIL_URL:
         try:
             return allauth.password_reset(request)
-        except OSError as error:
-            logger.error("A password reset could not be mailed. Check EMAIL_URL: %r", error)
+        except (OSError, UnicodeEncodeError) as error:
+            logger.error("A password reset could not be mailed. Check EMAIL_URL: %s", mail_fault(error))
     return render(request, "accounts/password_reset_no_mail.html")
