@@ -238,6 +238,6 @@ def _kind(scope: dict[str, Any]) -> str:
     path = scope["path"]
     if scope["method"] == "POST" and path.startswith(_TAKE_PASSWORDS):
         return "password"
-    if scope["method"] == "POST" and path.endswith("/import/"):
+    if "/import/" in path and (scope["method"] == "POST" or not path.endswith("/import/")):  # Each reads a file.
         return "import"
     return "static" if path.startswith("/static/") else "health" if path == "/healthz" else "page"

@@ -97,7 +97,8 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.content_security_policy",
     "chickenfoot_site.middleware.for_the_player",
 ]
-# A club's spreadsheet, which comes back from its preview as base64. asgi_middleware.py holds all else to far less.
+# A club's spreadsheet, with room to tell its sender that it is too large.
+# asgi_middleware.py holds all else to far less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
 ROOT_URLCONF = "chickenfoot_site.urls"
 ASGI_APPLICATION = "chickenfoot_site.asgi.application"

@@ -88,6 +88,7 @@ def erase(player: Player) -> list[int]:
     player.notifications.all().delete()
     player.reviews.all().delete()
     player.saved_rules.all().delete()
+    player.drafts.all().delete()
     player.former_names.all().delete()
     _forget_in_reports(player)
     show_new_name(player)

@@ -37,6 +37,7 @@ def everything_about(player: Player) -> dict[str, Any]:
         ),
         "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
         "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
+        "imports_not_yet_saved": list(player.drafts.order_by("pk").values("name", "made_at")),
         "records": records(games),
     }
 
@@ -51,5 +52,5 @@ def _pad(pad: Pad, player: Player) -> dict[str, Any]:
         {"name": seat.name, "is_me": seat.player == player, "points": seat.points, "total": seat.total}
         for seat in pad.seats.all()
     ]
-    about = {name: getattr(pad, name) for name in ("code", "created_at", "ended_at", "set", "blanks")}
+    about = {name: getattr(pad, name) for name in ("code", "created_at", "ended_at", "day", "set", "blanks")}
     return {**about, "real_tiles": True, "doubles": pad.doubles[: pad.rounds], "lines": lines}

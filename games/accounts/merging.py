@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from games.accounts import deletion
 from games.accounts.parts import Part, everything_of, lies_within
-from games.clubs.services import members, placings
+from games.clubs.services import members, placings, seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.models import (
+    Amendment,
     Block,
+    Club,
     Game,
     JoinRequest,
     Kind,
@@ -93,6 +95,16 @@ def join(guest: Player, heir: Player) -> None:
 def move(guest: Player, heir: Player, part: Part) -> None:
     """A guest who is left with nothing is erased."""
     lock_for_change(guest)
+    with seasons.relinking(list(Club.objects.filter(members__player__in=[guest, heir]).distinct()), heir):
+        _move(guest, heir, part)
+    Amendment.objects.filter(by=guest, club__in=part.clubs).update(by=heir)
+    if not (any(everything_of(guest)) or guest.dependants.exists()):
+        deletion.erase(guest)
+    login_changed(guest.pk)
+    login_changed(heir.pk)
+
+
+def _move(guest: Player, heir: Player, part: Part) -> None:
     game_ids = sorted(part.games & movable(guest, heir).games)
     within = [each.pk for each in guest.dependants.all() if lies_within(each, part)]
     guest.dependants.filter(pk__in=within).update(carer=heir)
@@ -107,10 +119,6 @@ def move(guest: Player, heir: Player, part: Part) -> None:
     for own in heir.memberships.filter(club__in=guest.memberships.filter(club__in=part.clubs).values("club")):
         names.recount(own.club, [own, *own.other_names.all(), *guest.memberships.filter(club=own.club)])
     members.forget_empty(guest, part.clubs)
-    if not (any(everything_of(guest)) or guest.dependants.exists()):
-        deletion.erase(guest)
-    login_changed(guest.pk)
-    login_changed(heir.pk)
 
 
 @transaction.atomic

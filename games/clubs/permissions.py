@@ -1,7 +1,7 @@
 """What someone may do in this club. Every change to one, and every page of one, is inside one of these."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.queries import membership
 from games.common.http import PlayerRequest
-from games.common.locks import lock_site
+from games.common.locks import lock_site, reading
 from games.common.refusals import Refusal
 from games.live import broadcasts
 from games.models import Club, Game, Member, Player, Status
@@ -60,13 +60,15 @@ def for_members(view: View, *, lets_invited_in: bool = False) -> View:
     @login_required
     @wraps(view)
     def guarded(request: PlayerRequest, club: str, **kwargs: Any) -> HttpResponse:
-        if (me := membership(club, request.user)) is None:
-            raise Http404
-        if me.club.is_closed:
-            return render(request, "clubs/closed.html", {"club": me.club}, status=403)
-        if me.is_invited and not lets_invited_in:
-            return redirect(me.club)
-        return view(request, me, **kwargs)
+        # A page asks many things, and an import that is undone between two of them must not spoil it.
+        with nullcontext() if request.method == "POST" else reading():
+            if (me := membership(club, request.user)) is None:
+                raise Http404
+            if me.club.is_closed:
+                return render(request, "clubs/closed.html", {"club": me.club}, status=403)
+            if me.is_invited and not lets_invited_in:
+                return redirect(me.club)
+            return view(request, me, **kwargs)
 
     return guarded
 

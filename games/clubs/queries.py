@@ -40,7 +40,7 @@ def clubs_of(player: Player) -> QuerySet[Club]:
 
 def everyone(club: Club) -> list[Member]:
     """By name, with those who have gone."""
-    return sorted(named(club.members.all()), key=lambda member: name_key(str(member)))
+    return sorted(named(club.members.filter(batch=None)), key=lambda member: name_key(str(member)))
 
 
 def with_figures(club: Club) -> dict[int, Member]:

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import Avg, Count, F, FloatField, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
@@ -13,9 +14,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.queries import named
-from games.models import Club, ClubGame, Evening, Member, Placing, Ranking, Season
+from games.common.formats import rounded
+from games.models import Amendment, Club, ClubGame, Evening, Member, Placing, Ranking, Season
 
 ALL_TIME = "all"
+_MOST_AMENDMENTS = 100
+_ZONES_APART = timedelta(hours=26)
 
 
 class Period(NamedTuple):
@@ -26,6 +30,12 @@ class Period(NamedTuple):
     ranking: str
     min_games: int
     tiles: str = ""  # "real" or "online" narrows it to those games.
+    season_id: int = 0
+    latecomers: tuple[int, ...] = ()  # The members who joined only after it had closed.
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.until and self.until <= timezone.now())
 
     @property
     def query(self) -> str:
@@ -33,9 +43,13 @@ class Period(NamedTuple):
 
     @property
     def span(self) -> Q:
+        found = Q(is_real=self.tiles == "real") if self.tiles else Q()
+        if self.since and self.until and not self.season_id:
+            # A year goes by each game's own day. The moments only narrow the search.
+            days = Q(day__gte=self.since.date(), day__lt=self.until.date())
+            return found & days & Q(ended_at__gte=self.since - _ZONES_APART, ended_at__lt=self.until + _ZONES_APART)
         bounds = {"ended_at__gte": self.since, "ended_at__lt": self.until}
-        kind = Q(is_real=self.tiles == "real") if self.tiles else Q()
-        return kind & Q(**{test: moment for test, moment in bounds.items() if moment})
+        return found & Q(**{test: moment for test, moment in bounds.items() if moment})
 
 
 class Periods(NamedTuple):
@@ -55,9 +69,8 @@ class Periods(NamedTuple):
 
     @property
     def past(self) -> list[Period]:
-        now = timezone.now()
-        over = [each for each in (*self.seasons, *self.years) if each.until and each.until <= now]
-        return sorted(over, key=lambda each: each.until or now, reverse=True)
+        over = [(each.until, each) for each in (*self.seasons, *self.years) if each.until and each.is_over]
+        return [each for _until, each in sorted(over, key=itemgetter(0), reverse=True)]
 
     def find(self, key: str) -> Period | None:
         """The current one, if no key is given."""
@@ -66,9 +79,10 @@ class Periods(NamedTuple):
 
 
 def periods(club: Club) -> Periods:
-    now, zone = timezone.now(), club.zone
-    first = club.games.exclude(ended_at=None).order_by("ended_at").values_list("ended_at", flat=True).first() or now
-    years = range(now.astimezone(zone).year, min(first, now).astimezone(zone).year - 1, -1)
+    today, zone = timezone.localdate(timezone=club.zone), club.zone
+    first = club.games.exclude(ended_at=None).order_by("ended_at").values_list("day", flat=True).first() or today
+    years, seasons = range(today.year, min(first, today).year - 1, -1), list(club.seasons.all())
+    joined_late = club.members.exclude(missed_until=None).values_list("pk", "missed_until") if seasons else ()
 
     def year(number: int) -> Period:
         since, until = (datetime(each, 1, 1, tzinfo=zone) for each in (number, number + 1))
@@ -76,10 +90,13 @@ def periods(club: Club) -> Periods:
 
     def season(it: Season) -> Period:
         ranked = it if it.closed_at else club
-        return Period(f"s{it.pk}", it.name, it.opened_at, it.closed_at, ranked.ranking, ranked.min_games)
+        late = tuple(pk for pk, until in joined_late if until and it.closed_at and it.closed_at <= until)
+        return Period(
+            f"s{it.pk}", it.name, it.opened_at, it.closed_at, ranked.ranking, ranked.min_games, "", it.pk, late
+        )
 
     all_time = Period(ALL_TIME, _("All time"), None, None, club.ranking, club.min_games)
-    return Periods(list(map(season, club.seasons.all())), list(map(year, years)), all_time)
+    return Periods(list(map(season, seasons)), list(map(year, years)), all_time)
 
 
 @dataclass
@@ -103,19 +120,20 @@ def figure(ranking: str, games: int, wins: int, share: float | None, points: int
         case Ranking.WINS:
             return wins
         case Ranking.WIN_RATE:
-            return round(100 * wins / games, 1)
+            return rounded(100 * wins / games)
         case Ranking.POINTS:
-            return round(points / rounds, 1) if rounds else None
-    return None if share is None else round(100 * share, 1)
+            return rounded(points / rounds) if rounds else None
+    return None if share is None else rounded(100 * share)
 
 
 def counted(member_ids: Collection[int], period: Period) -> QuerySet[Placing]:
-    return Placing.objects.filter(period.span, member__in=list(member_ids), counts=True)
+    found = Placing.objects.filter(period.span, member__in=list(member_ids), counts=True)
+    return found.exclude(member__in=period.latecomers, is_real=False) if period.latecomers else found
 
 
 def standings(members: Mapping[int, Member], period: Period, *, with_deleted: bool = False) -> list[Row]:
-    """The ranked in order, and then those with too few games."""
-    shown = [pk for pk, member in members.items() if with_deleted or not member.is_deleted]
+    """The ranked in order, and then those with too few games. A deleted account keeps its place once it is over."""
+    shown = [pk for pk, member in members.items() if with_deleted or period.is_over or not member.is_deleted]
     sums = Count("*"), Sum("won"), Sum("podium"), Avg("share"), Sum("points"), Sum("rounds")
     found = counted(shown, period).values_list("member").annotate(**{f"sum{n}": each for n, each in enumerate(sums)})
     rows = [Row(members[member_id], *figures) for member_id, *figures in found]
@@ -130,8 +148,14 @@ def standings(members: Mapping[int, Member], period: Period, *, with_deleted: bo
 
 
 def champions(members: Mapping[int, Member], period: Period) -> list[Row]:
-    """A deleted account keeps its title, or the runner-up would be crowned years late."""
-    return [row for row in standings(members, period, with_deleted=True) if row.rank == 1]
+    return [row for row in standings(members, period) if row.rank == 1]
+
+
+def amendments(club: Club, period: Period) -> list[Amendment]:
+    """The latest first."""
+    bounds = {"played_at__gte": period.since, "played_at__lt": period.until}
+    found = club.amendments.filter(**{test: moment for test, moment in bounds.items() if moment})
+    return list(found.select_related("by").order_by("-pk")[:_MOST_AMENDMENTS])
 
 
 @dataclass
@@ -143,7 +167,7 @@ class BoardRow:
     @property
     def score(self) -> int:
         """100 for each first place and nothing for a last, with even steps between."""
-        return round(100 * sum(each.share or 0 for each in self.placings if each and each.counts))
+        return int(rounded(100 * sum(each.share or 0 for each in self.placings if each and each.counts), 0))
 
 
 def board(evening: Evening, members: Mapping[int, Member]) -> list[BoardRow]:
@@ -165,14 +189,14 @@ def board(evening: Evening, members: Mapping[int, Member]) -> list[BoardRow]:
 
 class Trophy(NamedTuple):
     holders: list[Member]
-    won_at: datetime
+    day: date | None
     path: str
 
 
 class Streak(NamedTuple):
     member: Member
     placing_ids: list[int]
-    ended_at: datetime
+    day: date | None
 
 
 class Rival(NamedTuple):
@@ -192,9 +216,9 @@ def trophy(club: Club, members: Mapping[int, Member]) -> Trophy | None:
     if entry.evening_id:
         evening = Evening.objects.select_related("club").get(pk=entry.evening_id)
         leaders = [row.member for row in board(evening, members) if row.rank == 1]
-        return Trophy(leaders, latest.ended_at, evening.get_absolute_url())
+        return Trophy(leaders, latest.day, evening.get_absolute_url())
     holders = wins.filter(entry=entry).order_by("pk").values_list("member", flat=True)
-    return Trophy([members[pk] for pk in holders], latest.ended_at, entry.get_absolute_url())
+    return Trophy([members[pk] for pk in holders], latest.day, entry.get_absolute_url())
 
 
 def best_game(members: Mapping[int, Member], period: Period) -> Placing | None:
@@ -229,7 +253,7 @@ def longest_streak(members: Mapping[int, Member], period: Period) -> Streak | No
         runs[-1].append(pk)
     longest = max(runs, key=len, default=[])
     final = _shown(longest[-1]) if len(longest) > 1 else None
-    return Streak(final.member, longest, final.ended_at) if final and final.member else None
+    return Streak(final.member, longest, final.day) if final and final.member else None
 
 
 def rivals(member: Member, members: Mapping[int, Member], period: Period) -> list[Rival]:

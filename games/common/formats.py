@@ -1,10 +1,8 @@
-"""Numbers, lists, moments and spreadsheets, as people write and read them."""
+"""Numbers, lists and moments, as people write and read them."""
 
-import csv
-import io
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from decimal import ROUND_HALF_UP, Decimal
 
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -35,14 +33,6 @@ def how_long(until: datetime | None) -> str:
     return words % {"moment": f"{date_format(local, 'DATETIME_FORMAT')} {local.tzname()}"}
 
 
-def as_text(cell: str) -> str:
-    """An apostrophe stops a spreadsheet from reading -1+2 as a formula, or 007 as a number."""
-    return cell if cell[:1].isalpha() or not cell else f"'{cell}"
-
-
-def as_csv(rows: Sequence[Sequence[Any]]) -> str:
-    """Each row is made as long as the first."""
-    file = io.StringIO()
-    file.write("\ufeff")  # Without a BOM, Excel garbles accents.
-    csv.writer(file).writerows([*row, *[None] * (len(rows[0]) - len(row))] for row in rows)
-    return file.getvalue()
+def rounded(number: float, places: int = 1) -> float:
+    """As people do it, with a half going up. A sum of floats may fall a hair short of the half that it means."""
+    return float(Decimal(f"{number:.9f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP))

@@ -70,10 +70,6 @@ def json_download(content: dict[str, Any], filename: str) -> HttpResponse:
     return download(JsonResponse(content, json_dumps_params={"ensure_ascii": False}), filename)
 
 
-def csv_download(text: str, filename: str) -> HttpResponse:
-    return download(HttpResponse(text, content_type="text/csv; charset=utf-8"), filename)
-
-
 def server_error(request: HttpRequest, error: Exception | None = None) -> HttpResponse:
     reason = outages.explain(error or sys.exception())
     return HttpResponse(render_to_string("500.html", {"reason": reason}), status=503 if reason else 500)

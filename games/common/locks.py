@@ -1,6 +1,7 @@
-"""Writing beside other writers: locks, each held until its transaction ends, and rows that may already exist."""
+"""Working beside other writers: locks, steady reads, and rows that may already exist."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 from django.db import connection
@@ -22,6 +23,24 @@ def lock_site(job: Literal["results", "names", "rulings"]) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCKS[job]])
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Every query sees the site as it stood at the first. Nothing may be written.
+
+    `atomic` will not do: on SQLite it takes the one write lock.
+    """
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("ROLLBACK")
 
 
 def upsert(model: type[M], rows: Sequence[M], key: Sequence[str]) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.engine import Rules
 from games.models import Career, Kind, Outcome, PadSeat, Player, Preset, Result, Rivalry, Seat, Tally
 from games.models.names import name_key
-from games.pads.queries import named_lines
+from games.pads.queries import named_lines, told_apart
 from games.tables.snapshot import named_seats
 
 CHARTED_GAMES = 50
@@ -80,8 +80,16 @@ def opponents_called(player: Player, name: str) -> list[Player]:
     return [each for each in guests if name_key(name) in (name_key(each.name), name_key(str(each)))] or list(account)
 
 
-def results(player: Player, opponent: Opponent = None, rules: str = "", tiles: str = "", **by: Any) -> QuerySet[Result]:
-    """Newest first. `rules` is a preset or a key, and `by` is for `_narrowed`."""
+def results(
+    player: Player,
+    opponent: Opponent = None,
+    rules: str = "",
+    tiles: str = "",
+    result: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Result]:
+    """Newest first. `rules` is a preset or a key. Dates are the reader's own, and both are included."""
     found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
     if isinstance(opponent, list):
         found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player__in=opponent)))
@@ -90,20 +98,12 @@ def results(player: Player, opponent: Opponent = None, rules: str = "", tiles: s
         found = found.filter(Exists(its_seat), with_bots=True)
     if rules:
         found = found.filter(Q(preset=rules) | Q(rules_key=rules))
-    return _narrowed(found, **by)
+    bounds = {"ended_at__gte": since, "ended_at__lt": until and until + timedelta(days=1)}
+    return _that_ended(found, result).filter(**{test: _midnight(day) for test, day in bounds.items() if day})
 
 
-def _narrowed(
-    found: QuerySet[M], result: str = "", since: date | None = None, until: date | None = None
-) -> QuerySet[M]:
-    """Dates are the reader's own, and both are included."""
-    if result:
-        found = found.filter(outcome=result, is_void=False)
-    if since:
-        found = found.filter(ended_at__gte=_midnight(since))
-    if until:
-        found = found.filter(ended_at__lt=_midnight(until + timedelta(days=1)))
-    return found
+def _that_ended(found: QuerySet[M], result: str) -> QuerySet[M]:
+    return found.filter(outcome=result, is_void=False) if result else found
 
 
 def with_games(found: QuerySet[Result]) -> list[Result]:
@@ -130,7 +130,15 @@ def _midnight(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_current_timezone())
 
 
-def pad_seats(player: Player, opponent: Opponent = None, rules: str = "", tiles: str = "", **by: Any) -> QuerySet[Any]:
+def pad_seats(
+    player: Player,
+    opponent: Opponent = None,
+    rules: str = "",
+    tiles: str = "",
+    result: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Any]:
     """Their games with real tiles, filtered as `results` is. They were played under none of the site's presets."""
     found = player.pad_seats.filter(is_disowned=False, pad__ended_at__isnull=False, pad__is_hidden=False)
     if opponent:
@@ -138,11 +146,16 @@ def pad_seats(player: Player, opponent: Opponent = None, rules: str = "", tiles:
         them = Q(written_name__iexact=opponent) if is_name else Q(player__in=opponent, is_disowned=False)
         found = found.filter(Exists(PadSeat.objects.filter(them, pad=OuterRef("pad"))))
     dated = found.annotate(ended_at=F("pad__ended_at"), is_void=Q(pad__flaw="void")).order_by("-ended_at", "-pk")
-    return dated.none() if rules or tiles == "online" else _narrowed(dated, **by)
+    bounds = {"pad__day__gte": since, "pad__day__lte": until}
+    dated = dated.filter(**{test: day for test, day in bounds.items() if day})
+    return dated.none() if rules or tiles == "online" else _that_ended(dated, result)
 
 
 def with_pads(found: QuerySet[Any]) -> list[PadSeat]:
-    return list(found.select_related("pad").prefetch_related(named_lines("pad__seats")))
+    seats = list(found.select_related("pad").prefetch_related(named_lines("pad__seats")))
+    for seat in seats:
+        told_apart(list(seat.pad.seats.all()))
+    return seats
 
 
 def real_figures(player: Player) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""A player's history as CSV."""
+"""A player's history as the rows of a spreadsheet."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.common.formats import as_csv, as_text
+from games.common.spreadsheets import Moment, Rows, Typed
 from games.engine import Rules
 from games.history.queries import pad_seats, results, with_pads
 from games.models import Outcome, Player, Preset
@@ -25,7 +25,7 @@ class _Column(NamedTuple):
     real: Callable[[Any], object] = lambda seat: None  # Given a PadSeat.
 
 
-def history_csv(player: Player, **filters: Any) -> str:
+def history_rows(player: Player, **filters: Any) -> Rows:
     """The filters are those of `queries.results`."""
     online: list[Any] = [*results(player, **filters).values_list(named=True)]
     real = with_pads(pad_seats(player, **filters))
@@ -35,7 +35,7 @@ def history_csv(player: Player, **filters: Any) -> str:
     rows = [(result.ended_at, [column.online(result) for column in columns]) for result in online]
     rows += [(seat.pad.ended_at, [column.real(seat) for column in columns]) for seat in real]
     newest_first = [cells for _ended_at, cells in sorted(rows, key=itemgetter(0), reverse=True)]
-    return as_csv([[column.heading for column in columns], *newest_first])
+    return [[column.heading for column in columns], *newest_first]
 
 
 def _columns(names: dict[str, str], pad_points: dict[int, list[int | None]], doubles: int) -> Iterator[_Column]:
@@ -55,13 +55,17 @@ def _columns(names: dict[str, str], pad_points: dict[int, list[int | None]], dou
         return _Column(heading, lambda result: points(result.points), lambda seat: points(pad_points[seat.pk]))
 
     yield _Column(_("Code"), lambda result: result.code, lambda seat: seat.pad.code)
-    yield alike(_("Date"), lambda game: game.ended_at.astimezone(zone).isoformat(" ")[:16])
+    yield _Column(
+        _("Date"),
+        lambda result: Moment(result.ended_at.astimezone(zone).isoformat(" ")[:16]),
+        lambda seat: Moment(seat.ended_at.astimezone(seat.pad.zone).isoformat(" ")[:16]),
+    )
     yield _Column(_("Rules"), lambda result: presets[result.preset], lambda seat: real)
     yield alike(_("Players"), lambda game: game.size)
     yield _Column(
         _("Opponents"),
-        lambda result: as_text(", ".join([names.get(who) or shown_name(who) for who in result.opponents.split(",")])),
-        lambda seat: as_text(", ".join(seat.opponents)),
+        lambda result: Typed(", ".join([names.get(who) or shown_name(who) for who in result.opponents.split(",")])),
+        lambda seat: Typed(", ".join(seat.opponents)),
     )
     yield alike(_("Result"), lambda game: void if game.is_void else outcomes[game.outcome])
     yield alike(_("Place"), lambda game: game.place)

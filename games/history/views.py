@@ -13,11 +13,13 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from games.common.charts import chart
-from games.common.http import PlayerRequest, csv_download, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, refusal_as_message, signed_in
+from games.common.spreadsheets import spreadsheet
 from games.history import leaderboards, queries
 from games.history.forms import HistoryFilters, LeaderboardFilters
-from games.history.spreadsheet import history_csv
+from games.history.spreadsheet import history_rows
 from games.models import Block, Player, Standing
+from games.pads.queries import pads_of
 from games.players.services import set_block
 from games.rating import GAMES_A_DAY, PROVISIONAL_GAMES
 
@@ -51,6 +53,7 @@ def history(request: PlayerRequest) -> HttpResponse:
         "filter_query": urlencode({name: request.GET[name] for name in form.chosen}),
         "results": page.object_list,
         "real": real,
+        "has_pads": pads_of(player).exists(),
         "count": pages.count,
         "page": page,
         "player": player,
@@ -64,11 +67,11 @@ def history(request: PlayerRequest) -> HttpResponse:
 
 
 @login_required
-def spreadsheet(request: PlayerRequest) -> HttpResponse:
+def download(request: PlayerRequest, extension: str) -> HttpResponse:
     form = HistoryFilters(request.user, request.GET)
     if not form.is_valid():
         return redirect(f"{reverse('history')}?{request.GET.urlencode()}#games")  # Which says what is wrong.
-    return csv_download(history_csv(request.user, **form.chosen), "chickenfoot-history.csv")
+    return spreadsheet(history_rows(request.user, **form.chosen), "chickenfoot-history", extension)
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:

@@ -19,6 +19,7 @@ from games.accounts.deletion import forget_idle_guests
 from games.live.threads import ordered_writes
 from games.models import Closing, Game, Player, Presence, Worker
 from games.models.tables import ABANDONED_AFTER, OPEN
+from games.pads.services import drafts, imports
 from games.tables.changes import Stale, changing
 from games.tables.play import ending
 from games.tables.snapshot import load_table
@@ -63,7 +64,8 @@ def tidy() -> bool:
     Worker.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
     SessionStore.clear_expired()
     claims.forget_lapsed()
-    return BATCH in (len(batch), forget_idle_guests(BATCH))
+    drafts.forget_lapsed()
+    return imports.sweep(BATCH) | (BATCH in (len(batch), forget_idle_guests(BATCH)))
 
 
 def checkpoint() -> None:

@@ -17,7 +17,7 @@ from games.models import Club, ClubGame, Game, Kind, Member, Move, Player, Prese
 from games.models.players import FACES
 from games.moderation.services import reports
 from games.moderation.services.players import moderators_group
-from games.pads.services import pads
+from games.pads.services import entries, pads
 from games.players.services import make_guest
 from games.rules.services import save_rules
 from games.tables.changes import changing
@@ -157,4 +157,4 @@ def sample_pads(players: list[Player], random: Random) -> None:
         for number in (1, 2, 3):
             for seat in range(len(names)):
                 kind = "out" if seat == number - 1 else "score"
-                pads.write_entry(pad, keeper, pads.Entry(f"{number}-{seat}", kind, number, seat, random.randint(2, 25)))
+                entries.write(pad, keeper, entries.Entry(f"{number}-{seat}", kind, number, seat, random.randint(2, 25)))

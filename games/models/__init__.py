@@ -1,10 +1,11 @@
 """What is stored: a module for each feature's rows. Django finds them all here."""
 
 from games.models.claims import Claim
-from games.models.clubs import Club, ClubGame, Evening, Member, Placing, Ranking, Season
+from games.models.clubs import Amendment, Club, ClubGame, Evening, Member, Placing, Ranking, Season
 from games.models.hosting import Site
+from games.models.imports import Batch, Draft
 from games.models.moderation import Act, LogEntry, News, Notification, Report, Sanction
-from games.models.pads import Batch, Pad, PadChange, PadSeat
+from games.models.pads import Pad, PadChange, PadSeat
 from games.models.players import Block, FormerName, Kind, Player, Restriction
 from games.models.replays import Review
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Sums, Tally
@@ -26,6 +27,7 @@ from games.models.tables import (
 
 __all__ = [
     "Act",
+    "Amendment",
     "Batch",
     "Block",
     "BotLevel",
@@ -34,6 +36,7 @@ __all__ = [
     "Closing",
     "Club",
     "ClubGame",
+    "Draft",
     "Evening",
     "FormerName",
     "Game",

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.codes import LENGTH, new_code
+from games.models.imports import Batch
 from games.models.names import shown_name
 from games.models.players import FACES, Player
 from games.models.rules import ChosenRules
@@ -20,8 +22,22 @@ EVENING_ENDS_AFTER = timedelta(hours=12)  # From its last draw, if no keeper end
 _FIGURES = ("won", "podium", "share", "points", "rounds", "worst_round")
 
 
+M = TypeVar("M", bound=models.Model)
+
+
 def new_token() -> str:
     return secrets.token_hex(10)
+
+
+class Shown(models.Manager[M]):
+    """Leaves out the rows of an import that is being saved or undone, so that every reader has all of it or none."""
+
+    def get_queryset(self) -> models.QuerySet[M]:
+        # By way of the model that is one step from the pad, so that the database begins at the few unseen batches.
+        field, path = self.model.IMPORTED_BY  # type: ignore[attr-defined]
+        owner = self.model if field == "pk" else self.model._meta.get_field(field).related_model
+        unseen = owner._base_manager.filter(**{f"{path}__in": Batch.objects.unseen()})  # type: ignore[union-attr]
+        return super().get_queryset().exclude(**{f"{field}__in": unseen})
 
 
 class Ranking(models.TextChoices):
@@ -101,6 +117,9 @@ class Member(models.Model):
     status = models.CharField(max_length=8, choices=Status)
     is_keeper = models.BooleanField(default=False)
     joined_at = models.DateTimeField(null=True)  # When they first accepted.
+    # Seasons that had closed by then do not count what they played at the club's tables before they joined.
+    missed_until = models.DateTimeField(null=True)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")  # Of a name, while that is unseen.
 
     objects = MemberQuerySet.as_manager()
 
@@ -168,6 +187,30 @@ class Season(_Ranked):
         return self.name
 
 
+class Amendment(models.Model):
+    """A change to a closed season, or the deletion of a finished game, which every member can see."""
+
+    class Kind(models.TextChoices):
+        ADDED = "added", _("Games added")
+        CORRECTED = "corrected", _("A game corrected")
+        DELETED = "deleted", _("Games deleted")
+        LEFT_OUT = "left_out", _("A game left out")
+        PUT_BACK = "put_back", _("A game put back")
+        LINKED = "linked", _("Names linked or parted")
+        VOIDED = "voided", _("A game voided by a moderator")
+        RESTORED = "restored", _("A game restored by a moderator")
+        REOPENED = "reopened", _("The season opened again")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="amendments")
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="amendments")
+    kind = models.CharField(max_length=10, choices=Kind)
+    by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+    played_at = models.DateTimeField()  # Of the latest game that it touched.
+    games = models.PositiveIntegerField(default=1)
+    path = models.CharField(max_length=40, blank=True)
+
+
 class EveningQuerySet(models.QuerySet["Evening"]):
     def under_way(self) -> "EveningQuerySet":
         return self.filter(is_ended=False, drawn_at__gt=timezone.now() - EVENING_ENDS_AFTER)
@@ -212,8 +255,12 @@ class ClubGame(models.Model):
 
     # Copied from the game as it ends.
     ended_at = models.DateTimeField(null=True)
+    day = models.DateField(null=True)  # Where it was played, which no reader's zone and no later setting moves.
     ended_early = models.BooleanField(default=False)
     flaw = models.CharField(max_length=10, choices=Flaw, blank=True)
+
+    IMPORTED_BY = ("pk", "pad__batch")
+    objects = Shown["ClubGame"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "game"], name="once_in_a_club")]
@@ -247,6 +294,7 @@ class Placing(models.Model):
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="placings", db_index=False)
     ended_at = models.DateTimeField()
+    day = models.DateField(null=True)
     is_real = models.BooleanField()
     counts = models.BooleanField()
     won = models.PositiveSmallIntegerField()  # 0 or 1, as is the next, so that they add up on any database.
@@ -256,11 +304,15 @@ class Placing(models.Model):
     rounds = models.PositiveSmallIntegerField()
     worst_round = models.PositiveIntegerField()
 
+    IMPORTED_BY = ("entry", "pad__batch")
+    objects = Shown["Placing"]()
+
     class Meta:
         indexes = [
             # It holds all that the standings and records read, so that they never visit the table itself.
             models.Index(
-                fields=["member", "ended_at", "entry", "counts", "is_real", "mark", *_FIGURES], name="placings_figures"
+                fields=["member", "ended_at", "entry", "counts", "is_real", "mark", "day", *_FIGURES],
+                name="placings_figures",
             ),
             models.Index(fields=["club", "ended_at"]),
         ]

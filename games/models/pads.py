@@ -1,25 +1,20 @@
 """A score pad. It has no deck, and none of the limits of `Rules`."""
 
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Member, Placing
+from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Member, Placing, Shown
 from games.models.codes import LENGTH, new_code, spaced_code
+from games.models.imports import Batch
 from games.models.players import Player
 from games.models.results import Outcome
 
 MAX_SEATS, MAX_POINTS = 12, 9999
-
-
-class Batch(models.Model):
-    """One import, which can be undone whole."""
-
-    club = models.ForeignKey(Club, models.CASCADE, related_name="imports")
-    by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    made_at = models.DateTimeField(default=timezone.now)
 
 
 class Pad(models.Model):
@@ -43,9 +38,13 @@ class Pad(models.Model):
     version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    day = models.DateField(null=True)  # That on which it ended, there.
     ended_early = models.BooleanField(default=False)
     flaw = models.CharField(max_length=10, choices=ClubGame.Flaw, blank=True)  # As a club's own download marked it.
     is_hidden = models.BooleanField(_("hidden"), default=False)  # By a moderator.
+
+    IMPORTED_BY = ("pk", "batch")
+    objects = Shown["Pad"]()
 
     class Meta:
         verbose_name = _("score pad")
@@ -56,6 +55,10 @@ class Pad(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("pad", args=[self.code])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
     @property
     def group(self) -> str:
@@ -71,7 +74,8 @@ class PadSeat(models.Model):
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="pad_seats")  # Whose standings.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="pad_seats")  # Whose history.
     is_claimed = models.BooleanField(default=False)  # It is the player's by their own word alone.
-    is_disowned = models.BooleanField(default=False)
+    is_disowned = models.BooleanField(default=False)  # Out of their history.
+    is_withdrawn = models.BooleanField(default=False)  # Out of the standings too, which a closed season's never is.
     # By round. Round 0 is a latecomer's agreed score, or the total of a past game. None is an empty cell.
     points = models.JSONField()
     joined_round = models.PositiveSmallIntegerField(null=True)
@@ -85,6 +89,10 @@ class PadSeat(models.Model):
 
     stand_in_moves = clock_moves = 0
     is_bot = False
+    told_apart = ""  # From another of the same name on its pad.
+
+    IMPORTED_BY = ("pad", "batch")
+    objects = Shown["PadSeat"]()
 
     class Meta:
         ordering = ["index"]
@@ -98,11 +106,14 @@ class PadSeat(models.Model):
 
     @property
     def name(self) -> str:
-        if self.player and not (self.is_claimed or (self.is_disowned and self.written_name)):
-            return self.player.name
-        return self.written_name or gettext("Former player")
+        return self.told_apart or (self.named.name if self.named else self.written_name or gettext("Former player"))
 
     short_name = name
+
+    @property
+    def named(self) -> Player | None:
+        """The player whose own name it shows."""
+        return None if self.is_claimed or (self.is_disowned and self.written_name) else self.player
 
     @property
     def face(self) -> str:
@@ -138,6 +149,15 @@ class PadChange(models.Model):
         SCORE = "score"
         OUT = "out"
         OPENER = "opener"
+        NAME = "name"
+        DAY = "day"
+        CARRY_ON = "on"
+
+    class State(models.TextChoices):
+        SAVED = "saved"
+        HELD = "held"  # Its cell had changed, or the game had ended, so it waits for whoever can settle that.
+        TAKEN = "taken"
+        DECLINED = "declined"
 
     pad = models.ForeignKey(Pad, models.CASCADE, related_name="changes", db_index=False)
     key = models.CharField(max_length=32)  # Made up by the phone.
@@ -147,6 +167,11 @@ class PadChange(models.Model):
     seat = models.PositiveSmallIntegerField(null=True)
     old = models.PositiveSmallIntegerField(null=True)
     new = models.PositiveSmallIntegerField(null=True)
+    old_text = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)  # A written name, or a day.
+    old_player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")  # Whose name it was.
+    is_after_end = models.BooleanField(default=False)
+    state = models.CharField(max_length=8, choices=State, default=State.SAVED)
+    settled_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from games.common import rate_limits
 from games.live.feeds import Hub
-from games.live.html import NOTHING, active_language, in_language
+from games.live.html import active_language, fragment, in_language
 from games.live.threads import background, in_cache
 from games.models import Pad, Player
 from games.pads.permissions import Role, role_of
@@ -22,7 +22,7 @@ class PadPage(NamedTuple):
 
 
 class LivePad:
-    """Every open page of one pad. Once it is gone they get nothing."""
+    """Every open page of one pad. Once it is gone they say so."""
 
     rest_seconds = 0.1
 
@@ -31,7 +31,7 @@ class LivePad:
 
     def render(self, pages: set[PadPage], *, rereads_all: bool) -> dict[PadPage, SafeString]:
         if (pad := Pad.objects.filter(pk=self._pad_id, is_hidden=False).select_related("club").first()) is None:
-            return dict.fromkeys(pages, NOTHING)
+            return {page: _gone(page.language) for page in pages}
         scores, players = scores_of(pad), Player.objects.in_bulk([page.player_id for page in pages if page.player_id])
 
         @cache
@@ -40,6 +40,11 @@ class LivePad:
                 return pad_lines(scores, role)
 
         return {page: shown(page.language, role_of(scores, players.get(page.player_id))) for page in pages}
+
+
+def _gone(language: str) -> SafeString:
+    with in_language(language):
+        return fragment("pads/gone.html")
 
 
 class PadConsumer(PlayerConsumer):

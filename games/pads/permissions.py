@@ -6,9 +6,10 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.clubs.services import seasons
 from games.common.refusals import Refusal
 from games.common.site import cached_site
-from games.models import PadSeat, Player
+from games.models import PadSeat, Player, Season
 from games.pads.queries import Scores
 from games.players.permissions import Can, may
 
@@ -19,8 +20,10 @@ class Role(NamedTuple):
     keeps_score: bool = False  # Its scorekeeper, or a keeper of its club.
     seat: int | None = None  # The index of their own.
     may_enter_own: bool = False
+    may_offer_own: bool = False  # Once it is over, a score of theirs waits for the scorekeeper's word.
     is_member: bool = False
     is_shut_out: bool = False  # They have no say in its club's standings, even over their own line.
+    closed_season: Season | None = None
 
     def may_write(self, seat: PadSeat) -> bool:
         return self.keeps_score or (self.may_enter_own and seat.index == self.seat)
@@ -36,20 +39,25 @@ def role_of(scores: Scores, player: Player | None) -> Role:
     is_banned = not may(player, Can.PLAY)
     is_shut_out = bool(club and (is_banned or club.is_closed or (known and known.is_former)))
     is_free, belongs = not (is_banned or is_shut_out), bool(member or not club)
-    # Anyone with the link can be a new guest and claim a line, so a club's result is for its members alone to change.
-    is_in_time = not pad.ended_at or (belongs and pad.ended_at > timezone.now() - LATE_ENTRIES)
+    closed = seasons.closed_over(club, pad.ended_at)
+    is_scorekeeper = belongs and pad.scorekeeper_id == player.pk and not closed
+    has_own = is_free and pad.lets_others and bool(mine and not mine.is_disowned)
     return Role(
-        keeps_score=is_free and ((belongs and pad.scorekeeper_id == player.pk) or bool(member and member.is_keeper)),
+        keeps_score=is_free and (is_scorekeeper or bool(member and member.is_keeper)),
         seat=mine.index if mine else None,
-        may_enter_own=is_free and pad.lets_others and is_in_time and bool(mine and not mine.is_disowned),
+        may_enter_own=has_own and not pad.ended_at,
+        may_offer_own=has_own and bool(pad.ended_at and pad.ended_at > timezone.now() - LATE_ENTRIES),
         is_member=bool(member),
         is_shut_out=is_shut_out,
+        closed_season=closed,
     )
 
 
 def not_allowed(role: Role) -> Refusal:
     if role.is_shut_out:
         return Refusal(_("You can no longer change this club’s score pads."))
+    if role.closed_season and role.is_member:
+        return seasons.is_closed(role.closed_season)
     return Refusal(_("Only the scorekeeper can do that."))
 
 

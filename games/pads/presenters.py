@@ -1,12 +1,11 @@
 """A pad as one person sees it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
+from urllib.parse import urlencode
 
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -14,7 +13,8 @@ from django.utils.translation import gettext as _
 from games.engine import Tile
 from games.engine.scoring import places
 from games.live.html import render
-from games.models import PadChange, PadSeat
+from games.models import PadSeat
+from games.pads import changes
 from games.pads.permissions import Role
 from games.pads.queries import Scores, costs, guests_on, possible
 from games.rules.book import BOOK
@@ -31,6 +31,7 @@ class _Row(NamedTuple):
     is_out: bool
     may_write: bool
     can_be_freed: bool
+    seen: str  # What an entry made from this page says that it saw.
 
 
 def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeString:
@@ -40,6 +41,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     is_asked_for = number is not None
     number = scores.current_round if number is None or not first <= number <= pad.rounds else number
     ranks = places(totals, {seat.index for seat in seats if seat.has_left})
+    out = pad.went_out.get(str(number))
     rows = [
         _Row(
             seat,
@@ -47,9 +49,12 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
             totals[seat.index],
             seat.points[number],
             seat.is_in(number),
-            pad.went_out.get(str(number)) == seat.index,
+            out == seat.index,
             role.may_write(seat),
             seat.is_claimed and seat.index != role.seat,
+            urlencode(
+                {key: value for key, value in (("was", seat.points[number]), ("was_out", out)) if value is not None}
+            ),
         )
         for seat in seats
     ]
@@ -57,7 +62,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     context = {
         "pad": pad,
         "role": role,
-        "day": pad.ended_at and date_format(timezone.localdate(pad.ended_at, ZoneInfo(pad.time_zone))),
+        "day": pad.day and date_format(pad.day),
         "mine": None if mine and role.is_shut_out and not mine.is_claimed else mine,
         "unclaimed": [seat for seat in seats if seat.written_name and not seat.player_id],
         "guests": () if role.keeps_score else guests_on(scores),
@@ -72,7 +77,11 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
         "has_claims": any(row.can_be_freed for row in rows),
         "can_write": any(row.may_write for row in rows),
         "sheet": pad.rounds and sheet(scores),
-        "changes": list(_changes(scores)),
+        "changes": list(changes.corrections(scores)),
+        "held": list(changes.held(scores, role)),
+        "next_to_join": min(scores.next_to_join, pad.rounds),
+        "to_join": sorted({scores.current_round, min(scores.next_to_join, pad.rounds)}),
+        "highest_total": max(totals),
         "data": json.dumps({**_data(scores, first), "keepsScore": role.keeps_score}),
         **(podium(seats, [seat.name for seat in seats]) if any(seat.place for seat in seats) else {}),
     }
@@ -93,8 +102,8 @@ def _sheet_name(seat: PadSeat) -> str:
     return _("%(name)s (started on %(points)d)") % {"name": seat.name, "points": agreed} if agreed else seat.name
 
 
-def blank_sheet(highest: int, names: list[str]) -> SafeString:
-    return sheet_of(range(highest + 1), None, [(name, {}, "") for name in [*names, *[""] * 8][: max(8, len(names))]])
+def blank_sheet(doubles: Sequence[int], names: list[str]) -> SafeString:
+    return sheet_of(doubles, None, [(name, {}, "") for name in [*names, *[""] * 8][: max(8, len(names))]])
 
 
 def _data(scores: Scores, first: int) -> dict[str, Any]:
@@ -114,27 +123,6 @@ def _data(scores: Scores, first: int) -> dict[str, Any]:
         ],
         **possible(pad.set, pad.blanks)._asdict(),
     }
-
-
-def _changes(scores: Scores) -> Iterator[str]:
-    """Newest first, and only those that wrote over something."""
-    own_names = {seat.player_id: seat.name for seat in scores.seats if seat.player_id}
-    corrections = scores.pad.changes.exclude(old=None).exclude(kind=PadChange.Kind.OPENER).select_related("by")
-    for change in corrections.reverse():
-        if change.old == change.new or change.seat is None:
-            continue
-        by = str(change.by) if change.by and not change.by.is_nameless else _("The scorekeeper")
-        values = {
-            "by": own_names.get(change.by_id or 0) or by,
-            "name": scores.seats[change.seat].name,
-            "round": change.round,
-            "old": change.old,
-            "new": "–" if change.new is None else change.new,
-        }
-        if change.round:
-            yield _("%(by)s changed %(name)s’s round %(round)d from %(old)s to %(new)s.") % values
-        else:
-            yield _("%(by)s changed %(name)s’s score from %(old)s to %(new)s.") % values
 
 
 @cache

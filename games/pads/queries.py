@@ -1,14 +1,16 @@
 """A pad as it stands, and what a hand on it can be worth."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from games.engine import Rules, Tile, full_set, tile_points
-from games.models import Pad, PadSeat, Player
+from games.models import Club, ClubGame, Pad, PadChange, PadSeat, Player
 from games.models.codes import tidy_code
 
 
@@ -32,6 +34,12 @@ class Scores:
     def current_round(self) -> int:
         full = self.full_rounds
         return next((n for n in range(1, self.pad.rounds + 1) if n not in full), self.pad.rounds)
+
+    @property
+    def next_to_join(self) -> int:
+        """A round that has any score has been played, so a latecomer starts after it."""
+        number = self.current_round
+        return number + any(seat.points[number] is not None for seat in self.seats)
 
     @property
     def counted_rounds(self) -> Sequence[int]:
@@ -58,6 +66,10 @@ class Scores:
         return [points.get(double) for double in range(self.pad.set + 1)] if self.pad.rounds else []
 
 
+def doubles_in_order(highest: int, order: str) -> list[int]:
+    return sorted(range(highest + 1), reverse=order == "down")
+
+
 def find_pad(typed_code: str) -> Pad | None:
     return Pad.objects.filter(code=tidy_code(typed_code), is_hidden=False).select_related("club").first()
 
@@ -78,7 +90,36 @@ def named_lines(path: str = "seats") -> "Prefetch[str]":
 
 
 def scores_of(pad: Pad) -> Scores:
-    return Scores(pad, list(pad.seats.select_related("player", "member")))
+    return Scores(pad, told_apart(list(pad.seats.select_related("player", "member"))))
+
+
+def told_apart(seats: list[PadSeat]) -> list[PadSeat]:
+    """Those who have one name get "(guest)" or a number, in the order in which their club tells them apart."""
+    alike, seen = Counter(seat.name for seat in seats), Counter[str]()
+    for seat in sorted(seats, key=lambda each: (each.named is None, each.member_id or 0, each.index)):
+        if alike[seat.name] > 1 and not seat.told_apart:
+            seen[name := str(seat.named or seat.name)] += 1
+            seat.told_apart = name if seen[name] == 1 else f"{name} {seen[name]}"
+    return seats
+
+
+def entered_before(player: Player, club: Club | None, day: date, totals: Sequence[int]) -> Pad | ClubGame | None:
+    """A game of that day with the same totals, in the club or among their own."""
+    if club:
+        games = club.games.filter(day=day).prefetch_related("placings")
+        return next(
+            (each for each in games if sorted(one.total for one in each.placings.all()) == sorted(totals)), None
+        )
+    pads = pads_of(player).filter(day=day, is_hidden=False).prefetch_related("seats")
+    return next((each for each in pads if sorted(seat.total or 0 for seat in each.seats.all()) == sorted(totals)), None)
+
+
+def made_or_joined(player: Player) -> QuerySet[Pad]:
+    """Those in play first, then the latest. What they imported is under its club, unless they played in it."""
+    mine = Q(scorekeeper=player, batch=None) | Q(pk__in=player.pad_seats.values("pad"))
+    held = PadChange.objects.filter(pad=OuterRef("pk"), state=PadChange.State.HELD)
+    found = Pad.objects.filter(mine, is_hidden=False).annotate(has_held=Exists(held))
+    return found.order_by(F("ended_at").desc(nulls_first=True), "-pk").prefetch_related(named_lines())
 
 
 class Possible(NamedTuple):

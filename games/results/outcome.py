@@ -27,7 +27,12 @@ class Finish(NamedTuple):
         if isinstance(seat, Result):
             return cls(seat.total, seat.place, seat.outcome == Outcome.LEFT, seat.outcome == Outcome.STOOD_IN, is_late)
         if isinstance(seat, PadSeat):
-            is_late, is_bot = seat.mark == _Mark.LATE or (is_late and seat.has_left), seat.mark == _Mark.BOT
+            # A seat has one mark, so of someone who came late and then left, only the first cell tells.
+            is_agreed = seat.points[0] is not None and len(seat.points) > 1
+            is_late, is_bot = (
+                seat.mark == _Mark.LATE or (seat.has_left and (is_late or is_agreed)),
+                seat.mark == _Mark.BOT,
+            )
             return cls(seat.total or 0, seat.place, seat.has_left, seat.was_stood_in, is_late, is_bot)
         return cls(seat.total or 0, seat.place, seat.has_left, seat.was_stood_in, is_late, seat.is_bot)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 
+from games.common.formats import rounded
 from games.common.locks import upsert
 from games.models import Career, Outcome, Player, Preset, Result, Rivalry, Site, Standing, Sums, Tally
 from games.models.results import periods
@@ -111,7 +112,7 @@ class _Ledger:
                 standing.points += result.total
                 if standing.games >= Standing.GAMES_FOR_AVERAGE[kind]:
                     # Rounded as it is shown, so that averages which look equal share a rank.
-                    standing.order = round(standing.points / standing.games, 1)
+                    standing.order = rounded(standing.points / standing.games)
 
 
 def rate_from(first_result: int) -> None:

@@ -1,102 +1,246 @@
-"""Going down each sheet: titles, headings and the scores beneath them."""
+"""Reading a whole file by one rule: every number is accounted for, or else asked about."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
 
-from games.sheets import dates, words
-from games.sheets.cells import Place, Row, Sheet, SheetError, gettext_noop, read_sheets
-from games.sheets.dates import Written
-from games.sheets.scores import ReadGame, WrittenGame, add_up
-from games.sheets.shapes import Layout, Shape, games_under, layout_of, score_columns
+from games.sheets import dates, titles, words
+from games.sheets.advice import IN, OUT, Advice, RowUse, unique_digest
+from games.sheets.errors import Choice, Question, Remark, SheetError, gettext_noop
+from games.sheets.files import worksheets
+from games.sheets.grid import NUMBERS, Cell, Kind, Role, Row, Sheet, sheets_of, take
+from games.sheets.scores import ReadGame, Tally, is_present, leave_out, where_is
+from games.sheets.summaries import Candidate, Summaries, Verdict
+from games.sheets.tables import Table, tables_on
+from games.sheets.written import Written, WrittenGame
 
 MAX_GAMES = 5000
+_MAX_TABLES = 3 * MAX_GAMES  # With blank forms and summaries.
 
 
-def read_scores(content: bytes, date_order: str = "", *, are_running: bool = False) -> list[ReadGame]:
-    """Raises SheetError, and nothing else, whatever it is given.
+class Reading:
+    """Raises SheetError for a file that cannot be opened or is past a limit. Any other doubt is in `questions`."""
 
-    `date_order` is "dmy" or "mdy". `are_running` says how to read rounds that have no total to check them by.
-    """
-    found = chain.from_iterable(map(_games_on, read_sheets(content)))
-    games = list(islice((game for game in found if game.lines), MAX_GAMES + 1))
-    if len(games) > MAX_GAMES:
-        raise SheetError(gettext_noop("A file can have at most %(most)d games."), most=MAX_GAMES)
-    if not games:
-        raise SheetError(
-            gettext_noop("No scores were found. They need headings above them: players’ names, or rounds.")
-        )
-    moments = dates.settle([game.date for game in games if game.date], date_order)
-    return [
-        add_up(game, number, moments[game.date.text] if game.date else None, are_running=are_running)
-        for number, game in enumerate(games, 1)
-    ]
+    def __init__(self, content: bytes, advice: Advice) -> None:
+        self._advice = advice
+        self.sheets = sheets_of(worksheets(content), advice)
+        self.games: list[ReadGame] = []  # In the file's order, with those that a person has left out.
+        self.questions: list[Question] = []
+        self.passed_over: list[Remark] = []
+        read = [sheet for sheet in self.sheets if sheet.is_read(advice)]
+        self._years = {sheet: titles.year_on(sheet, advice) for sheet in read}
+        self._calendar = dates.Calendar(_dated_texts(read), advice)
+        self._seen = Counter[str]()
+        found = {sheet: list(self._candidates(sheet)) for sheet in read}
+        self._add_up(candidates := [each for sheet in read for each in found[sheet]])
+        self._summaries = Summaries(candidates)
+        for sheet in self.sheets:
+            self._account_for(sheet, found.get(sheet))
+        if not (self.questions or self.games):
+            reason = gettext_noop("No scores were found. They need headings above them: players’ names, or rounds.")
+            self.questions.append(Question(reason))
+        self.games = _spelt_one_way(self.games)
+        self.tables = [each.written.table for each in candidates]
+
+    def _candidates(self, sheet: Sheet) -> Iterator[Candidate]:
+        tables = tables_on(sheet)
+        self._count("tables", len(tables), _MAX_TABLES)
+        found = [Written(table, self._advice, self._moment) for table in tables]
+        for written in found:
+            for game in written.games:
+                written.passed += _without_the_absent(game)
+            written.games = [game for game in written.games if game.lines]
+            self._count("games", len(written.games), _MAX_TABLES)
+        if question := titles.date_games(sheet, [game for each in found for game in each.games], self._advice):
+            self.questions.append(question)
+        above = {row: before for before, row in zip(sheet.rows, sheet.rows[1:], strict=False)}
+        for written in found:
+            yield Candidate(written, _titles(written.table, above), questions=written.questions)
+
+    def _count(self, what: str, more: int, most: int) -> None:
+        self._seen[what] += more
+        if self._seen[what] > most:
+            raise SheetError(gettext_noop("A file can have at most %(most)d games."), most=MAX_GAMES)
+
+    def _date(self, cell: Cell, *ways_out: Choice) -> datetime:
+        return self._calendar.read(cell.text, cell.place, self._years[cell.row.sheet], *ways_out)
+
+    def _moment(self, cell: Cell) -> Hashable:
+        try:
+            return self._date(cell)
+        except Question:  # Its game will ask.
+            return cell.text
+
+    def _add_up(self, candidates: Sequence[Candidate]) -> None:
+        """In two passes, since any game may show whether the file's rounds are points or running totals."""
+        tallies: list[tuple[Candidate, WrittenGame, str, tuple[Tally, datetime | None] | Question]] = []
+        for candidate in candidates:
+            for game in candidate.written.games:
+                texts = [[line.name.text, *(cell.text for cell in line.cells)] for line in game.lines]
+                key = unique_digest(self._seen, game.date and game.date.text, texts)
+                title = f"{len(tallies) + 1}" + (
+                    f" ({dates.find(game.date.text)})" if game.date and game.date.kind is Kind.DATE else ""
+                )
+                try:
+                    tally = Tally(game, key, title, self._advice)
+                    tallies.append(
+                        (candidate, game, key, (tally, self._date(game.date, leave_out(key)) if game.date else None))
+                    )
+                except Question as question:
+                    tallies.append((candidate, game, key, question))
+        proved = {found[0].proves for *_game, found in tallies if not isinstance(found, Question)} - {""}
+        for candidate, game, key, found in tallies:
+            is_left_out = self._advice.get(f"game:{key}") == OUT
+            try:
+                if isinstance(found, Question):
+                    raise found
+                candidate.games.append(found[0].add_up(found[1], proved)._replace(is_left_out=is_left_out))
+            except Question as question:
+                if is_left_out:
+                    candidate.games.append(ReadGame(key, where_is(game), None, (), (), is_left_out=True))
+                else:
+                    candidate.questions.append(question.with_traceback(None))
+            if is_left_out:
+                take((cell for line in game.lines for cell in line.cells), Role.OUT)
+
+    def _account_for(self, sheet: Sheet, candidates: Sequence[Candidate] | None) -> None:
+        key = f"sheet:{sheet.key}"
+        if candidates is None:
+            take(sheet.cells, Role.OUT)
+            reason = gettext_noop("The worksheet “%(text)s” is left out.")
+            if key not in self._advice:
+                reason = gettext_noop("The worksheet “%(text)s” is hidden.")
+            self.passed_over.append(Remark(reason, None, Choice(gettext_noop("Read it"), key, IN), text=sheet.title))
+            return
+        passed_before = len(self.passed_over)
+        has_games = sum(map(self._take_or_pass, candidates))
+        self.passed_over += _hidden_rows(sheet)
+        strays = _strays(sheet)
+        is_alone = not self._summaries.names or key in self._advice
+        loose = [cell for row in strays for cell in row.cells.values()]
+        if has_games or is_alone or (self._summaries.may_be_scores(loose) and not words.is_aside(sheet.title)):
+            self.questions += [_stray_question(row, cell) for row, cell in strays.items()]
+        else:
+            take(loose, Role.OUT)
+            if sheet.rows and not any(each.choices for each in self.passed_over[passed_before:]):
+                reason = gettext_noop("The worksheet “%(text)s” has no scores.")
+                self.passed_over[passed_before:] = [Remark(reason, None, text=sheet.title)]
+
+    def _take_or_pass(self, candidate: Candidate) -> bool:
+        corner = candidate.written.table.corner
+        key = f"table:{corner.key}"
+        verdict = {IN: Verdict.GAMES, OUT: Verdict.SUMMARY}.get(self._advice.get(key, ""))
+        verdict = verdict or self._summaries.verdict(candidate)
+        read = Choice(gettext_noop("Read it as games"), key, IN)
+        pass_over = Choice(gettext_noop("Leave this table out"), key, OUT)
+        if verdict is Verdict.GAMES or (verdict is Verdict.UNSURE and candidate.questions):
+            for question in candidate.questions:
+                question.choices = [*question.choices, *[pass_over] * (verdict is Verdict.UNSURE)]
+            self._count("kept", len(candidate.written.games), MAX_GAMES)
+            self.games += candidate.games
+            self.questions += candidate.questions
+            self.passed_over += candidate.written.passed
+            if candidate.written.columns.questions:  # Its rows wait on those.
+                take((cell for cell in candidate.cells if not cell.role), Role.UNSETTLED)
+            return True
+        if verdict is Verdict.UNSURE:
+            reason = gettext_noop("Is this table games, or does it only sum up others?")
+            self.questions.append(Question(reason, corner.place, read, pass_over))
+            return True
+        if verdict is Verdict.SUMMARY:
+            reason = gettext_noop("This table sums up games, and is not one.")
+            self.passed_over.append(Remark(reason, corner.place, read))
+        elif candidate.written.games or candidate.questions:
+            self.passed_over.append(Remark(gettext_noop("This table has no scores."), corner.place, read))
+        else:  # Any number in it is still to be accounted for.
+            if candidate.written.table.rows:
+                self.passed_over.append(Remark(gettext_noop("This table has no scores."), corner.place))
+            return False
+        take(candidate.cells, Role.OUT)
+        return False
 
 
-def _games_on(sheet: Sheet) -> Iterator[WrittenGame]:
-    layout: Layout | None = None
-    scores: list[Row] = []
-    on_tab = dates.find(sheet.title, Place(sheet.title, 1))
-    date = on_tab
-    for row, below in zip(sheet.rows, _rows_below(sheet.rows), strict=True):
-        new_layout = None if layout and _is_plainly_scores(layout, row) else layout_of(row, below, layout)
-        if not new_layout and layout and _is_scores(layout, row):
-            scores.append(row)
+def _dated_texts(sheets: Sequence[Sheet]) -> Iterator[str]:
+    for sheet in sheets:
+        yield sheet.title
+        yield from (cell.text for cell in sheet.cells if cell.kind is Kind.DATE and not cell.row.is_hidden)
+
+
+def _titles(table: Table, above: dict[Row, Row]) -> list[str]:
+    """What is written in the two rows over it, where they are no part of another table, and in its corner."""
+    rows = [row for row in (above.get(table.top), above.get(above.get(table.top, table.top))) if row]
+    cells = [cell for row in rows for cell in table.cells(row)]
+    loose = [cell for cell in cells if cell.kind in (Kind.WORDS, Kind.DATE) and cell.role in (None, Role.DATE)]
+    return [cell.text for cell in (*loose, table.corner) if len(table.cells(cell.row)) < 3 or cell is table.corner]
+
+
+def _without_the_absent(game: WrittenGame) -> Iterator[Remark]:
+    lines = [(line, is_present(line, game)) for line in game.lines]
+    game.lines = [line for line, is_there in lines if is_there]
+    for line in (line for line, is_there in lines if not is_there):
+        take(line.cells, Role.OUT)
+        # A season is full of empty cells, and they need no remark.
+        if game.lines and line.name.text and (game.rounds or not game.is_in_a_season):
+            reason = gettext_noop("%(text)s has no score written, and so was not there.")
+            yield Remark(reason, line.name.place, text=line.name.text)
+
+
+def _hidden_rows(sheet: Sheet) -> Iterator[Remark]:
+    for is_hidden, stretch in groupby(sheet.rows, lambda row: row.is_hidden and not row.advice):
+        if is_hidden:
+            first = next(iter((rows := list(stretch))[0].cells.values()), rows[0].at(0))
+            if len(rows) == 1:
+                read = Choice(gettext_noop("Read it"), f"row:{first.key}", RowUse.SCORES)
+                yield Remark(gettext_noop("This row is hidden."), first.place, read)
+            else:
+                yield Remark(
+                    gettext_noop("The rows from here to %(row)d are hidden."), first.place, row=rows[-1].number
+                )
+
+
+def _strays(sheet: Sheet) -> dict[Row, Cell]:
+    """Accounts for what no table took. Returns the first number that is left in each row."""
+    strays: dict[Row, list[Cell]] = defaultdict(list)
+    for row in sheet.rows:
+        if not (loose := [cell for cell in row.cells.values() if not cell.role]):
             continue
-        if not new_layout and not layout and sum(words.figure(text) is not None for text in row.cells.values()) > 2:
-            raise SheetError(
-                gettext_noop("These scores have no headings above them: players’ names, or rounds."), row.where
-            )
-        own_date = _date_in(row, new_layout)
-        is_stacked = layout and layout.shape in (Shape.PAPER, Shape.TURNED)
-        is_title = own_date or (
-            row.is_after_gap and words.plain(row.cells[min(row.cells)]).startswith(("game", "partie"))
-        )
-        if layout and scores and (new_layout or (is_stacked and is_title)):
-            yield from games_under(layout, scores, date)
-            scores, date = [], on_tab
-        layout, date = new_layout or layout, own_date or date
-    if layout and scores:
-        yield from games_under(layout, scores, date)
+        numbers = [cell for cell in loose if cell.kind in NUMBERS]
+        meanings = {words.meaning(cell.text) for cell in loose}
+        take((cell for cell in loose if cell.kind not in NUMBERS), Role.OUT)
+        if row.use(loose[0].column, loose[-1].column + 1) == OUT or {"summary", "other", "notes"} & meanings:
+            take(numbers, Role.OUT)
+        elif len(numbers) == 1 and dates.YEAR.match(numbers[0].text):
+            numbers[0].role = Role.DATE
+        elif len(numbers) == 1 and {"game", "number"} & meanings:
+            numbers[0].role = Role.GAME
+        elif numbers:
+            strays[row] = numbers
+    alone = [cells[0] for row, cells in strays.items() if len(row.cells) == 1]
+    if len(alone) > 1 and [words.figure(cell.text) for cell in alone] == list(range(1, len(alone) + 1)):
+        take(alone, Role.GAME)
+    return {row: cells[0] for row, cells in strays.items() if not cells[0].role}
 
 
-def _rows_below(rows: list[Row]) -> list[Row | None]:
-    """For each, the next that is more than a title."""
-    below: list[Row | None] = []
-    wide = None
-    for row in reversed(rows):
-        below.append(wide)
-        wide = row if len(row.cells) > 1 else wide
-    return below[::-1]
+def _stray_question(row: Row, cell: Cell) -> Question:
+    leave_sheet_out = Choice(gettext_noop("Leave this worksheet out"), f"sheet:{row.sheet.key}", OUT)
+    ways_out = [cell.leave_out, *[leave_sheet_out] * bool(row.sheet.shown_title)]
+    if any(each.role not in (None, Role.OUT) for each in row.cells.values()):
+        return Question(gettext_noop("%(text)s is under no heading."), cell.place, *ways_out, text=cell.text)
+    first = next(iter(row.cells.values()))
+    begins = Choice(gettext_noop("Scores begin on this row"), f"row:{first.key}", RowUse.FIRST)
+    reason = gettext_noop("%(text)s has no headings above it: players’ names, or rounds.")
+    return Question(reason, cell.place, begins, first.leave_row_out, *ways_out[1:], text=cell.text)
 
 
-def _date_in(row: Row, begins: Layout | None) -> Written | None:
-    texts = [text for column, text in row.cells.items() if not begins or column not in begins.rounds]
-    if words.is_about_the_file(" ".join(texts)):
-        return None
-    find = dates.in_column if len(texts) == 1 else dates.find
-    return next(filter(None, (find(text, row.where) for text in texts)), None)
-
-
-def _is_plainly_scores(layout: Layout, row: Row) -> bool:
-    """A quick test that most rows pass, and that no row of headings can."""
-    if layout.players:
-        return sum(words.figure(row.cells.get(column, "")) is not None for column in layout.players) > 1 and _is_scores(
-            layout, row
-        )
-    return words.figure(row.cells.get(layout.roles.get("total", -1), "")) is not None and _is_scores(layout, row)
-
-
-def _is_scores(layout: Layout, row: Row) -> bool:
-    """Or else it is a title, a note or a summary. In doubt it is scores, so that a fault in it is named."""
-    label, columns = row.cells.get(layout.label, ""), score_columns(layout)
-    role = words.role(label)
-    if role and not (role == "total" and layout.shape == Shape.TURNED):
-        return False
-    if layout.shape == Shape.LIST and words.role(row.cells[min(row.cells)]) in ("total", "other"):
-        return False
-    filled = [text for column in columns if not words.is_blank(text := row.cells.get(column, ""))]
-    if any(text.lstrip("-+")[:1].isdigit() and not dates.find(text, row.where) for text in filled):
-        return True
-    if layout.shape == Shape.LIST:
-        return bool(label) and len(row.cells) > 1
-    return len(filled) > 1 and 2 * len(filled) >= len(columns)
+def _spelt_one_way(games: Sequence[ReadGame]) -> list[ReadGame]:
+    """Each name as it is most often written."""
+    usual: dict[str, str] = {}
+    for name, _count in (written := Counter(line.name for game in games for line in game.lines)).most_common():
+        usual.setdefault(words.spelling(name), name)
+    if len(usual) == len(written):
+        return list(games)
+    return [
+        game._replace(lines=tuple(line._replace(name=usual[words.spelling(line.name)]) for line in game.lines))
+        for game in games
+    ]

@@ -1,24 +1,48 @@
-"""What a heading, a figure or a note means, in English and French."""
+"""What a heading, a figure or a note means, in English and French. A heading is read word by word."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 HIGHEST_DOUBLE = 18
+MAX_ROUNDS = HIGHEST_DOUBLE + 1
+_CACHED = 2**15
 
-_HEADINGS = {
-    "date": "date, day, when, played, played on, date played, game date, jour, date de la partie",
-    "game": "game, game no, game number, game id, no, number, id, match, partie, n de partie, no de partie, numero",
-    "player": "player, players, name, names, player name, who, joueur, joueurs, joueuse, nom, noms, prenom",
-    "total": "total, totals, score, final, final score, total score, points, total points, pts, sum, totaux, somme",
-    "round": "round, rounds, double, doubles, hand, manche, manches, tour",
-    "notes": "notes, note, comment, comments, remarks, remarques, remarque, commentaire, commentaires",
-    "other": "winner, winners, won, wins, loser, place, rank, position, average, mean, games, year, month, week, "
-    "avg, margin, difference, table, low score, high score, duration, duree, ecart, nb joueurs, "
-    "season, time, host, where, gagnant, gagnante, gagnants, vainqueur, victoires, perdant, rang, classement, moyenne, "
-    "parties, annee, mois, semaine, saison, heure, lieu",
+# Of a heading with words of several meanings, the one that comes first here: "game date" is a date.
+_MEANINGS = {
+    "summary": "games matches nights parties matchs soirees wins victories victoires losses defaites podiums average "
+    "averages avg mean median moyenne moyennes moy rate taux percent pct streak stats statistics statistiques summary "
+    "standings leaderboard bilan recap recapitulatif palmares records rules regles reglement year years yearly annual "
+    "annee annees season saison month months monthly mois",
+    "other": "winner winners winning loser losers champion gagnant gagnante gagnants vainqueur perdant perdante place "
+    "placing position pos rank ranking rang classement margin difference diff ecart lowest highest minimum maximum "
+    "meilleur pire where location venue host lieu hote time duration heure duree dealer donneur scorekeeper seat",
+    "notes": "note notes comment comments remark remarks remarque remarques commentaire commentaires",
+    "date": "date dates day when timestamp datetime jour quand",
+    "total": "total totals totaux tot subtotal sum somme score scores point points pts pt pips final result resultat",
+    "player": "player players name names who person member participant joueur joueurs joueuse joueuses nom noms prenom "
+    "qui membre",
+    "round": "round rounds rnd rd hand hands deal double doubles dbl manche manches tour donne",
+    "game": "game match session night evening week table event partie jeu soiree soir seance semaine rencontre",
 }
+_NUMBER = frozenset({"id", "no", "nr", "num", "number", "numero"})
+_FILLER_WORDS = "of the a per de du des la le l d n nb s played jouees grand general overall sub sous"
+_FILLERS = _NUMBER.union(_FILLER_WORDS.split())
+_MONTHS = (
+    "jan january janv janvier,feb february fev fevr fevrier,mar march mars,apr april avr avril,may mai,jun june juin,"
+    "jul july juil juillet,aug august aout,sep sept september septembre,oct october octobre,nov november novembre,"
+    "dec december decembre"
+)
+MONTHS = [names.split() for names in _MONTHS.split(",")]
+# People are called these too, so they mean a summary only where no name belongs.
+_EXTREMES = frozenset({"best", "worst", "low", "high", "max", "min", "won", "win", "lost"})
+_ASIDES = re.compile(
+    r"\b(stats|statisti|summary|standings|leaderboard|totals|totaux|grand total|all time|averages|moyennes|bilan|recap"
+    r"|classement|palmares|records|rules|regles|reglement)"
+)
 # As a club's own download has them, and as people write of someone who left.
 _MARKS = {
     "left": "left, abandon, left early, went home, quit, parti, partie",
@@ -32,54 +56,101 @@ _MARKS = {
     "hints": "with hints, avec conseils",
     "unfinished": "not finished, inachevee",
 }
-_ROLES, _MARKED = (
-    {word: meaning for meaning, words in table.items() for word in words.split(", ")} for table in (_HEADINGS, _MARKS)
+_SPELT = (
+    "zero zeros blank blanks blanc blancs,one ones first ace aces un premier premiere,two twos second deux deuxieme,"
+    "three threes third trois troisieme,four fours fourth quatre quatrieme,five fives fifth cinq cinquieme,"
+    "six sixes sixth sixieme,seven sevens seventh septieme,eight eights eighth huit,nine nines ninth neuf,"
+    "ten tens tenth dix,eleven elevens onze,twelve twelves douze"
 )
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec", "janv fevr mars avr mai juin juil aout sept oct nov dec"
-_DOUBLE = re.compile(r"(?:doubles? ?|d)?(\d{1,2})(?:(?: ?[x ] ?)\1| ?s)?")
-_ORDINAL = re.compile(
-    r"(?:round|rnd|rd|r|hand|manche|m|tour) ?(?:no? )?(\d{1,2})"
-    r"|(\d{1,2})(?:st|nd|rd|th|e|re|ere|eme)(?: round| manche)?"
-)
-_FIGURE = re.compile(r"\+?(\d{1,4})(?:[.,]0{1,2})?(?: ?(?:pts?|points?))?", re.ASCII | re.IGNORECASE)
+_MEANING = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
+_MARKED = {phrase: mark for mark, phrases in _MARKS.items() for phrase in phrases.split(", ")}
+_VALUE = {word: number for number, words in enumerate(_SPELT.split(",")) for word in words.split()}
+_INITIALS = {"r": "round", "m": "round", "g": "game", "wk": "game", "day": "game", "jour": "game"}
+_ENDINGS = {"st", "nd", "th", "e", "er", "re", "ere", "eme", "x"}
+_FIGURE = re.compile(r"\+?(\d{1,4})(?:[.,]0+)?(?: ?(?:pts?|points?))?", re.ASCII | re.IGNORECASE)
 
 
 def unaccented(text: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def plain(text: str) -> str:
     """In lower case, with no accents, and single spaces for all punctuation."""
     return " ".join(re.findall(r"[^\W_]+", unaccented(text).casefold()))
 
 
-def role(text: str) -> str:
-    """Of a heading, or nothing if it may be a name."""
-    if text.upper() in ("#", "N°"):
-        return "game"
-    return "other" if re.fullmatch(r".+ (wins|victoires)", plain(text)) else _ROLES.get(plain(text), "")
+@lru_cache(maxsize=_CACHED)
+def spelling(name: str) -> str:
+    """Equal for names that differ only in case, in their apostrophes, or in what cannot be seen."""
+    seen = "".join(letter for letter in name if unicodedata.category(letter) != "Cf" and letter != "\ufe0f")
+    return " ".join(unicodedata.normalize("NFKC", seen).casefold().replace("’", "'").split())
 
 
-def is_about_the_file(title: str) -> bool:
-    """Its date is then not a game's."""
-    return bool(re.search(r"\b(export|print|updat|creat|generat|modifi|imprim|mise? a jour|cree)", plain(title)))
+@lru_cache(maxsize=_CACHED)
+def words_of(text: str) -> tuple[str, ...]:
+    """Those that were run together, as in `PlayerName`, `gameid` or `R1`, come apart."""
+    spaced = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unaccented(text)))
+    return tuple(part for word in re.findall(r"[0-9]+|[^0-9 ]+", spaced) for part in _apart(word))
 
 
-def is_summary(headings: Iterable[str]) -> bool:
-    """Whether a table counts each player's games, and so is not one of them."""
-    return any(plain(text) in ("games", "wins", "parties", "victoires") for text in headings)
+def _apart(word: str) -> Sequence[str]:
+    halves = () if word in _MEANING else ((word[:at], word[at:]) for at in range(3, len(word) - 1))
+    return next((two for two in halves if two[0] in _MEANING and (two[1] in _MEANING or two[1] in _NUMBER)), [word])
 
 
+@lru_cache(maxsize=_CACHED)
+def mentioned(text: str) -> str:
+    """The first meaning that any of its words has."""
+    found = {_MEANING.get(word) for word in words_of(text)}
+    return "summary" if "%" in text else next((meaning for meaning in _MEANINGS if meaning in found), "")
+
+
+@lru_cache(maxsize=_CACHED)
+def meaning(text: str) -> str:
+    """As `mentioned`, but nothing if it has other words, and so may be a name. A bare "No." is a `number`."""
+    words = words_of(text)
+    if text.upper() in ("#", "N°") or (words and set(words) <= _NUMBER):
+        return "number"
+    if words == ("played",):
+        return "summary"
+    return mentioned(text) if all(word in _MEANING or word in _FILLERS for word in words) else ""
+
+
+def is_summary(text: str) -> bool:
+    """Whether it labels figures that are worked out from scores. For text that cannot be a name."""
+    rest = " ".join(word for word in words_of(text) if word not in _EXTREMES and not word.isdigit())
+    is_extreme = not _EXTREMES.isdisjoint(words_of(text)) and (not rest or bool(meaning(rest)))
+    return is_extreme or meaning(rest) in ("summary", "other", "notes")
+
+
+def is_month(text: str) -> bool:
+    return any(word in names for word in words_of(text)[:1] for names in MONTHS)
+
+
+def is_aside(title: str) -> bool:
+    """Whether it is over something other than games."""
+    return bool(_ASIDES.search(plain(title)))
+
+
+def is_whose(text: str) -> bool:
+    """Whether it is a heading for what tells one row or column of scores from another."""
+    return meaning(text) in ("player", "round", "date", "game", "number")
+
+
+@lru_cache(maxsize=_CACHED)
 def marks(notes: str) -> frozenset[str]:
-    return frozenset(_MARKED[word] for note in notes.split("/") if (word := plain(note)) in _MARKED)
+    return frozenset(_MARKED[phrase] for note in notes.split("/") if (phrase := plain(note)) in _MARKED)
 
 
 def is_blank(text: str) -> bool:
     """Nothing, or what people write for it."""
-    return not text or text in "-–—" or plain(text) in ("x", "n a", "na", "abs", "absent", "absente", "dnp")
+    return not text.strip("-–—.") or (
+        text[0] != "#" and plain(text) in ("x", "n a", "na", "abs", "absent", "absente", "away", "dnp")
+    )
 
 
+@lru_cache(maxsize=_CACHED)
 def figure(text: str) -> int | None:
     match = _FIGURE.fullmatch(text)
     if match is None and re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?[0-3]", text, re.ASCII) and float(text).is_integer():
@@ -87,15 +158,38 @@ def figure(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-@lru_cache(maxsize=4096)
-def round_heading(text: str, *, even_as_date: bool = False) -> tuple[str, int] | None:
-    """("double", 6) or ("round", 1). A spreadsheet turns 6-6 into the sixth of June, which `even_as_date` undoes."""
-    words = re.sub(r"\b(blanks?|blancs?)\b", "0", plain(re.sub(r"(?<=\d)[.,]0+$", "", text)))
-    if match := _ORDINAL.fullmatch(words):
-        number = int(match[1] or match[2])
-        return ("round", number) if 1 <= number <= HIGHEST_DOUBLE + 1 else None
-    if even_as_date and (match := re.fullmatch(r"(?:\d{4} )?0?(\d\d?) (?:0?\1|([a-z]+))(?: \d{4})?", words)):
-        names = [month for months in _MONTHS for month in months.split()[int(match[1]) - 1 : int(match[1])]]
-        words = match[1] if not match[2] or match[2] in names else words
-    match = _DOUBLE.fullmatch(words)
-    return ("double", int(match[1])) if match and int(match[1]) <= HIGHEST_DOUBLE and text[0] != "-" else None
+class Counted(NamedTuple):
+    """A heading with one number in it."""
+
+    number: int
+    word: str  # The meaning of the rest, or else the rest itself. Empty for a bare number.
+
+    @property
+    def is_round(self) -> bool:
+        return self.word in ("round", "double")
+
+
+@lru_cache(maxsize=_CACHED)
+def counted(text: str) -> Counted | None:
+    if (number := figure(text)) is not None:
+        return Counted(number, "")
+    if text[:1] in "-=" or re.search(r"\d[.,]\d", text):
+        return None
+    numbers = [_VALUE.get(word) if not word.isascii() or word.isalpha() else int(word[:9]) for word in words_of(text)]
+    rest = [word for word, number in zip(words_of(text), numbers, strict=True) if number is None]
+    if len(found := {number for number in numbers if number is not None}) != 1:
+        return None
+    is_pair, is_spelt = len(numbers) - len(rest) > 1, not any(map(str.isdigit, text))
+    if is_pair or rest in (["d"], ["s"]) or {"double", "doubles", "dbl"} & set(rest):
+        return Counted(found.pop(), "double")
+    rest = [word for word in rest if word not in _ENDINGS and word not in _FILLERS]
+    if not rest and not is_spelt and not any(map(str.isalpha, text)):
+        return None  # As "15*".
+    meanings = {_INITIALS.get(word) or _MEANING.get(word, "") for word in rest}
+    word = next((each for each in ("summary", "other", "round", "game", "player") if each in meanings), " ".join(rest))
+    return Counted(found.pop(), word)
+
+
+def is_run(numbers: Sequence[int]) -> bool:
+    """Whether they count up or down by ones."""
+    return len(numbers) > 1 and {after - before for before, after in pairwise(numbers)} in ({1}, {-1})

@@ -31,6 +31,7 @@ export function listen(onMessage, onOffline) {
 
 // Morphing keeps the elements that did not change, and with them focus, scroll and what is being typed.
 export function morph(target, html) {
-  const beforeAttributeUpdated = (name, element) => !(name === "value" && element.matches("[data-typed]"));
+  const isTyped = (name, element) => ["value", "data-typed"].includes(name) && element.matches("[data-typed]");
+  const beforeAttributeUpdated = (name, element) => !isTyped(name, element);
   Idiomorph.morph(target, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } });
 }

@@ -1,11 +1,11 @@
-// Entering one score, by its digits or by tapping the tiles that are left.
+// Entering a round's scores one after another, by their digits or by tapping the tiles that are left.
 
-import { isDoubtful, readScores } from "./scores.js";
+import { emptyAfter, isDoubtful, readScores } from "./scores.js";
 
 const part = (id) => document.getElementById(id);
 const [keypad, box] = [part("keypad"), part("keypad-points")];
 const tiles = [...keypad.querySelectorAll("[data-cost]")];
-let cell = null; // The round and seat, and what to call with the score.
+let cell = null; // The round and seat, what it held, and what to call with an entry.
 let isFresh = false; // The first digit replaces a score that was already there.
 
 function doubt(isDoubted) {
@@ -32,16 +32,23 @@ function showHalf(half) {
 
 const isPicked = (tile) => tile.getAttribute("aria-pressed") === "true";
 
-export function openKeypad(round, seat, onScore) {
+const heading = () => document.querySelector(".round-head h1")?.innerText;
+
+export function openKeypad(round, seat, onEntry) {
+  part("keypad-round").textContent = heading();
+  part("keypad-saved").hidden = true;
+  moveTo(round, seat, onEntry);
+}
+
+function moveTo(round, seat, onEntry) {
   const pad = readScores();
-  cell = { round, seat, onScore };
+  cell = { round, seat, was: pad.seats[seat].points[round], onEntry };
   part("keypad-name").textContent = pad.seats[seat].name;
-  part("keypad-round").textContent = document.querySelector(".round-head h1").innerText;
   const inOrder = [...pad.seats].sort((one, other) => one.place - other.place);
   part("keypad-totals").textContent = inOrder.map((each) => `${each.place}. ${each.name} ${each.total}`).join(" · ");
   for (const tile of tiles) tile.setAttribute("aria-pressed", false);
   if (keypad.querySelector("[data-half]")) showHalf("0");
-  put(pad.seats[seat].points[round] ?? "");
+  put(cell.was ?? "");
   isFresh = true;
   keypad.hidden = false;
   box.focus({ preventScroll: true });
@@ -73,15 +80,43 @@ keypad.addEventListener("click", (event) => {
   }
 });
 
+// Returns whether what is typed is out of the keypad's hands. A doubt is settled only by Save.
+function save({ isSure }) {
+  if (!keypad.reportValidity()) return false;
+  const { round, seat, was, onEntry } = cell;
+  const value = box.value === "" ? null : Number(box.value);
+  if (value === was) return true;
+  if (value !== null && !isSure && isDoubtful(readScores(), round, seat, value)) {
+    doubt(true);
+    return false;
+  }
+  onEntry({ kind: "score", round, seat, value, was });
+  return true;
+}
+
 keypad.addEventListener("submit", (event) => {
   event.preventDefault();
-  const points = box.value === "" ? null : Number(box.value);
-  if (points !== null && part("doubt").hidden && isDoubtful(readScores(), cell.round, cell.seat, points)) {
-    return doubt(true);
-  }
-  close();
-  cell.onScore(points);
+  if (!save({ isSure: !part("doubt").hidden })) return;
+  const isMine = (seat) => document.querySelector(`#line-${seat} a.cell`);
+  const next = emptyAfter(readScores(), cell.round, cell.seat).find(isMine);
+  // Saving nothing never moves on, or a second Enter would give the next number to the wrong player.
+  if (next === undefined || box.value === "") return close();
+  const textContent = `✓ ${part("keypad-name").textContent} ${box.value}`;
+  Object.assign(part("keypad-saved"), { textContent, hidden: false });
+  moveTo(cell.round, next, cell.onEntry);
 });
+
+// A tap outside keeps what was typed. It presses nothing there, but may move on to another cell.
+addEventListener("click", (event) => {
+  if (keypad.hidden || event.target.closest("#keypad, .shield")) return;
+  const isSaved = box.value === "" || save({ isSure: false });
+  if (isSaved) close();
+  const other = Number(event.target.closest("a.cell")?.closest("li").id.replace("line-", ""));
+  // Saving the round's last score brings on the next round, and the tap was not meant for that.
+  if (isSaved && other >= 0 && other !== cell.seat && heading() === part("keypad-round").textContent) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 
 keypad.addEventListener("keydown", (event) => event.key === "Escape" && close());
 box.addEventListener("input", () => put(box.value));

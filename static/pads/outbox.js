@@ -3,7 +3,8 @@
 const RETRY_MS = 3000;
 const PATIENCE_MS = 8000;
 const form = document.getElementById("entries");
-const STORE = `pad-${form.dataset.whose}`;
+const STORE = `pad-${form.dataset.pad}-${form.dataset.whose}`;
+const REFUSED = `refused-${form.dataset.pad}`; // They stay until someone has seen why.
 
 let saved = []; // Those that the server has, and the page does not show yet.
 let isSending = false;
@@ -11,12 +12,16 @@ let tell = () => {};
 let warn = () => {};
 
 // Read afresh each time, since two tabs share it.
-const unsent = () => JSON.parse(localStorage.getItem(STORE) ?? "[]");
+const read = (store) => JSON.parse(localStorage.getItem(store) ?? "[]");
+const unsent = () => read(STORE);
+export const refused = () => read(REFUSED);
 
-function keep(entries) {
-  if (entries.length) localStorage.setItem(STORE, JSON.stringify(entries));
-  else localStorage.removeItem(STORE);
+function keep(store, entries) {
+  if (entries.length) localStorage.setItem(store, JSON.stringify(entries));
+  else localStorage.removeItem(store);
 }
+
+const without = (entries, { key }) => entries.filter((other) => other.key !== key);
 
 // The server's own error page says why it cannot save. A proxy's does not.
 const outageIn = (html) => new DOMParser().parseFromString(html, "text/html").getElementById("outage")?.textContent;
@@ -29,7 +34,7 @@ async function ask(entry) {
     const response = await fetch(form.action, {
       method: "POST",
       headers: { Accept: "application/json", "X-CSRFToken": token },
-      body: new URLSearchParams({ ...entry, value: entry.value ?? "", is_sure: "on" }),
+      body: new URLSearchParams(Object.entries({ ...entry, is_sure: "on" }).filter(([, value]) => value !== null)),
       signal: request.signal,
     });
     return response.status === 503 ? { trouble: outageIn(await response.text()) } : await response.json();
@@ -49,9 +54,10 @@ async function flush() {
     const answer = await ask(entry);
     warn(answer?.trouble ?? "");
     if (!answer || "trouble" in answer) break;
-    keep(unsent().filter((other) => other.key !== entry.key));
-    if (!answer.refused) saved.push({ ...entry, version: answer.version });
-    tell(answer.refused && { ...entry, reason: answer.refused });
+    if (answer.refused) keep(REFUSED, [...without(refused(), entry), { ...entry, reason: answer.refused }]);
+    else if (!answer.isHeld) saved.push({ ...entry, version: answer.version });
+    keep(STORE, without(unsent(), entry));
+    tell(Boolean(answer.refused));
   }
   if (!unsent().length) warn(""); // Another tab may have sent them.
   isSending = false;
@@ -59,9 +65,23 @@ async function flush() {
 
 export function send(entry) {
   const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
-  keep([...unsent(), { ...entry, key }]);
+  keep(STORE, [...unsent(), { ...entry, key }]);
   tell();
   flush();
+}
+
+export function discard(entry) {
+  keep(REFUSED, without(refused(), entry));
+  tell();
+}
+
+// They cannot go in the name of whoever is signed in now, and would otherwise never be seen again.
+export function refuseOthers(reason) {
+  for (const store of Object.keys(localStorage)) {
+    if (!store.startsWith(`pad-${form.dataset.pad}-`) || store === STORE) continue;
+    keep(REFUSED, [...refused(), ...read(store).map((entry) => ({ ...entry, reason }))]);
+    keep(store, []);
+  }
 }
 
 // What a page of this version does not show yet.
@@ -70,7 +90,7 @@ export function ahead(version) {
   return [...saved, ...unsent().map((entry) => ({ ...entry, isUnsent: true }))];
 }
 
-// `listener` is given an entry that was refused, if that is the news. After each try, `onTrouble` is given
+// `listener` is told whether the news is a refusal. After each try, `onTrouble` is given
 // the server's reason for saving nothing just now, or "".
 export function watch(listener, onTrouble) {
   [tell, warn] = [listener, onTrouble];

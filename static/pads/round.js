@@ -2,13 +2,14 @@
 
 const part = (id) => document.getElementById(id);
 
-export function showRound(pad, round) {
+export function showRound(pad, round, isPicked) {
   if (!part("number")) return; // It is over, and this person cannot correct it.
   const double = pad.doubles[round - 1];
   part("number").textContent = round;
   part("opener").textContent = `${double}-${double}`;
   part("before").hidden = round <= pad.first;
   part("after").hidden = round >= pad.rounds;
+  part("elsewhen").hidden = !isPicked || pad.isOver;
   part("unsent").hidden = !pad.unsent.length;
   for (const each of document.querySelectorAll("[data-for]")) each.hidden = (each.dataset.for === "start") !== !round;
   for (const button of document.querySelectorAll("[data-double]")) {

@@ -2,8 +2,11 @@
 
 import { ahead } from "./outbox.js";
 
+let latest; // It outlasts a pad that is deleted.
+
 export function readScores() {
-  const pad = JSON.parse(document.getElementById("pad").dataset.pad);
+  latest = document.getElementById("pad")?.dataset.pad ?? latest;
+  const pad = JSON.parse(latest);
   pad.unsent = ahead(pad.version).filter((entry) => {
     write(pad, entry);
     return entry.isUnsent;
@@ -18,8 +21,9 @@ export function readScores() {
   return pad;
 }
 
-function write(pad, { kind, round, seat, value }) {
+function write(pad, { kind, round, seat, value, was = null }) {
   if (kind === "opener") return openWith(pad, round, value);
+  if (pad.seats[seat].points[round] !== was) return; // The server will hold it, and keep the cell.
   pad.seats[seat].points[round] = kind === "out" ? 0 : value;
   if (kind === "out" && ![undefined, seat].includes(pad.out[round]) && pad.keepsScore && !pad.isOver) {
     pad.seats[pad.out[round]].points[round] = null;
@@ -40,6 +44,12 @@ export function currentRound(pad) {
     if (pad.seats.some((seat) => seat.isIn[round] && seat.points[round] === null)) return round;
   }
   return pad.rounds;
+}
+
+// The seats after this one, and round again, that have no score yet.
+export function emptyAfter(pad, round, seat) {
+  const others = pad.seats.map((_, step) => (seat + step) % pad.seats.length).slice(1);
+  return others.filter((index) => pad.seats[index].isIn[round] && pad.seats[index].points[round] === null);
 }
 
 export function isDoubtful(pad, round, seat, points) {

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.accounts import deletion
 from games.clubs.queries import with_figures
-from games.clubs.services import clubs, members
+from games.clubs.services import clubs, members, seasons
 from games.clubs.standings import periods, trophy
 from games.common.refusals import Refusal
 from games.management.commands.rebuild_ratings import rebuild
@@ -110,10 +110,10 @@ def test_a_year_turns_at_the_clubs_midnight(ada, bo, time_machine):
 
 
 def test_a_closed_season_keeps_its_games_its_ranking_and_its_champion(browse, club, three_games, ada, bo):
-    clubs.open_season(club, ada, "Spring")
+    seasons.open_season(club, ada, "Spring")
     spring = club.seasons.get()
-    clubs.close_season(club, ada, spring.pk)
-    clubs.open_season(club, ada, "Summer")
+    seasons.close_season(club, ada, spring.pk)
+    seasons.open_season(club, ada, "Summer")
     clubs.set_ranking(club, ada, "wins", 1)
     played(club, bo, ada)
     assert (ranks(club, f"s{spring.pk}")[0], games_and_wins(club)) == ((1, "Cy"), {"Bo": (1, 1), "Ada": (1, 0)})
@@ -122,21 +122,21 @@ def test_a_closed_season_keeps_its_games_its_ranking_and_its_champion(browse, cl
 
 
 def test_seasons_do_not_overlap_and_a_mistake_can_be_undone(club, ada):
-    clubs.open_season(club, ada, "Spring", date(2020, 1, 1))
+    seasons.open_season(club, ada, "Spring", date(2020, 1, 1))
     spring = club.seasons.get()
     with pytest.raises(Refusal, match="Close Spring first"):
-        clubs.open_season(club, ada, "Summer")
-    clubs.close_season(club, ada, spring.pk)
+        seasons.open_season(club, ada, "Summer")
+    seasons.close_season(club, ada, spring.pk)
     for name, day, reason in [
         ("Summer", date(2021, 1, 1), "overlap"),
         ("Summer", date(2999, 1, 1), "later"),
         ("SPRING", None, "has that name"),
     ]:
         with pytest.raises(Refusal, match=reason):
-            clubs.open_season(club, ada, name, day)
-    clubs.reopen_season(club, ada, spring.pk)
+            seasons.open_season(club, ada, name, day)
+    seasons.reopen_season(club, ada, spring.pk)
     assert periods(club).current.title == "Spring"
-    clubs.delete_season(club, ada, spring.pk)
+    seasons.delete_season(club, ada, spring.pk)
     assert periods(club).seasons == []
 
 

@@ -16,7 +16,7 @@ from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 from tests.sheets.test_reader import CLEAN, SAMPLES
 from tests.support.clubs import club_of, dealt, games_and_wins, member, played, rows
-from tests.support.pads import fill, start, write
+from tests.support.pads import add_latecomer, fill, start, write
 from tests.support.pages import Page
 from tests.support.tables import finish_game
 
@@ -122,7 +122,7 @@ def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, a
     finish_game(lobby.start(mixed, ada))
     pad = start(ada, "Ada", "=Walt", club=club, highest=15, rounds=3)
     fill(pad, [4, 9])
-    pads.add_latecomer(pad, ada, "Bo", 9)
+    add_latecomer(pad, "Bo", 9)
     fill(pad, [1, 2, 3], first=2)
     write(pad, ada, 3, 0, 7)
     pads.finish(pad, ada)

@@ -6,7 +6,7 @@ from games.common.refusals import Refusal
 from games.models import Pad, PadChange, Player
 from games.pads.queries import possible
 from games.pads.services import pads
-from tests.support.pads import fill, now, start, write
+from tests.support.pads import add_latecomer, fill, now, start, write
 from tests.support.pages import Page
 from tests.support.races import race
 
@@ -131,7 +131,7 @@ def test_an_early_finish_leaves_out_the_round_in_play_and_can_be_taken_back(pad,
 
 def test_a_latecomer_starts_on_an_agreed_score_and_a_leaver_comes_last(pad, ada):
     fill(pad, [0, 5, 9])
-    pads.add_latecomer(pad, ada, "Di", 9)
+    add_latecomer(pad, "Di", 9)
     pads.set_left(pad, ada, 0, has_left=True)
     with pytest.raises(Refusal, match="did not play that round"):
         write(pad, ada, 1, 3, 2)
@@ -194,14 +194,14 @@ def test_leaving_twice_or_coming_back_late_reopens_no_round(ada):
 
 def test_a_latecomer_who_finished_no_round_takes_no_place(pad, ada):
     fill(pad, [1, 5, 9])
-    pads.add_latecomer(pad, ada, "Di", 0)
+    add_latecomer(pad, "Di", 0)
     pads.finish(pad, ada)
     assert [seat.place for seat in now(pad).seats] == [1, 2, 3, None]
 
 
 def test_the_sheet_shows_a_latecomers_agreed_score(browse, pad, ada):
     fill(pad, [1, 5, 9])
-    pads.add_latecomer(pad, ada, "Di", 30)
+    add_latecomer(pad, "Di", 30)
     assert Page(browse().get(pad.get_absolute_url())).texts(".sheet tbody th")[-1] == "Di (started on 30)"
 
 

@@ -1,114 +1,101 @@
-"""Score sheets as people really save them."""
+"""Score sheets as people keep them: what the file settles is read, and the rest is asked."""
 
-import csv
-import io
-import json
-import re
-import subprocess
-import sys
-import zipfile
-from datetime import date, datetime
-from pathlib import Path
-
-import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from games.sheets import AmbiguousDates, SheetError, cells, read_scores, reader
-from tests.support.programs import ROOT
+from tests.support.sheets import ANSWER, briefly, games_in, is_date, read, reading, rows_of, workbook
 
-SAMPLES = Path(__file__).parent / "samples"
-ANSWER = json.loads((SAMPLES / "answer.json").read_text(encoding="utf-8"))["games"]
-CLEAN = ["paper.csv", "paper-running-totals.csv", "turned.csv", "season.csv", "list.csv"]
-FRENCH = {"Name": "NOM", "Round": "Manche", "Player": "joueur", "Game": "Partie", "Total": "TOTAL"}
-MONTHS = {1: "janvier", 2: "févr."}
-
-
-def read(content, *args, **kwargs):
-    games = read_scores(content.encode() if isinstance(content, str) else content, *args, **kwargs)
-    return [
-        {"date": game.date and f"{game.date:%F}", "totals": {line.name: line.total for line in game.lines}}
-        for game in games
-    ]
-
-
-def rows_of(name):
-    return list(csv.reader((SAMPLES / name).read_text(encoding="utf-8").splitlines()))
-
-
-def as_text(rows, delimiter=",", encoding="utf-8", **options):
-    file = io.StringIO()
-    csv.writer(file, delimiter=delimiter, **options).writerows(rows)
-    return file.getvalue().encode(encoding)
-
-
-def each_cell(change):
-    return lambda rows: as_text([[change(cell) for cell in row] for row in rows])
-
-
-def is_date(cell):
-    return re.fullmatch(r"\d{4}-\d\d-\d\d", cell)
-
-
-def dated(write):
-    return each_cell(lambda cell: write(date.fromisoformat(cell)) if is_date(cell) else cell)
-
-
-def workbook(*sheets):
-    book = openpyxl.Workbook(write_only=True)
-    for title, rows in sheets:
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append([typed(cell) for cell in row])
-    book.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def typed(cell):
-    """As a spreadsheet takes it, which makes 6-6 the sixth of June."""
-    if is_date(cell):
-        return datetime.fromisoformat(cell)
-    if re.fullmatch(r"([1-9])-\1", cell):
-        return date(2024, int(cell[0]), int(cell[0]))
-    return int(cell) if cell.isdigit() else cell or None
-
-
-VARIANTS = {
-    "as it is": as_text,
-    "semicolons in Windows text": lambda rows: as_text(rows, ";", "cp1252"),
-    "tabs in UTF-16": lambda rows: as_text(rows, "\t", "utf-16"),
-    "a BOM, and all quoted": lambda rows: as_text(rows, encoding="utf-8-sig", quoting=csv.QUOTE_ALL),
-    "old Mac line ends": lambda rows: as_text(rows, lineterminator="\r"),
-    "a title": lambda rows: as_text([["Chicken Foot, the family; all of it"], ["Exported 2024-05-01"], [], *rows], ";"),
-    "an empty first column": lambda rows: as_text([["", *row] for row in rows]),
-    "padded to one width": lambda rows: as_text([[*row, *[""] * (12 - len(row))] for row in rows], ";"),
-    "double spaced": lambda rows: as_text([each for row in rows for each in (row, [])]),
-    "spaces about the cells": each_cell(lambda cell: f" {cell}\u00a0"),
-    "French headings": each_cell(lambda cell: FRENCH.get(cell, cell)),
-    "decimal points": each_cell(lambda cell: f"{cell}.0" if cell.isdigit() else cell),
-    "day first": dated(lambda day: f"{day:%d/%m/%Y}"),
-    "month first, short": dated(lambda day: f"{day.month}/{day.day}/{day:%y}"),
-    "dots": dated(lambda day: f"{day:%d.%m.%Y}"),
-    "in English": dated(lambda day: f"{day:%A, %B %d, %Y}"),
-    "in French": dated(lambda day: f"{day.day} {MONTHS[day.month]} {day.year}"),
-    "as Excel shows them": dated(lambda day: f"{day:%d-%b-%y}"),
-    "as a count of days": dated(lambda day: str((day - date(1899, 12, 30)).days)),
-    "a workbook": lambda rows: workbook(("Scores", rows), ("Empty", [])),
-}
-
-
-@pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("sample", CLEAN)
-def test_a_sample_reads_the_same_however_it_was_saved(sample, variant):
-    assert read(VARIANTS[variant](rows_of(sample))) == ANSWER
+PAPER = "Name,6,5,4,Total / Ada,9,0,3,12 / Bo,0,25,5,30"
+AGAIN = "Name,6,5,4,Total / Ada,7,1,0,8 / Bo,2,0,4,6"
+SEASON = "Date,Ada,Bo,Cy / 2024-01-05,12,30,7 / 2024-01-12,8,6, / 2024-01-19,40,0,22"
+THREE = "2024-01-05 Ada=12 Bo=30 Cy=7; 2024-01-12 Ada=8 Bo=6; 2024-01-19 Ada=40 Bo=0 Cy=22"
 
 
 @pytest.mark.parametrize(
-    "file", [*sorted(SAMPLES.glob("*.xlsx")), SAMPLES / "season-french-excel.csv"], ids=lambda file: file.name
+    "text",
+    [
+        "Name,Round 1,Round 2,Total,Notes / Hélène,5,7,12,lucky / Bo,0,30,30, / Winner: Hélène",
+        ",Double 6,Double 5 / Hélène,7,5 / Bo,0,30",
+        "Sunday,6-6,5-5,Total / Hélène,5,7,12 / Bo,-,30,30",
+        "Our game,6,5,4 / Hélène,5,7,0 / Bo,0,30,0",
+        "Joueur;Manche 1;Manche 2;Total / Hélène;12;5;12 / Bo;30;0;30",
+        "PlayerName,leg1,leg2,leg3,FinalScore / Hélène,5,7,0,12 / Bo,0,30,0,30",
+        "PLAYERNAME,Sixes,Fives,Blanks,Σ / Hélène,5,7,0,12 / Bo,10,11,9,30",
+        "Rank,Who,1st,2nd,Total / 1,Hélène,5,7,12 / 2,Bo,0,30,30",
+        ",Name,Total,6,5 / 1,Hélène,12,5,7 / 2,Bo,30,0,30",
+        "Name,,6,5,,Total / Hélène,,5,7,,12 / Bo,,0,30,,30",
+        "Name,Rounds,,Total / ,6,5, / Hélène,5,7,12 / Bo,0,30,30",
+        "Name,6,5, / Hélène,5,7,12 / Bo,1,29,30",
+        "Name,6,5,Subtotal,4,Total / Hélène,5,2,7,5,12 / Bo,0,30,30,0,30",
+        "Name,6,5,Total / Hélène,5,7,12 / Cy,,,0 / Bo,0,30,30 / Total,5,37,42 / Average,2.5,18.5,21",
+        ",Hélène,Bo,Winner / 1,5,0,Bo / 2,7,30,Hélène / 3,0,0,",
+        "Round,Hélène,Bo / R1,5,0 / R2,12,30 / Total,12,30 / Winner,Hélène",
+        "Donne,Hélène,Cy,Bo / Donne 1,5,,30 / Donne 2,7,,0 / Tout compte fait,12,0,30",
+        "Volley,Hélène,Bo / 1,5,30 / 2,7,0 / 3,0,0 / Place,1,2",
+        "Round,Double,Hélène,Bo / 1,5-5,7,30 / 2,6-6,5,0",
+        "Round,Hélène,Bo / 6,5,0 / 5,7,30 / ,12,30",
+        "Round,Hélène,Bo / 6,5,0 / Total,5,0 / 5,7,30 / Total,12,30",
+        "Game,Hélène,Cy,Bo,Where we played / 1,12,,30,Home / Average,12,,30",
+        "#,Hélène,Bo,Table,Bo wins / 1,12,30,1,0",
+        "Name\tScore / Hélène\t12 / Bo\t30",
+        "Hélène,Bo / 12,30",
+        "Game,Player,Total / 1,Hélène,12 / ,Bo,30",
+        "match_id,competitor,tally / 7,Hélène,12 / 7,Bo,30",
+        "Game,PlayerID,PlayerName,Score / 1,101,Hélène,12 / 1,102,Bo,30",
+        "Game,Player 1,Score 1,Player 2,Score 2 / 1,Hélène,12,Bo,30",
+        "Player,Game 1 / Hélène,12 / Bo,30",
+        "points,player,round,game / 7,Hélène,2,1 / 30,Bo,1,1 / 5,Hélène,1,1 / 0,Bo,2,1",
+        "Partie,Joueur,Manche,Points / 1,Hélène,1,7 / ,,2,5 / ,Bo,1,0 / ,,2,30",
+    ],
 )
-def test_files_that_libreoffice_and_a_french_excel_saved(file):
-    assert read(file.read_bytes()) == ANSWER
+def test_other_ways_to_write_one_game(text):
+    assert briefly(read(text)) == "Hélène=12 Bo=30"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"2024-01-05 / {PAPER} /  / 2024-01-12 / {AGAIN}",
+        f"{PAPER} / 2024-01-05 /  / {AGAIN} / 2024-01-12",
+        f"{PAPER} / Played 2024-01-05 / {AGAIN} / Played 2024-01-12",
+        f"Printed 2025-06-30 /  / {PAPER} / 2024-01-05 /  / {AGAIN} / 2024-01-12",
+        f"Updated at Willow Creek 5 January 2024 / {PAPER} /  / Date:,12 janv. 2024 / {AGAIN} /  / Printed 2025-06-30",
+        f"Scores for 2024 / 5 Jan / {PAPER} /  / Game,2 / January 12th / {AGAIN}",
+        f"2024-01-05 / {PAPER} / 2024-01-12 / Ada,7,1,0,8 / Bo,2,0,4,6",
+        f"2024-01-05 / {PAPER} /  / 2024-01-12 / {AGAIN} /  / 2024-01-19 / Name,6,5,4,Total / Ada,,,,0 / Bo,,,,0",
+        f"2024-01-05 / {PAPER} /  / 2024-01-12 / Round,Ada,Bo / 6-6,7,2 / 5-5,1,4 /  / Name,Total / Ada,20 / Bo,36",
+        "2024-01-05,6,5,4 / Ada,9,0,3 / Bo,0,25,5 / 2024-01-12,6,5,4 / Ada,7,1,0 / Bo,2,0,4",
+        "2024-01-05,,,,2024-01-12 / Name,6,5,,Name,6,5 / Ada,9,3,,Ada,7,1 / Bo,5,25,,Bo,2,4",
+        "2024-01-05,,,2024-01-12 / Name,6,5,Name,6,5 / Ada,9,3,Ada,7,1 / Bo,5,25,Bo,2,4",
+        ",Ada,Bo,,,Ada,Bo / 6-6,9,5,,6-6,7,2 / 5-5,3,25,,5-5,1,4 / ,2024-01-05,,,,2024-01-12",
+        "Round,Ada,Bo,,Round,Ada,Bo / 1,9,5,,1,7,2 / 2,3,25,,2,1,4 / 2024-01-05,,,,2024-01-12",
+        "Date,Round,Ada,Bo / 2024-01-05,1,9,5 / ,2,3,25 / ,Total,12,30 / 2024-01-12,1,7,2 / ,2,1,4",
+        "Name,6,5, / Ada,9,3, / Bo,5,25,2024-01-05 / Name,6,5, / Ada,7,1,2024-01-12 / Bo,2,4,",
+        "Player,2024-01-05,2024-01-12,Total,Average / Ada,12,8,20,10 / Bo,30,6,36,18",
+        ",Game 1,Game 2 / ,2024-01-05,2024-01-12 / Ada,12,8 / Bo,30,6",
+        "Date,Ada,Bo,Best / 2024-01-05,12,30,12 / 2024-01-12,8,6,6 / ,20,36, / Max,12,30,",
+        "Date,Ada,Bo,,Player,Wins / 2024-01-05,12,30,,Ada,1 / 2024-01-12,8,6,,Bo,1 / 2024-01-19,,",
+        "Player,Score,Date / Ada,12,2024-01-05 / Ada,8,2024-01-12 / Bo,30,5 Jan 2024 / Bo,6,2024-01-12",
+        "Date,Player,Total / date,text,pts / 2024-01-05,Ada,12 / ,Bo,30 / 2024-01-12,Cy, / ,ADA,8 / ,Bo,6 / Total,,56",
+    ],
+)
+def test_other_ways_to_write_two_games(text):
+    assert briefly(read(text)) == "2024-01-05 Ada=12 Bo=30; 2024-01-12 Ada=8 Bo=6"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"2024-01-05 / {PAPER} /  / {AGAIN}",
+        f"2024-01-05 / Game 1 / {PAPER} / Game 2 / Ada,7,1,0,8 / Bo,2,0,4,6",
+        f"2024-01-05 / {PAPER} /  / Ada,7,1,0,8 / Bo,2,0,4,6",
+        "2024-01-05 / Name,6,5,,Name,6,5 / Ada,9,3,,Ada,7,1 / Bo,5,25,,Bo,2,4",
+        "2024-01-05 / Round,Ada,Bo / 1,9,5 / 2,3,25 / 1,7,2 / 2,1,4",
+        "Date,Ada,Bo / 2024-01-05,12,30 / ,8,6",
+        "Date,Game,Player,Total / 2024-01-05,1,Ada,12 / ,,Bo,30 / ,2,Ada,8 / ,,Bo,6",
+    ],
+)
+def test_a_date_belongs_to_every_game_under_it(text):
+    assert briefly(read(text)) == "2024-01-05 Ada=12 Bo=30; 2024-01-05 Ada=8 Bo=6"
 
 
 def test_a_worksheet_for_each_game_takes_its_date_from_the_tab():
@@ -119,37 +106,40 @@ def test_a_worksheet_for_each_game_takes_its_date_from_the_tab():
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("title", "rows"),
     [
-        "Name,Round 1,Round 2,Total,Notes\nHélène,5,7,12,lucky\nBo,0,30,30,\nWinner: Hélène",
-        ",Double 6,Double 5\nHélène,5,7\nBo,0,30",
-        "Sunday,6-6,5-5,Total\nHélène,5,7,12\nBo,-,30,30",
-        "Our game,6,5,4\nHélène,5,7,0\nBo,0,30,0",
-        "Joueur;Manche 1;Manche 2;Total\nHélène;12;5;12\nBo;30;0;30",
-        ",Hélène,Bo,Winner\n1,5,0,Bo\n2,7,30,Hélène",
-        "Round,Hélène,Bo\nR1,5,0\nR2,12,30\nTotal,12,30\nWinner,Hélène",
-        "Game,Hélène,Cy,Bo,Where we played\n1,12,,30,Home\nAverage,12,,30",
-        "Round,Hélène,Bo\n6,5,0\n5,7,30\n,12,30",
-        "#,Hélène,Bo,Table,Bo wins\n1,12,30,1,0",
-        "Name\tScore\nHélène\t12\nBo\t30",
-        "Game,Player,Total\n1,Hélène,12\n,Bo,30",
+        ("Sheet2", "Player,Games,Wins,Total / Ada,3,1,60 / Bo,3,2,36 / Cy,2,1,29"),
+        ("Sheet2", "Player,Total / Ada,60 / Bo,36 / Cy,29"),
+        ("Sheet2", "Player,Average,Best / Ada,20,8 / Bo,12.5,0 / Cy,#DIV/0!,7"),
+        ("Sheet2", ",Ada,Bo,Cy / Wins,0,2,1 / Best,8,0,7 / Average,20,12,14.5"),
+        ("Sheet2", ",Ada,Bo,Cy / Total,60,36,29"),
+        ("Sheet2", "Year,Ada,Bo,Cy / 2023,5,6,7 / 2024,60,36,29"),
+        ("Sheet2", "Player,2023,2024 / Ada,5,60 / Bo,6,36"),
+        ("Sheet2", ",Ada,Bo,Cy / Ada,,1,0 / Bo,2,,1 / Cy,2,1,"),
+        ("Sheet2", "Player,Games,Total,Last played / Ada,3,60,2024-01-19 / Cy,2,29,2024-01-19"),
+        ("Sheet2", "Name,6,5,4,Total / Ada,,,,=SUM(B2:D2) / Bo,,,,0"),
+        ("Sheet2", "Double blank,50 / Tiles each,5 / Draw one tile"),
+        ("Sheet2", "What,Points / Double blank,50 / Going out,0"),
+        ("Standings", "Name,Total / Ada,55 / Bo,31"),
+        ("Stats", "Name,Chickies,Draws / Ada,5,9 / Bo,3,1"),
+        ("Règles", "Joueurs,Dominos,Manches / 2,21,10 / 3,14,10 / 4,11,10"),
     ],
 )
-def test_other_ways_to_write_one_game(text):
-    assert read(text.encode("cp1252")) == [{"date": None, "totals": {"Hélène": 12, "Bo": 30}}]
+def test_a_worksheet_of_statistics_or_with_no_scores_is_named_and_neither_counts_nor_blocks(title, rows):
+    found = reading(workbook(("Games", SEASON), (title, rows)))
+    assert (list(map(str, found.questions)), briefly(games_in(found))) == ([], THREE)
+    assert any(title in str(remark) for remark in found.passed_over)
 
 
-def test_stacked_games_need_their_headings_only_once():
-    games = read("Name,6,5,Total\nAda,1,2,3\nBo,0,4,4\n\nAda,5,5,10\nCy,0,0,0\n25/12/2024\nDi,1,1,2\nEd,2,2,4")
-    assert [(game["date"], sum(game["totals"].values())) for game in games] == [
-        (None, 7),
-        (None, 10),
-        ("2024-12-25", 6),
-    ]
+def test_a_summary_that_lists_each_games_totals_again_adds_none():
+    summary = "Date,Ada,Bo / 2024-01-05,12,30 / 2024-01-12,8,6"
+    assert len(read(workbook(("Overview", summary), ("2024-01-05", PAPER), ("2024-01-12", AGAIN)))) == 2
 
 
-def test_in_a_season_an_empty_cell_did_not_play_and_a_zero_did():
-    assert read("Date,Ada,Bo,Cy\n2024-01-05,0,,9\n2024-01-12,,,")[0]["totals"] == {"Ada": 0, "Cy": 9}
+@pytest.mark.parametrize("name", ["J", "Max", "May", "Win", "Player 2", "Walter 2", "Doris Day", "Ace", "X"])
+def test_a_name_that_is_also_a_word_is_still_a_player(name):
+    for text in (f"Date,Ada,{name},Bo / 2024-01-05,12,7,30", f"Name,6,5 / Ada,9,3 / {name},7,0 / Bo,5,25"):
+        assert read(text)[0]["totals"] == {"Ada": 12, name: 7, "Bo": 30}
 
 
 @pytest.mark.parametrize(
@@ -157,139 +147,121 @@ def test_in_a_season_an_empty_cell_did_not_play_and_a_zero_did():
     [
         ("0,9,0,9", "3,,,3", (3, None, None), True),
         ("0,9,0,9", ",,3,3", (None, None, 3), True),
+        ("0,9,2,11", "3,,,3", (3, None, None), True),
         ("1,9,2,12", "3,Parti,,3", (3, None, None), True),
         ("1,9,2,12", "3,4,left,", (3, 4, None), True),
         ("1,9,12,12", "3,7,left,7", (3, 4, None), True),
-        ("0,9,2,11", "3,,,3", (3, 0, 0), False),
+        ("1,9,2,12", "3,,,3", (3, 0, 0), False),
         ("1,0,2,3", "3,,4,7", (3, 0, 4), False),
     ],
 )
 def test_empty_rounds_are_going_out_unless_they_cannot_be_or_say_left(others, line, points, has_left):
-    [game] = read_scores(f"Name,6,5,4,Total\nAda,{others}\nBo,{line}".encode())
+    [game] = reading(f"Name,6,5,4,Total / Ada,{others} / Bo,{line}").games
     assert (game.lines[1].points, "left" in game.lines[1].marks) == (points, has_left)
 
 
-def test_sums_and_summaries_are_not_games_and_an_initial_is_a_name():
-    season = [line.split(",") for line in ("Date,J,N", "25/12/74,1,2", "26/12/74,3,4", ",4,6")]
-    summary = [line.split(",") for line in ("Player,Games,Wins,Total", "J,2,2,4", "N,2,0,6")]
-    assert read(workbook(("Games", season), ("Summary", summary))) == [
-        {"date": "1974-12-25", "totals": {"J": 1, "N": 2}},
-        {"date": "1974-12-26", "totals": {"J": 3, "N": 4}},
-    ]
+def test_one_game_with_a_total_shows_that_the_files_rounds_are_running_totals():
+    text = "Name,6,5,4,Total / Ada,1,5,9,9 / Bo,0,2,4,4 /  / Name,6,5,4 / Ada,2,3,8 / Bo,1,1,6"
+    assert briefly(read(text)) == "Ada=9 Bo=4; Ada=8 Bo=6"
 
 
-def test_with_no_total_rounds_are_points_unless_they_are_said_to_be_running():
-    text = "Name,6,5,4\nAda,1,5,9\nBo,0,0,2"
-    assert [read(text, are_running=each)[0]["totals"]["Ada"] for each in (False, True)] == [15, 9]
-
-
-def test_one_date_settles_day_and_month_for_the_file_and_otherwise_it_asks():
-    text = "Date,Ada,Bo\n01/02/2024,1,2\n"
-    assert [read(text + later)[0]["date"] for later in ("25/12/2024,1,2", "12/25/2024,1,2")] == [
-        "2024-02-01",
-        "2024-01-02",
-    ]
-    assert read(text, "mdy")[0]["date"] == "2024-01-02"
-    with pytest.raises(AmbiguousDates, match="Row 2: 01/02/2024"):
-        read(text)
+def test_one_date_settles_day_and_month_for_the_file():
+    text = "Date,Ada,Bo / 01/02/24,1,2 / "
+    assert [read(text + later)[0]["date"] for later in ("25/12/74,1,2", "12/25/74,1,2")] == ["2024-02-01", "2024-01-02"]
+    assert read(text + "25/12/74,1,2")[1]["date"] == "1974-12-25"
 
 
 @pytest.mark.parametrize(
-    ("content", "reason"),
+    ("text", "asked", "answer", "result"),
     [
-        ("Name,6,5,Total\nAda,9,2,12\nBo,0,4,4", "Row 2: In game 1, Ada’s rounds add up to 11, but the total says 12"),
-        ("Name,6,5\nAda,1,\nBo,0,4", "Row 2: A score of Ada’s is missing"),
-        ("Name,6,5\nAda,1,2\nBo,0,-50", "Row 3: “-50” is not a score for Bo"),
-        ("Name,6,5,Bonus\nAda,1,2,3\nBo,0,4,5", "Row 2: 3 is in a column whose heading"),
-        ("Name,6,5\nAda,1,2\nada,0,4", "Row 3: ada is in game 1 twice"),
-        ("Date,Ada,Bo\n2024-01-05,1,", "Row 2: A game has 2 to 12 players"),
-        ("Date,Ada,Bo\n2024-01-05,1,2\nEaster,1,2", "Row 3: “Easter” is not a date"),
-        ("Date,Ada,Bo\n31/02/2024,1,2", "Row 2: “31/02/2024” is not a date"),
-        ("Date,Ada,Bo\n25/12/2024,1,2\n12/25/2024,1,2", "Row 3: 12/25/2024 is no date if"),
-        ("Ada,16,1,29\nBo,0,0,14", "Row 1: These scores have no headings"),
-        ("Mom,Dad,Sue\n12,0,30\n0,25,4\n7,8,0", "Row 1: Is each row a round or a game"),
-        ("Name," + "R1," * 398 + "\na,1" * 10_000, "Row 1: Two of this game’s rounds"),
-        ("", "No columns"),
-        (b"PK\x03\x04 and then nothing", "cannot be opened"),
-        (b"\xd0\xcf\x11\xe0", "old or a locked Excel"),
-        (b"1,2\n" * 2**20, "at most 3 MB"),
-        (b"1,2\n" * (cells.MAX_ROWS + 1), "at most 100000 rows"),
-        (b"1," * 500, "at most 400 columns"),
-        ("Date,Ada,Bo\n" + "2024-01-05,1,2\n" * (reader.MAX_GAMES + 1), "at most 5000 games"),
+        ("Date,Ada,Bo / 01/02/2024,1,2", "A2: 01/02/2024 could have", "Month first", "2024-01-02 Ada=1 Bo=2"),
+        ("Name,6,5,4 / Ada,1,5,9 / Bo,0,0,2", "running totals, or", "are running", "Ada=9 Bo=2"),
+        ("Name,0,1,2 / Ada,9,5,1 / Bo,2,0,0", "running totals, or", "are points", "Ada=15 Bo=2"),
+        (
+            "Name,6,5,4,3 / Ada,1,5,9,14 / Bo,3,2,24,30 / Cy,2,4,6,9",
+            "running totals, or",
+            "are points",
+            "Ada=29 Bo=59 Cy=21",
+        ),
+        (
+            "Name,6,5,Total / Ada,9,2,12 / Bo,0,4,4",
+            "D2: In game 1, Ada’s rounds add up to 11, but the total says 12",
+            "total is right",
+            "Ada=12 Bo=4",
+        ),
+        ("Name,6,5,Total / Ada,9,2,12 / Bo,0,4,4", "add up to 11", "rounds are right", "Ada=11 Bo=4"),
+        ("Name,6,5,Total / Ada,,,12 / Bo,3,1,4", "add up to 0, but the total says 12", "total is right", "Ada=12 Bo=4"),
+        ("Name,6,5 / Ada,1, / Bo,4,0", "C2: A score of Ada’s is missing", "are 0", "Ada=1 Bo=4"),
+        ("Name,6,5,4 / Ada,3,1, / Bo,0,4,", "round “4” is empty", "ended early", "Ada=4 Bo=4"),
+        ("Name,6,5,Bonus / Ada,2,1,9 / Bo,0,4,5", "the column “Bonus”", "Leave this column", "Ada=3 Bo=4"),
+        ("Name,6,5,Total,Age / Ada,2,1,3,82 / Bo,0,4,4,9", "the column “Age”", "Leave this column", "Ada=3 Bo=4"),
+        ("Round,Ada,Bo / 6-6,2,1 / Penalty,0,9", "“Penalty” is not a round", "It is a round", "Ada=2 Bo=10"),
+        ("Ada,16,1,29 / Bo,0,9,4", "B1: 16 has no headings", "Scores begin", "Ada=46 Bo=13"),
+        ("Mom,Dad / 12,0 / 3,25 / 7,8", "a round or a game", "is a round", "Mom=22 Dad=33"),
+        ("Mom,Dad / 12,0 / 3,25", "a round or a game", "is a game", "Mom=12 Dad=0; Mom=3 Dad=25"),
+        ("No.,Mom,Dad / 1,12,0 / 2,3,25", "a round or a game", "is a game", "Mom=12 Dad=0; Mom=3 Dad=25"),
+        ("Name,Easter,Xmas / Ada,1,2 / Bo,4,3", "a round or a game", "is a game", "Ada=1 Bo=4; Ada=2 Bo=3"),
+        (",Ada,Bo / Easter,1,4 / Xmas,2,3", "Is “Easter” a player", "Which game", "Ada=1 Bo=4; Ada=2 Bo=3"),
+        ("Name,Total / Ada,1 / Bo,4 / ada,2 / Bo,3", "ada is in game 1 twice", "wherever", "Ada=1 Bo=4; Ada=2 Bo=3"),
+        ("Game,Ada,Bo / 1,5, / 2,1,4", "2 to 12 players, and game 1 has 1", "Leave this game", "Ada=1 Bo=4"),
+        ("Game,Ada,Bo / 1,0,0", "nothing but 0", "Yes", "Ada=0 Bo=0"),
+        (
+            "Game,Ada,Bo / 1,1,4 / Total,1,5",
+            "C3: This total says 5, but its scores add up to 4",
+            "Leave this row",
+            "Ada=1 Bo=4",
+        ),
+        ("Game,Ada,Bo / 1,1,4,,77", "numbers such as 77", "Leave this column", "Ada=1 Bo=4"),
+        (f"{PAPER} /  / Name,Total / Ada,3 / Bo,9", "does it only sum up", "Read it", "Ada=12 Bo=30; Ada=3 Bo=9"),
+        (
+            f"2023-12-01 / {PAPER} / 2024-01-05 / {AGAIN} / 2024-01-12",
+            "above its game, or below",
+            "is below",
+            "2024-01-05 Ada=12 Bo=30; 2024-01-12 Ada=8 Bo=6",
+        ),
     ],
-    ids=lambda value: repr(value[:30]),
 )
-def test_what_cannot_be_read_is_named(content, reason):
-    with pytest.raises(SheetError, match=reason):
-        read(content)
+def test_what_the_file_does_not_settle_is_asked_and_the_answer_settles_it(text, asked, answer, result):
+    question = reading(text).questions[0]
+    assert asked in str(question)
+    (choice,) = (each for each in question.choices if answer in each.label)
+    assert briefly(read(text, **{choice.key: choice.value})) == result
 
 
-def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused_unopened():
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        packed.writestr("xl/sharedStrings.xml", b" " * (cells.MAX_UNPACKED_BYTES + 1))
-    assert len(file.getvalue()) < 100_000
-    with pytest.raises(SheetError, match="unpacks to more than 30 MB"):
-        read(file.getvalue())
-
-
-CELL = st.one_of(
-    st.sampled_from(
-        ["", "", "Ada", "Bo", "Total", "Date", "Name", "Round", "Game", "6-6", "Round 1", "-", "Notes", "Left"]
-    ),
-    st.sampled_from(["2024-01-05", "1/2/24", "0/0/0", "99999999", "2024-13-45 99:99", "45000", "May 0 00", "²", "'"]),
-    st.integers(-1, 20).map(str),
-    st.text(max_size=4),
-)
-WORKBOOK = workbook(("Scores", rows_of("list.csv")))
-
-
-@settings(max_examples=1500)
-@given(
-    st.one_of(
-        st.binary(max_size=200),
-        st.lists(st.lists(CELL, max_size=5), max_size=6).map(as_text),
-        st.builds(
-            lambda at, junk: WORKBOOK[:at] + junk + WORKBOOK[at + 1 :],
-            st.integers(0, len(WORKBOOK)),
-            st.binary(max_size=2),
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("Name,6,5 / Ada,1,2 / Bo,0,-50", "Cell C3: “-50” is not a score for Bo"),
+        ("Date,Ada,Bo,Cy / 2024-01-05,1,2,15*", "Cell D2: “15*” is not a score for Cy"),
+        ("Date,Ada,Bo,Cy / 2024-01-05,1,2,ten", "“ten” is not a score for Cy"),
+        ("Date,Ada,Bo / 2024-01-05,1,2 / 2024-01-12,lost,won / 2024-01-19,3,4", "“lost” is not a score for Ada"),
+        (
+            "Date,Player,Total / 2024-01-05,Ada,lots / 2024-01-05,Bo,2 / 2024-01-05,Cy,3",
+            "“lots” is not a score for Ada",
         ),
-        st.builds(
-            lambda name, at, cell: as_text(
-                [
-                    [cell if 7 * r + c == at else each for c, each in enumerate(row)]
-                    for r, row in enumerate(rows_of(name))
-                ]
-            ),
-            st.sampled_from(CLEAN),
-            st.integers(0, 70),
-            CELL,
+        (
+            "Name,6,5,4,Total / Ada,1,5,9,9 / Bo,2,4,8,8 / Cy,3,2,7,7",
+            "Cy’s running totals do not rise to the total of 7",
         ),
-    ),
-    st.booleans(),
+        ("Date,Ada,Bo / 2024-01-05,1,2 / Easter,1,2", "Cell A3: “Easter” is not a date"),
+        ("Date,Ada,Bo / 31/02/2024,1,2", "“31/02/2024” is not a date"),
+        ("Date,Ada,Bo / 13 Jan,1,2", "“13 Jan” has no year"),
+        ("Date,Ada,Bo / 25/12/2024,1,2 / 26/12/2024,1,2 / 12/25/2024,1,2", "12/25/2024 is no date if"),
+        (f"Name,{','.join(f'R{n}' for n in range(1, 21))} / Ada{',1' * 20} / Bo{',2' * 20}", "at most 19 rounds"),
+        ("Round,Ada,Bo" + "".join(f" / {n},1,2" for n in range(1, 21)), "at most 19 rounds"),
+        ("Name,R1,R1,R2 / Ada,3,2,1 / Bo,1,5,1", "same heading"),
+        ("Round,Ada,Bo / 6,1,2 / 5,3,0 / 5,0,4 / 3,2,2", "round “5” twice"),
+        ("Dear all, / we had a lovely time", "No scores were found"),
+    ],
+    ids=lambda value: value[:30],
 )
-def test_any_input_gives_whole_games_or_a_reason(content, are_running):
-    try:
-        games = read_scores(content, are_running=are_running)
-    except SheetError as error:
-        games, reason = [], str(error)
-    assert games or reason
-    for game in games:
-        assert 2 <= len(game.lines) <= 12
-        assert all(line.name and line.total >= 0 and len(line.points) == len(game.doubles) for line in game.lines)
+def test_a_fault_is_named(text, asked):
+    assert asked in str(reading(text).questions[0])
 
 
-def test_the_command_needs_no_site(tmp_path):
-    def run(*arguments, given=b""):
-        command = [sys.executable, ROOT / "manage.py", "read_scores", *arguments]
-        done = subprocess.run(
-            command, input=given, capture_output=True, env={"CHICKENFOOT_DATA_DIR": str(tmp_path / "data")}
-        )
-        return done.returncode, done.stdout.decode()
-
-    status, printed = run(SAMPLES / "turned.csv", "--json")
-    assert (status, json.loads(printed)) == (0, {"games": ANSWER})
-    unsure = b"Date,Ada,Bo\n01/02/2024,1,2"
-    status, printed = run("-", "--json", given=unsure)
-    assert (status, "--dates" in json.loads(printed)["error"]) == (1, True)
-    assert run("-", "--dates", "dmy", given=unsure) == (0, "2024-02-01: Ada 1, Bo 2\n")
-    assert list(tmp_path.iterdir()) == []
+def test_advice_still_fits_once_the_file_has_more_games():
+    text = "Date,Ada,Bo / 2024-01-05,15*,2"
+    mend = {f"cell:{reading(text).sheets[0].rows[1].cells[1].key}": "15"}
+    assert (
+        briefly(read(f"Our games / {text} / 2024-01-12,3,4", **mend)) == "2024-01-05 Ada=15 Bo=2; 2024-01-12 Ada=3 Bo=4"
+    )

@@ -3,7 +3,7 @@
 import secrets
 
 from games.pads.queries import scores_of
-from games.pads.services import pads
+from games.pads.services import entries, pads
 
 
 def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, **rules):
@@ -11,7 +11,12 @@ def start(scorekeeper, *line_up, club=None, highest=6, rounds=2, **rules):
 
 
 def write(pad, player, number, seat, value=None, kind="score", **more):
-    pads.write_entry(pad, player, pads.Entry(more.pop("key", secrets.token_hex(8)), kind, number, seat, value, **more))
+    """From a phone that is up to date, unless it is told what it `was`."""
+    scores = scores_of(type(pad).objects.get(pk=pad.pk))
+    if kind != "opener":
+        more = {"was": scores.seats[seat].points[number], "was_out": scores.pad.went_out.get(str(number)), **more}
+    key = more.pop("key", secrets.token_hex(8))
+    return entries.write(pad, player, entries.Entry(key, kind, number, seat, value, **more))
 
 
 def fill(pad, *rounds, first=1):
@@ -19,6 +24,10 @@ def fill(pad, *rounds, first=1):
         for seat, value in enumerate(points):
             write(pad, pad.scorekeeper, number, seat, value)
     return now(pad)
+
+
+def add_latecomer(pad, name, agreed):
+    pads.add_latecomer(pad, pad.scorekeeper, name, agreed, now(pad).current_round)
 
 
 def now(pad):

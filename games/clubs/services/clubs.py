@@ -1,17 +1,15 @@
-"""Making a club, and its keepers' settings and seasons."""
+"""Making a club, and its keepers' settings."""
 
 from contextlib import suppress
-from datetime import date, datetime, time
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper, can_bring_in
 from games.clubs.services import members, placings
 from games.common.locks import lock_site
-from games.common.refusals import Outdated, Refusal
+from games.common.refusals import Refusal
 from games.engine import Rules
 from games.models import Act, Block, Club, ClubGame, Game, Member, Player
 from games.models.clubs import MAX_TITLE_LENGTH, new_token
@@ -19,8 +17,6 @@ from games.models.names import name_key, tidy_name
 from games.players.permissions import Can, require
 from games.players.words import approved_title, valid_title
 from games.rules.services import settle_rules
-
-MAX_SEASONS = 200
 
 
 @transaction.atomic
@@ -77,47 +73,6 @@ def set_name(club: Club, name: str) -> None:
 def _set_rules(club: Club, preset: str, house_rules: Rules | None) -> None:
     preset, rules, _capacity = settle_rules(preset, house_rules, None)
     club.take_rules(preset, rules)
-
-
-def open_season(club: Club, keeper: Player, name: str, first_day: date | None = None) -> None:
-    """From the start of that day, or of today, but never before the last season closed."""
-    with as_keeper(club, keeper):
-        name = approved_title(keeper, name)
-        seasons, today = list(club.seasons.all()), timezone.localdate(timezone=club.zone)
-        opened_at = datetime.combine(first_day or today, time(), club.zone)
-        if seasons:
-            if (last_closed := seasons[0].closed_at) is None:
-                raise Refusal(_("Close %(season)s first."), season=seasons[0])
-            if opened_at.date() < timezone.localdate(last_closed, club.zone):
-                raise Refusal(_("That day was in %(season)s. Seasons cannot overlap."), season=seasons[0])
-            opened_at = max(opened_at, last_closed)
-        if first_day and first_day > today:
-            raise Refusal(_("A season cannot begin later than today."))
-        if name_key(name) in (name_key(season.name) for season in seasons):
-            raise Refusal(_("An earlier season has that name."))
-        if len(seasons) >= MAX_SEASONS:
-            raise Refusal(_("A club can have at most %(most)d seasons."), most=MAX_SEASONS)
-        club.seasons.create(name=name, opened_at=opened_at)
-
-
-def close_season(club: Club, keeper: Player, season_id: int) -> None:
-    with as_keeper(club, keeper):
-        frozen = {"ranking": club.ranking, "min_games": club.min_games}
-        if not club.seasons.filter(pk=season_id, closed_at=None).update(closed_at=timezone.now(), **frozen):
-            raise Outdated
-
-
-def reopen_season(club: Club, keeper: Player, season_id: int) -> None:
-    with as_keeper(club, keeper):
-        if (latest := club.seasons.first()) is None or latest.pk != season_id:
-            raise Refusal(_("Only the latest season can be opened again."))
-        club.seasons.filter(pk=season_id).update(closed_at=None)
-
-
-def delete_season(club: Club, keeper: Player, season_id: int) -> None:
-    """One that is open, and was a mistake. Its games stay in their years."""
-    with as_keeper(club, keeper):
-        club.seasons.filter(pk=season_id, closed_at=None).delete()
 
 
 def set_ranking(club: Club, keeper: Player, ranking: str, min_games: int) -> None:

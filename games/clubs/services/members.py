@@ -122,7 +122,8 @@ def enrol(club: Club, player: Player, status: Member.Status, **fields: bool) -> 
         require_distinct_in_club(club, player, player.name)
     member, is_new = club.members.update_or_create(player=player, defaults={"status": status, **fields})
     if status == _Status.ACTIVE:
-        club.members.filter(pk=member.pk, joined_at=None).update(joined_at=timezone.now())
+        closed = club.seasons.exclude(closed_at=None).values_list("closed_at", flat=True).first()
+        club.members.filter(pk=member.pk, joined_at=None).update(joined_at=timezone.now(), missed_until=closed)
     if is_new:
         _claim_placings(member)
     login_changed(player.pk)  # For their home page.
@@ -174,7 +175,7 @@ def hand_on(guest: Player, heir: Player, club_ids: Set[int]) -> None:
         # Keepers remove a guest who lost their device to make way for the same person on a new one.
         if own.merged_into_id == member.pk or (member.is_active and (heir.is_guest or own.status != _Status.REMOVED)):
             own.status, own.merged_into = member.status, None
-        own.joined_at = own.joined_at or member.joined_at
+        take_seniority(own, member)
         own.is_keeper |= member.is_keeper and own.could_keep
         own.save()
         _hand_on_names(member, own)
@@ -184,6 +185,12 @@ def hand_on(guest: Player, heir: Player, club_ids: Set[int]) -> None:
             _go(member, _Status.LEFT)
         broadcasts.page_changed(member.club.group)
     login_changed(heir.pk)
+
+
+def take_seniority(member: Member, same_as: Member) -> None:
+    """In memory. Someone who was in the club under two names has been in it since the first."""
+    if same_as.joined_at and (member.joined_at is None or same_as.joined_at < member.joined_at):
+        member.joined_at, member.missed_until = same_as.joined_at, same_as.missed_until
 
 
 def _hand_on_names(member: Member, own: Member) -> None:

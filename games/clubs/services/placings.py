@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 
 from games.clubs.permissions import as_keeper
+from games.clubs.services import seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated
 from games.live import broadcasts
-from games.models import Club, ClubGame, Game, Member, Placing, Player, Score, Seat, Status
+from games.models import Amendment, Club, ClubGame, Game, Member, Placing, Player, Score, Seat, Status
 from games.results.outcome import Finish
 
 _BATCH = 500
@@ -30,8 +32,11 @@ def leave_out(club: Club, keeper: Player, entry_id: int, *, is_left_out: bool) -
     with as_keeper(club, keeper):
         lock_site("results")
         entry = club.games.filter(pk=entry_id, ended_at__isnull=False).first()
-        if entry is None:
+        if entry is None or entry.ended_at is None:
             raise Outdated
+        if is_left_out != bool(entry.left_out_by_id):
+            kind = Amendment.Kind.LEFT_OUT if is_left_out else Amendment.Kind.PUT_BACK
+            seasons.amend(club, keeper, kind, [entry.ended_at], entry.get_absolute_url())
         entry.left_out_by = keeper if is_left_out else None
         entry.save(update_fields=["left_out_by"])
         entry.placings.exclude(place=None).update(counts=entry.counts)
@@ -57,7 +62,7 @@ def recount_games(games: Sequence[Game]) -> None:
 def rebuild() -> None:
     ended = list(ClubGame.objects.filter(game__ended_at__isnull=False).values_list("pk", flat=True))
     for start in range(0, len(ended), _BATCH):
-        recount(list(ClubGame.objects.filter(pk__in=ended[start : start + _BATCH]).select_related("game")))
+        recount(list(ClubGame.objects.filter(pk__in=ended[start : start + _BATCH]).select_related("game", "club")))
 
 
 def recount(entries: Sequence[ClubGame]) -> None:
@@ -76,11 +81,13 @@ def recount(entries: Sequence[ClubGame]) -> None:
     tables = []
     for entry, game in games:
         if any(seat.pk in points for seat in seats[game.pk]):
+            if entry.day is None or entry.ended_at != game.ended_at:
+                entry.day = timezone.localdate(game.ended_at, entry.club.zone)
             entry.ended_at, entry.ended_early, entry.flaw = game.ended_at, game.ended_early, _flaw(game)
             tables.append((entry, [_line(game, seat, points[seat.pk]) for seat in seats[game.pk]]))
         else:
             entry.delete()
-    ClubGame.objects.bulk_update([entry for entry, _seats in tables], ["ended_at", "ended_early", "flaw"])
+    ClubGame.objects.bulk_update([entry for entry, _seats in tables], ["ended_at", "day", "ended_early", "flaw"])
     store(tables)
 
 
@@ -96,7 +103,7 @@ def store(tables: Sequence[tuple[ClubGame, Sequence[Line]]]) -> None:
         for line in lines:
             placings.append(placing := _placing(entry, line, [other.finish for other in lines if other is not line]))
             placing.member_id = members.get((entry.club_id, line.player_id or 0)) if entry.game_id else line.member_id
-    Placing.objects.filter(entry__in=[entry for entry, _lines in tables]).delete()
+    Placing.objects.filter(entry__in=[entry.pk for entry, _lines in tables]).delete()
     Placing.objects.bulk_create(placings, _BATCH)
 
 
@@ -122,6 +129,7 @@ def _placing(entry: ClubGame, line: Line, others: Sequence[Finish]) -> Placing:
         entry=entry,
         club_id=entry.club_id,
         ended_at=entry.ended_at,
+        day=entry.day,
         is_real=entry.is_real,
         player_id=line.player_id,
         name=line.name,

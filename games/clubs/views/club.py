@@ -15,7 +15,7 @@ from games.clubs.forms import ClubForm, RankingForm, SeasonForm
 from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
 from games.clubs.presenters import next_night, standings_table
 from games.clubs.queries import companions, everyone, guests_in, open_tables, with_figures
-from games.clubs.services import clubs, members, play
+from games.clubs.services import clubs, members, play, seasons
 from games.clubs.standings import periods, standings, trophy
 from games.common import zones
 from games.common.http import PlayerRequest, download, posted, posted_id, refusal_as_message, signed_in
@@ -31,7 +31,7 @@ from games.tables.sitters import as_player
 from games.tables.views import table_or_404
 
 LEADERS = 8
-_BY_ID = {"close": clubs.close_season, "reopen": clubs.reopen_season, "delete": clubs.delete_season}
+_BY_ID = {"close": seasons.close_season, "reopen": seasons.reopen_season, "delete": seasons.delete_season}
 
 
 def show(request: PlayerRequest, me: Member, tab: str, **context: Any) -> HttpResponse:
@@ -199,7 +199,7 @@ def _manage(request: PlayerRequest, me: Member) -> None:
 
 
 @for_keepers
-def seasons(request: PlayerRequest, me: Member) -> HttpResponse:
+def seasons_page(request: PlayerRequest, me: Member) -> HttpResponse:
     club, keeper = me.club, request.user
     ranking = RankingForm(posted(request, "rank"), initial=vars(club))
     opening = SeasonForm(posted(request, "open"))
@@ -209,10 +209,10 @@ def seasons(request: PlayerRequest, me: Member) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("club_standings", club.code)
         if opening.is_valid():
-            clubs.open_season(club, keeper, **opening.cleaned_data)
+            seasons.open_season(club, keeper, **opening.cleaned_data)
             return redirect("club_standings", club.code)
         for button, service in _BY_ID.items():
-            if button in request.POST:
+            if button in request.POST and (button != "delete" or "is_sure" in request.POST):
                 service(club, keeper, posted_id(request, button))
                 return redirect("club_champions" if button == "close" else "club_seasons", club.code)
     return show(request, me, "seasons", ranking=ranking, opening=opening, latest=club.seasons.first())

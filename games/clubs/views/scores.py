@@ -10,13 +10,15 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from games.clubs import standings
+from games.clubs.downloads import games_rows, standings_rows
 from games.clubs.forms import GameFilters
 from games.clubs.permissions import for_members
-from games.clubs.presenters import games_csv, race, standings_csv, standings_table
+from games.clubs.presenters import race, standings_table
 from games.clubs.queries import with_figures
 from games.clubs.services import placings
 from games.clubs.views.club import show
-from games.common.http import PlayerRequest, csv_download, posted_id, refusal_as_message
+from games.common.http import PlayerRequest, posted_id, refusal_as_message
+from games.common.spreadsheets import spreadsheet
 from games.models import ClubGame, Member
 
 GAMES_A_PAGE = 20
@@ -40,7 +42,8 @@ def standings_page(request: PlayerRequest, me: Member) -> HttpResponse:
     rows = standings.standings(members, period)
     left_out = me.club.games.filter(period.span).exclude(left_out_by=None).count()
     drawn = race(period, rows) if period.since else None
-    return page("standings", ranks=standings_table(me.club, period, rows), race=drawn, left_out=left_out)
+    ranks, amended = standings_table(me.club, period, rows), standings.amendments(me.club, period)
+    return page("standings", ranks=ranks, race=drawn, left_out=left_out, amendments=amended)
 
 
 @for_members
@@ -87,11 +90,11 @@ def games(request: PlayerRequest, me: Member) -> HttpResponse:
 
 
 @for_members
-def download_standings(request: PlayerRequest, me: Member) -> HttpResponse:
+def download_standings(request: PlayerRequest, me: Member, extension: str) -> HttpResponse:
     period, members, _page = _asked(request, me)
-    return csv_download(standings_csv(members, standings.standings(members, period)), "standings.csv")
+    return spreadsheet(standings_rows(members, standings.standings(members, period)), "standings", extension)
 
 
 @for_members
-def download_games(request: PlayerRequest, me: Member) -> HttpResponse:
-    return csv_download(games_csv(me.club, with_figures(me.club)), "games.csv")
+def download_games(request: PlayerRequest, me: Member, extension: str) -> HttpResponse:
+    return spreadsheet(games_rows(me.club, with_figures(me.club)), "games", extension)

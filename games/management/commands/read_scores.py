@@ -6,35 +6,52 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from games.management.files import printable, read_file
-from games.sheets import MAX_BYTES, AmbiguousDates, ReadGame, SheetError, read_scores
+from games.sheets import MAX_BYTES, Question, ReadGame, SheetError, read_scores
+from games.sheets.advice import NO, YES
+
+_QUESTIONS_SHOWN = 5
+_FLAGS = {"dates": "Use --dates dmy or --dates mdy.", "running": "Use --running or --points."}
 
 
 class Command(BaseCommand):
-    help = "Show the games that a club's import would read from a CSV, TSV or .xlsx score sheet."
+    help = "Show the games that a club's import would read from a CSV, TSV, .xlsx, .xls or .ods score sheet."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="- is standard input")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
-        parser.add_argument("--dates", choices=["dmy", "mdy"], default="", help="whether the day or the month is first")
-        parser.add_argument("--running", action="store_true", help="read rounds that have no total as running totals")
+        parser.add_argument("--dates", choices=["dmy", "mdy"], help="whether the day or the month is first")
+        rounds = parser.add_mutually_exclusive_group()
+        rounds.add_argument("--running", action="store_true", help="read rounds that have no total as running totals")
+        rounds.add_argument("--points", action="store_true", help="read them as points, even if they never fall")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        advice = {"dates": options["dates"], "running": YES if options["running"] else NO if options["points"] else ""}
         try:
-            content = read_file(options["file"], MAX_BYTES)
-            games = read_scores(content, options["dates"], are_running=options["running"])
+            report = read_scores(
+                read_file(options["file"], MAX_BYTES), {key: said for key, said in advice.items() if said}
+            )
+            if report.questions:
+                raise CommandError("\n".join(map(_asked, report.questions[:_QUESTIONS_SHOWN])))
         except (SheetError, CommandError) as error:
-            reason = f"{error} Use --dates dmy or --dates mdy." if isinstance(error, AmbiguousDates) else str(error)
             if not options["json"]:
-                raise CommandError(reason) from None
-            self.stdout.write(json.dumps({"error": reason}))
+                raise CommandError(str(error)) from None
+            self.stdout.write(json.dumps({"error": str(error)}))
             sys.exit(1)
+        passed_over = list(map(str, report.passed_over))
         if options["json"]:
-            self.stdout.write(json.dumps({"games": list(map(_as_json, games))}))
+            self.stdout.write(json.dumps({"games": list(map(_as_json, report.games)), "passed_over": passed_over}))
             return
-        for game in games:
+        for game in report.games:
             totals = ", ".join(f"{line.name} {line.total}" for line in game.lines)
             self.stdout.write(printable(f"{game.date.date() if game.date else 'No date'}: {totals}"))
+        for remark in passed_over:
+            self.stderr.write(printable(f"Passed over. {remark}"), style_func=str)
+
+
+def _asked(question: Question) -> str:
+    flags = {_FLAGS[choice.key] for choice in question.choices if choice.key in _FLAGS}
+    return " ".join([str(question), *flags])
 
 
 def _as_json(game: ReadGame) -> dict[str, Any]:

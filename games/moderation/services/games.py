@@ -6,11 +6,25 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.clubs.services import clubs, placings
+from games.clubs.services import clubs, placings, seasons
 from games.common.locks import lock_site
 from games.common.refusals import Refusal, refuse_if
 from games.live import broadcasts
-from games.models import Act, Closing, Club, Game, LogEntry, Message, Notification, Pad, Player, Seat, Status
+from games.models import (
+    Act,
+    Amendment,
+    Closing,
+    Club,
+    ClubGame,
+    Game,
+    LogEntry,
+    Message,
+    Notification,
+    Pad,
+    Player,
+    Seat,
+    Status,
+)
 from games.moderation.permissions import conflict_over_club, conflict_over_pad, conflict_over_result
 from games.moderation.services.rulings import Ruling, ruling_on
 from games.pads.queries import scores_of
@@ -115,6 +129,14 @@ def _recount(game: Game) -> None:
     if first_rated := game.results.filter(rated_place__isnull=False).order_by("pk").first():
         sums.rate_from(first_rated.pk)
     placings.recount_games([game])
+    for entry in game.club_games.select_related("club"):
+        _show_in_its_season(entry, is_void=game.is_void)
+
+
+def _show_in_its_season(entry: ClubGame, *, is_void: bool) -> None:
+    kind = Amendment.Kind.VOIDED if is_void else Amendment.Kind.RESTORED
+    path = "" if is_void and entry.is_real else entry.get_absolute_url()  # A hidden pad has no page.
+    seasons.amend(entry.club, None, kind, [entry.ended_at] if entry.ended_at else [], path)
 
 
 def set_hidden(ruling: Ruling, message: Message, *, is_hidden: bool) -> None:
@@ -167,6 +189,8 @@ def set_pad_hidden(ruling: Ruling, pad: Pad, *, is_hidden: bool) -> None:
         pad.refresh_from_db()
         pad.is_hidden, entry.pad, entry.detail = is_hidden, pad, str(pad)
         results.save(scores_of(pad))
+        if pad.entry:
+            _show_in_its_season(pad.entry, is_void=is_hidden)
     broadcasts.page_changed(pad.group)
     if pad.scorekeeper:
         tell(pad.scorekeeper, act, entry.reason, detail=entry.detail)

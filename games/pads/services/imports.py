@@ -1,187 +1,166 @@
-"""From the games in a file to a club's pads."""
+"""Saving and undoing an import in short steps, between which every table's moves go on.
 
-import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from datetime import date, datetime, time
-from difflib import get_close_matches
+A batch's rows are unseen until one last step shows them all. So a worker that dies leaves nothing but rows to sweep up.
+"""
 
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from datetime import datetime
+
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper
-from games.clubs.queries import labels, with_figures
-from games.clubs.services import placings
+from games.clubs.services import seasons
+from games.common import outages
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
-from games.models import Batch, Club, ClubGame, Member, Pad, PadSeat, Placing, Player
-from games.models.names import name_key
-from games.pads.queries import Scores
-from games.pads.services import pads, results
-from games.pads.services.names import MAX_NAMES, Roll, can_be_merged_into
-from games.sheets import Line, ReadGame
-from games.sheets.scores import SETS
-from games.sheets.words import plain
+from games.models import Amendment, Batch, Club, ClubGame, Draft, Member, Pad, Player
+from games.pads.plans import Plan
+from games.pads.services import imported, names, pads
+from games.sheets import ReadGame
+from games.sheets.advice import Advice, is_lasting
 
-Choices = Mapping[str, Member | None]  # By name as written. None is a name that is new to the club.
-
-
-def names_in(games: Iterable[ReadGame]) -> list[str]:
-    """One spelling of each, in the order met. Bots and outsiders have no line in the standings."""
-    found: dict[str, str] = {}
-    for game in games:
-        for line in filter(_is_ranked, game.lines):
-            found.setdefault(name_key(line.name), line.name)
-    if len(found) > MAX_NAMES:
-        raise Refusal(_("A club can have at most %(most)d names that are not members."), most=MAX_NAMES)
-    return list(found.values())
+AT_ONCE = 4  # On the site. Each holds its games in memory.
+QUICK = 30  # So many games are saved, or undone, before the page is answered.
+STEP_SECONDS = 0.04
+_FIRST_STEP, _LONGEST_STEP = 10, 100  # In games.
+_State = Batch.State
+_stepping = threading.Lock()  # So that several imports take turns, and hold up a move no longer than one does.
+logger = logging.getLogger(__name__)
 
 
-def without(games: Iterable[ReadGame], names: Iterable[str]) -> list[ReadGame]:
-    """For columns that turn out not to be players."""
-    keys = set(map(name_key, names))
-    return [
-        game._replace(lines=tuple(line for line in game.lines if name_key(line.name) not in keys)) for game in games
-    ]
-
-
-def propose(roll: Roll, names: Sequence[str]) -> dict[str, Member | None]:
-    """The same name, or else the one member whose name is like it and whom no other name is."""
-    labelled = {label: member for label, member in _by_label(roll.by_id.values()).items() if not member.has_gone}
-    found = {name: labelled.get(name_key(name)) or roll.find_as_typed(name) for name in names}
-    chosen = {name: member and roll.real(member) for name, member in found.items()}
-    free = {plain(each.name): each for each in roll.by_id.values() if each.is_active and each not in chosen.values()}
-    for name in (name for name in names if chosen[name] is None):
-        key = plain(name)
-        alike = [known for known in free if key == known or key in known.split() or known in key.split()]
-        alike = alike or get_close_matches(key, free, cutoff=0.8)
-        chosen[name] = free.pop(alike[0]) if len(alike) == 1 else None
-    return chosen
-
-
-def already_there(club: Club, games: Sequence[ReadGame], choices: Choices) -> list[bool]:
-    """A game that was imported before, or that the club has with the same day, people and totals."""
-    imported = Counter(club.pads.exclude(fingerprint="").values_list("fingerprint", flat=True))
-    lines, days = defaultdict(list), dict(club.games.exclude(ended_at=None).values_list("pk", "ended_at"))
-    ranked = set(club.members.in_standings().exclude(player__is_deleted=True).values_list("pk", flat=True))
-    for entry_id, member_id, total in club.placings.values_list("entry", "member", "total"):
-        lines[entry_id].append((member_id if member_id in ranked else 0, total))
-    known: Counter[Hashable] = Counter()
-    for entry_id, ended_at in days.items():
-        assert ended_at
-        known.update((day, *sorted(lines[entry_id])) for day in (ended_at.astimezone(club.zone).date(), None))
-    # Someone who has left is no choice, but is who the club's own download means by their name.
-    gone = {label: each.pk for label, each in _by_label(with_figures(club).values()).items() if each.has_gone}
-    ids = {
-        key: member.pk if member else gone.get(key, -1) for name, member in choices.items() if (key := name_key(name))
-    }
-    found = []
-    for game in games:
-        totals = sorted((ids[name_key(line.name)] if _is_ranked(line) else 0, line.total) for line in game.lines)
-        same, fingerprint = (game.date and game.date.date(), *totals), _fingerprint(game)
-        found.append(known[same] > 0 or imported[fingerprint] > 0)
-        known[same] -= 1
-        imported[fingerprint] -= 1
-    return found
-
-
-def save(club: Club, keeper: Player, games: Sequence[ReadGame], choices: Choices, undated: date | None) -> int:
-    """Returns how many were added. `undated` is the day of any game that has none."""
-    with as_keeper(club, keeper):
-        new = [game for game, is_there in zip(games, already_there(club, games, choices), strict=True) if not is_there]
-        if not new:
-            return 0
-        with pads.adding(keeper, club, len(new)) as roll:
-            by_key = {name_key(name): member for name, member in choices.items()}
-            members = {name_key(name): _member(roll, name, by_key[name_key(name)]) for name in names_in(new)}
-            batch = Batch.objects.create(club=club, by=keeper)
-            made = [_scores(game, batch, roll, members, undated) for game in new]
-            _store(made, [keeper if "left_out" in _marks(game) else None for game in new])
-        return len(new)
+def save(draft: Draft, games: Sequence[ReadGame], advice: Advice) -> None:
+    """It may go on after this returns. The draft's `batch` says how far it is, and its `problem` why it failed."""
+    with as_keeper(club := draft.club, draft.by):
+        stored, under_way = Draft.objects.filter(pk=draft.pk), Batch.objects.being_saved()
+        if stored.filter(batch__in=under_way).exists() or stored.filter(batch__state=_State.SHOWN).exists():
+            return  # A second tap.
+        if under_way.filter(club=club).exists() or under_way.count() >= AT_ONCE:
+            raise Refusal(_("Another import is being saved. Try again in a minute."))
+        _give_up_the_dead()
+        # Who a name is stays with the club's names, where a keeper can undo it.
+        lasting = {key: said for key, said in advice.items() if is_lasting(key, said) and not _is_link(key, said)}
+        batch = club.imports.create(by=draft.by, state=_State.SAVING, size=len(games), advice=lasting)
+        stored.update(batch=batch, problem="")
+    _run(lambda: _save_or_say_why(draft, batch, games, advice), len(games))
 
 
 def undo(club: Club, keeper: Player, batch_id: int) -> None:
     with as_keeper(club, keeper):
-        results.delete(club.pads.filter(batch=batch_id))
-        club.imports.filter(pk=batch_id).delete()
-        pads.forget_unused_names(club)
+        moments = [each for each in club.pads.filter(batch=batch_id).values_list("ended_at", flat=True) if each]
+        if not club.imports.filter(pk=batch_id, state=_State.SHOWN).update(state=_State.REMOVING):
+            return
+        seasons.amend(club, keeper, Amendment.Kind.DELETED, moments)
+        names.hide_unused(club, batch_id)
+    _run(lambda: _in_steps(sweep), len(moments))
 
 
-def _by_label(members: Iterable[Member]) -> dict[str, Member]:
-    """As the club's own download names them."""
-    shown = {member.pk: member for member in members if not (member.is_deleted or member.merged_into_id)}
-    return {name_key(label): shown[pk] for pk, label in labels(shown.values()).items()}
+def sweep(most: int) -> bool:
+    """Removes some games of imports that were undone or never finished. Returns whether there may be more."""
+    with transaction.atomic():
+        if not Batch.objects.unseen().exists():
+            return False
+        lock_site("names")
+        _give_up_the_dead()
+        if (batch := Batch.objects.filter(state=_State.REMOVING).order_by("pk").first()) is None:
+            return False
+        some = dict(Pad._base_manager.filter(batch=batch).values_list("pk", "entry")[:most])
+        Pad._base_manager.filter(pk__in=some).delete()
+        ClubGame._base_manager.filter(pk__in=some.values()).delete()
+        if len(some) < most:
+            batch.delete()
+        return True
 
 
-def _is_ranked(line: Line) -> bool:
-    return not line.marks & {"bot", "outsider"}
+def _is_link(key: str, said: str) -> bool:
+    return key.startswith("name:") and said.isdigit()
 
 
-def _marks(game: ReadGame) -> set[str]:
-    return {mark for line in game.lines for mark in line.marks}
+def _give_up_the_dead() -> None:
+    Batch.objects.filter(state=_State.SAVING).exclude(pk__in=Batch.objects.being_saved()).update(state=_State.REMOVING)
 
 
-def _fingerprint(game: ReadGame) -> str:
-    written = game.date and game.date.date(), sorted((name_key(line.name), line.total) for line in game.lines)
-    return hashlib.sha256(repr(written).encode()).hexdigest()[:32]
+def _run(work: Callable[[], None], games: int) -> None:
+    def apart(language: str | None) -> None:
+        with closing(connection), translation.override(language):
+            try:
+                work()
+            except Exception as error:  # Housekeeping sweeps up whatever is left.
+                outages.log_failure(logger, error, "An import stopped")
+
+    if games <= QUICK:
+        work()
+    else:
+        threading.Thread(target=apart, args=[translation.get_language()], name="import", daemon=True).start()
 
 
-def _member(roll: Roll, name: str, chosen: Member | None) -> Member:
-    """A spelling that is not the member's own is kept as a name merged into them, which a keeper can undo."""
-    known, chosen = roll.find(name), chosen and roll.by_id.get(chosen.pk)
-    if chosen and not can_be_merged_into(chosen):
+def _in_steps(step: Callable[[int], bool]) -> None:
+    """`step` is given how many games it has time for. After each, the database and the processor get as long a rest."""
+    size, has_more = _FIRST_STEP, True
+    while has_more:
+        with _stepping:
+            began = time.monotonic()
+            has_more = step(size)
+            spent = max(time.monotonic() - began, 0.001)
+            time.sleep(min(spent, 1) * has_more)
+        size = max(2, min(int(size * STEP_SECONDS / spent), 2 * size, _LONGEST_STEP))
+
+
+def _save_or_say_why(draft: Draft, batch: Batch, games: Sequence[ReadGame], advice: Advice) -> None:
+    try:
+        _save(draft, batch, games, advice)
+    except Exception as error:
+        Batch.objects.filter(pk=batch.pk, state=_State.SAVING).update(state=_State.REMOVING)
+        if not isinstance(error, Refusal):
+            outages.log_failure(logger, error, "An import could not be saved")
+        reason = str(error) if isinstance(error, Refusal) else outages.explain(error)
+        Draft.objects.filter(pk=draft.pk).update(problem=reason or _("Saving was interrupted."))
+    _in_steps(sweep)
+
+
+def _save(draft: Draft, batch: Batch, games: Sequence[ReadGame], advice: Advice) -> None:
+    club, keeper = draft.club, draft.by
+    plan = Plan(club, keeper, games, advice)  # Again, now that no other import can add to the club.
+    if plan.questions or not plan.new:
         raise Outdated
-    if known and (roll.real(known) == chosen or (chosen is None and not (known.player or known.merged_into_id))):
-        return known
-    return roll.add(name, merged_into=chosen)
+    with as_keeper(club, keeper):
+        pads.require_room(keeper, club, len(plan.new))
+        _go_on(batch, size=len(plan.new))
+        writer = imported.Writer(batch, names.Roll(club, keeper, batch), plan)
+        people = _as_they_stand(club, writer.members.values())
+    waiting, moments = plan.new[::-1], list[datetime]()
+
+    def step(size: int) -> bool:
+        made = [writer.prepare(waiting.pop()) for _game in waiting[-size:]]
+        with transaction.atomic():
+            _go_on(batch, saved=F("saved") + len(made))
+            imported.store(made)
+        moments.extend(scores.pad.ended_at for scores in made if scores.pad.ended_at)
+        return bool(waiting)
+
+    _in_steps(step)
+    with as_keeper(club, keeper):
+        if _as_they_stand(club, writer.members.values()) != people:
+            raise Refusal(_("The club’s members or names changed meanwhile."))
+        _go_on(batch, state=_State.SHOWN)
+        club.members.filter(batch=batch).update(batch=None, joined_at=timezone.now())
+        seasons.amend(club, keeper, Amendment.Kind.ADDED, moments)
+        Draft.objects.filter(pk=draft.pk).update(content=b"", name="", answers=[])
 
 
-def _scores(game: ReadGame, batch: Batch, roll: Roll, members: Mapping[str, Member], undated: date | None) -> Scores:
-    if (written := game.date or (datetime.combine(undated, time()) if undated else None)) is None:
-        raise Refusal(_("Some games have no date. Give one for them."))
-    marks, highest = _marks(game), next(each for each in SETS if each >= max(game.doubles, default=0))
-    pad = Pad(
-        scorekeeper=batch.by,
-        club=batch.club,
-        batch=batch,
-        fingerprint=_fingerprint(game),
-        time_zone=batch.club.time_zone,
-        set=highest,
-        rounds=len(game.doubles),
-        doubles=[*game.doubles, *(double for double in range(highest, -1, -1) if double not in game.doubles)],
-        ended_at=pads.moment_of(written, batch.club.zone),
-        ended_early="ended_early" in marks,
-        flaw=next((flaw for flaw in ClubGame.Flaw.values if flaw in marks), ""),
-    )
-    seats = [
-        roll.seat(members[name_key(line.name)]) if _is_ranked(line) else PadSeat(written_name=roll.approved(line.name))
-        for line in game.lines
-    ]
-    roll.require_line_up(seats)
-    for index, (seat, line) in enumerate(zip(seats, game.lines, strict=True)):
-        _fill(seat, line)
-        seat.pad, seat.index = pad, index
-    results.settle(scores := Scores(pad, seats))
-    return scores
+def _go_on(batch: Batch, **changes: object) -> None:
+    if not Batch.objects.filter(pk=batch.pk, state=_State.SAVING).update(touched_at=timezone.now(), **changes):
+        raise Refusal(_("Saving was interrupted."))
 
 
-def _fill(seat: PadSeat, line: Line) -> None:
-    """Whatever of the total no round accounts for is round 0. A round that they missed amid others scores nothing."""
-    played = [number for number, points in enumerate(line.points, 1) if points is not None]
-    rest = line.total - sum(points or 0 for points in line.points)
-    seat.points = [rest if rest or not played else None, *(points or 0 for points in line.points)]
-    seat.joined_round = played[0] if played and played[0] > 1 else None
-    seat.left_round = None if not line.points or played[-1:] == [len(line.points)] else max(played, default=0) + 1
-    seat.mark = next((mark for mark in Placing.Mark.values if mark in line.marks), "")
-
-
-def _store(made: Sequence[Scores], left_out_by: Sequence[Player | None]) -> None:
-    lock_site("results")
-    entries = [results.entry_for(scores.pad) for scores in made]
-    for entry, keeper in zip(entries, left_out_by, strict=True):
-        entry.left_out_by = keeper
-    ClubGame.objects.bulk_create(entries, results.BATCH)
-    for scores, entry in zip(made, entries, strict=True):
-        scores.pad.entry = entry
-    Pad.objects.bulk_create([scores.pad for scores in made], results.BATCH)
-    PadSeat.objects.bulk_create([seat for scores in made for seat in scores.seats], results.BATCH)
-    placings.store([(entry, results.lines_of(scores)) for entry, scores in zip(entries, made, strict=True)])
+def _as_they_stand(club: Club, used: Iterable[Member]) -> set[object]:
+    """Whatever changes a member passes over unseen rows, so those are right only if nothing has."""
+    ids = {pk for member in used for pk in (member.pk, member.merged_into_id)}
+    found = club.members.values_list("pk", "player", "status", "merged_into", "written_name", "player__is_deleted")
+    return {each for each in found if each[0] in ids or each[1] is None}

@@ -1,23 +1,25 @@
-"""Starting a pad, writing on it, and the scorekeeper's say over it."""
+"""Starting a pad, and the scorekeeper's say over it."""
 
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, tzinfo
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_member
+from games.clubs.services import seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Club, Member, Pad, PadChange, PadSeat, Placing, Player
+from games.models import Amendment, Club, Member, Pad, PadChange, PadSeat, Placing, Player
+from games.models.names import tidy_name
 from games.pads.permissions import Role, not_allowed, require_a_say, role_of
-from games.pads.queries import Scores, possible, scores_of
-from games.pads.services import results
+from games.pads.queries import Scores, doubles_in_order, scores_of
+from games.pads.services import names, results
 from games.pads.services.names import Roll
 from games.players.permissions import Can, require
 
@@ -35,10 +37,14 @@ def changing_pad(seen: Pad, player: Player) -> Iterator[tuple[Scores, Role]]:
             raise Refusal(_("This score pad has been deleted."))
         scores = scores_of(pad)
         broadcasts.page_changed(pad.group)
+        ended_at, result = pad.ended_at, results.lines_of(scores)
         yield scores, role_of(scores, player)
         if pad.pk:
             seen.version = pad.version = pad.version + 1
             results.save(scores)
+            if pad.club and ended_at and (pad.ended_at, results.lines_of(scores)) != (ended_at, result):
+                moments = [each for each in (ended_at, pad.ended_at) if each]
+                seasons.amend(pad.club, player, Amendment.Kind.CORRECTED, moments, pad.get_absolute_url())
 
 
 @contextmanager
@@ -50,39 +56,47 @@ def as_scorekeeper(seen: Pad, player: Player) -> Iterator[Scores]:
 
 
 @contextmanager
-def adding(scorekeeper: Player, club: Club | None, count: int = 1) -> Iterator[Roll]:
+def _adding(scorekeeper: Player, club: Club | None) -> Iterator[Roll]:
     require(scorekeeper, Can.PLAY)
     with as_member(club, scorekeeper) if club else transaction.atomic():
         lock_site("names")
-        if (club.pads if club else scorekeeper.pads.filter(club=None)).count() + count > MAX_PADS:
-            raise Refusal(_("That would be more than %(most)d score pads, which is the limit."), most=MAX_PADS)
+        require_room(scorekeeper, club, 1)
         yield Roll(club, scorekeeper)
+
+
+def require_room(scorekeeper: Player, club: Club | None, count: int) -> None:
+    if (club.pads if club else scorekeeper.pads.filter(club=None)).count() + count > MAX_PADS:
+        raise Refusal(_("That would be more than %(most)d score pads, which is the limit."), most=MAX_PADS)
 
 
 def start(
     scorekeeper: Player, club: Club | None, line_up: Sequence[Member | str], highest: int, rounds: int, **rules: Any
 ) -> Pad:
     """`rules` are its `blanks`, `order` and `target`."""
-    with adding(scorekeeper, club) as roll:
+    with _adding(scorekeeper, club) as roll:
         if scorekeeper.pads.filter(ended_at=None).count() >= MAX_OPEN_PADS:
             reason = _("You have %(most)d unfinished score pads, which is the limit. Finish or delete one first.")
             raise Refusal(reason, most=MAX_OPEN_PADS)
         pad = Pad(scorekeeper=scorekeeper, club=club, set=highest, rounds=rounds, **rules)
-        pad.doubles = sorted(range(highest + 1), reverse=pad.order == "down")
+        pad.doubles = doubles_in_order(highest, pad.order)
         return _make(pad, roll, [(who, [None] * (rounds + 1)) for who in line_up])
 
 
 def add_past_game(scorekeeper: Player, club: Club | None, day: date, totals: Sequence[tuple[str, int]]) -> Pad:
-    with adding(scorekeeper, club) as roll:
+    with _adding(scorekeeper, club) as roll:
         ended_at = moment_of(datetime.combine(day, time()), club.zone if club else timezone.get_current_timezone())
         pad = Pad(scorekeeper=scorekeeper, club=club, rounds=0, doubles=[], ended_at=ended_at)
+        if club:
+            seasons.amend(club, scorekeeper, Amendment.Kind.ADDED, [ended_at], pad.get_absolute_url())
         return _make(pad, roll, [(name, [total]) for name, total in totals])
 
 
 def moment_of(written: datetime, zone: tzinfo) -> datetime:
-    """A day with no time is taken at noon, so that it is the same day to relatives in other zones."""
-    if written.date() > timezone.localdate(timezone=zone):
+    """A day with no time is taken at noon, and today at once, so that it falls in the season that is open now."""
+    if written.date() > (today := timezone.localdate(timezone=zone)):
         raise Refusal(_("%(date)s has not come yet."), date=written.date().isoformat())
+    if written == datetime.combine(today, time()):
+        return timezone.now()
     return min((written.replace(hour=12) if written.time() == time() else written).replace(tzinfo=zone), timezone.now())
 
 
@@ -97,11 +111,13 @@ def _make(pad: Pad, roll: Roll, lines: Sequence[tuple[Member | str, Sequence[int
     return pad
 
 
-def add_latecomer(seen: Pad, player: Player, name: str, agreed: int) -> None:
-    """From the round that is being played."""
+def add_latecomer(seen: Pad, player: Player, name: str, agreed: int, number: int) -> None:
+    """From round `number`: the one whose scores are being entered, or the next."""
     with as_scorekeeper(seen, player) as scores:
         pad, roll = _in_play(scores), Roll(scores.pad.club, player)
-        seat, number = roll.seat(name), scores.current_round
+        if not scores.current_round <= number <= min(scores.current_round + 1, pad.rounds):
+            raise Outdated
+        seat = roll.seat(name)
         roll.require_line_up([*scores.seats, seat])
         seat.pad, seat.index, seat.points = pad, len(scores.seats), [None] * (pad.rounds + 1)
         if number > 1 or agreed:
@@ -142,20 +158,54 @@ def finish(seen: Pad, player: Player) -> None:
 def carry_on(seen: Pad, player: Player) -> None:
     with as_scorekeeper(seen, player) as scores:
         if scores.pad.ended_early and not scores.pad.batch_id:
+            note(scores, player, PadChange.Kind.CARRY_ON)
             scores.pad.ended_at, scores.pad.ended_early = None, False
+
+
+def rename(seen: Pad, player: Player, index: int, typed: str) -> None:
+    """Corrects a spelling, or gives the line to whoever it should have been."""
+    with as_scorekeeper(seen, player) as scores:
+        seat, club = seat_at(scores, index), scores.pad.club
+        if tidy_name(typed) == seat.name:
+            return
+        written = "" if seat.named else seat.written_name
+        note(scores, player, PadChange.Kind.NAME, seat=index, old_player=seat.named, old_text=written)
+        new = (roll := Roll(club, player)).seat(typed)
+        if new.member and new.member == seat.member and new.member.player is None:  # Only its case or accents differ.
+            new.written_name = names.respell(new.member, roll.approved(typed))
+        if seat.is_claimed and new.player is None:
+            new.player, new.is_claimed = seat.player, True
+        roll.require_line_up([*(other for other in scores.seats if other is not seat), new])
+        if (new.member, new.player) != (seat.member, seat.player):
+            seat.is_disowned = seat.is_withdrawn = False
+        seat.member, seat.player, seat.written_name, seat.is_claimed = (
+            new.member,
+            new.player,
+            new.written_name,
+            new.is_claimed,
+        )
+        seat.save()
+        if club:
+            names.forget_unused(club)
+
+
+def set_day(seen: Pad, player: Player, day: date) -> None:
+    with as_scorekeeper(seen, player) as scores:
+        if (pad := scores.pad).ended_at is None:
+            raise Outdated
+        if day != pad.day:
+            note(scores, player, PadChange.Kind.DAY, old_text=str(pad.day))
+            pad.ended_at = moment_of(datetime.combine(day, pad.ended_at.astimezone(pad.zone).time()), pad.zone)
 
 
 def delete(seen: Pad, player: Player) -> None:
     with as_scorekeeper(seen, player) as scores:
+        if (club := scores.pad.club) and scores.pad.ended_at:
+            seasons.amend(club, player, Amendment.Kind.DELETED, [scores.pad.ended_at])
         results.delete(Pad.objects.filter(pk=seen.pk))
         scores.pad.pk = None
-        if scores.pad.club:
-            forget_unused_names(scores.pad.club)
-
-
-def forget_unused_names(club: Club) -> None:
-    for _pass in range(2):  # A name's other spellings go first.
-        club.members.filter(status=Member.Status.NAME, pad_seats=None, other_names=None).delete()
+        if club:
+            names.forget_unused(club)
 
 
 def claim(seen: Pad, player: Player, index: int) -> None:
@@ -170,6 +220,7 @@ def claim(seen: Pad, player: Player, index: int) -> None:
             raise Refusal(_("That line is already someone else’s."))
         seat.is_claimed |= seat.player_id is None
         seat.player, seat.is_disowned = player, False
+        seat.is_withdrawn &= bool(role.closed_season)
 
 
 def disown(seen: Pad, player: Player, index: int) -> None:
@@ -181,6 +232,7 @@ def disown(seen: Pad, player: Player, index: int) -> None:
         elif role.seat == index:
             require_a_say(role)
             seat.is_disowned = True
+            seat.is_withdrawn |= not role.closed_season
         else:
             raise Refusal(_("Only that player can do that."))
 
@@ -204,87 +256,10 @@ def _in_play(scores: Scores) -> Pad:
     return scores.pad
 
 
-class Entry(NamedTuple):
-    key: str
-    kind: str
-    round: int
-    seat: int = 0
-    value: int | None = None  # Points, or a double. None empties the cell.
-    is_sure: bool = False
-
-
-class Doubt(Refusal):
-    """The same entry with `is_sure` would be saved."""
-
-
-def write_entry(seen: Pad, player: Player, entry: Entry) -> None:
-    with changing_pad(seen, player) as (scores, role):
-        pad = scores.pad
-        if pad.changes.filter(key=entry.key).exists():
-            return
-        if not 0 <= entry.round <= pad.rounds:
-            raise Refusal(_("This game has no round %(round)d."), round=entry.round)
-        if pad.changes.count() >= MAX_CHANGES:
-            raise Refusal(_("A pad can take %(most)d entries, and this one is full."), most=MAX_CHANGES)
-        change = PadChange(pad=pad, key=entry.key, by=player, kind=entry.kind, round=entry.round)
-        if entry.kind == PadChange.Kind.OPENER:
-            change.old, change.new = _open_with(scores, role, entry), entry.value
-        else:
-            seat = _writable(scores, role, entry)
-            points = 0 if entry.kind == PadChange.Kind.OUT else _checked(scores, seat, entry)
-            change.seat, change.old, change.new = seat.index, seat.points[entry.round], points
-            seat.points[entry.round] = points
-            if entry.kind == PadChange.Kind.OUT:
-                _take_back_out(scores, role, entry, player)
-                pad.went_out[str(entry.round)] = seat.index
-            elif pad.went_out.get(str(entry.round)) == seat.index:
-                del pad.went_out[str(entry.round)]
-        change.save()
-        end_if_over(scores)
-
-
-def _take_back_out(scores: Scores, role: Role, entry: Entry, player: Player) -> None:
-    """Only one player goes out, so an earlier tap was a slip, and its 0 was never a score."""
-    earlier = scores.pad.went_out.get(str(entry.round))
-    if earlier not in (None, entry.seat) and role.keeps_score and not scores.pad.ended_at:
-        scores.seats[earlier].points[entry.round] = None
-        scores.pad.changes.create(
-            key=secrets.token_hex(8), by=player, kind=PadChange.Kind.SCORE, round=entry.round, seat=earlier, old=0
-        )
-
-
-def _writable(scores: Scores, role: Role, entry: Entry) -> PadSeat:
-    seat = seat_at(scores, entry.seat)
-    if not role.may_write(seat):
-        raise not_allowed(role)
-    if not seat.is_in(entry.round):
-        raise Refusal(_("%(name)s did not play that round."), name=seat.name)
-    return seat
-
-
-def _checked(scores: Scores, seat: PadSeat, entry: Entry) -> int | None:
-    pad, number = scores.pad, entry.round
-    if entry.value is None:
-        if number == 0 or (pad.ended_at and number in scores.full_rounds):
-            raise Refusal(_("That score counts towards the result, so it can be changed but not left empty."))
-    elif number and not entry.is_sure:
-        others = sum(other.points[number] or 0 for other in scores.seats if other != seat)
-        if possible(pad.set, pad.blanks).doubts(entry.value, others):
-            raise Doubt(_("That hardly seems possible with this set. Is it right?"))
-    return entry.value
-
-
-def _open_with(scores: Scores, role: Role, entry: Entry) -> int:
-    """Returns the double that was there. One that is passed over is wanted again next."""
-    doubles, at = scores.pad.doubles, entry.round - 1
-    if not role.keeps_score:
-        raise not_allowed(role)
-    if entry.value not in doubles or at < 0:
-        raise Refusal(_("This set has no such double."))
-    old, place = doubles[at], doubles.index(entry.value)
-    is_later_scored = any(points is not None for seat in scores.seats for points in seat.points[entry.round + 1 :])
-    if place < at or is_later_scored:
-        doubles[at], doubles[place] = doubles[place], old
-    else:
-        doubles.insert(at, doubles.pop(place))
-    return int(old)
+def note(scores: Scores, by: Player, kind: str, *, key: str = "", number: int = 0, **fields: Any) -> PadChange:
+    """Call it before the change itself, which may end the game."""
+    pad = scores.pad
+    if pad.changes.count() >= MAX_CHANGES:
+        raise Refusal(_("A pad can take %(most)d entries, and this one is full."), most=MAX_CHANGES)
+    key = key or secrets.token_hex(8)
+    return pad.changes.create(key=key, by=by, kind=kind, round=number, is_after_end=bool(pad.ended_at), **fields)

@@ -1,6 +1,7 @@
 """What finished pads come to: places, and lines in their clubs' standings. Never a rating or a leaderboard."""
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from games.clubs.services import placings
 from games.common.locks import lock_site
@@ -39,6 +40,7 @@ def recount(found: QuerySet[Pad]) -> None:
 def settle(scores: Scores) -> None:
     """In memory alone."""
     pad, seats = scores.pad, scores.seats
+    pad.day = pad.ended_at and timezone.localdate(pad.ended_at, pad.zone)
     finishes = []
     for seat, total in zip(seats, scores.totals, strict=True):
         has_played = not seat.joined_round or bool(scores.by_double(seat))
@@ -51,7 +53,7 @@ def settle(scores: Scores) -> None:
 def entry_for(pad: Pad) -> ClubGame:
     """Unsaved. A pad that is taken up again keeps its entry, and so any keeper's word that it is left out."""
     entry = pad.entry or ClubGame(club=pad.club, is_real=True, path=pad.get_absolute_url())
-    entry.ended_at, entry.ended_early = pad.ended_at, pad.ended_early
+    entry.ended_at, entry.day, entry.ended_early = pad.ended_at, pad.day, pad.ended_early
     entry.flaw = ClubGame.Flaw.VOID if pad.is_hidden else pad.flaw
     return entry
 
@@ -63,7 +65,7 @@ def lines_of(scores: Scores) -> list[placings.Line]:
             scores.in_columns(seat),
             player_id=None if seat.written_name else seat.player_id,
             name=seat.written_name,
-            member_id=(seat.member.merged_into_id or seat.member_id) if seat.member and not seat.is_disowned else None,
+            member_id=(seat.member.merged_into_id or seat.member_id) if seat.member and not seat.is_withdrawn else None,
         )
         for seat in (scores.seats if scores.pad.ended_at else ())
     ]

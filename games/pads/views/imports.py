@@ -1,6 +1,6 @@
-"""A club's old score sheets: importing them, and saying who their names are."""
+"""A club's old score sheets: choosing a file, looking it over, and saving it."""
 
-import base64
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -8,25 +8,30 @@ from django.db.models import Count, Max, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext, ngettext
 
 from games.clubs.permissions import for_keepers
-from games.clubs.queries import everyone, membership
-from games.common.http import PlayerRequest, posted_id, posted_ids, refusal_as_message
-from games.common.refusals import Refusal
+from games.clubs.queries import membership
+from games.common.http import PlayerRequest, posted_id, refusal_as_message
+from games.common.refusals import Outdated, Refusal
 from games.live.consumers import request_of
 from games.live.threads import background
-from games.models import Member
-from games.pads.forms import ImportForm
-from games.pads.services import imports, names
-from games.pads.services.names import Roll, known_names
+from games.models import Batch, Draft, Member
+from games.pads import preview
+from games.pads.forms import AnswerForm, ImportForm
+from games.pads.plans import Plan
+from games.pads.services import drafts, imports
 from games.players.logins import Login
 from games.players.permissions import Can, may
-from games.sheets import AmbiguousDates, ReadGame, SheetError, read_scores
+from games.sheets import Place, Report, SheetError, read_scores
+from games.sheets.advice import Advice
+
+_REFRESH_SECONDS = 2
 
 
-def _show(request: PlayerRequest, me: Member, page: str, **context: Any) -> HttpResponse:
-    return render(request, f"pads/{page}.html", {"club": me.club, "me": me, **context})
+def _show(request: PlayerRequest, me: Member, template: str, **context: Any) -> HttpResponse:
+    return render(request, f"pads/{template}.html", {"club": me.club, "me": me, **context})
 
 
 @for_keepers
@@ -39,90 +44,90 @@ def import_scores(request: PlayerRequest, me: Member) -> HttpResponse:
         return redirect("club_import", club.code)
     form = ImportForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
-        packed = base64.b64encode(form.content).decode()
         try:
-            games = read_scores(form.content, form.cleaned_data["dates"], are_running=form.cleaned_data["are_running"])
-            return _preview(request, me, form, games, packed)
-        except AmbiguousDates as question:
-            return _show(request, me, "which_dates", form=form, packed=packed, question=question.worded(gettext))
+            report = read_scores(form.content, advice := drafts.remembered(club))
+            return _preview(request, me, drafts.begin(club, request.user, form.name, form.content), report, advice)
         except (SheetError, Refusal) as error:
             form.add_error(None, error.worded(gettext) if isinstance(error, SheetError) else str(error))
-    spans = {"games": Count("pads"), "first": Min("pads__ended_at"), "last": Max("pads__ended_at")}
-    batches = club.imports.annotate(**spans).select_related("by").order_by("-pk")
-    return _show(request, me, "import", form=form, batches=batches)
-
-
-def _preview(request: PlayerRequest, me: Member, form: ImportForm, read: list[ReadGame], packed: str) -> HttpResponse:
-    club, names, known = me.club, imports.names_in(read), {member.pk: member for member in known_names(me.club)}
-    roll = Roll(club, request.user)
-    choices, is_first_look = imports.propose(roll, names), "name0" not in request.POST
-    for number, name in enumerate(() if is_first_look else names):
-        choices[name] = known.get(posted_id(request, f"name{number}"))
-    not_players = {name for number, name in enumerate(names) if request.POST.get(f"name{number}") == "skip"}
-    games, skipped = imports.without(read, not_players), set(posted_ids(request, "skip"))
-    if "confirm" in request.POST:
-        with refusal_as_message(request):
-            wanted = [game for number, game in enumerate(games) if number not in skipped]
-            added = imports.save(club, request.user, wanted, choices, form.cleaned_data["undated"])
-            told = ngettext("%(count)d game was added.", "%(count)d games were added.", added)
-            messages.success(request, told % {"count": added})
-            return redirect(f"{reverse('club_games', args=[club.code])}?period=all")
-    there = imports.already_there(club, games, choices)
-    new = [game for number, game in enumerate(games) if not (there[number] or number in skipped)]
-    unchecked = [line.points for game in games if game.has_unchecked_rounds for line in game.lines]
-    return _show(
-        request,
-        me,
-        "preview",
-        form=form,
-        packed=packed,
-        choices=[
-            (name, member, name in not_players, is_first_look and member and not roll.find(name))
-            for name, member in choices.items()
-        ],
-        known=known.values(),
-        games=[(*_in_words(game), there[number], number in skipped) for number, game in enumerate(games)],
-        new=len(new),
-        old=sum(there),
-        has_undated=not all(game.date for game in new),
-        has_empty_zeros=any(game.has_empty_zeros for game in new),
-        may_be_running=bool(unchecked),
-        look_running=not form.cleaned_data["are_running"] and all(map(_never_falls, unchecked)),
-    )
-
-
-def _in_words(game: ReadGame) -> tuple[str, str]:
-    left = f" ({gettext('left')})"
-    totals = (f"{line.name} {line.total}{left if 'left' in line.marks else ''}" for line in game.lines)
-    return f"{game.date:%Y-%m-%d}" if game.date else "", ", ".join(totals)
-
-
-def _never_falls(points: tuple[int | None, ...]) -> bool:
-    figures = [each or 0 for each in points]
-    return len(figures) > 2 and sorted(figures) in (figures, figures[::-1])
+    spans = {"games": Count("pads"), "first": Min("pads__day"), "last": Max("pads__day")}
+    batches = club.imports.filter(state=Batch.State.SHOWN).annotate(**spans).select_related("by").order_by("-pk")
+    unsaved = club.drafts.filter(by=request.user).exclude(content=b"").defer("content").order_by("-pk")
+    return _show(request, me, "import", form=form, batches=batches, drafts=unsaved)
 
 
 @for_keepers
-def club_names(request: PlayerRequest, me: Member) -> HttpResponse:
-    club = me.club
-    if request.method == "POST":
-        with refusal_as_message(request):
-            if name_id := posted_id(request, "part"):
-                names.part(club, request.user, name_id)
-            else:
-                names.merge(club, request.user, posted_id(request, "name"), posted_id(request, "into"))
-            messages.success(request, gettext("Saved."))
-        return redirect("club_names", club.code)
-    members = {member.pk: member for member in everyone(club)}
-    listed = [member for member in members.values() if names.can_be_merged(member) and member.name]
-    return _show(
-        request,
-        me,
-        "names",
-        loose=[member for member in listed if not member.merged_into_id],
-        merged=[(member, members[member.merged_into_id]) for member in listed if member.merged_into_id],
-        known=known_names(club),
-    )
+def draft_page(request: PlayerRequest, me: Member, draft_id: int) -> HttpResponse:
+    draft = me.club.drafts.filter(pk=draft_id, by=request.user).select_related("batch").first()
+    if draft and draft.batch and draft.batch.state == Batch.State.SHOWN:
+        added = draft.batch.size
+        messages.success(
+            request, ngettext("%(count)d game was added.", "%(count)d games were added.", added) % {"count": added}
+        )
+        return redirect(f"{reverse('club_games', args=[me.club.code])}?period=all")
+    if draft is None or not draft.content:
+        messages.error(request, gettext("That file is no longer here. Please choose it again."))
+        return redirect("club_import", me.club.code)
+    if Batch.objects.being_saved().filter(pk=draft.batch_id or 0).exists():
+        response = redirect(draft) if request.method == "POST" else _show(request, me, "saving", batch=draft.batch)
+        response["Refresh"] = str(_REFRESH_SECONDS)
+        return response
+    if "discard" in request.POST:
+        draft.delete()
+        return redirect("club_import", me.club.code)
+    try:
+        if request.method == "POST":
+            with refusal_as_message(request):
+                return redirect(draft.get_absolute_url() + _answer(request, draft))
+            return redirect(draft)
+        advice = drafts.advice_of(draft)
+        return _preview(request, me, draft, read_scores(bytes(draft.content), advice, _place(request)), advice)
+    except SheetError as error:  # An answer may bring in enough to pass a limit.
+        return _show(request, me, "preview", draft=draft, error=error.worded(gettext))
+
+
+def _place(request: HttpRequest) -> Place | None:
+    at = re.fullmatch(r"([0-9]{1,5})\.([0-9]{1,9})\.([0-9]{1,9})", request.GET.get("at", ""))
+    return at and Place(int(at[1]), "", int(at[2]), int(at[3]))
+
+
+def _preview(request: PlayerRequest, me: Member, draft: Draft, report: Report, advice: Advice) -> HttpResponse:
+    plan = Plan(me.club, request.user, report.games, advice)
+    shown = preview.context(me.club, report, plan, advice, _place(request), request.GET.get("page"))
+    return _show(request, me, "preview", draft=draft, **shown)
+
+
+def _answer(request: PlayerRequest, draft: Draft) -> str:
+    """Returns the rest of the address to go on to."""
+    posted, form, so_far = request.POST, AnswerForm(request.POST), drafts.advice_of(draft)
+    if not form.is_valid():
+        raise Refusal(" ".join(str(errors[0]) for errors in form.errors.values()))
+    if posted.get("seen") != str(len(draft.answers)):  # Another tab has changed it.
+        raise Outdated
+    if "take_back" in posted or "afresh" in posted:
+        (drafts.take_back if "take_back" in posted else drafts.start_afresh)(draft)
+        return ""
+    on_the_grid, of_the_file = form.on_the_grid(so_far), form.of_the_file()
+    if advice := {**form.of_the_club(so_far), **on_the_grid, **of_the_file}:
+        drafts.answer(draft, advice)
+    if "confirm" in posted and not (on_the_grid or of_the_file):  # Or it would save what they have not seen.
+        _confirm(draft)
+        return ""
+    if at := posted.get("at") or (form.at if on_the_grid else ""):
+        return f"?{urlencode({'at': at})}#sheet"
+    is_in_list = "page" in posted or any(key.startswith("game:") for key in of_the_file)
+    if is_in_list and (page := posted.get("page") or posted.get("list_page")):
+        return f"?{urlencode({'page': page})}#games"
+    return "#who" if advice and all(key.startswith("name:") for key in advice) else ""
+
+
+def _confirm(draft: Draft) -> None:
+    report = read_scores(bytes(draft.content), advice := drafts.advice_of(draft))
+    plan = Plan(draft.club, draft.by, report.games, advice)
+    if report.questions or plan.questions:
+        raise Refusal(gettext("Nothing has been saved yet, since there is a question to answer first."))
+    if not plan.new:
+        raise Refusal(gettext("The club already has every one of these games."))
+    imports.save(draft, report.games, advice)
 
 
 async def importer(scope: dict[str, Any], club_code: str) -> int | None:

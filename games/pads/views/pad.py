@@ -1,33 +1,32 @@
-"""A pad's page, on which everything also works as a plain form; and starting one."""
+"""A pad's page, on which everything also works as a plain form."""
 
 import secrets
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.clubs.queries import clubs_of
 from games.common import rate_limits
 from games.common.formats import whole_number
-from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
+from games.common.http import refusal_as_message, signed_in
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites, qr_code
-from games.engine import Rules
-from games.models import Club, Pad, Player, Site
-from games.pads.forms import EntryForm, LatecomerForm, NewPadForm, PastGameForm
+from games.models import Pad, Player
+from games.pads.forms import CorrectionsForm, EntryForm, LatecomerForm
 from games.pads.permissions import role_of
-from games.pads.presenters import blank_sheet, pad_lines, tiles
-from games.pads.queries import find_pad, named_lines, scores_of
-from games.pads.services import pads
+from games.pads.presenters import pad_lines, tiles
+from games.pads.queries import find_pad, scores_of
+from games.pads.services import entries, pads
 from games.pads.services.names import known_names
 from games.players.words import valid_name
-from games.rules.book import BOOK
 from games.tables.sitters import as_player
 
 
@@ -44,7 +43,12 @@ def _number(values: QueryDict, name: str) -> int | None:
 
 
 def pad(request: HttpRequest, pad: str) -> HttpResponse:
-    found = pad_or_404(request, pad)
+    try:
+        found = pad_or_404(request, pad)
+    except Http404:
+        if "delete" in request.POST:  # From a second device.
+            return redirect("new_pad")
+        return render(request, "pads/missing.html", status=404)
     if request.method != "POST":
         return _page(request, found, _number(request.GET, "round"), _number(request.GET, "seat"))
     with refusal_as_message(request):
@@ -54,6 +58,7 @@ def pad(request: HttpRequest, pad: str) -> HttpResponse:
         elif player := signed_in(request):
             if "delete" in request.POST and "is_sure" in request.POST:
                 pads.delete(found, player)
+                messages.success(request, _("This score pad has been deleted."))
                 return redirect("new_pad")
             _manage(request, found, player)
     return redirect(found)
@@ -81,10 +86,25 @@ def _manage(request: HttpRequest, pad: Pad, player: Player) -> None:
         pads.set_left(pad, player, index, has_left=True)
     elif (index := _number(posted, "back")) is not None:
         pads.set_left(pad, player, index, has_left=False)
-    elif "latecomer" in posted:
+    elif "agreed" in posted:
         if not (form := LatecomerForm(posted)).is_valid():
             raise Refusal(_("A latecomer needs a name, and a score from 0 to 9999."))
         pads.add_latecomer(pad, player, **form.cleaned_data)
+    elif "correct" in posted:
+        _correct(pad, player, CorrectionsForm(posted))
+    elif choice := posted.get("take") or posted.get("keep"):
+        change_id, _space, was = choice.partition(" ")
+        entries.settle(pad, player, whole_number(change_id) or 0, whole_number(was), is_taken="take" in posted)
+
+
+@transaction.atomic
+def _correct(pad: Pad, player: Player, form: CorrectionsForm) -> None:
+    if not form.is_valid():
+        raise Refusal(str(form.errors["day"][0]))
+    for index, name in form.names.items():
+        pads.rename(pad, player, index, name)
+    if form.changed("day"):
+        pads.set_day(pad, player, form.cleaned_data["day"])
 
 
 def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None, **keypad: Any) -> HttpResponse:
@@ -92,6 +112,7 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
     scores, player = scores_of(pad), signed_in(request)
     role, link = role_of(scores, player), address_for_invites(request) + pad.get_absolute_url()
     seat = next((seat for seat in scores.seats if seat.index == index and role.may_write(seat)), None)
+    seat = seat if number is not None and seat and seat.is_in(number) else None
     context = {
         "pad": pad,
         "role": role,
@@ -99,12 +120,12 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
         "link": link,
         "qr_code": qr_code(link),
         "key": secrets.token_hex(8),
-        "open_seat": seat if number is not None and seat and seat.is_in(number) else None,
+        "open_seat": seat,
+        "was": seat.points[number] if seat and number is not None else None,
         "number": number,
         "tiles": tiles(pad.set, pad.blanks),
         "numbers": range(pad.set + 1),
-        "latecomer": LatecomerForm(initial={"agreed": max(scores.settled_totals)}),
-        "known": known_names(pad.club) if role.keeps_score else (),
+        "known": known_names(pad.club) if role.keeps_score else {},
         **keypad,
     }
     return render(request, "pads/pad.html", context)
@@ -123,74 +144,37 @@ def entry(request: HttpRequest, pad: str) -> HttpResponse:
             return JsonResponse({"refused": _("This score pad has been deleted.")})
         raise
     # A button of the plain form has its whole entry in its value.
-    named = dict(zip(("kind", "round", "seat", "value"), request.POST.get("entry", "").split(), strict=False))
+    named = QueryDict(request.POST.get("entry", "")).dict()
     form = EntryForm({**request.POST.dict(), **named})
     try:
         if not form.is_valid():
             raise Refusal(_("A score is a whole number from 0 to 9999."))
-        pads.write_entry(found, player, pads.Entry(**form.cleaned_data))
+        is_saved = entries.write(found, player, entries.Entry(**form.cleaned_data))
     except Refusal as refusal:
         if wants_json:
             return JsonResponse({"refused": str(refusal)})
-        typed = {"problem": refusal, "typed": form["value"].value(), "is_doubted": isinstance(refusal, pads.Doubt)}
+        typed = {"problem": refusal, "typed": form["value"].value(), "is_doubted": isinstance(refusal, entries.Doubt)}
         if form.cleaned_data.get("kind") == "score":
+            typed["was"] = form.cleaned_data.get("was")
             return _page(request, found, form.cleaned_data.get("round"), form.cleaned_data.get("seat"), **typed)
         messages.error(request, str(refusal))
-    return JsonResponse({"version": found.version}) if wants_json else redirect(found)
+        return redirect(found)
+    if wants_json:
+        return JsonResponse({"version": found.version, "isHeld": not is_saved})
+    return redirect(_next_cell(found, player, form.cleaned_data) if is_saved else found)
 
 
-def _clubs(request: HttpRequest, player: Player | None, last: Pad | None) -> tuple[Club | None, list[Club]]:
-    """The one that is asked for, or else that of their last pad, or their first. Also all of theirs."""
-    mine = list(clubs_of(player).order_by("pk")) if player else []
-    if "club" not in request.GET:
-        return (last.club if last.club in mine else None) if last else next(iter(mine), None), mine
-    chosen = next((club for club in mine if club.code == request.GET["club"]), None)
-    if request.GET["club"] and chosen is None:
-        raise Http404
-    return chosen, mine
+def _next_cell(pad: Pad, player: Player, entered: dict[str, Any]) -> str:
+    """The page with its keypad at the round's next empty cell, as static/pads/pad.js does it."""
+    scores, number, after = scores_of(pad), entered["round"], entered["seat"] + 1
+    role, others = role_of(scores, player), [*scores.seats[after:], *scores.seats[: after - 1]]
+    empty = [
+        seat.index for seat in others if seat.is_in(number) and seat.points[number] is None and role.may_write(seat)
+    ]
+    has_next = empty and entered["kind"] == "score"
+    return pad.get_absolute_url() + (f"?round={number}&seat={empty[0]}" if has_next else "")
 
 
-def _as_last_time(last: Pad | None, club: Club | None) -> dict[str, Any]:
-    if last is None:
-        return _rule_values(club.rules) if club else {}
-    seats = [seat for seat in scores_of(last).seats if not (seat.player and seat.player.is_deleted)]
-    return {
-        "members": [seat.member.merged_into_id or seat.member.pk for seat in seats if seat.member],
-        "names": "\n".join(seat.name for seat in seats if not seat.member),
-        **_rule_values(last),
-    }
-
-
-def _rule_values(like: Pad | Rules) -> dict[str, Any]:
-    rounds = None if like.rounds == like.set + 1 else like.rounds
-    same = {name: getattr(like, name) for name in ("set", "blanks", "order")}
-    return {**same, "rounds": rounds, "target": like.target or None}
-
-
-def new_pad(request: HttpRequest) -> HttpResponse:
-    player = signed_in(request)
-    if player is None and Site.current().is_by_invitation:
-        return render(request, "accounts/signup_closed.html", status=403 if request.method == "POST" else 200)
-    kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
-    club, clubs = _clubs(request, player, kept.first())
-    initial = _as_last_time(kept.filter(club=club).first(), club)
-    form = NewPadForm(known_names(club), posted(request), initial=initial)
-    if form.is_valid():
-        if "blank" in request.POST:
-            sheet = blank_sheet(form.rules["highest"], [str(who) for who in form.line_up])
-            rules = [BOOK[name].line(value) for name, value in form.rules.items() if name in BOOK and value]
-            return render(request, "pads/blank.html", {"sheet": sheet, "rules": rules})
-        with refusal_as_message(request), as_player(request) as scorekeeper:
-            return redirect(pads.start(scorekeeper, club, form.line_up, **form.rules))
-    unfinished = kept.filter(ended_at=None, is_hidden=False).prefetch_related(named_lines())
-    return render(request, "pads/new.html", {"form": form, "club": club, "clubs": clubs, "unfinished": unfinished})
-
-
-@login_required
-def past_game(request: PlayerRequest) -> HttpResponse:
-    club, clubs = _clubs(request, request.user, None)
-    form = PastGameForm(posted(request), initial={"name0": request.user.name})
-    if form.is_valid():
-        with refusal_as_message(request):
-            return redirect(pads.add_past_game(request.user, club, form.cleaned_data["day"], form.totals))
-    return render(request, "pads/past.html", {"form": form, "club": club, "clubs": clubs, "known": known_names(club)})
+def worker(request: HttpRequest) -> HttpResponse:
+    """From here, and not with the other files, since a service worker serves only what is beneath its own address."""
+    return HttpResponse(Path(str(finders.find("pads/worker.js"))).read_bytes(), content_type="text/javascript")

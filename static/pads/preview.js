@@ -1,0 +1,53 @@
+// An import's preview. Its cells are radio buttons, so it all works without this, less handily.
+
+import { showAddress } from "../common/address.js";
+
+const part = (id) => document.getElementById(id);
+const [form, grid] = [part("preview"), part("grid")];
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+function showChosen() {
+  const cell = grid.querySelector("input:checked");
+  part("mending").disabled = !cell;
+  part("restore").hidden = !(cell && "mended" in cell.dataset);
+  if (!cell) return;
+  part("address").textContent = cell.dataset.address;
+  part("text").value = cell.dataset.text;
+}
+
+// Left to themselves, up and down would go along the row.
+function move(event) {
+  const square = event.target.closest("td");
+  if (event.key === "Enter") {
+    event.preventDefault();
+    event.target.click();
+    part("text").focus();
+    return part("text").select();
+  }
+  if (!STEPS[event.key]) return;
+  event.preventDefault();
+  const [down, across] = STEPS[event.key];
+  const row = grid.tBodies[0].rows[square.parentElement.sectionRowIndex + down];
+  const next = row?.cells[square.cellIndex + across]?.querySelector("input");
+  next?.focus();
+  next?.click();
+}
+
+// Inside its own frame, so that the page stays where it is.
+function reveal(element, frame) {
+  if (!element) return;
+  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  frame.scrollBy(inner.left - outer.left - (outer.width - inner.width) / 2, inner.top - outer.top - outer.height / 2);
+}
+
+if (grid) {
+  grid.addEventListener("change", showChosen);
+  grid.addEventListener("keydown", move);
+  showChosen();
+  reveal(grid.querySelector("input:checked"), grid.parentElement);
+  reveal(part("tabs")?.querySelector("[aria-current]"), part("tabs"));
+  grid.querySelector("[autofocus]")?.focus({ preventScroll: true }); // An address with a # stops a browser doing so.
+}
+
+// The first look is the answer to the upload, which a reload would send again.
+if (location.pathname !== new URL(form.action).pathname) showAddress(form.action);
