@@ -19,7 +19,6 @@ from games.history import leaderboards, queries
 from games.history.forms import HistoryFilters, LeaderboardFilters
 from games.history.spreadsheet import history_rows
 from games.models import Block, Player, Standing
-from games.pads.queries import pads_of
 from games.players.services import set_block
 from games.rating import GAMES_A_DAY, PROVISIONAL_GAMES
 
@@ -53,7 +52,6 @@ def history(request: PlayerRequest) -> HttpResponse:
         "filter_query": urlencode({name: request.GET[name] for name in form.chosen}),
         "results": page.object_list,
         "real": real,
-        "has_pads": pads_of(player).exists(),
         "count": pages.count,
         "page": page,
         "player": player,

@@ -94,5 +94,7 @@ def _text(value: object) -> str:
 
 @lru_cache(maxsize=2**14)
 def tidy(text: str) -> str:
+    if text[:1] == "'" and not text[1:2].isprintable():  # A download's guard, before a mark that is about to go.
+        text = text[1:]
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     return "".join(letter for letter in text if letter.isprintable() or letter in _JOINERS).strip(f" {_JOINERS}")

@@ -84,9 +84,8 @@ class Reading:
                 )
                 try:
                     tally = Tally(game, key, title, self._advice)
-                    tallies.append(
-                        (candidate, game, key, (tally, self._date(game.date, leave_out(key)) if game.date else None))
-                    )
+                    day = self._date(game.date, leave_out(key)) if game.date else None
+                    tallies.append((candidate, game, key, (tally, day)))
                 except Question as question:
                     tallies.append((candidate, game, key, question))
         proved = {found[0].proves for *_game, found in tallies if not isinstance(found, Question)} - {""}

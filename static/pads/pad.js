@@ -53,7 +53,14 @@ live.addEventListener("click", (event) => {
   if (control.matches(".cell")) {
     openKeypad(round, seat, enter);
   } else if (control.matches(".out")) {
-    enter({ kind: "out", round, seat, value: null, was: pad.seats[seat].points[round], was_out: pad.out[round] ?? null });
+    enter({
+      kind: "out",
+      round,
+      seat,
+      value: null,
+      was: pad.seats[seat].points[round],
+      was_out: pad.out[round] ?? null,
+    });
   } else if (control.dataset.double) {
     control.closest("details").open = false;
     enter({ kind: "opener", round, seat: 0, value: Number(control.dataset.double), was: pad.doubles[round - 1] });

@@ -1,11 +1,18 @@
-"""How long it takes to read and import score sheets, and ten times as many."""
+"""Importing 5,000 games while tables play. docs/performance.md has the method."""
 
-import os
+import asyncio
+import gc
+import json
 import time
 from datetime import date, timedelta
 from random import Random
 
-SIZES, PLAYERS = (500, 5_000), 5
+from django.conf import settings
+
+from tests.benchmarks.site import Visitor, in_own_process, percentile, running_site, until
+
+GAMES, PLAYERS = 5_000, 5
+TABLES, THINK_SECONDS = 40, 1
 
 
 def paper(games):
@@ -19,34 +26,83 @@ def paper(games):
     return rows
 
 
-def timed(work, *args):
-    start = time.perf_counter()
-    return work(*args), time.perf_counter() - start
+class Keeper:
+    def __init__(self, server, session, club_path):
+        self.http, self.path = Visitor(server, session).http, f"{club_path}import/"
+        self.session, self.page = self.http.headers.pop("Cookie"), None
+        self.http.cookies.set(*self.session.split("="))
+
+    async def post(self, path, form, **options):
+        from tests.support.pages import Page
+
+        await self.http.get("/pads/new/")
+        form = {**form, "csrfmiddlewaretoken": self.http.cookies[settings.CSRF_COOKIE_NAME]}
+        return Page((await self.http.post(path, data=form, follow_redirects=True, **options)).raise_for_status().text)
+
+    async def look(self, content):
+        self.page = await self.post(self.path, {}, files={"file": ("scores", content)})
+        assert len(self.page.texts("#read li")) > 1
+
+    async def save(self):
+        from tests.support.imports import fields
+
+        (address,) = self.page.values("#preview", "action")
+        assert (await self.post(address, {**fields(self.page), "confirm": ""})).has("#saving")
+        while (await self.http.get(address)).status_code == 200:  # noqa: ASYNC110
+            await asyncio.sleep(2)
+
+    async def undo(self):
+        from games.models import Batch, Pad
+
+        assert await Pad.objects.acount() == GAMES
+        await self.post(self.path, {"undo": (await Batch.objects.aget()).pk})
+        while await Batch.objects.aexists():  # noqa: ASYNC110
+            await asyncio.sleep(0.5)
 
 
-def main():
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    import django
+async def measure(server, parties, session, club_path, files):
+    from tests.support.crowd import Crowd
 
-    django.setup()
-    from django.core.management import call_command
+    crowd, keeper = Crowd(server.port, parties, THINK_SECONDS, is_steady=True), Keeper(server, session, club_path)
+    playing = asyncio.create_task(crowd.play())
+    await until(lambda: crowd.connected == 4 * len(parties))
+    gc.disable()  # The clients' own pauses would count as the server's delay.
+    crowd.go.set()
+    await asyncio.sleep(4)
+    stages = {
+        "no import": lambda: asyncio.sleep(10),
+        "preview .xlsx": lambda: keeper.look(files["xlsx"]),
+        "preview CSV": lambda: keeper.look(files["csv"]),
+        "save": keeper.save,
+        "preview again": lambda: keeper.look(files["csv"]),
+        "undo": keeper.undo,
+    }
+    for name, stage in stages.items():
+        crowd.reset()
+        began = time.perf_counter()
+        await stage()
+        delays = {"p50_ms": percentile(crowd.delays, 50), "p99_ms": percentile(crowd.delays, 99)}
+        figures = {"seconds": round(time.perf_counter() - began, 1), "moves": len(crowd.delays), **delays}
+        print(name, json.dumps(figures), flush=True)
+    playing.cancel()
 
-    from games.pads.services import imports
-    from games.sheets import read_scores
-    from tests.sheets.test_reader import as_text, workbook
-    from tests.support.clubs import club_of, crowd
 
-    call_command("migrate", verbosity=0)
-    people = crowd(8)
-    print(f"{'games':>6}{'read CSV s':>12}{'read .xlsx s':>14}{'save s':>8}")
-    for size in SIZES:
-        rows, club = paper(size), club_of(*people)
-        games, as_csv = timed(read_scores, as_text(rows))
-        _same, as_workbook = timed(read_scores, workbook(("Scores", rows)))
-        choices = {str(member): member for member in club.members.all()}
-        added, saving = timed(imports.save, club, people[0], games, choices, None)
-        print(f"{added:>6}{as_csv:>12.2f}{as_workbook:>14.2f}{saving:>8.2f}")
+def run():
+    with running_site() as site:
+        from django.test import Client
+
+        from tests.support.clubs import club_of, crowd
+        from tests.support.sheets import as_text, workbook
+
+        rows, people, client = paper(GAMES), crowd(8), Client()
+        client.force_login(people[0])
+        session, files = (
+            client.cookies[settings.SESSION_COOKIE_NAME].value,
+            {"csv": as_text(rows), "xlsx": workbook(("Scores", rows))},
+        )
+        parties = site.seat(TABLES, preset_name="double_twelve")
+        site.measure(measure, parties, session, club_of(*people).get_absolute_url(), files)
 
 
 if __name__ == "__main__":
-    main()
+    in_own_process(run)

@@ -10,6 +10,7 @@ from games.clubs.services import evenings
 from games.models import Game, Member, Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
+from games.pads.services import drafts
 from games.tables import room
 from games.tables.chat.messages import say
 from games.tables.play import breaks
@@ -17,8 +18,9 @@ from games.tables.seating import lobby
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.clubs import club_of, member, played
 from tests.support.family import seeded
-from tests.support.pads import fill, start
+from tests.support.pads import fill, start, write
 from tests.support.programs import wait_for
+from tests.support.sheets import SAMPLES, workbook
 from tests.support.tables import BOT, act, finish_round, on_one_device, seat_players, start_game, step, won_by
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -82,6 +84,11 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         "evenings/new/",
     )
     pad, scored = start(ada, "Ada", "Walt", club=club), fill(start(ada, "Ann", "Di"), [1, 2], [3, 4]).pad
+    write(pad, ada, 1, 0, 5)
+    write(pad, ada, 1, 0, 55, was=None)
+    sheets = ("Games", "Name,6,5,Total,Winner / Ada,1,15*,16,Ada / Walt,0,4,4 / Cy,,,0"), ("Rules", "Draw one tile")
+    files = [workbook(*sheets), (SAMPLES / "paper.csv").read_bytes()]
+    previews = [drafts.begin(club, ada, "scores", content).get_absolute_url() for content in files]
     claims.ask(Game.objects.get(code=private.split("/")[2]), guest.pk, None)
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
@@ -96,7 +103,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
             *(club.get_absolute_url() + page for page in (*of_club, f"members/{member(club, ada).pk}/")),
             *("/clubs/new/", f"/clubs/{club.code}/import/", f"/clubs/{club.code}/names/", "/pads/new/", "/pads/past/"),
-            *(pad.get_absolute_url(), scored.get_absolute_url()),
+            *(pad.get_absolute_url(), scored.get_absolute_url(), "/pads/", *previews),
             *("/people/", f"/people/{kid.pk}/", f"/people/{gran.pk}/"),
             *(private, f"{private}share/", f"{private}keep/", shared),
             *(

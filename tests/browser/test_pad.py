@@ -6,10 +6,11 @@ from urllib.parse import parse_qsl
 from playwright.sync_api import expect
 
 from games.models import Pad, PadChange
-from games.pads.services import pads
+from games.pads.services import entries, pads
 from tests.browser.test_second_taps import tap_twice
-from tests.browser.visitors import PHONE
+from tests.browser.visitors import PHONE, TABLET
 from tests.support.pads import fill, now, start, write
+from tests.support.programs import wait_for
 
 # The result lands within the tap, and then the style of what was tapped is read, as giving it the focus would.
 HOLD_THE_RESULT_UNTIL_A_TAP = """
@@ -40,6 +41,8 @@ def enter(page, name, digits):
     for digit in digits:
         page.locator(f"[data-key='{digit}']").tap()
     tap(page, "button", "Save")
+    if page.locator("#keypad").is_visible() and not page.locator("#doubt").is_visible():
+        tap(page, "link", "Close")
 
 
 def test_two_phones_score_a_game_and_one_has_no_signal_for_a_round(site, visitors):
@@ -81,6 +84,7 @@ def test_two_phones_score_a_game_and_one_has_no_signal_for_a_round(site, visitor
     tap(ann, "button", "Type it instead")
     ann.locator("#keypad-points").fill("4")
     ann.keyboard.press("Enter")
+    ann.keyboard.press("Escape")
     tap(ann, "button", "Out : Cy")
     expect(ann.locator(".total")).to_have_text(["4", "12", "59"])
 
@@ -138,7 +142,7 @@ def test_on_a_full_disk_the_pad_says_so_and_keeps_the_score_until_there_is_room(
     pad = start(ada, "Ada", "Bo")
     page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
     with monkeypatch.context() as patch:
-        patch.setattr(pads, "write_entry", no_room)
+        patch.setattr(entries, "write", no_room)
         enter(page, "Bo", "9")
         expect(page.locator("#trouble")).to_contain_text("disk is full")
         expect(page.locator("#trouble")).to_be_in_viewport()
@@ -156,3 +160,108 @@ def test_a_slow_second_tap_on_out_does_not_score_the_next_round(site, visitors, 
     enter(page, "Ada", "3")  # Entries go in order, so any stray one is saved before this.
     expect(page.locator(".sheet tbody tr").first).to_contain_text("8")
     assert [seat.points[1:] for seat in now(pad).seats] == [[5, 3], [0, None]]
+
+
+def points(pad, number=1):
+    return [seat.points[number] for seat in now(pad).seats]
+
+
+def offline_errors_are_expected(visitors):
+    visitors.errors[:] = [error for error in visitors.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_round_of_eight_is_eight_numbers_and_a_second_enter_gives_none_to_the_wrong_player(site, visitors, ada):
+    pad = start(ada, *"ABCDEFGH", highest=12)
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+    tap(page, "link", "Points for C")
+    for number in (12, 0, 31, 4, 15, 6, 27, 8):
+        for digit in str(number):
+            page.locator(f"[data-key='{digit}']").tap()
+        tap(page, "button", "Save")
+    expect(page.locator("#keypad")).to_be_hidden()
+    expect(page.locator("#number")).to_have_text("2")
+
+    page.locator("#line-0 .cell").focus()
+    page.keyboard.type("\n5\n\n7")
+    expect(page.locator(".sheet tbody tr").first).to_contain_text("32")
+    assert (points(pad), points(pad, 2)) == ([27, 8, 12, 0, 31, 4, 15, 6], [5, *[None] * 7])
+
+
+def test_a_tap_behind_the_keypad_keeps_what_was_typed_and_presses_nothing(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo", "Cy")
+    page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)
+    tap(page, "link", "Points for Ada")
+    page.keyboard.type("17")
+    tap(page, "link", "Points for Bo")
+    expect(page.locator("#keypad-name")).to_have_text("Bo")
+    page.keyboard.type("9")
+    tap(page, "button", "Out : Ada")
+    expect(page.locator("#keypad")).to_be_hidden()
+    expect(page.locator(".sheet tbody tr").nth(1)).to_contain_text("9")
+    assert points(pad) == [17, 9, None]
+
+
+def test_a_phone_that_comes_back_overwrites_nothing_and_keeps_what_is_refused(site, visitors, ada, bo):
+    pad = start(ada, "Ada", "Bo", "Cy", rounds=4)
+    pads.let_others(pad, ada, are_let=True)
+    pads.claim(pad, bo, 1)
+    hers, his = (visitors.open(site, f"{pad.get_absolute_url()}?round=1", each, PHONE) for each in (ada, bo))
+    his.context.set_offline(True)
+    enter(his, "Bo", "5")
+    fill(pad, [1, 55, 3])
+    his.context.set_offline(False)
+    expect(his.locator("#held")).to_contain_text("Bo entered 5 for Bo in round 1, where the pad has 55.")
+    expect(his.locator("#number")).to_have_text("2")
+    tap(hers, "button", "Keep 55")
+    expect(his.locator("#held")).to_have_count(0)
+
+    his.context.set_offline(True)
+    enter(his, "Bo", "7")
+    pads.let_others(pad, ada, are_let=False)
+    his.context.set_offline(False)
+    expect(his.locator("#kept")).to_be_visible()
+    his.reload()
+    expect(his.locator("#kept li p")).to_have_text("Bo · Round 2 · 7 Only the scorekeeper can do that.")
+    pads.let_others(pad, ada, are_let=True)
+    tap(his, "button", "Try again")
+    expect(hers.locator("#line-1 .total")).to_have_text("62")
+    expect(his.locator("#kept")).to_be_hidden()
+    offline_errors_are_expected(visitors)
+
+
+def test_a_name_that_is_half_typed_outlasts_news_and_the_suggested_score_follows_it(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo", rounds=4)
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE)
+    page.get_by_text("Add a latecomer").tap()
+    page.get_by_label("Their name").fill("Di")
+    for number, scores in enumerate(([4, 9], [0, 20]), 1):
+        expect(page.locator("#late-agreed")).to_have_value(str(max(now(pad).totals)))
+        fill(pad, scores, first=number)
+    expect(page.locator("#late-agreed")).to_have_value("29")
+    tap(page, "button", "Add them from round 3")
+    expect(page.locator("#line-2")).to_contain_text("Di Total 29")
+
+
+def test_where_https_allows_a_pad_reloads_with_no_signal_as_it_last_stood(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo", rounds=3)
+    page = visitors.open(site, pad.get_absolute_url(), ada, PHONE, host="localhost")  # Which counts as secure.
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    fill(pad, [4, 9])
+    has_copy = "async () => (await (await caches.match(location.pathname))?.text())?.includes('[null, 4, null, null]')"
+    wait_for(
+        lambda: page.evaluate(has_copy) and page.evaluate("async () => !!await caches.match(document.scripts[0].src)")
+    )
+    page.context.set_offline(True)
+    page.reload()
+    expect(page.locator(".total")).to_have_text(["4", "9"])
+    enter(page, "Bo", "7")
+    page.context.set_offline(False)
+    expect(page.locator(".sheet tbody tr").last).to_contain_text("16")
+    offline_errors_are_expected(visitors)
+
+
+def test_no_two_of_nineteen_headings_touch_on_a_phone(site, visitors, ada):
+    page = visitors.open(site, start(ada, "Ada", "Bo", highest=18, rounds=19).get_absolute_url(), ada, PHONE)
+    spare = """cell => { const text = new Range(); text.selectNodeContents(cell);
+                        return cell.clientWidth - text.getBoundingClientRect().width }"""
+    assert min(cell.evaluate(spare) for cell in page.locator(".sheet thead th").all()) > 8

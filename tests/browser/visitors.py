@@ -15,7 +15,8 @@ def launch(playwright):
     return playwright.chromium.launch(
         executable_path=need("Chromium", "chromium", "chromium-browser", "google-chrome"),
         args=[
-            "--host-resolver-rules=MAP tablet.test 127.0.0.1, MAP moved.test 127.0.0.1, MAP * ~NOTFOUND",
+            "--host-resolver-rules=MAP tablet.test 127.0.0.1, MAP moved.test 127.0.0.1, "
+            "MAP * ~NOTFOUND, EXCLUDE localhost",
             "--no-proxy-server",
             "--disable-quic",
         ],
@@ -27,8 +28,8 @@ class Visitors:
         self.browser = browser
         self.errors = []
 
-    def open(self, server, path="/", player=None, size=DESKTOP, **options):
-        address = f"http://tablet.test:{server.port}"
+    def open(self, server, path="/", player=None, size=DESKTOP, host="tablet.test", **options):
+        address = f"http://{host}:{server.port}"
         context = self.browser.new_context(
             base_url=address, viewport={"width": size[0], "height": size[1]}, has_touch=size != DESKTOP, **options
         )

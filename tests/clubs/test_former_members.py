@@ -13,8 +13,8 @@ from games.pads.services import pads
 from games.tables.chat.messages import say
 from games.tables.seating import joining, latecomers, lobby
 from games.tables.snapshot import load_table
-from tests.pads.test_import import confirm, preview
 from tests.support.clubs import dealt, games_and_wins, member, placings, played
+from tests.support.imports import confirm, fields, preview
 from tests.support.polling import Closed, poll
 from tests.support.tables import finish_game
 
@@ -29,7 +29,8 @@ def test_a_former_or_banned_keeper_changes_nothing_with_a_form_left_open(browse,
         return placings(), [list(kind.objects.values()) for kind in (Club, ClubGame, Evening, Member, Pad, Season)]
 
     members.set_keeper(club, ada, member(club, bo).pk, is_keeper=True)
-    confirm(client := browse(bo), club, preview(client, club, "2020-01-01\nName,6,5,Total\nAda,0,9,9\nWalt,7,4,11"))
+    confirm(client := browse(bo), preview(client, club, "2020-01-01\nName,6,5,Total\nAda,0,9,9\nWalt,7,4,11"))
+    draft = preview(client, club, "Date,Ada,Ed / 2022-01-01,1,2")
     pad = pads.add_past_game(bo, club, date(2019, 1, 13), [("Ada", 1), ("Bo", 2)])
     evening, _unable = evenings.draw_tables(club, bo, [member(club, each).pk for each in (ada, cy)], 4, 0)
     if how == "banned":
@@ -45,6 +46,7 @@ def test_a_former_or_banned_keeper_changes_nothing_with_a_form_left_open(browse,
         (f"{path}games/", {"leave_out": pad.entry_id}),
         (f"{path}seasons/", {"rank": "", "ranking": "wins", "min_games": 2}),
         (f"{path}import/", {"undo": club.imports.get().pk}),
+        (draft.values("#preview", "action")[0], {**fields(draft), "confirm": ""}),
         (f"{path}import/", {"pasted": "2021-01-01\nName,6,5,Total\nAda,0,9,9\nDi,7,4,11", "confirm": ""}),
         (f"{path}names/", {"name": club.members.get(player=None).pk, "into": member(club, cy).pk}),
         (evening.get_absolute_url(), {"finish": "", "after_draw": 1}),

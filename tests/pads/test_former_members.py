@@ -79,14 +79,12 @@ def test_they_can_give_up_a_line_that_they_only_claimed_which_moves_no_standing(
     assert (now(pad).seats[2].player, placings()) == (None, before)
 
 
-def test_a_visitor_enters_their_own_scores_only_until_the_end_and_a_member_afterwards_too(pad, bo, guest):
+def test_a_visitor_and_a_member_enter_their_own_scores_only_until_the_end(pad, bo, guest):
     pads.claim(pad, guest, 2)
     write(pad, guest, 1, 2, 9)
     fill(pad, [1, 20], [3, 0, 1])
-    with pytest.raises(Refusal, match="Only the scorekeeper"):
-        write(pad, guest, 1, 2, 0)
-    write(pad, bo, 1, 1, 19)
-    assert now(pad).totals == [4, 19, 10]
+    assert [write(pad, guest, 1, 2, 0), write(pad, bo, 1, 1, 19)] == [False, False]
+    assert now(pad).totals == [4, 20, 10]
 
 
 @pytest.mark.parametrize("is_polled", [False, True])

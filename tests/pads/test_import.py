@@ -1,12 +1,13 @@
 """From a file to a club's standings."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
+from games.accounts import deletion
 from games.clubs.services import members, placings, play
-from games.models import Pad, Player
+from games.hosting import housekeeping
+from games.models import Draft, Pad, Player
 from games.moderation.services import games
 from games.moderation.services.rulings import Ruling
 from games.pads.services import pads
@@ -14,23 +15,24 @@ from games.tables.changes import changing
 from games.tables.play import absence
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
-from tests.sheets.test_reader import CLEAN, SAMPLES
 from tests.support.clubs import club_of, dealt, games_and_wins, member, played, rows
+from tests.support.imports import confirm, imported, press, preview
 from tests.support.pads import add_latecomer, fill, start, write
 from tests.support.pages import Page
+from tests.support.sheets import CLEAN, SAMPLES, workbook
+from tests.support.stored import where_stored
 from tests.support.tables import finish_game
 
-
-def preview(client, club, content, **more):
-    form = {"pasted": content} if isinstance(content, str) else {"file": SimpleUploadedFile("scores", content)}
-    return Page(client.post(f"{club.get_absolute_url()}import/", {**form, **more}))
+SNACKS = "Date,Ada,Bo,Snacks / 2020-01-01,5,6,1 / 2020-01-02,7,8,2"
 
 
-def confirm(client, club, page, **more):
-    form = {name: page.values(f"[name={name}]")[0] or "" for name in ("packed", "dates")}
-    for select in page.tree.css("select"):
-        form[select.attributes["name"]] = next((each.attributes["value"] for each in select.css("[selected]")), "")
-    return Page(client.post(f"{club.get_absolute_url()}import/", {**form, "confirm": "", **more}, follow=True))
+def totals():
+    return [[seat.total for seat in pad.seats.all()] for pad in Pad.objects.order_by("ended_at", "pk")]
+
+
+def roles(page):
+    """Of the cells that are written in, row by row."""
+    return [[text for each in row.css("small") if (text := each.text())] for row in page.tree.css("#grid tbody tr")]
 
 
 @pytest.mark.parametrize("sample", CLEAN)
@@ -38,9 +40,10 @@ def test_nothing_is_saved_until_it_is_confirmed_and_the_same_games_again_add_not
     zoe, walt = Player.objects.create_user("Zoe"), Player.objects.create_user("Walt")
     club, client = club_of(ada, zoe, walt), browse(ada)
     page = preview(client, club, (SAMPLES / sample).read_bytes())
-    assert (len(page.texts("#read li")), sorted(page.texts("option[selected]"))) == (3, ["Walt", "Zoe"])
+    assert (len(page.texts("#read li")), page.texts("option[selected]")) == (3, ["Zoe"]), "a likeness is only offered"
     assert (Pad.objects.count(), club.members.count()) == (0, 3)
-    assert "3 games were added" in confirm(client, club, page).text()
+    page = press(client, page, "Is this Walt?")
+    assert "3 games were added" in confirm(client, page).text()
     assert games_and_wins(club, "2019") == {
         "Noor": (3, 2),
         "Zoe": (3, 0),
@@ -51,33 +54,139 @@ def test_nothing_is_saved_until_it_is_confirmed_and_the_same_games_again_add_not
     }
     assert len(Page(browse(zoe).get("/history/")).texts(".games li")) == 3
 
-    assert "0 games were added" in confirm(client, club, page).text()
+    confirm(client, page)
     again = preview(client, club, (SAMPLES / "season-french-excel.csv").read_bytes())
-    assert (len(again.texts("#read .badge")), again.has("[name=confirm]")) == (3, False)
+    assert (len(again.texts("#read .badge")), again.has("[name=confirm]"), Pad.objects.count()) == (3, False, 3)
 
 
 def test_an_import_is_undone_whole(browse, club, ada, bo):
     played(club, ada, bo)
     client, before = browse(ada), (games_and_wins(club, "all"), club.members.count())
-    confirm(client, club, preview(client, club, (SAMPLES / "paper.csv").read_bytes()))
+    imported(client, club, (SAMPLES / "paper.csv").read_bytes(), who={"Noor": member(club, bo).pk})
     client.post(f"{club.get_absolute_url()}import/", {"undo": club.imports.get().pk})
-    assert (games_and_wins(club, "all"), club.members.count(), Pad.objects.count()) == (*before, 0)
+    assert (games_and_wins(club, "all"), club.members.count(), Pad._base_manager.count()) == (*before, 0)
+
+
+def test_the_grid_says_in_words_what_each_cell_was_taken_for(browse, club, ada):
+    page = preview(browse(ada), club, "2020-01-01 / Name,6,5,Total,Place / Ada,0,9,9,1 / Bo,7,4*,11,2 / Cy,,,0")
+    assert roles(page) == [
+        ["date"],
+        ["heading", "round", "round", "heading", "left out"],
+        ["player", "score", "score", "total", "left out"],
+        ["player", "score", "asked", "total", "left out"],
+        ["player", "left out"],
+    ]
+    assert (page.values("[name=cell][checked]", "data-address"), page.has("[name=confirm]")) == (["C4"], False)
+    assert "Cy has no score written" in page.text("#passed-over")
+
+
+def test_a_cell_is_mended_left_out_and_put_back_and_the_games_follow(browse, club, ada):
+    client = browse(ada)
+    page = preview(client, club, "Date,Ada,Bo,Cy / 2020-01-01,5,15*,7")
+    assert "a question to answer first" in confirm(client, page).text(".error")
+    page = press(client, page, "Mend it", cell="C2", text="15")
+    assert page.text("#read .read-game") == "1 Jan 2020 Ada 5, Bo 15, Cy 7"
+    page = press(client, page, "Leave this cell out", cell="D2")
+    assert page.text("#read .read-game").endswith("Ada 5, Bo 15")
+    assert press(client, press(client, page, "Undo my last change"), "Put back what", cell="C2").has("#questions")
+
+
+def test_what_is_typed_in_a_cell_is_shown_before_it_is_saved(browse, club, ada):
+    page = confirm(client := browse(ada), preview(client, club, SNACKS), cell="B2", text="50")
+    assert (Pad.objects.count(), "Ada 50" in page.text("#read")) == (0, True)
+
+
+def test_a_row_a_column_and_a_worksheet_can_be_made_something_else(browse, club, ada):
+    client, sheets = browse(ada), [("A", f"{SNACKS} / 2020-01-03,9,4,3"), ("Later", "Date,Ada,Cy / 2021-01-01,1,2")]
+    page = press(client, preview(client, club, workbook(*sheets)), "Change the column", cell="D3", column_use="out")
+    page = press(client, page, "Change the row", cell="A3", row_use="out")
+    page = press(client, page, "Later")
+    assert page.text("#tabs [aria-current]") == "Later"
+    confirm(client, press(client, page, "Leave this worksheet out"))
+    assert totals() == [[5, 6], [9, 4]]
+
+
+def test_a_sheet_with_no_headings_is_no_dead_end(browse, club, ada):
+    client = browse(ada)
+    page = press(client, preview(client, club, "Ada,16,1,29,46 / Bo,0,9,4,13"), "Scores begin on this row")
+    confirm(client, press(client, page, "Use this date", undated="2020-01-01"))
+    assert totals() == [[46, 13]]
 
 
 def test_the_keepers_choice_of_who_is_who_overrides_the_proposal(browse, club, ada, cy):
     client = browse(ada)
-    page = preview(client, club, "Date\tAda\tBo\tMum\n2020-01-01\t1\t2\t3")
-    assert "twice" in confirm(client, club, page, name2=member(club, ada).pk).text(".error")
-    confirm(client, club, page, name1="", name2=member(club, cy).pk)
+    page = confirm(
+        client, preview(client, club, "Date,Ada,Bo,Mum / 2020-01-01,1,2,3"), who={"Mum": member(club, ada).pk}
+    )
+    assert "Ada would be in this game twice" in page.text("#questions")
+    confirm(client, page, who={"Bo": "name", "Mum": member(club, cy).pk})
     assert [seat.player for seat in Pad.objects.get().seats.all()] == [ada, None, cy]
 
 
-def test_a_column_that_is_no_player_and_a_row_that_is_no_game_can_be_left_out(browse, club, ada):
+@pytest.mark.parametrize(
+    ("button", "more"),
+    [
+        ("Look again", {"who": {"Snacks": "out"}}),
+        ("Look again", {"who": {"Ada": "name", "Bo": "name"}}),
+        ("Change the column", {"cell": "D1", "column_use": "out"}),
+        ("Change the row", {"cell": "A2", "row_use": "out"}),
+        ("Mend it", {"cell": "B2", "text": "50"}),
+        ("Leave out", {}),
+    ],
+    ids=str,
+)
+def test_a_file_that_has_grown_adds_only_its_new_game_whatever_was_done_the_first_time(browse, club, ada, button, more):
     client = browse(ada)
-    page = preview(client, club, "Date,Ada,Grandpa Bo,Snacks\n2020-01-01,5,6,1\n2020-01-02,7,8,2")
-    assert page.texts(".field .help") == ["That is a guess. Please check it."]
-    confirm(client, club, page, name2="skip", skip=[0])
-    assert [seat.total for seat in Pad.objects.get().seats.all()] == [7, 8]
+    confirm(client, press(client, preview(client, club, SNACKS), button, **more))
+    before = totals()
+    assert "1 game was added" in imported(client, club, f"Our games / {SNACKS} / 2020-01-03,9,4,3").text()
+    assert totals() == [*before, [9, 4, 3][: len(before[0])]]
+
+
+def test_nor_does_it_add_old_games_with_no_memory_of_the_first_time_or_after_corrections(browse, club, ada):
+    imported(client := browse(ada), club, SNACKS, who={"Snacks": "out"})
+    write(Pad.objects.earliest("ended_at"), ada, 0, 0, 44)
+    Pad.objects.filter(day="2020-01-02").update(fingerprint="")
+    page = press(client, preview(client, club, SNACKS), "Start afresh")
+    assert (page.texts("#read .badge"), page.has("[name=confirm]")) == (["Already there"] * 2, False)
+
+
+@pytest.mark.parametrize("again", ["2020-01-02,31,8,52", "2020-02-01,30,8,52", ",30,8,52"])
+def test_a_game_much_like_one_that_the_club_has_is_asked_about(browse, club, ada, again):
+    imported(client := browse(ada), club, "Date,Ada,Bo,Cy / 2020-01-02,30,8,52")
+    page = preview(client, club, f"Date,Ada,Bo,Cy / {again}")
+    assert ("Ada 30, Bo 8, Cy 52" in page.text("#questions"), page.has("[name=confirm]")) == (True, False)
+    assert press(client, page, "It is the same game").text("h1") == "0 games to add"
+    assert (
+        "Already there" not in press(client, preview(client, club, f"Date,Ada,Bo,Cy / {again}"), "It is another").text()
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_whatever_name_we_write_we_read_back_and_know_again(browse, club, ada, language):
+    names = [
+        "Jo;2",
+        "A|B",
+        "Lise 👩\u200d💻",
+        "\u200fרחל",
+        "Total",
+        "007",
+        "Winner",
+        "=1+1",
+        "x",
+        "Name",
+        "6-6",
+        "#N/A1",
+    ]
+    pads.add_past_game(ada, club, date(2019, 1, 1), [(name, 3 * at) for at, name in enumerate(names)])
+    client, fresh = browse(ada), club_of(ada, name="Another")
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+    for kind in ("csv", "xlsx"):
+        download = client.get(f"{club.get_absolute_url()}games.{kind}").content
+        page = preview(client, club, download)
+        assert (len(page.texts("#read .badge")), len(page.texts("#who option[selected]"))) == (1, 12)
+        imported(client, fresh, download)
+    assert sorted(games_and_wins(fresh, "all")) == sorted(name.strip("\u200f") for name in names)
 
 
 def test_the_download_adds_nothing_to_its_own_club_though_two_people_have_one_name(browse, club, ada, bo):
@@ -89,28 +198,57 @@ def test_the_download_adds_nothing_to_its_own_club_though_two_people_have_one_na
 
 
 def test_it_asks_about_dates_and_running_totals_and_guesses_neither(browse, club, ada):
-    client, text = browse(ada), "1/2/2020\nName,6,5\nAda,1,5\nBo,2,2\n\nName,6,5\nAda,0,9\nBo,1,1"
-    assert preview(client, club, text).values("button[name=dates]") == ["dmy", "mdy"]
-    page = preview(client, club, text, dates="dmy")
-    assert (page.texts("#read li > span"), page.has("[name=are_running]")) == (
-        ["2020-02-01 Ada 6, Bo 4", "No date Ada 9, Bo 2"],
-        True,
-    )
-    assert "Give one for them" in confirm(client, club, page).text(".error")
-    assert not Pad.objects.exists()
-    confirm(client, club, page, undated="2020-03-01", are_running="on")
-    assert [[seat.total for seat in pad.seats.all()] for pad in Pad.objects.order_by("ended_at")] == [[5, 2], [9, 1]]
+    client, text = browse(ada), "Name,6,5 / Ada,1,5 / Bo,2,2 /  / 1/2/2020 / Name,6,5 / Ada,3,9 / Bo,1,1"
+    page = press(client, press(client, preview(client, club, text), "running totals"), "Day first")
+    assert "Give one for them" in page.text("#questions")
+    page = press(client, page, "Use this date", undated="2999-01-01")
+    assert "has not come yet" in page.text("#questions")
+    confirm(client, page, undated="2020-03-01")
+    assert (totals(), str(Pad.objects.earliest("ended_at").day)) == ([[9, 1], [5, 2]], "2020-02-01")
 
 
-def test_a_fault_is_named_in_the_keepers_language_and_what_was_pasted_is_kept(browse, club, ada):
-    client, text = browse(ada), "Name,6,5,Total\nAda,9,2,12\nBo,0,4,4"
+def test_it_asks_for_a_year_that_is_nowhere_written(browse, club, ada):
+    page = preview(client := browse(ada), club, "Date,Ada,Bo / 13 Jan,1,2 / 20 Jan,3,4")
+    confirm(client, press(client, page, "Use this year", year=2019))
+    assert [str(pad.day) for pad in Pad.objects.order_by("day")] == ["2019-01-13", "2019-01-20"]
+
+
+def test_a_fault_is_named_in_the_keepers_language(browse, club, ada):
+    client = browse(ada)
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = "fr"
-    page = preview(client, club, text)
-    assert (page.text(".error").startswith("Ligne 2"), page.text("textarea")) == (True, " ".join(text.split()))
+    assert preview(client, club, "Name,6,5,Total / Ada,9,2,12 / Bo,0,4,4").text("#questions").startswith("Cellule D2")
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, ada, bo, cy, guest, mod, language):
+def test_cells_that_cannot_be_read_at_all_stay_where_they_were_pasted(browse, club, ada):
+    page = preview(browse(ada), club, text := "1," * 500)
+    assert ("at most 400 columns" in page.text(".error"), page.text("textarea"), Draft.objects.count()) == (
+        True,
+        text,
+        0,
+    )
+
+
+def test_a_second_tab_cannot_confirm_what_it_has_not_seen(browse, club, ada):
+    stale = preview(client := browse(ada), club, SNACKS)
+    press(client, stale, "Mend it", cell="B2", text="50")
+    assert ("Things may have changed" in confirm(client, stale).text(".error"), Pad.objects.count()) == (True, 0)
+
+
+def test_a_file_is_its_keepers_alone_and_is_not_kept(browse, club, ada, bo, time_machine):
+    members.set_keeper(club, ada, member(club, bo).pk, is_keeper=True)
+    page = preview(browse(bo), club, SNACKS)
+    assert ("no longer here" in confirm(browse(ada), page).text(), Pad.objects.count()) == (True, 0)
+    imported(browse(ada), club, SNACKS, who={"Snacks": "out"})
+    deletion.delete_account(bo)
+    assert (where_stored("Snacks"), [bytes(each.content) for each in Draft.objects.all()]) == (set(), [b""])
+    preview(browse(ada), club, SNACKS)
+    time_machine.move_to(Draft.objects.latest("pk").made_at + timedelta(days=1, seconds=1))
+    housekeeping.tidy()
+    assert not Draft.objects.exists()
+
+
+@pytest.mark.parametrize(("language", "kind"), [("en", "csv"), ("fr", "csv"), ("fr", "xlsx")])
+def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, ada, bo, cy, guest, mod, language, kind):
     played(club, ada, bo, cy)
     finish_game(lobby.leave(dealt(club, ada, bo, cy), ada))
     with changing(dealt(club, bo, ada, cy)) as table:
@@ -127,13 +265,22 @@ def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, a
     write(pad, ada, 3, 0, 7)
     pads.finish(pad, ada)
     pads.add_past_game(ada, club, date(2019, 1, 13), [("Cy", 3), ("=Walt", 3)])
+    pad = start(ada, "Ada", "Bo", "Cy", club=club, rounds=5)
+    write(pad, ada, 1, 0, 4, "opener")
+    fill(pad, [4, 9, 0])
+    add_latecomer(pad, "=Walt", 0)
+    fill(pad, [1, 0, 3, 8], first=2)
+    pads.set_left(pad, ada, 3, has_left=True)
+    fill(pad, [0, 7, 3], first=3)
+    pads.set_left(pad, ada, 2, has_left=True)
+    fill(pad, [5, 0], [0, 6], first=4)
     members.leave(club, cy)
 
     client, fresh = browse(ada), club_of(ada, bo, name="Another")
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
-    download = client.get(f"{club.get_absolute_url()}games.csv").content
-    assert len(preview(client, club, download).texts("#read .badge")) == 8, "all are already there"
-    confirm(client, fresh, preview(client, fresh, download))
+    download = client.get(f"{club.get_absolute_url()}games.{kind}").content
+    assert len(preview(client, club, download).texts("#read .badge")) == 9, "all are already there"
+    imported(client, fresh, download)
 
     def figures(of):
         return sorted((row.member.name, *list(vars(row).values())[1:]) for row in rows(of, "all"))
@@ -143,9 +290,7 @@ def test_a_clubs_own_download_imports_back_to_the_same_standings(browse, club, a
 
 
 def test_someone_whose_rounds_stop_short_comes_last_and_the_preview_says_so(browse, club, ada):
-    client = browse(ada)
-    page = preview(client, club, "2020-01-01\nName,6,5,4,Total\nAda,0,9,0,9\nBo,7,0,4,11\nCy,3,,,3")
-    assert (page.text("#read li > span"), page.has("#empty-zeros")) == ("2020-01-01 Ada 9, Bo 11, Cy 3 (left)", False)
-    confirm(client, club, page)
+    page = preview(client := browse(ada), club, "2020-01-01 / Name,6,5,4,Total / Ada,0,9,0,9 / Bo,7,0,4,11 / Cy,3,,,3")
+    assert page.text("#read .read-game") == "1 Jan 2020 Ada 9, Bo 11, Cy 3 (left)"
+    confirm(client, page)
     assert [seat.place for seat in Pad.objects.get().seats.all()] == [1, 2, 3]
-    assert preview(client, club, "Name,6,5,Total\nAda,,9,9\nBo,7,,7").has("#empty-zeros")

@@ -10,11 +10,12 @@ import pytest
 from chickenfoot_site import asgi_middleware
 from games.clubs.services import members
 from games.management import protocols
-from games.models import Pad, Restriction
+from games.models import Restriction
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
 from tests.support.clubs import club_of, member
 from tests.support.cookies import CSRF, SESSION
+from tests.support.imports import confirm
 from tests.support.pages import Page
 from tests.support.programs import wait_for
 
@@ -117,10 +118,10 @@ def test_a_browser_that_sends_everything_before_it_listens_still_hears_why(begin
     assert (status, "at most 3 MB" in reason) == (413, True)
 
 
-def test_a_keepers_large_sheet_is_previewed_and_saved(upload, club, ada):
-    (packed,) = Page(upload(club, ada).text).values("[name=packed]")
-    assert len(packed) > asgi_middleware.MAX_BODY_BYTES
-    assert (upload(club, ada, "", packed=packed, confirm="").status_code, Pad.objects.count()) == (302, 1)
+def test_a_keepers_large_sheet_is_sent_once_and_saved(upload, browse, club, ada):
+    page = Page(upload(club, ada).text)
+    assert len(SHEET) > asgi_middleware.MAX_BODY_BYTES > len(page.html)
+    assert "1 game was added" in confirm(browse(ada), page).text()
 
 
 def test_one_keeper_cannot_take_every_place_and_small_sheets_need_none(hold, upload, club, ada, bo, cy, monkeypatch):

@@ -96,9 +96,9 @@ def test_an_entry_sent_twice_is_saved_once_even_after_a_correction(pad, ada):
 @pytest.mark.django_db(transaction=True)
 def test_entries_at_once_lose_nothing(pad, ada):
     cells = [(0, 4), (1, 5), (2, 6), (2, 7)]
-    assert race(*(lambda cell=cell: write(pad, ada, 1, *cell) for cell in cells)) == []
+    assert race(*(lambda cell=cell: write(pad, ada, 1, *cell, was=None) for cell in cells)) == []
     assert now(pad).totals in ([4, 5, 6], [4, 5, 7])
-    assert {pad.changes.exclude(old=None).get().old, now(pad).totals[2]} == {6, 7}
+    assert {pad.changes.get(state="held").new, now(pad).totals[2]} == {6, 7}
 
 
 def test_others_enter_only_their_own_scores_and_only_if_let(pad, ada, bo, cy):
@@ -160,7 +160,9 @@ def test_the_limits_are_named(pad, ada, monkeypatch):
 
 def test_a_blank_sheet_has_our_columns_and_names_and_stores_nothing(browse):
     page = Page(browse().post("/pads/new/", {"blank": "", "names": "Ann", "set": 9, "blanks": "double_50"}))
-    assert page.texts(".sheet thead th") == ["Double", *"0123456789", "Total"]
+    assert page.texts(".sheet thead th") == ["Double", *"9876543210", "Total"]
+    short = Page(browse().post("/pads/new/", {"blank": "", "set": 9, "rounds": 3, "order": "up"}))
+    assert short.texts(".sheet thead th") == ["Double", *"012", "Total"]
     assert (page.texts(".sheet tbody th")[:2], "costs 50" in page.text("main"), Pad.objects.count()) == (
         ["Ann", ""],
         True,

@@ -8,7 +8,7 @@ from django.contrib.contenttypes.models import ContentType
 from games.clubs.services import clubs
 from games.common.refusals import Refusal
 from games.management.commands.rebuild_ratings import rebuild
-from games.models import Club, LogEntry, Pad, Placing, Report, Status
+from games.models import Club, ClubGame, LogEntry, Pad, Placing, Report, Status
 from tests.moderation.test_access import url
 from tests.released.conftest import assert_kept
 from tests.released.test_site import player, shown_today, table_of
@@ -85,3 +85,10 @@ def test_a_latecomer_who_left_is_in_no_average_and_all_else_is_as_a_rebuild_make
     upgraded = derived(), placings()
     rebuild()
     assert (derived(), placings()) == upgraded
+
+
+def test_each_finished_game_has_the_day_that_it_showed(released):
+    pads, entries = (model.objects.exclude(ended_at=None) for model in (Pad, ClubGame))
+    assert {pad.day == pad.ended_at.astimezone(pad.zone).date() for pad in pads} == {True}
+    assert {entry.day == entry.ended_at.astimezone(entry.club.zone).date() for entry in entries} == {True}
+    assert {each.day == each.entry.day for each in Placing.objects.all()} == {True}

@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver
 from games.accounts import links
 from games.clubs.services import evenings
 from games.models import Notification
+from games.pads.services import drafts
 from games.tables.chat.messages import say
 from tests.support.clubs import club_of, member
 from tests.support.pads import start
@@ -53,6 +54,7 @@ ROUTES = {
     "notifications/<int:notification_id>/": POST_ONLY,
     "history/": SIGNED_IN,
     "history.csv": SIGNED_IN,
+    "history.xlsx": SIGNED_IN,
     "leaderboard/": OPEN,
     "people/": SIGNED_IN,
     "people/<int:person_id>/": CARER,
@@ -84,11 +86,16 @@ ROUTES = {
     "clubs/<str:club>/champions/": MEMBERS,
     "clubs/<str:club>/games/": MEMBERS,
     "clubs/<str:club>/games.csv": MEMBERS,
+    "clubs/<str:club>/games.xlsx": MEMBERS,
+    "clubs/<str:club>/standings.xlsx": MEMBERS,
     "clubs/<str:club>/seasons/": KEEPERS,
     "clubs/<str:club>/evenings/new/": {**KEEPERS, "ada": 302},
     "clubs/<str:club>/evenings/<int:evening_id>/": MEMBERS,
     "clubs/<str:club>/import/": KEEPERS,
     "clubs/<str:club>/names/": KEEPERS,
+    "clubs/<str:club>/import/<int:draft_id>/": KEEPERS,
+    "pads/": SIGNED_IN,
+    "pads/worker.js": OPEN,
     "pads/new/": OPEN,
     "pads/past/": SIGNED_IN,
     "pads/<str:pad>/": OPEN,
@@ -143,6 +150,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
     values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}
     values["pad"] = start(ada, "Ada", "Walt", club=club).code
+    values["draft_id"] = drafts.begin(club, ada, "", b"Name,Total\nAda,1\nBo,2").pk
     player = role and request.getfixturevalue(role)
     for route in routes(get_resolver().url_patterns):
         if route.startswith("admin/") and route not in ("admin/", "admin/host/"):
@@ -155,9 +163,9 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         assert response.status_code < 500
         assert {"no-store", "private"} <= set(response["Cache-Control"].split(", ")), route
         if role != "ada" and "<str:code>" not in route:
-            assert table.game.code not in response.text
+            assert table.game.code.encode() not in response.content
         if role not in ("ada", "gran") and "<str:token>" not in route:
-            assert club.name not in response.text
+            assert club.name.encode() not in response.content
         if "<str:token>" not in route:  # Which would make them a member.
             assert browse(player).post(path).status_code < 500
 

@@ -87,7 +87,7 @@ def _in_order_of_play(game: ReadGame) -> ReadGame:
     """A sheet's columns go by double. What a latecomer missed came first, and what a leaver missed came last."""
 
     def lateness(at: int) -> int:
-        return sum(-1 if "late" in line.marks else 1 for line in game.lines if line.points[at] is None)
+        return sum(("left" in line.marks) - ("late" in line.marks) for line in game.lines if line.points[at] is None)
 
     order = sorted(range(len(game.doubles)), key=lateness)
     lines = tuple(line._replace(points=tuple(line.points[at] for at in order)) for line in game.lines)

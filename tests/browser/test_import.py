@@ -1,0 +1,43 @@
+"""Putting a sheet right in its preview."""
+
+from playwright.sync_api import expect
+
+from games.models import Pad
+from tests.support.clubs import club_of
+
+SHEET = "Date,Ada,Omar,Snacks\n2020-01-01,5,15*,1\n2020-01-02,7,8,2"
+
+
+def test_by_keyboard_alone(site, visitors, ada):
+    page = visitors.open(site, f"{club_of(ada).get_absolute_url()}import/", ada)
+
+    def tab_to(selector):
+        for _press in range(40):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                return
+        raise AssertionError(f"{selector} cannot be reached")
+
+    tab_to("textarea")
+    page.keyboard.insert_text(SHEET)
+    tab_to("[name=preview]")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/import/*/")
+    page.reload()
+    tab_to("[data-address=C2]")
+    page.keyboard.type("\n15\n")
+    expect(page.locator("h1")).to_have_text("2 games to add")
+
+    expect(page.locator("[data-address=C2]")).to_be_focused()
+    for key in ("ArrowDown", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#address")).to_have_text("D3")
+    tab_to("#column-use")
+    page.keyboard.press("End")
+    tab_to("[name=set_column]")
+    page.keyboard.press("Enter")
+    expect(page.locator("#read .read-game")).to_have_text(["1 Jan 2020 Ada 5, Omar 15", "2 Jan 2020 Ada 7, Omar 8"])
+    tab_to("[name=confirm]")
+    page.keyboard.press("Enter")
+    expect(page.locator(".message")).to_have_text("2 games were added.")
+    assert Pad.objects.count() == 2
