@@ -77,7 +77,6 @@ def context(
         "tab": excerpt.tabs[excerpt.sheet],
         "letters": list(map(letters, excerpt.columns)),
         "rows": _squares(excerpt, asked, chosen),
-        "is_on_grid": near is not None,
         "beyond": {way: _at(place) for way, place in excerpt.beyond.items()},
         "row_uses": _ROW_USES,
         "column_uses": {use: gettext(label) for use, label in LABELS.items()},

@@ -6,19 +6,20 @@ const NAME = `pad-${pad}`;
 const canKeep = "serviceWorker" in navigator;
 
 // As it was sent, less what is said only once.
-const page = new DOMParser().parseFromString(document.documentElement.outerHTML, "text/html");
-for (const each of page.querySelectorAll("body > .message, #notification > *, .shield")) each.remove();
+const page = document.documentElement.cloneNode();
+page.append(document.head.cloneNode(true), document.body.cloneNode(true));
+for (const each of page.querySelectorAll("body > .message, #notification > *")) each.remove();
 
 // A browser may refuse its storage, and the pad then goes on as it does over plain HTTP.
 const quietly = (work) => canKeep && work().catch(() => {});
 
 export const keepCopy = (liveHtml) =>
   quietly(async () => {
-    if (liveHtml) page.getElementById("live").innerHTML = liveHtml;
-    if (!page.getElementById("pad")) return caches.delete(NAME);
+    if (liveHtml) page.querySelector("#live").innerHTML = liveHtml;
+    if (!page.querySelector("#pad")) return caches.delete(NAME);
     const policy = `default-src 'self'; connect-src 'self' ${location.origin.replace("http", "ws")}`;
     const headers = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy };
-    const copy = new Response(`<!DOCTYPE html>${page.documentElement.outerHTML}`, { headers });
+    const copy = new Response(`<!DOCTYPE html>${page.outerHTML}`, { headers });
     return (await caches.open(NAME)).put(location.pathname, copy);
   });
 

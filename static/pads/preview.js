@@ -46,7 +46,6 @@ if (grid) {
   showChosen();
   reveal(grid.querySelector("input:checked"), grid.parentElement);
   reveal(part("tabs")?.querySelector("[aria-current]"), part("tabs"));
-  grid.querySelector("[autofocus]")?.focus({ preventScroll: true }); // An address with a # stops a browser doing so.
 }
 
 // The first look is the answer to the upload, which a reload would send again.

@@ -247,7 +247,7 @@ def test_where_https_allows_a_pad_reloads_with_no_signal_as_it_last_stood(site, 
     page = visitors.open(site, pad.get_absolute_url(), ada, PHONE, host="localhost")  # Which counts as secure.
     page.wait_for_function("() => navigator.serviceWorker.controller")
     fill(pad, [4, 9])
-    has_copy = "async () => (await (await caches.match(location.pathname))?.text())?.includes('[null, 4, null, null]')"
+    has_copy = "async () => (await (await caches.match(location.pathname))?.text())?.includes('[null, 9, null, null]')"
     wait_for(
         lambda: page.evaluate(has_copy) and page.evaluate("async () => !!await caches.match(document.scripts[0].src)")
     )

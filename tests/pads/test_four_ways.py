@@ -14,7 +14,7 @@ from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, crowd
 from tests.support.family import seeded
-from tests.support.imports import confirm, preview
+from tests.support.imports import confirm, press, preview
 from tests.support.pads import start, write
 from tests.support.tables import finish_game, finish_round
 
@@ -52,7 +52,7 @@ def test_the_same_game_entered_four_ways_has_the_same_places(browse):
             for name, line in zip(names, points, strict=True)
         ]
         page = preview(client := browse(keeper), club, " / ".join(",".join(map(str, row)) for row in sheet))
-        confirm(client, page)
+        confirm(client, press(client, page, "Yes, 0 is") if "nothing but 0" in page.text() else page)
 
         figures = ("member", "place", "mark", "won", "podium", "share")
         online, *others = (sorted(entry.placings.values_list(*figures)) for entry in club.games.order_by("pk"))

@@ -28,7 +28,7 @@ from games.sheets.advice import Advice, is_lasting
 
 AT_ONCE = 4  # On the site. Each holds its games in memory.
 QUICK = 30  # So many games are saved, or undone, before the page is answered.
-STEP_SECONDS = 0.04
+STEP_SECONDS = 0.025
 _FIRST_STEP, _LONGEST_STEP = 10, 100  # In games.
 _State = Batch.State
 _stepping = threading.Lock()  # So that several imports take turns, and hold up a move no longer than one does.
@@ -101,14 +101,14 @@ def _run(work: Callable[[], None], games: int) -> None:
 
 
 def _in_steps(step: Callable[[int], bool]) -> None:
-    """`step` is given how many games it has time for. After each, the database and the processor get as long a rest."""
+    """`step` is given how many games it has time for. After each, the database and the processor rest twice as long."""
     size, has_more = _FIRST_STEP, True
     while has_more:
         with _stepping:
             began = time.monotonic()
             has_more = step(size)
             spent = max(time.monotonic() - began, 0.001)
-            time.sleep(min(spent, 1) * has_more)
+            time.sleep(min(2 * spent, 1) * has_more)
         size = max(2, min(int(size * STEP_SECONDS / spent), 2 * size, _LONGEST_STEP))
 
 

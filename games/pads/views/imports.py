@@ -113,7 +113,7 @@ def _answer(request: PlayerRequest, draft: Draft) -> str:
         _confirm(draft)
         return ""
     if at := posted.get("at") or (form.at if on_the_grid else ""):
-        return f"?{urlencode({'at': at})}#sheet"
+        return f"?{urlencode({'at': at})}#{'sheet' if at.endswith('.0.0') else 'chosen'}"  # A tab names no cell.
     is_in_list = "page" in posted or any(key.startswith("game:") for key in of_the_file)
     if is_in_list and (page := posted.get("page") or posted.get("list_page")):
         return f"?{urlencode({'page': page})}#games"
