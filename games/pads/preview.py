@@ -11,7 +11,7 @@ from games.models import Club
 from games.pads.plans import THERE, NoDate, Plan, Planned
 from games.pads.services.names import known_names
 from games.sheets import Place, Remark, Report
-from games.sheets.advice import Advice, RowUse, digest
+from games.sheets.advice import OUT, Advice, RowUse, digest
 from games.sheets.columns import LABELS
 from games.sheets.errors import NoYear, letters
 from games.sheets.excerpt import Excerpt
@@ -41,6 +41,7 @@ class Said(NamedTuple):
     text: str
     at: str
     choices: list[tuple[str, str]]  # Each one's label, and the value of its button.
+    ways_out: list[tuple[str, str]]  # Those that leave something out.
     year_of: str  # The worksheet, if its answer is a year.
     wants_date: bool
 
@@ -92,9 +93,19 @@ def context(
 
 
 def _said(remark: Remark, excerpt: Excerpt) -> Said:
-    choices = [(gettext(choice.label), f"{choice.key}={choice.value}") for choice in remark.choices]
+    def buttons(*, leave_out: bool) -> list[tuple[str, str]]:
+        chosen = (each for each in remark.choices if (each.value in ("", OUT)) == leave_out)
+        return [(gettext(each.label), f"{each.key}={each.value}") for each in chosen]
+
     year_of = excerpt.tabs[remark.where.sheet].key if remark.where and isinstance(remark, NoYear) else ""
-    return Said(remark.worded(gettext), _at(remark.where), choices, year_of, isinstance(remark, NoDate))
+    return Said(
+        remark.worded(gettext),
+        _at(remark.where),
+        buttons(leave_out=False),
+        buttons(leave_out=True),
+        year_of,
+        isinstance(remark, NoDate),
+    )
 
 
 def _squares(excerpt: Excerpt, asked: set[str], chosen: str) -> list[tuple[int, list[Square]]]:

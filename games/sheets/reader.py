@@ -178,7 +178,7 @@ def _without_the_absent(game: WrittenGame) -> Iterator[Remark]:
     lines = [(line, is_present(line, game)) for line in game.lines]
     game.lines = [line for line, is_there in lines if is_there]
     for line in (line for line, is_there in lines if not is_there):
-        take(line.cells, Role.OUT)
+        take(line.cells if game.is_in_a_season else [line.name, *line.cells], Role.OUT)
         # A season is full of empty cells, and they need no remark.
         if game.lines and line.name.text and (game.rounds or not game.is_in_a_season):
             reason = gettext_noop("%(text)s has no score written, and so was not there.")

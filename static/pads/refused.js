@@ -3,7 +3,7 @@
 import { discard, refused, refuseOthers, send } from "./outbox.js";
 
 const card = document.getElementById("kept");
-const list = card.querySelector("ul");
+const list = document.getElementById("kept-list");
 
 function item({ reason, ...entry }, pad) {
   const line = card.querySelector("template").content.firstElementChild.cloneNode(true);

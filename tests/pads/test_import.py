@@ -74,7 +74,7 @@ def test_the_grid_says_in_words_what_each_cell_was_taken_for(browse, club, ada):
         ["heading", "round", "round", "heading", "left out"],
         ["player", "score", "score", "total", "left out"],
         ["player", "score", "asked", "total", "left out"],
-        ["player", "left out"],
+        ["left out", "left out"],
     ]
     assert (page.values("[name=cell][checked]", "data-address"), page.has("[name=confirm]")) == (["C4"], False)
     assert "Cy has no score written" in page.text("#passed-over")

@@ -34,7 +34,11 @@ def send(client, page, who=None, cell=None, **more):
 
 
 def press(client, page, label, **more):
-    button = next(each for each in page.tree.css("#preview button") if label in " ".join(each.text().split()))
+    button = next(
+        each
+        for each in page.tree.css("#preview button")
+        if label in (each.attributes.get("aria-label") or " ".join(each.text().split()))
+    )
     return send(client, page, **{button.attributes["name"]: button.attributes.get("value") or ""}, **more)
 
 
