@@ -8,8 +8,8 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Club
-from games.pads.plans import THERE, NoDate, Plan, Planned
 from games.pads.services.names import known_names
+from games.pads.services.plans import THERE, NoDate, Plan, Planned
 from games.sheets import Place, Remark, Report
 from games.sheets.advice import OUT, Advice, RowUse, digest
 from games.sheets.columns import LABELS

@@ -1,7 +1,7 @@
 """Reading a family's old score sheets. No Django, so that `chickenfoot read_scores` needs no site.
 
-`files` gives a `grid` of text, which is cut into `tables`. Their `columns` and `rows` say which cells make up each
-game as it is `written`, `titles` dates those, and `scores` checks them. `reader` then accounts for whatever is left.
+`files` gives a `grid` of text, which is cut into `tables`. Their `columns`, `rows` and `grouping` say which cells make
+up each game as it is `written`, `titles` dates those, and `scores` checks them. `reader` accounts for all the rest.
 """
 
 from games.sheets.errors import Choice, Place, Question, Remark, SheetError

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -34,7 +35,10 @@ _DATE = re.compile(
     rf"|{_DAY_AND_MONTH}[-/, ]{{0,2}}{_YEAR})(?!\d)(?:[ T]\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?",
     _FLAGS,
 )
-_NO_YEAR = re.compile(rf"(?<!\d){_DAY_AND_MONTH}(?![a-z])|^(\d\d?)/(?!0?\1$)\d\d?$", _FLAGS)
+_NO_YEAR = re.compile(rf"(?<!\d){_DAY_AND_MONTH}(?![a-z]|,? \d{{3}})|^(\d\d?)/(?!0?\1$)\d\d?$", _FLAGS)
+_LIKE_A_DATE = re.compile(
+    r"\d\d?\w{0,2} ([a-z]{4,}),? \d{3,5}|([a-z]{4,}) \d\d?\w{0,2},? \d{3,5}|\d{1,5}[-/]\d{1,3}[-/]\d{1,5}", _FLAGS
+)
 _SERIAL = re.compile(r"[2-5]\d{4}(\.\d{1,15})?", re.ASCII)  # A spreadsheet's count of days, from 1954 on.
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ORDERS = (
@@ -50,7 +54,16 @@ def find(text: str) -> str:
         return f"{datetime(1899, 12, 30, tzinfo=UTC) + timedelta(float(text)):%Y-%m-%d %H:%M}"
     text = words.unaccented(text)
     match = any(map(str.isdigit, text)) and (_DATE.search(text) or _NO_YEAR.search(text))
-    return match[0].replace("_", "-") if match else ""
+    if match:
+        return match[0].replace("_", "-")
+    # A date with a slip in it is still one, or its game would take another's.
+    months = [name for names in words.MONTHS for name in names if len(name) > 3]
+    like = _LIKE_A_DATE.search(text)
+    return (
+        like[0]
+        if like and (not (word := like[1] or like[2]) or get_close_matches(word.lower(), months, 1, 0.75))
+        else ""
+    )
 
 
 @lru_cache(maxsize=2**15)
@@ -86,7 +99,7 @@ class Calendar:
         date = find(text)
         if has_several(text):
             raise Question(gettext_noop("“%(text)s” has two dates. Keep one."), where, *ways_out, text=text)
-        if date and not _DATE.match(date):
+        if _NO_YEAR.fullmatch(date):
             if not year:
                 raise NoYear(gettext_noop("“%(text)s” has no year. Please say which."), where, text=text)
             date += f"/{year}" if "/" in date else f" {year}"
@@ -108,7 +121,7 @@ class Calendar:
             moment = _PARSER.parse(date, dayfirst=bool(numeric) and self._order == "dmy", ignoretz=True)
         except (ValueError, OverflowError):
             moment = None
-        if moment is None or not 1900 <= moment.year < 2200:
+        if moment is None or not _DATE.fullmatch(date) or not 1900 <= moment.year < 2200:
             raise Question(
                 gettext_noop("“%(text)s” is not a date. Write it as 2019-01-13."), where, *ways_out, text=text
             )

@@ -96,12 +96,16 @@ def _are_numbered(cells: Sequence[Cell], scores: Row | None, above: Above | None
     numbered = [cell for cell in cells if cell.kind in NUMBERS]
     counted = [each for cell in numbered if (each := words.counted(cell.text))]
     numbers = [each.number for each in counted]
-    if len(counted) < len(numbered) or 2 * len(set(numbers)) <= len(numbers):
+    span = len(set(numbers))
+    is_repeated = span > 1 and numbers == numbers[:span] * (len(numbers) // span) and words.is_run(numbers[:span])
+    if len(counted) < len(numbered) or (2 * span <= len(numbers) and not is_repeated):
         return False
     if all(each.word or cell.kind is Kind.ODD for each, cell in zip(counted, numbered, strict=True)):
         return is_anchored or len(numbers) > 1 or any(cell.kind is Kind.DATE for cell in cells[1:])
     before = [cell for cell in cells if cell.column < numbered[0].column]
-    meanings = {words.meaning(cell.text) for cell in cells}
+    if above and not before and any(cell.kind is Kind.WORDS and not words.meaning(cell.text) for cell in cells):
+        return False  # A list's row may begin with its game's number, and have the word "Total" in it.
+    meanings, numbers = {words.meaning(cell.text) for cell in cells}, numbers[:span] if is_repeated else numbers
     if "player" in meanings or ("total" in meanings and words.meaning(cells[0].text) != "total"):
         return len(cells) > 2 and (max(numbers) <= words.MAX_ROUNDS or words.is_run(numbers))
     names = scores.within(cells[0].column - (not before), numbered[0].column) if scores else ()

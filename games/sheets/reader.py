@@ -1,7 +1,7 @@
 """Reading a whole file by one rule: every number is accounted for, or else asked about."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -52,8 +52,7 @@ class Reading:
                 written.passed += _without_the_absent(game)
             written.games = [game for game in written.games if game.lines]
             self._count("games", len(written.games), _MAX_TABLES)
-        if question := titles.date_games(sheet, [game for each in found for game in each.games], self._advice):
-            self.questions.append(question)
+        self.questions += titles.date_games(sheet, [game for each in found for game in each.games], self._advice)
         above = {row: before for before, row in zip(sheet.rows, sheet.rows[1:], strict=False)}
         for written in found:
             yield Candidate(written, _titles(written.table, above), questions=written.questions)
@@ -66,11 +65,11 @@ class Reading:
     def _date(self, cell: Cell, *ways_out: Choice) -> datetime:
         return self._calendar.read(cell.text, cell.place, self._years[cell.row.sheet], *ways_out)
 
-    def _moment(self, cell: Cell) -> Hashable:
+    def _moment(self, cell: Cell) -> datetime | None:
         try:
             return self._date(cell)
         except Question:  # Its game will ask.
-            return cell.text
+            return None
 
     def _add_up(self, candidates: Sequence[Candidate]) -> None:
         """In two passes, since any game may show whether the file's rounds are points or running totals."""

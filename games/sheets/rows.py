@@ -68,6 +68,9 @@ class Rows:
             use, gap = self._use(row), max(gap, row.gap)
             if use == RowUse.OUT:
                 self._sums.pass_over(row)
+                # The rows beneath it may still go by its date.
+                if dated and (own_date := row.at(dated[0].index)).kind is Kind.DATE:
+                    date, number = own_date, tuple(row.at(each.index).text for each in numbered)
                 take(self._table.cells(row), Role.OUT)
                 continue
             if use == RowUse.TOTAL and not self._columns.are_rows_rounds:
@@ -99,6 +102,8 @@ class Rows:
             row.at(column.index).role = Role.TOTAL if column.use is Use.TOTAL else Role.SCORE
         for index in self._aside:
             row.at(index).role = Role.OUT
+        for column in self._columns.rest_of_name:
+            row.at(column.index).role = Role.PLAYER
 
     def _use(self, row: Row) -> str:
         """Nothing for a title or a note."""
@@ -116,8 +121,11 @@ class Rows:
             return use
         if (name := labels.get(Use.NAMES)) and words.meaning(name.text) == "game" and len(points) == 1:
             return ""
-        may_be_sums = not labels or (name and len(points) > 2 and words.mentioned(name.text) == "total")
-        is_sums = may_be_sums and not self._columns.are_rows_rounds and self._sums.fit(row)
+        if self._columns.are_rows_rounds:
+            return RowUse.SCORES
+        if name and words.mentioned(name.text) == "total":
+            return RowUse.TOTAL
+        is_sums = name and len(points) > 2 and self._sums.are_exactly(row) if labels else self._sums.fit(row)
         return RowUse.TOTAL if is_sums else RowUse.SCORES
 
     def _by_label(self, row: Row, labels: dict[Use | None, Cell]) -> str:
@@ -129,7 +137,8 @@ class Rows:
             if use is not Use.NAMES and counted and counted.word in ("round", "double", "game"):
                 continue
             meaning = words.meaning(cell.text) if use is Use.NAMES else words.mentioned(cell.text)
-            if meaning in ("summary", "other", "notes") if use is Use.NAMES else words.is_summary(cell.text):
+            is_lone_name = use is Use.NAMES and not meaning and (" " not in cell.text or bool(counted))
+            if not is_lone_name and words.is_summary(cell.text):
                 reason = gettext_noop("The row “%(text)s” is not scores.")
                 self.passed.append(Remark(reason, cell.place, _is_scores(cell), text=cell.text))
                 return RowUse.OUT
@@ -143,12 +152,13 @@ class Rows:
             return round_of(label) is not None
         name = labels.get(Use.NAMES)
         label = name or labels.get(Use.DATES) or labels.get(Use.GAMES)
-        if label is None or words.meaning(label.text) or (name and _is_title(name)):
+        if label and (words.meaning(label.text) or (name and _is_title(name))):
             return False
         odd = [cell.text for cell in points if not words.meaning(cell.text) and cell.text not in self._names]
         if name:
             return bool(odd) or len(labels) > 1
-        return len(odd) > 1 or any(map(str.isdigit, "".join(odd)))
+        is_odd_score = label and any(map(str.isdigit, "".join(odd)))
+        return bool(is_odd_score) or sum(cell.text in odd and not _is_title(cell) for cell in points) > 1
 
     def _is_title(self, row: Row) -> bool:
         keys = {each.index for each in self._keys if each.use in (Use.DATES, Use.GAMES)}
@@ -173,16 +183,16 @@ def round_of(label: Cell) -> words.Counted | None:
     return words.counted(label.text) if double is None else words.Counted(double, "double")
 
 
-def sum_question(total: Cell, expected: int, *choices: Choice) -> Question:
-    reason = gettext_noop("This total says %(total)s, but its scores add up to %(sum)d.")
-    return Question(reason, total.place, *choices, total=total.text, sum=expected)
+def sum_question(total: Cell, whose: Cell, expected: int, *choices: Choice) -> Question:
+    reason = gettext_noop("The total for “%(name)s” says %(total)s, but its scores add up to %(sum)d.")
+    return Question(reason, total.place, *choices, name=whose.text, total=total.text, sum=expected)
 
 
 class _Sums:
     """A row of totals may add up one game, a stretch since the last such row, or the whole table."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
-        self._indexes = [column.index for column in columns]
+        self._headings = {column.index: column.heading for column in columns}
         self._game, self._stretch, self._all, self._passed = (Counter[int]() for _each in range(4))
         self._rows = 0
         self._expected: list[tuple[Row, list[Counter[int]]]] = []
@@ -191,7 +201,7 @@ class _Sums:
         if is_first:
             self._game.clear()
         self._rows += 1
-        for at in self._indexes:
+        for at in self._headings:
             if figure := words.figure(row.at(at).text):
                 self._game[at] += figure
                 self._stretch[at] += figure
@@ -200,20 +210,24 @@ class _Sums:
     def pass_over(self, row: Row) -> None:
         """A formula counts a row that is hidden."""
         if row.is_hidden or row.advice:
-            self._passed.update({at: words.figure(row.at(at).text) or 0 for at in self._indexes})
+            self._passed.update({at: words.figure(row.at(at).text) or 0 for at in self._headings})
 
     def _so_far(self) -> list[Counter[int]]:
         return [+self._stretch, +self._game, +self._all, self._stretch + self._passed, self._all + self._passed]
 
     def _wrong(self, row: Row, sums: Counter[int]) -> list[Cell]:
-        cells = [cell for at in self._indexes if (cell := row.at(at)).kind is not Kind.BLANK]
+        cells = [cell for at in self._headings if (cell := row.at(at)).kind is not Kind.BLANK]
         return [cell for cell in cells if whole(cell) != sums[cell.column]]
 
     def fit(self, row: Row) -> bool:
         """For a row with no label. A slip in one or two of its sums must not make it a game."""
-        filled = sum(bool(whole(row.at(at))) for at in self._indexes)
+        filled = sum(bool(whole(row.at(at))) for at in self._headings)
         wrong = min(len(self._wrong(row, sums)) for sums in self._so_far())
         return bool(self._rows and filled) and (not wrong or (self._rows > 1 and 2 * wrong <= filled))
+
+    def are_exactly(self, row: Row) -> bool:
+        """For a row with any label."""
+        return self._rows > 1 and all(0 < self._game[at] == words.figure(row.at(at).text) for at in self._headings)
 
     def expect(self, row: Row) -> None:
         self._expected.append((row, self._so_far()))
@@ -224,5 +238,9 @@ class _Sums:
         for row, candidates in self._expected:
             sums = min([*candidates, self._all], key=lambda each: len(self._wrong(row, each)))
             for cell in self._wrong(row, sums)[:1]:
-                found.append(sum_question(cell, sums[cell.column], cell.leave_row_out, _is_scores(cell)))
+                found.append(
+                    sum_question(
+                        cell, self._headings[cell.column], sums[cell.column], cell.leave_row_out, _is_scores(cell)
+                    )
+                )
         return found

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from games.sheets import words
-from games.sheets.advice import IN, NO, OUT, YES, Advice, digest
+from games.sheets.advice import IN, NO, OUT, YES, Advice, RowUse, digest
+from games.sheets.columns import too_many_rounds
 from games.sheets.errors import Choice, Place, Question, gettext_noop
 from games.sheets.grid import Cell, Kind, Role, take
 from games.sheets.rows import round_of, whole
@@ -148,7 +149,11 @@ class Tally:
             )
         else:
             reason = gettext_noop("“%(text)s” is not a score for %(name)s. A score is a whole number from 0 to 9999.")
-        raise self._ask(reason, cell, text=cell.text, name=name)
+        is_worded = not any(each.kind is Kind.FIGURE for each in self._game.table.cells(cell.row))
+        are_headings = Choice(gettext_noop("This row is headings"), f"row:{cell.key}", RowUse.HEADINGS)
+        raise self._ask(
+            reason, cell, *[are_headings] * (is_worded and cell.kind is Kind.WORDS), text=cell.text, name=name
+        )
 
     def _check_subtotals(self, line: _Figures, subtotals: Sequence[tuple[int, Cell]]) -> None:
         figures, last = [whole(cell) or 0 for cell in line.written.rounds.values()], 0
@@ -190,9 +195,9 @@ class Tally:
         """Numbered rounds are taken to count down from the smallest set that has enough doubles."""
         labels = [label for _key, label in self._rounds]
         if len(labels) > words.MAX_ROUNDS:
-            reason = gettext_noop("A game can have at most %(most)d rounds, and this has %(count)d.")
-            are_games = Choice(gettext_noop("They are games, not rounds"), f"counts:{labels[0].row.sheet.key}", "games")
-            raise self._ask(reason, labels[0], are_games, most=words.MAX_ROUNDS, count=len(labels))
+            question = too_many_rounds(labels[0], len(labels))
+            question.choices = [*question.choices, leave_out(self._key)]
+            raise question
         counted = [each for label in labels if (each := round_of(label))]
         numbers = [each.number for each in counted]
         if len({*counted}) < len(counted):

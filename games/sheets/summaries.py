@@ -3,16 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import Enum, auto
 from itertools import chain
 
 from games.sheets import words
 from games.sheets.advice import Use
-from games.sheets.columns import KEYS
+from games.sheets.columns import KEYS, POINTS
 from games.sheets.errors import Question
-from games.sheets.grid import Cell, Kind, Sheet
+from games.sheets.grid import Cell, Kind, Sheet, kind_of
 from games.sheets.scores import ReadGame
 from games.sheets.written import Written
+
+_MOST_COMPARED = 20
+_PODIUM = 3  # A table of firsts, seconds and thirds looks like a game of so many rounds.
 
 
 class Verdict(Enum):
@@ -73,10 +77,21 @@ class Summaries:
         self._statistics = {each for each in candidates if _are_statistics(each)}
         rest = [each for each in candidates if each.written.games and each not in self._statistics]
         self._firm = {each for each in rest if each.is_plainly_games} or {each for each in rest if not each.is_aside}
+        self._order = {each: at for at, each in enumerate(candidates)}
+        self._by_day: dict[date, list[tuple[Candidate, ReadGame]]] = defaultdict(list)
+        for each in candidates:
+            for game in each.games if each in self._firm else ():
+                if game.date:
+                    self._by_day[game.date.date()].append((each, game))
+        self._derived = {each for each in self._firm if self._has_others_days(each) and self._is_derived(each)}
+        self._firm -= self._derived
         self._sheets = Counter(each.sheet for each in self._firm)
-        self.names = {
-            words.spelling(line.name.text) for each in self._firm for game in each.written.games for line in game.lines
-        }
+        self._sheets_by_name = defaultdict(set)
+        for each in self._firm:
+            for name in {words.spelling(line.name.text) for game in each.written.games for line in game.lines}:
+                self._sheets_by_name[name].add(each.sheet)
+        self._are_any_labelled = any(each.is_labelled for each in self._firm)
+        self.names = self._sheets_by_name.keys()
         self._sums: dict[object, Counter[str]] = defaultdict(Counter)
         self._seen: dict[frozenset[tuple[str, int]], list[tuple[Candidate, ReadGame]]] = defaultdict(list)
         for each in self._firm:
@@ -86,26 +101,73 @@ class Summaries:
                     self._sums[scope].update(totals)
 
     def verdict(self, table: Candidate) -> Verdict:
-        if table in self._statistics:
+        if table in self._statistics or table in self._derived:
             return Verdict.SUMMARY
         if not (table.written.games or table.questions):
             return Verdict.NO_SCORES
         if len(self._firm) == (table in self._firm):  # There is nothing else that it could sum up.
             return Verdict.GAMES
-        if table.games and not table.has_rounds and all(self._is_repeat(game, table) for game in table.games):
+        if table.games and all(self._is_repeat(game, table) for game in table.games):
             return Verdict.SUMMARY
         if table.is_lone and table.games and self._are_sums(table):
             is_dated_game = table.is_labelled and not table.is_aside
             return Verdict.UNSURE if is_dated_game else Verdict.SUMMARY
         if table in self._firm:
-            return Verdict.GAMES
-        is_known = self.has_known_names(table.cells)
+            is_doubted = self._has_others_days(table, only_earlier=True) or self._is_out_of_place(table)
+            return Verdict.UNSURE if is_doubted else Verdict.GAMES
         if table.is_aside:
-            is_game = table.games and not table.questions and (table.has_rounds or not table.is_lone)
-            return Verdict.UNSURE if is_game and is_known else Verdict.SUMMARY
-        if not self._sheets[table.sheet] and not self.may_be_scores(table.cells):
+            is_games = table.is_labelled and (table.has_rounds or not table.is_lone)
+            return Verdict.UNSURE if is_games and self.has_known_names(table.cells) else Verdict.SUMMARY
+        columns = table.written.columns
+        is_roster = columns.of(Use.NAMES) and len(columns.of(None)) == 1 and not columns.of(*POINTS, *KEYS[1:])
+        is_dated = any(kind_of(title) is Kind.DATE for title in (table.sheet.title, *table.titles))
+        if not self._sheets[table.sheet] and ((is_roster and not is_dated) or not self.may_be_scores(table.cells)):
             return Verdict.NO_SCORES
         return Verdict.UNSURE
+
+    def _others_that_day(self, table: Candidate, game: ReadGame) -> list[tuple[Candidate, ReadGame]]:
+        found = self._by_day.get(game.date.date(), ())[:_MOST_COMPARED] if game.date else ()
+        return [
+            (other, same)
+            for other, same in found
+            if other is not table and _totals(same).keys() <= _totals(game).keys()
+        ]
+
+    def _has_others_days(self, table: Candidate, *, only_earlier: bool = False) -> bool:
+        """Whether it has a figure for each player, day by day, just where another table has a game."""
+        return (
+            len({game.date for game in table.games}) > 1
+            and not table.has_rounds
+            and all(
+                any(
+                    not only_earlier or (other in self._firm and self._order[other] < self._order[table])
+                    for other, _same in self._others_that_day(table, game)
+                )
+                for game in table.games
+            )
+        )
+
+    def _is_derived(self, table: Candidate) -> bool:
+        """Ticks, places, or the other table's totals added up so far."""
+        if all(line.total <= len(game.lines) for game in table.games for line in game.lines):
+            return True
+        so_far, has_added = Counter[str](), False
+        for game in table.games:
+            same = _totals(self._others_that_day(table, game)[0][1])
+            so_far.update(same)
+            has_added |= same != _totals(game)
+            if any(total != so_far[name] for name, total in _totals(game).items()):
+                return False
+        return has_added
+
+    def _is_out_of_place(self, table: Candidate) -> bool:
+        """Alone on its worksheet, with no date, number or total, among games that have dates or numbers."""
+        games = table.written.games
+        if table.is_labelled or not self._are_any_labelled or self._sheets[table.sheet] > 1:
+            return False
+        lines = [line for game in games for line in game.lines]
+        are_strangers = all(len(self._sheets_by_name[words.spelling(line.name.text)]) == 1 for line in lines)
+        return not any(line.totals for line in lines) and (are_strangers or len(games[0].rounds) <= _PODIUM)
 
     def has_known_names(self, cells: Iterable[Cell]) -> bool:
         return any(words.spelling(cell.text) in self.names for cell in cells if cell.kind is Kind.WORDS)
@@ -117,11 +179,13 @@ class Summaries:
         return bool(figures) and (self.has_known_names(cells) or is_dated or sum(n > 2 for n in figures.values()) > 1)
 
     def _is_repeat(self, game: ReadGame, table: Candidate) -> bool:
-        """Whether another table has it in full."""
-        return any(
-            other is not table and (other.has_rounds or table not in self._firm) and game.date in (None, same.date)
-            for other, same in self._seen.get(frozenset(_totals(game).items()), ())[:20]
-        )
+        """Whether another table has it with its rounds, or an earlier worksheet has it just the same."""
+        for other, same in self._seen.get(frozenset(_totals(game).items()), ())[:_MOST_COMPARED]:
+            is_fuller = not table.has_rounds and (other.has_rounds or table not in self._firm)
+            is_copied = other.sheet.index < table.sheet.index and (game.date, game.lines) == (same.date, same.lines)
+            if other is not table and game.date in (None, same.date) and (is_fuller or is_copied):
+                return True
+        return False
 
     def _are_sums(self, table: Candidate) -> bool:
         totals, times = _totals(table.games[0]), 1 + (table in self._firm)

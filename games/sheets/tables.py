@@ -122,6 +122,8 @@ def _is_second_row(upper: Table, lower: Table) -> bool:
     if worth(upper) > worth(lower) and upper.headings.keys() >= lower.headings.keys() - {lower.first}:
         if not is_numbered or worth(upper)[0]:
             take(lower.headings.values(), Role.HEADING)
+            if worth(upper)[0]:  # Under a row of dates, the lower one says what its other columns are.
+                upper.headings |= {at: cell for at, cell in lower.headings.items() if words.meaning(cell.text)}
             return True
         return False
     spare = {column: cell for column, cell in upper.headings.items() if words.meaning(cell.text)}

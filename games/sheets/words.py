@@ -19,7 +19,8 @@ _MEANINGS = {
     "annee annees season saison month months monthly mois",
     "other": "winner winners winning loser losers champion gagnant gagnante gagnants vainqueur perdant perdante place "
     "placing position pos rank ranking rang classement margin difference diff ecart lowest highest minimum maximum "
-    "meilleur pire where location venue host lieu hote time duration heure duree dealer donneur scorekeeper seat",
+    "meilleur pire where location venue host lieu hote time duration heure duree dealer donneur scorekeeper seat "
+    "par handicap yards",
     "notes": "note notes comment comments remark remarks remarque remarques commentaire commentaires",
     "date": "date dates day when timestamp datetime jour quand",
     "total": "total totals totaux tot subtotal sum somme score scores point points pts pt pips final result resultat",
@@ -29,7 +30,9 @@ _MEANINGS = {
     "game": "game match session night evening week table event partie jeu soiree soir seance semaine rencontre",
 }
 _NUMBER = frozenset({"id", "no", "nr", "num", "number", "numero"})
-_FILLER_WORDS = "of the a per de du des la le l d n nb s played jouees grand general overall sub sous"
+_FILLER_WORDS = (
+    "of the a per de du des la le l d n nb s played jouees grand general overall sub sous running cumulative cumul"
+)
 _FILLERS = _NUMBER.union(_FILLER_WORDS.split())
 _MONTHS = (
     "jan january janv janvier,feb february fev fevr fevrier,mar march mars,apr april avr avril,may mai,jun june juin,"
@@ -65,7 +68,8 @@ _SPELT = (
 _MEANING = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
 _MARKED = {phrase: mark for mark, phrases in _MARKS.items() for phrase in phrases.split(", ")}
 _VALUE = {word: number for number, words in enumerate(_SPELT.split(",")) for word in words.split()}
-_INITIALS = {"r": "round", "m": "round", "g": "game", "wk": "game", "day": "game", "jour": "game"}
+_INITIALS = {"r": "round", "m": "round", "g": "game", "gm": "game", "wk": "game", "day": "game", "jour": "game"}
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ENDINGS = {"st", "nd", "th", "e", "er", "re", "ere", "eme", "x"}
 _FIGURE = re.compile(r"\+?(\d{1,4})(?:[.,]0+)?(?: ?(?:pts?|points?))?", re.ASCII | re.IGNORECASE)
 
@@ -133,6 +137,14 @@ def is_aside(title: str) -> bool:
     return bool(_ASIDES.search(plain(title)))
 
 
+def is_first_name(heading: str) -> bool:
+    return plain(heading).replace(" ", "") in ("firstname", "givenname", "forename", "prenom")
+
+
+def is_part_of_a_name(heading: str) -> bool:
+    return is_first_name(heading) or plain(heading).replace(" ", "") in ("lastname", "surname", "familyname")
+
+
 def is_whose(text: str) -> bool:
     """Whether it is a heading for what tells one row or column of scores from another."""
     return meaning(text) in ("player", "round", "date", "game", "number")
@@ -173,7 +185,9 @@ class Counted(NamedTuple):
 def counted(text: str) -> Counted | None:
     if (number := figure(text)) is not None:
         return Counted(number, "")
-    if text[:1] in "-=" or re.search(r"\d[.,]\d", text):
+    if text in _ROMAN:
+        return Counted(_ROMAN.index(text) + 1, "roman")
+    if text[:1] in "-=" or text.endswith(("!", "?")) or re.search(r"\d[.,]\d", text):
         return None
     numbers = [_VALUE.get(word) if not word.isascii() or word.isalpha() else int(word[:9]) for word in words_of(text)]
     rest = [word for word, number in zip(words_of(text), numbers, strict=True) if number is None]

@@ -42,6 +42,11 @@ THREE = "2024-01-05 Ada=12 Bo=30 Cy=7; 2024-01-12 Ada=8 Bo=6; 2024-01-19 Ada=40 
         "match_id,competitor,tally / 7,Hélène,12 / 7,Bo,30",
         "Game,PlayerID,PlayerName,Score / 1,101,Hélène,12 / 1,102,Bo,30",
         "Game,Player 1,Score 1,Player 2,Score 2 / 1,Hélène,12,Bo,30",
+        "Round,Hélène,Hélène total,Bo,Bo total / 1,7,7,30,30 / 2,5,12,0,30",
+        "Hand,Hélène’s score,Bo’s score,Check / I,7,3,10 / II,5,27,32 / III,0,0,0",
+        "Game,Home,Away,Home score,Away score / 1,Hélène,Bo,12,30",
+        "Game,Frame,Bowler,Pins / 1,1,Hélène,5 / 1,1,Bo,30 / 1,2,Hélène,7 / 1,2,Bo,0 / 1,3,Hélène,0 / 1,3,Bo,0",
+        "Game,Hand,Player,Points / 1,1,Hélène,5 / 1,1,Bo,30 / 1,2,Hélène,7 / 1,2,Bo,0 / 1,Total,Hélène,12 / Total,,,42",
         "Player,Game 1 / Hélène,12 / Bo,30",
         "points,player,round,game / 7,Hélène,2,1 / 30,Bo,1,1 / 5,Hélène,1,1 / 0,Bo,2,1",
         "Partie,Joueur,Manche,Points / 1,Hélène,1,7 / ,,2,5 / ,Bo,1,0 / ,,2,30",
@@ -74,6 +79,12 @@ def test_other_ways_to_write_one_game(text):
         ",Game 1,Game 2 / ,2024-01-05,2024-01-12 / Ada,12,8 / Bo,30,6",
         "Date,Ada,Bo,Best / 2024-01-05,12,30,12 / 2024-01-12,8,6,6 / ,20,36, / Max,12,30,",
         "Date,Ada,Bo,,Player,Wins / 2024-01-05,12,30,,Ada,1 / 2024-01-12,8,6,,Bo,1 / 2024-01-19,,",
+        "Name,Game 1,Game 2 / Ada,12,8 / Bo,30,6 / Low score,12,6 / Date,2024-01-05,2024-01-12",
+        "Date,2024-01-05,2024-01-12 / Name,Game 1,Game 2 / Ada,12,8 / Bo,30,6",
+        ",2024-01-05,,,2024-01-12 / Round,Ada,Bo,,Ada,Bo / 1,9,5,,7,2 / 2,3,25,,1,4",
+        ",2024-01-05,,,2024-01-12 / Name,1,2,Total,1,2,Total / Ada,9,3,12,7,1,8 / Bo,5,25,30,2,4,6",
+        "Timestamp,Name,Score / 2024-01-05 21:01,Ada,12 / 2024-01-05 21:02,Bo,30 / 2024-01-12,Ada,8 / 2024-01-12,Bo,6",
+        f"2024-01-05 / Exported 2025-06-30 / {PAPER} /  / 2024-01-12 / {AGAIN}",
         "Player,Score,Date / Ada,12,2024-01-05 / Ada,8,2024-01-12 / Bo,30,5 Jan 2024 / Bo,6,2024-01-12",
         "Date,Player,Total / date,text,pts / 2024-01-05,Ada,12 / ,Bo,30 / 2024-01-12,Cy, / ,ADA,8 / ,Bo,6 / Total,,56",
     ],
@@ -120,6 +131,10 @@ def test_a_worksheet_for_each_game_takes_its_date_from_the_tab():
         ("Sheet2", "Name,6,5,4,Total / Ada,,,,=SUM(B2:D2) / Bo,,,,0"),
         ("Sheet2", "Double blank,50 / Tiles each,5 / Draw one tile"),
         ("Sheet2", "What,Points / Double blank,50 / Going out,0"),
+        ("Sheet2", "Date,Ada,Bo,Cy / 2024-01-05,0,0,1 / 2024-01-12,0,1,0"),
+        ("Sheet2", "Date,Ada,Bo,Cy / 2024-01-05,12,30,7 / 2024-01-12,20,36,7 / 2024-01-19,60,36,29"),
+        ("Sheet2", "Name,Age / Ada,82 / Bo,9"),
+        ("Copy of Games", SEASON),
         ("Standings", "Name,Total / Ada,55 / Bo,31"),
         ("Stats", "Name,Chickies,Draws / Ada,5,9 / Bo,3,1"),
         ("Règles", "Joueurs,Dominos,Manches / 2,21,10 / 3,14,10 / 4,11,10"),
@@ -207,7 +222,7 @@ def test_one_date_settles_day_and_month_for_the_file():
         ("Game,Ada,Bo / 1,0,0", "nothing but 0", "Yes", "Ada=0 Bo=0"),
         (
             "Game,Ada,Bo / 1,1,4 / Total,1,5",
-            "C3: This total says 5, but its scores add up to 4",
+            "C3: The total for “Bo” says 5, but its scores add up to 4",
             "Leave this row",
             "Ada=1 Bo=4",
         ),
@@ -251,6 +266,14 @@ def test_what_the_file_does_not_settle_is_asked_and_the_answer_settles_it(text, 
         ("Round,Ada,Bo" + "".join(f" / {n},1,2" for n in range(1, 21)), "at most 19 rounds"),
         ("Name,R1,R1,R2 / Ada,3,2,1 / Bo,1,5,1", "same heading"),
         ("Round,Ada,Bo / 6,1,2 / 5,3,0 / 5,0,4 / 3,2,2", "round “5” twice"),
+        ("Date,Ada,Bo,Cy / 2024-01-05,1,2,3/4 / 2024-01-12,1,2,8", "“3/4” is not a score for Cy"),
+        ("Date,Ada,Bo,Cy / 2024-01-05,1,2,O / 2024-01-12,1,2,", "“O” is not a score for Cy"),
+        ("Date,Ada,Bo / 2024-01-05,1,2 / ,Cy,Di / 2024-01-12,3,4", "“Cy” is not a score for Ada"),
+        ("Date,Golfer,Gross,Net / 2024-01-05,Ada,90,72 / 2024-01-05,Bo,85,75", "the column “Gross”"),
+        ("Name,Bid 1,Score 1,Bid 2,Score 2 / Ada,2,12,1,0 / Bo,3,0,1,11", "the column “Bid 1”"),
+        ("Player,2024-01-05,2024-01-12,Total / Ada,17,13,31 / Bo,1,2,3", "“Ada” says 31, but its scores add up to 30"),
+        (f"2024-01-05 / {PAPER} /  / 22 Febuary 2024 / {AGAIN}", "“22 Febuary 2024” is not a date"),
+        (f"2024-01-05,2024-01-12 /  / {PAPER}", "a second date over one game"),
         ("Dear all, / we had a lovely time", "No scores were found"),
     ],
     ids=lambda value: value[:30],
@@ -265,3 +288,23 @@ def test_advice_still_fits_once_the_file_has_more_games():
     assert (
         briefly(read(f"Our games / {text} / 2024-01-12,3,4", **mend)) == "2024-01-05 Ada=15 Bo=2; 2024-01-12 Ada=3 Bo=4"
     )
+
+
+def test_a_vague_title_or_a_footer_gives_no_game_the_wrong_date():
+    assert [game["date"] for game in read(f"2024-01-05 / {PAPER} /  / Easter 2024 / {AGAIN}")] == ["2024-01-05", None]
+    assert read(workbook(("5 January 2024", f"{PAPER} /  / Updated 19 April 2024")))[0]["date"] == "2024-01-05"
+
+
+def test_a_hidden_row_still_gives_its_date_to_the_rows_beneath():
+    rows = "Date,Player,Score / 2024-01-05,Ada,1 / ,Bo,2 / 2024-01-12,Cy,5 / ,Di,3 / ,Ed,4"
+    content = workbook(("List", rows), change=lambda book: setattr(book["List"].row_dimensions[4], "hidden", True))
+    assert briefly(read(content)) == "2024-01-05 Ada=1 Bo=2; 2024-01-12 Di=3 Ed=4"
+
+
+def test_a_name_in_two_columns_is_one_name():
+    assert briefly(read("Nom,Prénom,Score / Roy,Ann,17 / Roy,Cy,24")) == "Ann Roy=17 Cy Roy=24"
+
+
+def test_games_on_a_tab_that_is_called_standings_are_not_passed_over_for_a_slip():
+    found = reading(workbook(("Games", SEASON), ("Standings", "Date,Ada,Bo / 2023-01-06,1*,2 / 2023-01-13,9,4")))
+    assert "“1*” is not a score" in str(found.questions[0])

@@ -5,10 +5,10 @@ from functools import cache
 
 from games.clubs.services import placings
 from games.models import Batch, ClubGame, Member, Pad, PadSeat, Placing
-from games.pads.plans import Person, Plan, Planned, is_ranked
 from games.pads.queries import Scores
 from games.pads.services import pads, results
 from games.pads.services.names import Roll
+from games.pads.services.plans import Person, Plan, Planned, is_ranked
 from games.sheets import Line, ReadGame
 from games.sheets.scores import SETS
 from games.sheets.words import spelling

@@ -21,8 +21,8 @@ from games.common import outages
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.models import Amendment, Batch, Club, ClubGame, Draft, Member, Pad, Player
-from games.pads.plans import Plan
 from games.pads.services import imported, names, pads
+from games.pads.services.plans import Plan
 from games.sheets import ReadGame
 from games.sheets.advice import Advice, is_lasting
 

@@ -20,8 +20,8 @@ from games.live.threads import background
 from games.models import Batch, Draft, Member
 from games.pads import preview
 from games.pads.forms import AnswerForm, ImportForm
-from games.pads.plans import Plan
 from games.pads.services import drafts, imports
+from games.pads.services.plans import Plan
 from games.players.logins import Login
 from games.players.permissions import Can, may
 from games.sheets import Place, Report, SheetError, read_scores
