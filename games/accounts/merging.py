@@ -95,7 +95,7 @@ def join(guest: Player, heir: Player) -> None:
 def move(guest: Player, heir: Player, part: Part) -> None:
     """A guest who is left with nothing is erased."""
     lock_for_change(guest)
-    with seasons.relinking(list(Club.objects.filter(members__player__in=[guest, heir]).distinct()), heir):
+    with seasons.keeping_tables(list(Club.objects.filter(members__player__in=[guest, heir]).distinct()), heir):
         _move(guest, heir, part)
     Amendment.objects.filter(by=guest, club__in=part.clubs).update(by=heir)
     if not (any(everything_of(guest)) or guest.dependants.exists()):

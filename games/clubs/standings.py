@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from math import inf
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Avg, Count, F, FloatField, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Cast
@@ -32,10 +32,14 @@ class Period(NamedTuple):
     tiles: str = ""  # "real" or "online" narrows it to those games.
     season_id: int = 0
     latecomers: tuple[int, ...] = ()  # The members who joined only after it had closed.
+    kept_table: list[list[Any]] | None = None
 
     @property
     def is_over(self) -> bool:
         return bool(self.until and self.until <= timezone.now())
+
+    def holds(self, moment: datetime) -> bool:
+        return not (self.since and moment < self.since) and not (self.until and moment >= self.until)
 
     @property
     def query(self) -> str:
@@ -92,7 +96,16 @@ def periods(club: Club) -> Periods:
         ranked = it if it.closed_at else club
         late = tuple(pk for pk, until in joined_late if until and it.closed_at and it.closed_at <= until)
         return Period(
-            f"s{it.pk}", it.name, it.opened_at, it.closed_at, ranked.ranking, ranked.min_games, "", it.pk, late
+            f"s{it.pk}",
+            it.name,
+            it.opened_at,
+            it.closed_at,
+            ranked.ranking,
+            ranked.min_games,
+            "",
+            it.pk,
+            late,
+            it.kept_table,
         )
 
     all_time = Period(ALL_TIME, _("All time"), None, None, club.ranking, club.min_games)
@@ -109,6 +122,10 @@ class Row:
     points: int
     rounds: int
     rank: int | None = None
+
+    @property
+    def figures(self) -> list[float | None]:
+        return [self.games, self.wins, self.podiums, self.share, self.points, self.rounds, self.rank]
 
     def figure(self, ranking: str) -> float | None:
         """Rounded as it is shown, so that figures which look equal share a rank."""
@@ -133,6 +150,8 @@ def counted(member_ids: Collection[int], period: Period) -> QuerySet[Placing]:
 
 def standings(members: Mapping[int, Member], period: Period, *, with_deleted: bool = False) -> list[Row]:
     """The ranked in order, and then those with too few games. A deleted account keeps its place once it is over."""
+    if period.kept_table is not None and not period.tiles:
+        return [Row(members[pk], *figures) for pk, *figures in period.kept_table if pk in members]
     shown = [pk for pk, member in members.items() if with_deleted or period.is_over or not member.is_deleted]
     sums = Count("*"), Sum("won"), Sum("podium"), Avg("share"), Sum("points"), Sum("rounds")
     found = counted(shown, period).values_list("member").annotate(**{f"sum{n}": each for n, each in enumerate(sums)})

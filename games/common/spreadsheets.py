@@ -27,7 +27,7 @@ class Moment(str):
 
 def spreadsheet(rows: Rows, name: str, extension: str) -> HttpResponse:
     if extension == "xlsx":
-        return download(HttpResponse(_as_xlsx(rows), content_type=_XLSX), f"{name}.xlsx")
+        return download(HttpResponse(_as_xlsx(rows, name), content_type=_XLSX), f"{name}.xlsx")
     return download(HttpResponse(_as_csv(rows), content_type="text/csv; charset=utf-8"), f"{name}.csv")
 
 
@@ -47,9 +47,9 @@ def _as_csv(rows: Rows) -> str:
     return file.getvalue()
 
 
-def _as_xlsx(rows: Rows) -> bytes:
+def _as_xlsx(rows: Rows, name: str) -> bytes:
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
         as_date = book.add_format({"num_format": _LOCAL_DATE_AND_TIME})
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):

@@ -148,6 +148,11 @@ class Migration(migrations.Migration):
             name="day",
             field=models.DateField(null=True),
         ),
+        migrations.AddField(
+            model_name="season",
+            name="kept_table",
+            field=models.JSONField(null=True),
+        ),
         migrations.AlterField(
             model_name="padchange",
             name="kind",
@@ -196,13 +201,6 @@ class Migration(migrations.Migration):
             name="club",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="amendments", to="games.club"
-            ),
-        ),
-        migrations.AddField(
-            model_name="amendment",
-            name="season",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="amendments", to="games.season"
             ),
         ),
         migrations.AddField(

@@ -1,7 +1,7 @@
 """A club, its people and seasons, its games and evenings, and what each seat got out of them."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -176,6 +176,8 @@ class Season(_Ranked):
     name = models.CharField(max_length=MAX_TITLE_LENGTH)
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    # Its rows as they were, if its placings no longer give them since two of its players have been joined into one.
+    kept_table = models.JSONField(null=True)
 
     class Meta:
         ordering = ["-opened_at", "-pk"]
@@ -185,6 +187,9 @@ class Season(_Ranked):
 
     def __str__(self) -> str:
         return self.name
+
+    def closed_over(self, moment: datetime) -> bool:
+        return bool(self.closed_at and self.opened_at <= moment < self.closed_at)
 
 
 class Amendment(models.Model):
@@ -202,7 +207,6 @@ class Amendment(models.Model):
         REOPENED = "reopened", _("The season opened again")
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="amendments")
-    season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="amendments")
     kind = models.CharField(max_length=10, choices=Kind)
     by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from games.common import rate_limits
+from games.common.locks import reading
 from games.live.feeds import Hub
 from games.live.html import active_language, fragment, in_language
 from games.live.threads import background, in_cache
@@ -29,6 +30,7 @@ class LivePad:
     def __init__(self, pad: Pad) -> None:
         self._pad_id, self.groups = pad.pk, {pad.group}
 
+    @reading()
     def render(self, pages: set[PadPage], *, rereads_all: bool) -> dict[PadPage, SafeString]:
         if (pad := Pad.objects.filter(pk=self._pad_id, is_hidden=False).select_related("club").first()) is None:
             return {page: _gone(page.language) for page in pages}

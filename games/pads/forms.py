@@ -91,6 +91,7 @@ class EntryForm(forms.Form):
     value = _points(_("Points"), required=False)
     was = _points("", required=False)
     was_out = forms.IntegerField(min_value=0, max_value=99, required=False)
+    was_over = forms.BooleanField(required=False)
     is_sure = forms.BooleanField(required=False)
 
 

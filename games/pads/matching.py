@@ -80,15 +80,24 @@ class _Stored:
     def within(self, game: Sought) -> int | None:
         """On the same day, but one of the two has a column that was left out of the other."""
         keys = [("on", game.day, total) for _member, total in game.lines]
-        return self._first(keys, lambda entry_id: _is_within(game.lines, self.lines[entry_id]))
+
+        def fits(entry_id: int) -> bool:
+            other = self.lines[entry_id]
+            is_small = min(len(game.lines), len(other)) == 2 and abs(len(game.lines) - len(other)) > 1
+            return _is_within(game.lines, other) and not is_small
+
+        return self._first(keys, fits)
 
     def alike(self, game: Sought) -> int | None:
-        """But for one total, or for who is who, or for its date being missing or read the other way round."""
+        """But for one total, or for who is who, or for a date that is missing or was mistaken."""
 
         def is_redated(entry_id: int) -> bool:
             own, other = game.day, self.days[entry_id]
-            is_turned = bool(own and other and (own.year, own.month, own.day) == (other.year, other.day, other.month))
-            return (own is None or is_turned) and _is_within(game.lines, self.lines[entry_id])
+            if not (own and other):
+                return _is_within(game.lines, self.lines[entry_id])
+            is_turned = (own.year, own.month, own.day) == (other.year, other.day, other.month)
+            is_likely = is_turned or (own.month, own.day) == (other.month, other.day) or len(game.lines) > 3
+            return is_likely and game.lines == self.lines[entry_id]
 
         keys = [("on", game.day, total) for _member, total in game.lines]
         near = self._first(keys, lambda entry_id: _is_near(game.lines, self.lines[entry_id]))

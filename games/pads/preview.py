@@ -3,12 +3,14 @@
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Club
+from games.models import Club, Season
 from games.pads.services.names import known_names
+from games.pads.services.pads import moment_of
 from games.pads.services.plans import THERE, NoDate, Plan, Planned
 from games.sheets import Place, Remark, Report
 from games.sheets.advice import OUT, Advice, RowUse, digest
@@ -86,10 +88,20 @@ def context(
         "page": games,
         "games": [(each, *_in_words(each)) for each in games],
         "new": len(plan.new),
+        "closed": _closed_seasons(club, plan),
         "old": sum(each.state == THERE for each in plan.games),
         "undated": advice.get("undated"),
         "has_advice": bool(advice),
     }
+
+
+def _closed_seasons(club: Club, plan: Plan) -> list[Season]:
+    """Those that its games would be added to."""
+    today = timezone.localdate(timezone=club.zone)
+    written = {day for each in plan.new if (day := each.game.date) and day.date() <= today}
+    closed = list(club.seasons.exclude(closed_at=None))
+    moments = [moment_of(day, club.zone) for day in written] if closed else []
+    return [season for season in closed if any(map(season.closed_over, moments))]
 
 
 def _said(remark: Remark, excerpt: Excerpt) -> Said:

@@ -1,13 +1,14 @@
 """A pad as it stands, and what a hand on it can be worth."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.utils import timezone
 
 from games.engine import Rules, Tile, full_set, tile_points
 from games.models import Club, ClubGame, Pad, PadChange, PadSeat, Player
@@ -120,6 +121,16 @@ def made_or_joined(player: Player) -> QuerySet[Pad]:
     held = PadChange.objects.filter(pad=OuterRef("pk"), state=PadChange.State.HELD)
     found = Pad.objects.filter(mine, is_hidden=False).annotate(has_held=Exists(held))
     return found.order_by(F("ended_at").desc(nulls_first=True), "-pk").prefetch_related(named_lines())
+
+
+def being_kept(player: Player) -> QuerySet[Pad]:
+    """Those of today's that are not over. Older ones were more likely given up."""
+    return made_or_joined(player).filter(ended_at=None, created_at__gt=timezone.now() - timedelta(days=1))
+
+
+def listed(found: Iterable[Pad]) -> list[tuple[Pad, list[PadSeat]]]:
+    """What pads/listings.html shows."""
+    return [(pad, told_apart(list(pad.seats.all()))) for pad in found]
 
 
 class Possible(NamedTuple):

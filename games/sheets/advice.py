@@ -53,9 +53,3 @@ def unique_digest(seen: Counter[str], *texts: object) -> str:
     """Things that read the same are told apart by their order."""
     seen[key := digest(*texts)] += 1
     return key if seen[key] == 1 else digest(key, seen[key])
-
-
-def is_lasting(key: str, value: str) -> bool:
-    """Whether it is safe to use for a club's later files, and to keep after someone whom it names is deleted."""
-    subject, _colon, what = key.partition(":")
-    return bool(what) and (subject != "cell" or not any(map(str.isalpha, value)))

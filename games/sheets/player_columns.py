@@ -56,17 +56,19 @@ def _as_count(columns: Columns, column: Column) -> Use | None:
     numbers, is_unnamed = column.numbers, not column.heading.text or column.heading.kind is Kind.DATE
     is_count = counts_up(numbers) and (is_unnamed or len(numbers) > 2) and min(numbers) <= 1
     is_number = column.meaning == "number"
-    if not (numbers and (is_count or is_number or is_unnamed)):
-        return None
+    are_doubles = len({*numbers}) == len(numbers) > 1 and max(numbers) <= words.HIGHEST_DOUBLE
+    may_count = bool(columns.table.headings) and (numbers == [1] or words.is_run(numbers) or are_doubles)
+    if not (numbers and (is_count or is_number or (is_unnamed and may_count))):
+        return None  # It may be a player's, whose name is missing.
     said = Use.GAMES if columns.counts == "games" else Use.ROUNDS
     if dated := columns.of(Use.DATES):
         same_day = sum(b.text in (a.text, "") for a, b in pairwise(dated[0].cells))
         if is_count and not is_number and 2 * same_day >= len(numbers):
             return said
-        return Use.GAMES if is_unnamed or is_number or column.index < dated[0].index else None
+        is_placed = is_unnamed or column.index < dated[0].index
+        return Use.GAMES if is_number or (is_placed and (numbers == [1] or counts_up(numbers))) else None
     if columns.counts or len(numbers) == 1:
         return said if columns.counts else Use.GAMES
-    are_doubles = len({*numbers}) == len(numbers) and max(numbers) <= words.HIGHEST_DOUBLE
     if are_doubles and ((len(numbers) > 2 and 0 in numbers) or (words.is_run(numbers) and numbers[0] > numbers[1])):
         return Use.ROUNDS
     if is_count and (not is_number or columns.of(Use.GAMES)):

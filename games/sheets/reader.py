@@ -118,7 +118,9 @@ class Reading:
         is_alone = not self._summaries.names or key in self._advice
         loose = [cell for row in strays for cell in row.cells.values()]
         if has_games or is_alone or (self._summaries.may_be_scores(loose) and not words.is_aside(sheet.title)):
-            self.questions += [_stray_question(row, cell) for row, cell in strays.items()]
+            # Once for each stretch of rows, since one answer may settle them all.
+            below = {row.number + 1 for row in strays}
+            self.questions += [_stray_question(row, cell) for row, cell in strays.items() if row.number not in below]
         else:
             take(loose, Role.OUT)
             if sheet.rows and not any(each.choices for each in self.passed_over[passed_before:]):

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -56,10 +57,12 @@ def read_scores(content: bytes, advice: Advice | None = None, near: Place | None
 
 def _send_report(sender: Connection, content: bytes, advice: Advice, near: Place | None) -> None:
     gc.disable()  # It would take a third of the time, in a process that is about to end.
+    os.environ["RUST_BACKTRACE"] = "0"  # Out of memory, calamine would hang as it wrote one.
     if sys.platform != "win32":
         import resource
 
         os.nice(5)
+        signal.alarm(MAX_SECONDS)  # In case the server is no longer there to end it.
         with suppress(ValueError, OSError):  # macOS allows no such limit.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     with suppress(MemoryError, BrokenPipeError):

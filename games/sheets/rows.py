@@ -10,6 +10,7 @@ from games.sheets.columns import KEYS, POINTS, Column, Columns
 from games.sheets.errors import Choice, Question, Remark, gettext_noop
 from games.sheets.grid import NUMBERS, Cell, Kind, Role, Row, take
 from games.sheets.tables import Table
+from games.sheets.workbooks import UNSAVED
 
 _ROLES = {Use.NAMES: Role.PLAYER, Use.DATES: Role.DATE, Use.GAMES: Role.GAME, Use.ROUNDS: Role.ROUND}
 
@@ -185,6 +186,8 @@ def round_of(label: Cell) -> words.Counted | None:
 
 def sum_question(total: Cell, whose: Cell, expected: int, *choices: Choice) -> Question:
     reason = gettext_noop("The total for “%(name)s” says %(total)s, but its scores add up to %(sum)d.")
+    if total.text == UNSAVED:
+        reason = gettext_noop("This formula was saved without its value. Its scores add up to %(sum)d.")
     return Question(reason, total.place, *choices, name=whose.text, total=total.text, sum=expected)
 
 
@@ -237,10 +240,8 @@ class _Sums:
         found = []
         for row, candidates in self._expected:
             sums = min([*candidates, self._all], key=lambda each: len(self._wrong(row, each)))
+            may_be_scores = not any("total" in words.plain(cell.text) for cell in row.cells.values())
             for cell in self._wrong(row, sums)[:1]:
-                found.append(
-                    sum_question(
-                        cell, self._headings[cell.column], sums[cell.column], cell.leave_row_out, _is_scores(cell)
-                    )
-                )
+                choices = cell.leave_row_out, *[_is_scores(cell)] * may_be_scores
+                found.append(sum_question(cell, self._headings[cell.column], sums[cell.column], *choices))
         return found

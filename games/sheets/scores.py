@@ -37,6 +37,7 @@ class ReadGame(NamedTuple):
     doubles: tuple[int, ...]
     lines: tuple[Line, ...]
     is_left_out: bool = False
+    date_where: Place | None = None
 
     @property
     def leave_out(self) -> Choice:
@@ -294,7 +295,8 @@ class Tally:
             total = sum(each or 0 for each in points) if line.total is None else line.total
             is_in_all = line.filled and not line.marks & _AWAY
             lines.append(Line(line.name, total, tuple(each or 0 if is_in_all else each for each in points), line.marks))
-        return ReadGame(self._key, where_is(self._game), date, tuple(self._doubles), tuple(lines))
+        game = ReadGame(self._key, where_is(self._game), date, tuple(self._doubles), tuple(lines))
+        return game._replace(date_where=cell.place) if (cell := self._game.date) and cell.role else game
 
     def _is_running(self, proved: set[str]) -> bool:
         said = self._advice.get(f"running:{self._key}") or self._advice.get("running")

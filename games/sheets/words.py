@@ -107,7 +107,9 @@ def _apart(word: str) -> Sequence[str]:
 def mentioned(text: str) -> str:
     """The first meaning that any of its words has."""
     found = {_MEANING.get(word) for word in words_of(text)}
-    return "summary" if "%" in text else next((meaning for meaning in _MEANINGS if meaning in found), "")
+    if re.search("[%$€£]", text):
+        return "summary" if "%" in text else "other"
+    return next((meaning for meaning in _MEANINGS if meaning in found), "")
 
 
 @lru_cache(maxsize=_CACHED)

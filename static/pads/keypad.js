@@ -5,7 +5,8 @@ import { emptyAfter, isDoubtful, readScores } from "./scores.js";
 const part = (id) => document.getElementById(id);
 const [keypad, box] = [part("keypad"), part("keypad-points")];
 const tiles = [...keypad.querySelectorAll("[data-cost]")];
-let cell = null; // The round and seat, what it held, and what to call with an entry.
+let cell = null; // The round and seat, the pad as it was first seen, and what to call with an entry.
+let waiting = []; // The seats that Save moves on to.
 let isFresh = false; // The first digit replaces a score that was already there.
 
 function doubt(isDoubted) {
@@ -32,23 +33,27 @@ function showHalf(half) {
 
 const isPicked = (tile) => tile.getAttribute("aria-pressed") === "true";
 
+const standing = ({ place, name, total }) => `${place}.\u00a0${name}\u00a0${total}`;
 const heading = () => document.querySelector(".round-head h1")?.innerText;
 
 export function openKeypad(round, seat, onEntry) {
   part("keypad-round").textContent = heading();
   part("keypad-saved").hidden = true;
-  moveTo(round, seat, onEntry);
+  cell = { round, seat, seen: readScores(), onEntry };
+  // Fixed now. If one were skipped because its player had just filled it, their number would go to the next.
+  waiting = emptyAfter(cell.seen, round, seat).filter((other) => document.querySelector(`#line-${other} a.cell`));
+  moveTo(seat);
 }
 
-function moveTo(round, seat, onEntry) {
+function moveTo(seat) {
   const pad = readScores();
-  cell = { round, seat, was: pad.seats[seat].points[round], onEntry };
+  cell.seat = seat;
   part("keypad-name").textContent = pad.seats[seat].name;
   const inOrder = [...pad.seats].sort((one, other) => one.place - other.place);
-  part("keypad-totals").textContent = inOrder.map((each) => `${each.place}. ${each.name} ${each.total}`).join(" · ");
+  part("keypad-totals").textContent = inOrder.map(standing).join(" · ");
   for (const tile of tiles) tile.setAttribute("aria-pressed", false);
   if (keypad.querySelector("[data-half]")) showHalf("0");
-  put(cell.was ?? "");
+  put(pad.seats[seat].points[cell.round] ?? "");
   isFresh = true;
   keypad.hidden = false;
   box.focus({ preventScroll: true });
@@ -83,27 +88,27 @@ keypad.addEventListener("click", (event) => {
 // Returns whether what is typed is out of the keypad's hands. A doubt is settled only by Save.
 function save({ isSure }) {
   if (!keypad.reportValidity()) return false;
-  const { round, seat, was, onEntry } = cell;
+  const { round, seat, seen, onEntry } = cell;
+  const was = seen.seats[seat].points[round];
   const value = box.value === "" ? null : Number(box.value);
   if (value === was) return true;
   if (value !== null && !isSure && isDoubtful(readScores(), round, seat, value)) {
     doubt(true);
     return false;
   }
-  onEntry({ kind: "score", round, seat, value, was });
+  onEntry({ kind: "score", round, seat, value, was, was_over: seen.isOver });
   return true;
 }
 
 keypad.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!save({ isSure: !part("doubt").hidden })) return;
-  const isMine = (seat) => document.querySelector(`#line-${seat} a.cell`);
-  const next = emptyAfter(readScores(), cell.round, cell.seat).find(isMine);
+  const next = waiting.shift();
   // Saving nothing never moves on, or a second Enter would give the next number to the wrong player.
   if (next === undefined || box.value === "") return close();
   const textContent = `✓ ${part("keypad-name").textContent} ${box.value}`;
   Object.assign(part("keypad-saved"), { textContent, hidden: false });
-  moveTo(cell.round, next, cell.onEntry);
+  moveTo(next);
 });
 
 // A tap outside keeps what was typed. It presses nothing there, but may move on to another cell.

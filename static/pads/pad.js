@@ -28,7 +28,9 @@ function show(isRefusal) {
   showRound(pad, shownRound(), picked !== null);
   showRefused(pad, isRefusal);
   showAddress(picked === null ? location.pathname : `?round=${picked}`);
-  document.getElementById("pad-tools").hidden = !document.getElementById("pad");
+  if (document.getElementById("gone")) {
+    for (const id of ["pad-tools", "keypad"]) document.getElementById(id).hidden = true;
+  }
   keepAwake();
 }
 
@@ -53,14 +55,8 @@ live.addEventListener("click", (event) => {
   if (control.matches(".cell")) {
     openKeypad(round, seat, enter);
   } else if (control.matches(".out")) {
-    enter({
-      kind: "out",
-      round,
-      seat,
-      value: null,
-      was: pad.seats[seat].points[round],
-      was_out: pad.out[round] ?? null,
-    });
+    const seen = { was: pad.seats[seat].points[round], was_out: pad.out[round] ?? null, was_over: pad.isOver };
+    enter({ kind: "out", round, seat, value: null, ...seen });
   } else if (control.dataset.double) {
     control.closest("details").open = false;
     enter({ kind: "opener", round, seat: 0, value: Number(control.dataset.double), was: pad.doubles[round - 1] });

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from games.accounts import deletion
+from games.accounts import deletion, merging
 from games.clubs.services import members, placings, play, seasons
 from games.clubs.standings import figure
 from games.common.refusals import Refusal
@@ -13,11 +13,11 @@ from games.management.commands.rebuild_ratings import rebuild
 from games.models import Club, Pad, Player
 from games.moderation.services import games
 from games.moderation.services.rulings import Ruling
-from games.pads.services import imports, names, pads
+from games.pads.services import corrections, imports, names, pads
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 from tests.support.clubs import games_and_wins, member, played, rows
-from tests.support.imports import imported
+from tests.support.imports import imported, preview
 from tests.support.pads import add_latecomer, fill, start, write
 from tests.support.pages import Page
 from tests.support.tables import finish_game
@@ -75,9 +75,9 @@ def test_a_member_who_is_no_keeper_cannot_change_it_even_on_their_own_pad(closed
     before, later = closed.table, pads.add_past_game(bo, club, date(2018, 1, 1), [("Bo", 1), ("Cy", 2)])
     for change in (
         lambda: write(closed.pad, bo, 0, 0, 50),
-        lambda: pads.rename(closed.pad, bo, 1, "Ada"),
-        lambda: pads.set_day(closed.pad, bo, date(2018, 1, 1)),
-        lambda: pads.set_day(later, bo, DAY),
+        lambda: corrections.rename(closed.pad, bo, {1: "Ada"}),
+        lambda: corrections.set_day(closed.pad, bo, date(2018, 1, 1)),
+        lambda: corrections.set_day(later, bo, DAY),
         lambda: pads.delete(closed.pad, bo),
         lambda: pads.add_past_game(bo, club, DAY, [("Cy", 1), ("Bo", 2)]),
     ):
@@ -105,6 +105,16 @@ def test_each_change_by_a_keeper_or_a_moderator_shows_to_every_member(browse, cl
         change()
         latest = Page(browse(cy).get(closed.path)).texts("#amendments[open] li")[0]
         assert (closed.table != before, latest[: len(shown)]) == (True, shown)
+
+
+def test_a_keeper_is_told_first_and_the_champions_say_so_afterwards(browse, closed, club, ada):
+    pages = (
+        Page(browse(ada).get(closed.pad.get_absolute_url())),
+        preview(browse(ada), club, "Date,Ada,Cy / 2019-02-01,1,2"),
+    )
+    assert all("Spring is closed. A change" in page.text(".message") for page in pages)
+    write(closed.pad, ada, 0, 0, 50)
+    assert "Spring · Changed afterwards" in Page(browse(ada).get(f"{club.get_absolute_url()}champions/")).text()
 
 
 def test_deleting_a_finished_game_shows_in_an_open_season_too(browse, club, ada, bo):
@@ -162,3 +172,19 @@ def test_figures_round_as_people_do():
     shares = sum([0.1] * 3) / 3 + 0.0125  # A hair off 11.25%.
     assert [figure("points", 1, 0, None, 13, 4), figure("win_rate", 16, 1, None, 0, 0)] == [3.3, 6.3]
     assert [figure("points", 1, 0, None, 23, 20), figure("share", 1, 0, shares, 0, 0)] == [1.2, 11.3]
+
+
+def test_a_guest_who_turns_out_to_be_a_member_leaves_its_table_as_it_was(browse, club, ada, bo, cy, guest):
+    seasons.open_season(club, ada, "Spring", date(2019, 1, 1))
+    members.join(club, guest, club.token)
+    played(club, guest, ada)
+    for line_up in ([("Cy", 1), ("Bo", 2)], [("Cy", 1), ("Bo", 2)], [("Ada", 1), ("Cy", 2)]):
+        pad = pads.add_past_game(ada, club, DAY, line_up)
+    seasons.close_season(club, ada, (season := club.seasons.get()).pk)
+    before = [row.figures for row in rows(club, f"s{season.pk}")]
+    merging.join(guest, bo)
+    after = rows(club, f"s{season.pk}")
+    assert ([row.figures for row in after], after[0].member.player) == (before, bo)
+    assert games_and_wins(club, "all")["Bo"] == (3, 1)
+    write(pad, ada, 0, 0, 0)
+    assert games_and_wins(club, f"s{season.pk}")["Bo"] == (3, 1), "a keeper's correction works it out afresh"

@@ -8,7 +8,7 @@ from games.accounts import deletion
 from games.clubs.services import members
 from games.common.refusals import Outdated, Refusal
 from games.models import Pad, Player
-from games.pads.services import entries, pads
+from games.pads.services import corrections, entries, pads
 from games.players.services import make_guest
 from tests.support.clubs import games_and_wins, member
 from tests.support.pads import fill, now, start, write
@@ -149,8 +149,8 @@ def test_a_corrected_name_goes_when_its_account_does(club, ada):
     right, wrong = (
         pads.add_past_game(ada, club, date(2019, 1, 1), [("Ada", 1), (name, 2)]) for name in ("Zebedea", "Zebedee")
     )
-    pads.rename(right, ada, 1, "Zebedee")
-    pads.rename(wrong, ada, 1, "Bo")
+    corrections.rename(right, ada, {1: "Zebedee"})
+    corrections.rename(wrong, ada, {1: "Bo"})
     deletion.delete_account(zed)
     assert where_stored("Zebede") == set()
 
@@ -172,6 +172,12 @@ def test_every_pad_that_someone_made_or_joined_is_listed_for_them(browse, shared
         assert all(Page(client.get(path)).has("[href='/pads/']") for path in ("/pads/new/", "/history/"))
 
 
+def test_the_home_page_has_a_pad_while_it_is_being_kept(browse, shared, bo):
+    assert Page(browse(bo).get("/")).values("#pads a", "href") == [shared.get_absolute_url()]
+    fill(shared, [1, 2, 3], [4, 5, 6])
+    assert not Page(browse(bo).get("/")).has("#pads")
+
+
 def test_a_deleted_pad_says_so_to_its_scorekeeper_and_its_followers(site, look, pad, ada):
     follower = site.connect(f"/ws/pads/{pad.code}/")
     follower.until(lambda page: page.has(".lines"))
@@ -188,3 +194,26 @@ def test_the_same_past_game_twice_is_asked_about(browse, club, ada, is_in_club):
     assert (Page(browse(ada).post(path, form)).values("#twin a", "href"), Pad.objects.count()) == ([first], 1)
     browse(ada).post(path, {**form, "again": ""})
     assert Pad.objects.count() == 2
+
+
+def test_the_scorekeepers_own_entry_from_before_the_end_is_asked_about_too(pad, ada):
+    fill(pad, [1, 5, 9], [50, 0])
+    pads.finish(pad, ada)
+    assert (write(pad, ada, 2, 2, 3, was_over=False), now(pad).totals) == (False, [1, 5, 9])
+
+
+def test_a_plain_form_that_is_filled_in_again_after_back_is_not_taken_for_a_repeat(pad, ada):
+    assert [write(pad, ada, 1, 0, value, key="same", was=None) for value in (17, 17, 71)] == [True, True, False]
+    assert pad.changes.get(state="held").new == 71
+
+
+def test_taking_an_out_that_was_held_empties_nobody_elses_cell(pad, ada):
+    write(pad, ada, 1, 0, kind="out")
+    write(pad, ada, 1, 1, kind="out", was_out=None)
+    entries.settle(pad, ada, pad.changes.get(state="held").pk, None, is_taken=True)
+    assert [seat.points[1] for seat in now(pad).seats] == [0, 0, None]
+
+
+def test_two_names_can_change_places_and_each_takes_its_player_along(shared, ada, bo):
+    corrections.rename(shared, ada, {0: "Bo", 1: "Ada"})
+    assert [(seat.name, seat.player) for seat in now(shared).seats[:2]] == [("Bo", bo), ("Ada", ada)]

@@ -3,7 +3,7 @@
 from datetime import date
 
 from django.db import transaction
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from games.clubs.services import play
@@ -22,7 +22,7 @@ from tests.support.tables import finish_game, finish_round
 def test_the_same_game_entered_four_ways_has_the_same_places(browse):
     everyone, cases = crowd(5), set()
 
-    @settings(max_examples=40)
+    @settings(max_examples=40, phases=[Phase.generate])
     @given(st.integers(0, 10**6), st.integers(2, 5), st.integers(1, 2), st.booleans())
     @transaction.atomic
     def check(seed, size, rounds, does_one_leave):
@@ -52,7 +52,9 @@ def test_the_same_game_entered_four_ways_has_the_same_places(browse):
             for name, line in zip(names, points, strict=True)
         ]
         page = preview(client := browse(keeper), club, " / ".join(",".join(map(str, row)) for row in sheet))
-        confirm(client, press(client, page, "Yes, 0 is") if "nothing but 0" in page.text() else page)
+        for answer in ("Yes, 0 is", "It is another game"):
+            page = press(client, page, answer) if answer in page.text() else page
+        confirm(client, page)
 
         figures = ("member", "place", "mark", "won", "podium", "share")
         online, *others = (sorted(entry.placings.values_list(*figures)) for entry in club.games.order_by("pk"))

@@ -294,3 +294,33 @@ def test_someone_whose_rounds_stop_short_comes_last_and_the_preview_says_so(brow
     assert page.text("#read .read-game") == "1 Jan 2020 Ada 9, Bo 11, Cy 3 (left)"
     confirm(client, page)
     assert [seat.place for seat in Pad.objects.get().seats.all()] == [1, 2, 3]
+
+
+def test_a_choice_that_was_changed_in_a_later_import_stays_changed(browse, club, ada, bo):
+    client = browse(ada)
+    for day, choice in enumerate(({"Bob": "out"}, {"Bob": member(club, bo).pk}, {}), 1):
+        imported(client, club, f"Date,Ada,Cy,Bob / 2020-01-0{day},{10 * day},{11 * day},{day}", who=choice)
+    assert games_and_wins(club, "all")["Bo"] == (2, 2)
+
+
+def test_a_mended_date_and_a_deleted_game_are_remembered_and_a_year_is_not(browse, club, ada):
+    client, text = browse(ada), "Date,Ada,Bo / 1 Jan 2009,5,6 / 2 Jan 2019,7,8"
+    confirm(client, press(client, preview(client, club, text), "Mend it", cell="A2", text="1 Jan 2019"))
+    pads.delete(Pad.objects.get(day="2019-01-02"), ada)
+    page = preview(client, club, text)
+    assert page.values("#read li", "class") == ["is-there", "is-out"]
+    assert press(client, press(client, page, "Put back", last=True), "Add it anyway").text("h1") == "2 games to add"
+
+    top = "Our games / At home / Date,Ada,Bo / "
+    confirm(client, press(client, preview(client, club, f"{top}13 Jan,1,2"), "Use this year", year=2018))
+    assert "has no year" in preview(client, club, f"{top}12 Jan,3,4").text("#questions")
+
+
+def test_a_date_that_has_not_come_is_asked_about_at_its_own_cell(browse, club, ada):
+    page = preview(browse(ada), club, "Date,Ada,Bo / 2020-01-01,1,2 / 2120-01-08,3,4")
+    assert page.text("#questions p") == "Cell A3: 2120-01-08 has not come yet."
+
+
+def test_a_name_that_is_a_slip_for_a_members_is_offered_as_that(browse, club, ada):
+    page = preview(browse(ada), club, "Date,Player,Total / 2020-01-01,Ada,1 / ,Bo,2 / 2020-01-08,Adda,3 / ,Bo,4")
+    assert page.texts("#who .field button") == ["Is this Ada? Then link them"]

@@ -16,7 +16,7 @@ from games.models import Batch, ClubGame, Member, Pad, PadSeat, Placing
 from games.models.imports import GIVEN_UP_AFTER
 from games.pads.services import imported as writing
 from games.pads.services import imports
-from tests.support.clubs import games_and_wins, member
+from tests.support.clubs import club_of, games_and_wins, member
 from tests.support.cookies import CSRF, SESSION
 from tests.support.imports import confirm, fields, imported, preview
 from tests.support.pages import Page
@@ -159,3 +159,20 @@ def test_a_page_that_is_half_read_as_an_import_is_undone_is_whole(browse, club, 
         if club.imports.exists():
             break
     assert (position > 3, whole != without) == (True, True)
+
+
+def test_undoing_one_import_takes_no_name_from_another_that_is_being_saved(browse, club, ada, monkeypatch):
+    imported(browse(ada), club, "Date,Ada,Walt / 1999-01-01,1,2")
+    first = club.imports.get().pk
+    monkeypatch.setattr(imports, "sweep", lambda most: False)
+    monkeypatch.setattr(imports, "_stepping", threading.RLock())  # One thread stands for two workers.
+    after_each_step(monkeypatch, lambda: imports.undo(club, ada, first))
+    assert "No game was added" in imported(browse(ada), club, season(5)).text(".error")
+
+
+def test_a_club_that_is_deleted_leaves_no_game_of_an_undone_import(browse, ada, monkeypatch):
+    imported(browse(ada), club := club_of(ada), season(5))
+    monkeypatch.setattr(imports, "sweep", lambda most: False)
+    imports.undo(club, ada, club.imports.get().pk)
+    members.leave(club, ada)
+    assert rows_left() == [0] * 5

@@ -274,6 +274,7 @@ def test_what_the_file_does_not_settle_is_asked_and_the_answer_settles_it(text, 
         ("Player,2024-01-05,2024-01-12,Total / Ada,17,13,31 / Bo,1,2,3", "“Ada” says 31, but its scores add up to 30"),
         (f"2024-01-05 / {PAPER} /  / 22 Febuary 2024 / {AGAIN}", "“22 Febuary 2024” is not a date"),
         (f"2024-01-05,2024-01-12 /  / {PAPER}", "a second date over one game"),
+        ("Date,,Bo,Cy / 2024-01-05,120,98,143 / 2024-01-12,77,150,132", "column B, which has no heading"),
         ("Dear all, / we had a lovely time", "No scores were found"),
     ],
     ids=lambda value: value[:30],
@@ -308,3 +309,11 @@ def test_a_name_in_two_columns_is_one_name():
 def test_games_on_a_tab_that_is_called_standings_are_not_passed_over_for_a_slip():
     found = reading(workbook(("Games", SEASON), ("Standings", "Date,Ada,Bo / 2023-01-06,1*,2 / 2023-01-13,9,4")))
     assert "“1*” is not a score" in str(found.questions[0])
+
+
+def test_with_no_headings_at_all_no_column_is_taken_for_a_games_number():
+    text, advice = "120,98,143 / 77,150,132", {}
+    for answer in ("Scores begin", "Each is a game"):
+        (question,) = reading(text, advice).questions
+        advice |= {each.key: each.value for each in question.choices if answer in each.label}
+    assert briefly(read(text, **advice)) == "A=120 B=98 C=143; A=77 B=150 C=132"

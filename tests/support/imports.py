@@ -33,11 +33,10 @@ def send(client, page, who=None, cell=None, **more):
     return Page(client.post(address, form, follow=True))
 
 
-def press(client, page, label, **more):
+def press(client, page, label, *, last=False, **more):
+    buttons = page.tree.css("#preview button")[:: -1 if last else 1]
     button = next(
-        each
-        for each in page.tree.css("#preview button")
-        if label in (each.attributes.get("aria-label") or " ".join(each.text().split()))
+        each for each in buttons if label in (each.attributes.get("aria-label") or " ".join(each.text().split()))
     )
     return send(client, page, **{button.attributes["name"]: button.attributes.get("value") or ""}, **more)
 

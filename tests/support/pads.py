@@ -15,6 +15,7 @@ def write(pad, player, number, seat, value=None, kind="score", **more):
     scores = scores_of(type(pad).objects.get(pk=pad.pk))
     if kind != "opener":
         more = {"was": scores.seats[seat].points[number], "was_out": scores.pad.went_out.get(str(number)), **more}
+    more.setdefault("was_over", bool(scores.pad.ended_at))
     key = more.pop("key", secrets.token_hex(8))
     return entries.write(pad, player, entries.Entry(key, kind, number, seat, value, **more))
 

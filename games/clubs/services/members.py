@@ -12,7 +12,7 @@ from games.clubs.services import play
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Club, Evening, Member, News, PadSeat, Placing, Player, Seat
+from games.models import Club, Evening, Member, News, Pad, PadSeat, Placing, Player, Seat
 from games.players.logins import login_changed
 from games.players.permissions import Can, may, require
 from games.players.services import tell
@@ -227,6 +227,8 @@ def _go(member: Member, status: Member.Status) -> None:
 
 def _delete(club: Club) -> None:
     lock_site("results")  # Or a game that is ending could add to it.
+    # With their batch gone, nothing would hide those of an import that is being saved or undone.
+    Pad._base_manager.filter(batch__in=club.imports.unseen()).delete()
     club.delete()
 
 

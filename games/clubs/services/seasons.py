@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper
 from games.clubs.queries import with_figures
-from games.clubs.standings import periods, standings
+from games.clubs.standings import Period, Row, periods, standings
 from games.common.refusals import Outdated, Refusal
 from games.models import Amendment, Club, Player, Season
 from games.models.names import name_key
@@ -51,8 +51,8 @@ def reopen_season(club: Club, keeper: Player, season_id: int) -> None:
         if (latest := club.seasons.first()) is None or latest.pk != season_id:
             raise Refusal(_("Only the latest season can be opened again."))
         if latest.closed_at:
-            club.amendments.create(season=latest, kind=Amendment.Kind.REOPENED, by=keeper, played_at=latest.opened_at)
-        club.seasons.filter(pk=season_id).update(closed_at=None)
+            club.amendments.create(kind=Amendment.Kind.REOPENED, by=keeper, played_at=latest.opened_at)
+        club.seasons.filter(pk=season_id).update(closed_at=None, kept_table=None)
 
 
 def delete_season(club: Club, keeper: Player, season_id: int) -> None:
@@ -73,32 +73,41 @@ def amend(club: Club, by: Player | None, kind: Amendment.Kind, moments: Sequence
     """For a change to games that ended at these moments. `by` is None for a moderator."""
     outside = set(moments)
     for season in club.seasons.exclude(closed_at=None):
-        if within := [each for each in moments if season.closed_at and season.opened_at <= each < season.closed_at]:
+        if within := list(filter(season.closed_over, moments)):
             if by and not club.members.active().filter(player=by, is_keeper=True).exists():
                 raise is_closed(season)
             games = 1 if path else len(within)
-            club.amendments.create(season=season, kind=kind, by=by, played_at=max(within), games=games, path=path)
+            club.amendments.create(kind=kind, by=by, played_at=max(within), games=games, path=path)
+            club.seasons.filter(pk=season.pk).update(kept_table=None)
             outside -= set(within)
     if outside and kind == Amendment.Kind.DELETED:  # Any other change shows on the game itself.
         club.amendments.create(kind=kind, by=by, played_at=max(outside), games=sum(each in outside for each in moments))
 
 
+def _tables(club: Club, *, as_kept: bool) -> list[tuple[Period, list[Row]]]:
+    closed, members = [each for each in periods(club).seasons if each.until], with_figures(club)
+    return [(each, standings(members, each if as_kept else each._replace(kept_table=None))) for each in closed]
+
+
 @contextmanager
-def relinking(clubs: Sequence[Club], by: Player) -> Iterator[None]:
-    """Around a change to who is who, which shows in any closed season whose table it alters."""
-
-    def tables() -> dict[tuple[Club, int, datetime | None], object]:
-        return {
-            (club, period.season_id, period.since): [
-                (row.rank, row.member.name, row.games, row.wins) for row in standings(members, period)
-            ]
-            for club in clubs
-            if (closed := [each for each in periods(club).seasons if each.until]) and (members := with_figures(club))
-            for period in closed
-        }
-
-    before = tables()
+def relinking(club: Club, keeper: Player) -> Iterator[None]:
+    """Around a keeper's change to who is who, which shows in any closed season whose table it alters."""
+    before = _tables(club, as_kept=False)
     yield
-    for (club, season_id, since), table in tables().items():
-        if since and table != before.get((club, season_id, since)):
-            club.amendments.create(season_id=season_id, kind=Amendment.Kind.LINKED, by=by, played_at=since)
+    for (period, was), (_same, now) in zip(before, _tables(club, as_kept=False), strict=True):
+        if period.since and was != now:
+            amend(club, keeper, Amendment.Kind.LINKED, [period.since])
+
+
+@contextmanager
+def keeping_tables(clubs: Sequence[Club], heir: Player) -> Iterator[None]:
+    """Around joining a guest to their heir, which is nobody's correction. The guest's line takes the heir's name."""
+    before = [(club, _tables(club, as_kept=True)) for club in clubs]
+    yield
+    for club, tables in before:
+        members = with_figures(club)
+        own = next((pk for pk, member in members.items() if member.player_id == heir.pk), None)
+        for (period, was), (_same, now) in zip(tables, _tables(club, as_kept=False), strict=True):
+            kept = [[row.member.pk if row.member.pk in members else own, *row.figures] for row in was]
+            is_same = sorted(map(str, kept)) == sorted(str([row.member.pk, *row.figures]) for row in now)
+            club.seasons.filter(pk=period.season_id).update(kept_table=None if is_same else kept)

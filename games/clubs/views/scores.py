@@ -57,7 +57,8 @@ def records(request: PlayerRequest, me: Member) -> HttpResponse:
 def champions_page(request: PlayerRequest, me: Member) -> HttpResponse:
     past, members = standings.periods(me.club).past, with_figures(me.club)
     page = Paginator(past, CHAMPIONS_A_PAGE).get_page(request.GET.get("page"))
-    champions = [(period, standings.champions(members, period)) for period in page]
+    changed = list(me.club.amendments.values_list("played_at", flat=True))
+    champions = [(period, standings.champions(members, period), any(map(period.holds, changed))) for period in page]
     return show(request, me, "champions", page=page, champions=champions, trophy=standings.trophy(me.club, members))
 
 
@@ -66,7 +67,7 @@ def member_page(request: PlayerRequest, me: Member, member_id: int) -> HttpRespo
     period, members, page = _asked(request, me)
     if (member := members.get(member_id)) is None:
         raise Http404
-    own = standings_table(me.club, period, standings.standings({member_id: member}, period, with_deleted=True))
+    own = standings_table(me.club, period, standings.standings({member_id: member}, period, with_deleted=True)[:1])
     cells = [cell for _row, _path, cells in own["rows"] for cell in cells]
     return page("member", member=member, cells=cells, rivals=standings.rivals(member, members, period))
 

@@ -12,20 +12,18 @@ from games.models.imports import DRAFT_LASTS
 
 MAX_DRAFTS = 3  # A person's. A new one takes the place of their oldest.
 MAX_ANSWERS = 2000
-_IMPORTS_REMEMBERED = 50
 
 
 def begin(club: Club, keeper: Player, name: str, content: bytes) -> Draft:
     with as_keeper(club, keeper):
-        older = keeper.drafts.order_by("-pk").values_list("pk", flat=True)[MAX_DRAFTS - 1 :]
+        older = keeper.drafts.exclude(content=b"").order_by("-pk").values_list("pk", flat=True)[MAX_DRAFTS - 1 :]
         keeper.drafts.filter(pk__in=list(older)).exclude(batch__in=Batch.objects.being_saved()).delete()
         return club.drafts.create(by=keeper, name=name, content=content)
 
 
 def remembered(club: Club) -> dict[str, str]:
-    """What was said of the files that it has imported."""
-    latest = club.imports.filter(state=Batch.State.SHOWN).order_by("-pk")[:_IMPORTS_REMEMBERED]
-    return {key: value for advice in [*latest.values_list("advice", flat=True)][::-1] for key, value in advice.items()}
+    """What has been said of the files that it has imported. Each import carries forward all that still held."""
+    return club.imports.filter(state=Batch.State.SHOWN).order_by("pk").values_list("advice", flat=True).last() or {}
 
 
 def advice_of(draft: Draft) -> dict[str, str]:

@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     value: int | None = None  # Points, or a double. None empties the cell.
     was: int | None = None  # What its sender saw there.
     was_out: int | None = None  # The seat that they saw as having gone out.
+    was_over: bool = False  # Whether they knew that the game had ended.
     is_sure: bool = False
 
 
@@ -33,7 +34,13 @@ def write(seen: Pad, player: Player, entry: Entry) -> bool:
     """Returns whether it is in its cell. If not, it is held for whoever can settle it."""
     with changing_pad(seen, player) as (scores, role):
         if earlier := scores.pad.changes.filter(key=entry.key).first():
-            return earlier.state == _State.SAVED
+            if (
+                earlier.round == entry.round
+                and (entry.kind == _Kind.OUT or earlier.new == entry.value)
+                and earlier.seat in (None, entry.seat)
+            ):
+                return earlier.state == _State.SAVED
+            entry = entry._replace(key="")  # A plain form, filled in afresh after Back.
         if not 0 <= entry.round <= scores.pad.rounds:
             raise Refusal(_("This game has no round %(round)d."), round=entry.round)
         if entry.kind == _Kind.OPENER:
@@ -61,7 +68,9 @@ def settle(seen: Pad, player: Player, change_id: int, was: int | None, *, is_tak
         if not role.may_write(seat):
             raise not_allowed(role)
         if is_taken:
-            entry = Entry("", held.kind, held.round, seat.index, held.new, is_sure=True)
+            # The question was about one cell, so its answer takes back nobody else's Out.
+            kind = _Kind.SCORE if str(held.round) in scores.pad.went_out else held.kind
+            entry = Entry("", kind, held.round, seat.index, held.new, is_sure=True)
             _checked(scores, _own_or_kept(scores, role, entry), entry)
             _put(scores, role, player, entry)
         held.old, held.state, held.settled_by = was, _State.TAKEN if is_taken else _State.DECLINED, player
@@ -74,7 +83,8 @@ def _can_stand(scores: Scores, role: Role, entry: Entry, points: int | None) -> 
     is_out_unseen = entry.kind == _Kind.OUT and _went_out(scores, entry) not in (None, entry.seat, entry.was_out)
     if seat.points[entry.round] == points:
         return not is_out_unseen
-    return role.may_write(seat) and seat.points[entry.round] == entry.was and not is_out_unseen
+    is_end_unseen = scores.pad.ended_at and not entry.was_over
+    return role.may_write(seat) and seat.points[entry.round] == entry.was and not (is_out_unseen or is_end_unseen)
 
 
 def _went_out(scores: Scores, entry: Entry) -> int | None:

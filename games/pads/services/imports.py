@@ -6,7 +6,7 @@ A batch's rows are unseen until one last step shows them all. So a worker that d
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from datetime import datetime
 
@@ -22,9 +22,10 @@ from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.models import Amendment, Batch, Club, ClubGame, Draft, Member, Pad, Player
 from games.pads.services import imported, names, pads
-from games.pads.services.plans import Plan
+from games.pads.services.plans import Plan, lasting
 from games.sheets import ReadGame
-from games.sheets.advice import Advice, is_lasting
+from games.sheets.advice import Advice
+from games.sheets.words import spelling
 
 AT_ONCE = 4  # On the site. Each holds its games in memory.
 QUICK = 30  # So many games are saved, or undone, before the page is answered.
@@ -44,9 +45,7 @@ def save(draft: Draft, games: Sequence[ReadGame], advice: Advice) -> None:
         if under_way.filter(club=club).exists() or under_way.count() >= AT_ONCE:
             raise Refusal(_("Another import is being saved. Try again in a minute."))
         _give_up_the_dead()
-        # Who a name is stays with the club's names, where a keeper can undo it.
-        lasting = {key: said for key, said in advice.items() if is_lasting(key, said) and not _is_link(key, said)}
-        batch = club.imports.create(by=draft.by, state=_State.SAVING, size=len(games), advice=lasting)
+        batch = club.imports.create(by=draft.by, state=_State.SAVING, size=len(games), advice=lasting(advice))
         stored.update(batch=batch, problem="")
     _run(lambda: _save_or_say_why(draft, batch, games, advice), len(games))
 
@@ -76,10 +75,6 @@ def sweep(most: int) -> bool:
         if len(some) < most:
             batch.delete()
         return True
-
-
-def _is_link(key: str, said: str) -> bool:
-    return key.startswith("name:") and said.isdigit()
 
 
 def _give_up_the_dead() -> None:
@@ -159,8 +154,9 @@ def _go_on(batch: Batch, **changes: object) -> None:
         raise Refusal(_("Saving was interrupted."))
 
 
-def _as_they_stand(club: Club, used: Iterable[Member]) -> set[object]:
+def _as_they_stand(club: Club, used: Collection[Member]) -> set[object]:
     """Whatever changes a member passes over unseen rows, so those are right only if nothing has."""
     ids = {pk for member in used for pk in (member.pk, member.merged_into_id)}
-    found = club.members.values_list("pk", "player", "status", "merged_into", "written_name", "player__is_deleted")
-    return {each for each in found if each[0] in ids or each[1] is None}
+    names = {spelling(member.written_name) for member in used if member.written_name}
+    found = club.members.values_list("pk", "written_name", "status", "merged_into", "batch", "player__is_deleted")
+    return {each for each in found if each[0] in ids or (each[4] is None and spelling(each[1]) in names)}

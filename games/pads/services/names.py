@@ -12,7 +12,7 @@ from games.clubs.services import members, placings, seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Batch, Club, Member, Pad, PadChange, PadSeat, Placing, Player
+from games.models import Batch, Club, Member, Pad, PadChange, PadSeat, Player
 from games.models.pads import MAX_SEATS
 from games.pads.queries import pads_of
 from games.pads.services import results
@@ -110,7 +110,7 @@ def can_be_merged_into(member: Member) -> bool:
 
 
 def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
-    with as_keeper(club, keeper), seasons.relinking([club], keeper):
+    with as_keeper(club, keeper), seasons.relinking(club, keeper):
         found = club.members.in_standings().select_related("player").in_bulk([name_id, into_id])
         if len(found) < 2 or not (can_be_merged(name := found[name_id]) and can_be_merged_into(into := found[into_id])):
             raise Outdated
@@ -132,7 +132,7 @@ def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
 
 
 def part(club: Club, keeper: Player, name_id: int) -> None:
-    with as_keeper(club, keeper), seasons.relinking([club], keeper):
+    with as_keeper(club, keeper), seasons.relinking(club, keeper):
         for name in club.members.filter(pk=name_id).exclude(merged_into=None).select_related("merged_into"):
             assert name.merged_into
             linked = name.pad_seats.filter(player=name.merged_into.player_id, is_claimed=False)
@@ -148,13 +148,6 @@ def recount(club: Club, changed: list[Member]) -> None:
     results.recount(Pad.objects.filter(seats__member__in=changed))
     online = club.games.filter(game__seats__player__memberships__in=changed, ended_at__isnull=False)
     placings.recount(list(online.distinct().select_related("game")))
-
-
-def respell(name: Member, written: str) -> str:
-    Member.objects.filter(pk=name.pk).update(written_name=written)
-    name.pad_seats.update(written_name=written)
-    Placing.objects.filter(club=name.club_id, name=name.written_name, is_real=True).update(name=written)
-    return written
 
 
 def forget_unused(club: Club) -> None:
@@ -186,9 +179,8 @@ def forget(player: Player) -> None:
     seats = PadSeat.objects.filter(Q(player=player) | Q(member__in=spellings))
     theirs = Pad.objects.filter(pk__in=list(seats.values_list("pad", flat=True)))
     renamed = PadChange.objects.filter(kind=PadChange.Kind.NAME)
-    for pad_id, index in (
-        seats.filter(is_claimed=False).filter(pad__in=renamed.values("pad")).values_list("pad", "index")
-    ):
+    own = seats.filter(is_claimed=False, pad__in=renamed.values("pad")).values_list("pad", "index")
+    for pad_id, index in {*own, *renamed.filter(old_player=player).values_list("pad", "seat")}:
         renamed.filter(pad=pad_id, seat=index).update(old_text="")
     for club_id, written in spellings.values_list("club", "written_name"):
         renamed.filter(pad__club=club_id, old_text=written).update(old_text="")

@@ -15,8 +15,7 @@ from games.clubs.services import seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Amendment, Club, Member, Pad, PadChange, PadSeat, Placing, Player
-from games.models.names import tidy_name
+from games.models import Amendment, Batch, Club, Member, Pad, PadChange, PadSeat, Placing, Player
 from games.pads.permissions import Role, not_allowed, require_a_say, role_of
 from games.pads.queries import Scores, doubles_in_order, scores_of
 from games.pads.services import names, results
@@ -162,46 +161,13 @@ def carry_on(seen: Pad, player: Player) -> None:
             scores.pad.ended_at, scores.pad.ended_early = None, False
 
 
-def rename(seen: Pad, player: Player, index: int, typed: str) -> None:
-    """Corrects a spelling, or gives the line to whoever it should have been."""
-    with as_scorekeeper(seen, player) as scores:
-        seat, club = seat_at(scores, index), scores.pad.club
-        if tidy_name(typed) == seat.name:
-            return
-        written = "" if seat.named else seat.written_name
-        note(scores, player, PadChange.Kind.NAME, seat=index, old_player=seat.named, old_text=written)
-        new = (roll := Roll(club, player)).seat(typed)
-        if new.member and new.member == seat.member and new.member.player is None:  # Only its case or accents differ.
-            new.written_name = names.respell(new.member, roll.approved(typed))
-        if seat.is_claimed and new.player is None:
-            new.player, new.is_claimed = seat.player, True
-        roll.require_line_up([*(other for other in scores.seats if other is not seat), new])
-        if (new.member, new.player) != (seat.member, seat.player):
-            seat.is_disowned = seat.is_withdrawn = False
-        seat.member, seat.player, seat.written_name, seat.is_claimed = (
-            new.member,
-            new.player,
-            new.written_name,
-            new.is_claimed,
-        )
-        seat.save()
-        if club:
-            names.forget_unused(club)
-
-
-def set_day(seen: Pad, player: Player, day: date) -> None:
-    with as_scorekeeper(seen, player) as scores:
-        if (pad := scores.pad).ended_at is None:
-            raise Outdated
-        if day != pad.day:
-            note(scores, player, PadChange.Kind.DAY, old_text=str(pad.day))
-            pad.ended_at = moment_of(datetime.combine(day, pad.ended_at.astimezone(pad.zone).time()), pad.zone)
-
-
 def delete(seen: Pad, player: Player) -> None:
     with as_scorekeeper(seen, player) as scores:
         if (club := scores.pad.club) and scores.pad.ended_at:
             seasons.amend(club, player, Amendment.Kind.DELETED, [scores.pad.ended_at])
+        for batch in Batch.objects.filter(club=club, pk__gte=scores.pad.batch_id) if scores.pad.batch_id else ():
+            batch.advice[f"deleted:{scores.pad.fingerprint}"] = "out"  # Or its file would bring it back.
+            batch.save(update_fields=["advice"])
         results.delete(Pad.objects.filter(pk=seen.pk))
         scores.pad.pk = None
         if club:

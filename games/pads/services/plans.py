@@ -1,23 +1,25 @@
 """What importing a file's games would come to: who its names are, which games are new, and what is still unsettled.
 
 It takes the advice of `sheets/advice.py`, and more: `name:NAME` is a member's id, `name` or `out`; `again:GAME`, or
-`again` for them all, is `same` or `new`; and `undated` is the date of games that have none.
+`again` for them all, is `same` or `new`; `undated` is the date of games that have none; and `deleted:FINGERPRINT` marks
+a game that was imported and then deleted.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from django.utils import timezone
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext, gettext_noop
 
 from games.clubs.queries import labels, with_figures
 from games.models import Club, Member, Player
 from games.pads import matching
 from games.pads.services.names import MAX_NAMES, Roll, can_be_merged_into
-from games.sheets import Choice, Line, Question, ReadGame, SheetError
-from games.sheets.advice import OUT, Advice, digest
+from games.sheets import Choice, Line, Question, ReadGame, SheetError, dates
+from games.sheets.advice import IN, OUT, Advice, digest
 from games.sheets.words import plain, spelling
 
 ONLY_A_NAME = "name"
@@ -36,7 +38,7 @@ class Person(NamedTuple):
 
     @property
     def key(self) -> str:
-        return name_key(self.name)
+        return person_key(self.name)
 
     @property
     def value(self) -> str:
@@ -49,8 +51,20 @@ class Planned(NamedTuple):
     state: str  # One of those above, or `OUT`.
 
 
-def name_key(name: str) -> str:
+def person_key(name: str) -> str:
     return f"name:{digest(spelling(name))}"
+
+
+def lasting(advice: Advice) -> dict[str, str]:
+    """What is safe to use for the club's later files, and to keep after someone whom it names is deleted."""
+
+    def is_lasting(subject: str, said: str) -> bool:
+        if subject == "cell":
+            return not any(map(str.isalpha, said)) or dates.find(said) == said
+        # Who a name is stays with the club's names, where a keeper can change it.
+        return {"name": OUT, "again": "same", "year": None}.get(subject, said) == said
+
+    return {key: said for key, said in advice.items() if ":" in key and is_lasting(key.partition(":")[0], said)}
 
 
 def is_ranked(line: Line) -> bool:
@@ -71,7 +85,10 @@ class Plan:
         kept = [self._as_advised(game) for game in games]
         wanted = [at for at, game in enumerate(games) if not game.is_left_out]
         found = matching.matches(club, [self._sought(games[at], kept[at]) for at in wanted])
-        states = {at: self._state(kept[at], match) for at, match in zip(wanted, found, strict=True)}
+        states = {
+            at: self._state(kept[at], matching.fingerprint(games[at]), match)
+            for at, match in zip(wanted, found, strict=True)
+        }
         self.games = [
             Planned(self._dated(game), matching.fingerprint(games[at]), states.get(at, OUT))
             for at, game in enumerate(kept)
@@ -95,13 +112,16 @@ class Plan:
         fingerprints = {matching.fingerprint(written), matching.fingerprint(kept)}
         return matching.Sought(fingerprints, kept.date and kept.date.date(), tuple(lines))
 
-    def _state(self, game: ReadGame, match: matching.Match | None) -> str:
-        said = self._advice.get(key := f"again:{game.key}") or self._advice.get("again")
-        if match is None or (said == NEW and not match.is_sure):
-            return NEW
-        if match.is_sure or said:
+    def _state(self, game: ReadGame, fingerprint: str, match: matching.Match | None) -> str:
+        said = self._advice.get(key := f"again:{game.key}")
+        if match is None or said == NEW:
+            is_deleted = f"deleted:{fingerprint}" in self._advice and self._advice.get(f"game:{game.key}") != IN
+            return OUT if is_deleted and said != NEW else NEW
+        if match.is_sure or said or "again" in self._advice:
             return THERE
-        stored = ", ".join(f"{self._members.get(member_id, '?')} {total}" for member_id, total in match.lines)
+        stored = ", ".join(
+            f"{self._members.get(member_id) or gettext('Not a member')} {total}" for member_id, total in match.lines
+        )
         choices = (
             Choice(gettext_noop("It is the same game"), key, "same"),
             Choice(gettext_noop("It is another game"), key, NEW),
@@ -120,7 +140,7 @@ class Plan:
             people = [member for line in game.lines if is_ranked(line) and (member := self._person(line).member)]
             if game.date and game.date.date() > today:
                 reason = gettext_noop("%(date)s has not come yet.")
-                yield Question(reason, game.where, game.leave_out, date=str(game.date.date()))
+                yield Question(reason, game.date_where, game.leave_out, date=str(game.date.date()))
             elif len(game.lines) < 2:
                 reason = gettext_noop("Without the names that are left out, this game has fewer than 2 players.")
                 yield Question(reason, game.where, game.leave_out)
@@ -144,20 +164,24 @@ def _people(roll: Roll, games: Sequence[ReadGame], advice: Advice) -> dict[str, 
     choices = {str(member.pk): member for member in roll.by_id.values() if can_be_merged_into(member)}
     people = {}
     for key, name in names.items():
-        said, same = advice.get(name_key(name), ""), labelled.get(key) or roll.find_as_typed(name)
+        said, same = advice.get(person_key(name), ""), labelled.get(key) or roll.find_as_typed(name)
         member = None if said in (OUT, ONLY_A_NAME) else choices.get(said) or (same and roll.real(same))
         people[key] = Person(name, member, said == OUT)
-    return _with_suggestions(people, choices, advice)
+    return _with_suggestions(people, games, [each for each in choices.values() if each.is_active], advice)
 
 
-def _with_suggestions(people: dict[str, Person], choices: Mapping[str, Member], advice: Advice) -> dict[str, Person]:
-    """The one member whose name is like a new one, and whom no other name is."""
-    taken = {person.member for person in people.values()}
-    free = {plain(each.name): each for each in choices.values() if each.is_active and each not in taken}
+def _with_suggestions(
+    people: dict[str, Person], games: Sequence[ReadGame], members: Sequence[Member], advice: Advice
+) -> dict[str, Person]:
+    """The one member whose name is like a new one, and who is never in the same game."""
+    met: dict[str, set[Member | None]] = defaultdict(set)
+    for line_up in {frozenset(spelling(line.name) for line in game.lines if is_ranked(line)) for game in games}:
+        for key in line_up:
+            met[key] |= {people[other].member for other in line_up}
     for key, person in people.items():
         if person.member is None and person.key not in advice:
-            name = plain(person.name)
+            name, free = plain(person.name), {plain(each.name): each for each in members if each not in met[key]}
             alike = [known for known in free if name == known or name in known.split() or known in name.split()]
             if len(alike := alike or get_close_matches(name, free, cutoff=0.8)) == 1:
-                people[key] = person._replace(may_be=free.pop(alike[0]))
+                people[key] = person._replace(may_be=free[alike[0]])
     return people

@@ -1,7 +1,7 @@
 """A pad's page, on which everything also works as a plain form."""
 
 import secrets
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 from games.common import rate_limits
 from games.common.formats import whole_number
 from games.common.http import refusal_as_message, signed_in
+from games.common.locks import reading
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites, qr_code
 from games.models import Pad, Player
@@ -24,7 +25,7 @@ from games.pads.forms import CorrectionsForm, EntryForm, LatecomerForm
 from games.pads.permissions import role_of
 from games.pads.presenters import pad_lines, tiles
 from games.pads.queries import find_pad, scores_of
-from games.pads.services import entries, pads
+from games.pads.services import corrections, entries, pads
 from games.pads.services.names import known_names
 from games.players.words import valid_name
 from games.tables.sitters import as_player
@@ -43,6 +44,11 @@ def _number(values: QueryDict, name: str) -> int | None:
 
 
 def pad(request: HttpRequest, pad: str) -> HttpResponse:
+    with nullcontext() if request.method == "POST" else reading():
+        return _pad(request, pad)
+
+
+def _pad(request: HttpRequest, pad: str) -> HttpResponse:
     try:
         found = pad_or_404(request, pad)
     except Http404:
@@ -101,10 +107,10 @@ def _manage(request: HttpRequest, pad: Pad, player: Player) -> None:
 def _correct(pad: Pad, player: Player, form: CorrectionsForm) -> None:
     if not form.is_valid():
         raise Refusal(str(form.errors["day"][0]))
-    for index, name in form.names.items():
-        pads.rename(pad, player, index, name)
+    if form.names:
+        corrections.rename(pad, player, form.names)
     if form.changed("day"):
-        pads.set_day(pad, player, form.cleaned_data["day"])
+        corrections.set_day(pad, player, form.cleaned_data["day"])
 
 
 def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None, **keypad: Any) -> HttpResponse:

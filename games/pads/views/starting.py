@@ -1,6 +1,5 @@
 """Starting a pad, entering a past game, and finding either again."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -11,10 +10,10 @@ from django.shortcuts import redirect, render
 from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
 from games.engine import Rules
-from games.models import Club, Pad, PadSeat, Player, Site
+from games.models import Club, Pad, Player, Site
 from games.pads.forms import NewPadForm, PastGameForm
 from games.pads.presenters import blank_sheet
-from games.pads.queries import doubles_in_order, entered_before, made_or_joined, scores_of, told_apart
+from games.pads.queries import doubles_in_order, entered_before, listed, made_or_joined, scores_of
 from games.pads.services import pads
 from games.pads.services.names import known_names
 from games.rules.book import BOOK
@@ -68,7 +67,7 @@ def new_pad(request: HttpRequest) -> HttpResponse:
         with refusal_as_message(request), as_player(request) as scorekeeper:
             return redirect(pads.start(scorekeeper, club, form.line_up, **form.rules))
     latest = list(made_or_joined(player)[:PAGE_SIZE]) if player else []
-    unfinished = _listed([pad for pad in latest if not pad.ended_at])
+    unfinished = listed([pad for pad in latest if not pad.ended_at])
     context = {"form": form, "club": club, "clubs": clubs, "unfinished": unfinished, "has_pads": bool(latest)}
     return render(request, "pads/new.html", context)
 
@@ -89,8 +88,4 @@ def past_game(request: PlayerRequest) -> HttpResponse:
 @login_required
 def my_pads(request: PlayerRequest) -> HttpResponse:
     page = Paginator(made_or_joined(request.user), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "pads/mine.html", {"page": page, "pads": _listed(page)})
-
-
-def _listed(found: Iterable[Pad]) -> list[tuple[Pad, list[PadSeat]]]:
-    return [(pad, told_apart(list(pad.seats.all()))) for pad in found]
+    return render(request, "pads/mine.html", {"page": page, "pads": listed(page)})
