@@ -120,7 +120,7 @@ def _set_aside_companions(players: Sequence[Column]) -> None:
     by_ending = defaultdict(list)
     for column in players:
         name, _space, ending = column.heading.text.rpartition(" ")
-        if by_name.get(name, column) is not column:
+        if name and by_name.get(name, column) is not column:
             by_ending[ending].append((column, by_name[name]))
     for pairs in (each for each in by_ending.values() if len(each) > 1):
         for column, player in pairs:

@@ -286,6 +286,8 @@ class Tally:
         """`proved` is what the rounds of the file's other games are."""
         is_running = self.proves == RUNNING or (bool(self._unchecked) and self._is_running(proved))
         step = 1 if all(line.is_running(1) or not line.filled for line in self._lines) else -1
+        if is_running and (falling := [line for line in self._lines if line.filled and not line.is_running(step)]):
+            raise self._rise_and_fall((self._falling() or falling)[0])
         lines = []
         for line in self._lines:
             points = line.rounds
@@ -298,15 +300,16 @@ class Tally:
         game = ReadGame(self._key, where_is(self._game), date, tuple(self._doubles), tuple(lines))
         return game._replace(date_where=cell.place) if (cell := self._game.date) and cell.role else game
 
+    def _rise_and_fall(self, line: _Figures) -> Question:
+        reason = gettext_noop("In game %(game)s, %(name)s’s figures rise and fall, so they are not running totals.")
+        are_points = Choice(gettext_noop("This game’s figures are points"), f"running:{self._key}", NO)
+        return self._ask(reason, line.written.cells[0], *[are_points] * (self.proves != RUNNING), name=line.name)
+
     def _is_running(self, proved: set[str]) -> bool:
         said = self._advice.get(f"running:{self._key}") or self._advice.get("running")
-        falling, cell = self._falling(), self._unchecked[0].written.cells[0]
-        these_are_points = Choice(gettext_noop("This game’s figures are points"), f"running:{self._key}", NO)
+        cell = self._unchecked[0].written.cells[0]
         if said == NO or (self.proves == POINTS and (said != YES or any(line.total for line in self._lines))):
             return False
-        if falling and (said == YES or proved == {RUNNING}):
-            reason = gettext_noop("In game %(game)s, %(name)s’s figures rise and fall, so they are not running totals.")
-            raise self._ask(reason, falling[0].written.cells[0], these_are_points, name=falling[0].name)
         if said == YES or proved == {RUNNING}:
             return True
         if proved == {POINTS} and self._rises() <= _RISES_BY_CHANCE:

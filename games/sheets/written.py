@@ -230,4 +230,4 @@ def _are_totals(cells: Sequence[Cell], lines: Sequence[WrittenLine]) -> bool:
         figures = [whole(each) or 0 for each in line.rounds.values()]
         if total := whole(cell):
             agreed.append(total == sum(figures) or (figures == sorted(figures) and [total] == figures[-1:]))
-    return len(lines[0].rounds) > 1 and 2 * sum(agreed) > len(agreed)
+    return 2 * sum(agreed) > len(agreed) and len(lines[0].rounds) > 1
