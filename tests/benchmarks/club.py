@@ -68,6 +68,7 @@ def main():
         f"evenings/{evening.pk}/",
         "standings.csv?period=all",
         "games.csv",
+        "games.xlsx",
     ]
 
     def timed(path):
