@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.utils.formats import get_format
 
 from games.common.http import download
+from games.common.sharing import giving_way
 
 Rows = Sequence[Sequence[object]]  # The first has the headings.
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -51,7 +52,7 @@ def _as_xlsx(rows: Rows, name: str) -> bytes:
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
         as_date = book.add_format({"num_format": _LOCAL_DATE_AND_TIME})
-        for number, row in enumerate(rows):
+        for number, row in enumerate(giving_way(rows)):
             for column, cell in enumerate(row):
                 if isinstance(cell, Moment):
                     sheet.write_datetime(number, column, datetime.fromisoformat(cell), as_date)

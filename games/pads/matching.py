@@ -7,6 +7,7 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
+from games.common.sharing import giving_way
 from games.models import Club
 from games.sheets import ReadGame
 from games.sheets.words import spelling
@@ -38,7 +39,7 @@ def matches(club: Club, games: Sequence[Sought]) -> list[Match | None]:
     stored = _Stored(club)
     found: list[Match | None] = [None] * len(games)
     for find, is_sure in ((stored.imported, True), (stored.same, True), (stored.within, True), (stored.alike, False)):
-        for at, game in enumerate(games):
+        for at, game in enumerate(giving_way(games)):
             if found[at] is None and (entry_id := find(game)):
                 found[at] = Match(stored.days.pop(entry_id), stored.lines[entry_id], is_sure)
     return found
@@ -49,13 +50,13 @@ class _Stored:
         self.days = dict(club.games.exclude(ended_at=None).values_list("pk", "day"))  # Of those not yet matched.
         ranked = set(club.members.in_standings().exclude(player__is_deleted=True).values_list("pk", flat=True))
         lines = defaultdict(list)
-        for entry_id, member_id, total in club.placings.values_list("entry", "member", "total").iterator():
+        for entry_id, member_id, total in giving_way(club.placings.values_list("entry", "member", "total").iterator()):
             lines[entry_id].append((member_id if member_id in ranked else 0, total))
         self.lines = {entry_id: tuple(sorted(lines[entry_id])) for entry_id in self.days}
         self._by: dict[Hashable, list[int]] = defaultdict(list)
         for entry_id, written in club.pads.exclude(fingerprint="").values_list("entry", "fingerprint"):
             self._by[written].append(entry_id)
-        for entry_id, day in self.days.items():
+        for entry_id, day in giving_way(self.days.items()):
             self._by[day, self.lines[entry_id]].append(entry_id)
             for line in self.lines[entry_id]:
                 self._by["on", day, line[1]].append(entry_id)

@@ -1,5 +1,6 @@
 """An import as its keeper looks it over."""
 
+from datetime import date
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
@@ -105,9 +106,11 @@ def _closed_seasons(club: Club, plan: Plan) -> list[Season]:
 
 
 def _said(remark: Remark, excerpt: Excerpt) -> Said:
+    values = {name: date_format(each) if isinstance(each, date) else each for name, each in remark.values.items()}
+
     def buttons(*, leave_out: bool) -> list[tuple[str, str]]:
         chosen = (each for each in remark.choices if (each.value in ("", OUT)) == leave_out)
-        return [(gettext(each.label), f"{each.key}={each.value}") for each in chosen]
+        return [(gettext(each.label) % values, f"{each.key}={each.value}") for each in chosen]
 
     year_of = excerpt.tabs[remark.where.sheet].key if remark.where and isinstance(remark, NoYear) else ""
     return Said(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from functools import lru_cache
@@ -42,8 +43,8 @@ _LIKE_A_DATE = re.compile(
 _SERIAL = re.compile(r"[2-5]\d{4}(\.\d{1,15})?", re.ASCII)  # A spreadsheet's count of days, from 1954 on.
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ORDERS = (
-    Choice(gettext_noop("Day first: 25/12/2024"), "dates", "dmy"),
-    Choice(gettext_noop("Month first: 12/25/2024"), "dates", "mdy"),
+    Choice(gettext_noop("Day first: %(dmy)s"), "dates", "dmy"),
+    Choice(gettext_noop("Month first: %(mdy)s"), "dates", "mdy"),
 )
 
 
@@ -111,7 +112,9 @@ class Calendar:
         if (numeric := _NUMERIC.match(date)) and (first := int(numeric[1])) != (then := int(numeric[2])):
             if not self._order and max(first, then) <= 12:
                 reason = gettext_noop("%(date)s could have its day or its month first. Please say which.")
-                raise Question(reason, where, *_ORDERS, date=date)
+                with suppress(ValueError, OverflowError):  # Then it is no date in either order.
+                    dmy, mdy = (_PARSER.parse(date, dayfirst=each).date() for each in (True, False))
+                    raise Question(reason, where, *_ORDERS, date=date, dmy=dmy, mdy=mdy)
             if (then if self._order == "dmy" else first) > 12 >= min(first, then):
                 reason = gettext_noop(
                     "%(date)s is no date if day and month are in the same order as in the rest of the file."

@@ -27,7 +27,7 @@ class Place(NamedTuple):
 class Choice(NamedTuple):
     """One answer to a question: a piece of advice, as `advice.py` describes it."""
 
-    label: str
+    label: str  # It may name its question's values.
     key: str
     value: str
 

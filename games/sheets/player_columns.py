@@ -28,6 +28,9 @@ def settle(columns: Columns) -> None:
         numbers = column.numbers
         if len(numbers) > _COUNTS_BY_CHANCE and numbers[0] == 1 and words.is_run(numbers) and not column.is_advised:
             column.use = None
+    if (totals := columns.of(Use.TOTAL)) and totals[0].filled and not columns.of(Use.PLAYER, None):
+        reason = gettext_noop("Whose scores are these? No column has the players’ names.")
+        columns.questions.append(Question(reason, totals[0].heading.place, *totals[0].choices(Use.PLAYER)))
     if columns.height > 1 and not (columns.of(*KEYS) or columns.counts or columns.questions):
         columns.ask_what_counts(_ROUND_OR_GAME, columns.table.corner)
     columns.ask_about_the_rest(Use.PLAYER, Use.GAMES, Use.ROUNDS, Use.TOTAL)
@@ -36,7 +39,7 @@ def settle(columns: Columns) -> None:
 def _may_be_scores(column: Column) -> bool:
     """However odd: a letter O, a number in words, or one that a spreadsheet has made a date."""
     is_odd = all(len(cell.text) == 1 or cell.kind is Kind.DATE or words.counted(cell.text) for cell in column.filled)
-    return column.has_numbers or (bool(column.filled) and is_odd)
+    return column.has_numbers or (is_odd and bool(column.filled or column.heading.kind is Kind.WORDS))
 
 
 def _find_labels(columns: Columns) -> None:
@@ -89,7 +92,7 @@ def _ask_what_words_are(columns: Columns, column: Column) -> None:
 
 def _set_aside_derived(columns: Columns) -> None:
     """The last columns may be worked out from the players'."""
-    for column in reversed(columns.of(Use.PLAYER, None)):
+    for column in reversed([each for each in columns.of(Use.PLAYER, None) if each.filled]):
         players, heading = [each for each in columns.of(Use.PLAYER) if each is not column], column.heading.text
         if column.is_advised or len(players) < 2:
             return

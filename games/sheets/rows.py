@@ -37,7 +37,11 @@ def seem_scored(table: Table) -> list[Row]:
     kept = [(row, table.cells(row)) for row in table.rows if table.use(row) != RowUse.OUT]
     numbered = [(row, cells[0]) for row, cells in kept if any(cell.kind in NUMBERS for cell in cells)]
     plain = [row for row, first in numbered if not words.meaning(first.text) or table.use(row)]
-    return plain or [row for row, first in numbered if words.meaning(first.text) == "total"]
+    # A blank form has only its rounds, and a game with none has only its totals.
+    rounds = (
+        [row for row, cells in kept if cells and (label := round_of(cells[0])) and label.is_round] if numbered else []
+    )
+    return plain or rounds or [row for row, first in numbered if words.meaning(first.text) == "total"]
 
 
 def whole(cell: Cell) -> int | None:
@@ -57,8 +61,11 @@ class Rows:
         self.questions: list[Question] = []
         self.passed: list[Remark] = []
         dated, numbered = columns.of(Use.DATES)[:1], columns.of(Use.GAMES)
-        # Dated to the minute, numbered and annotated, it is a club's own download, in which any word may be a name.
-        self.is_download = bool(dated and numbered) and all(cell.text.count(":") == 2 for cell in dated[0].cells)
+        # Dated to the second, numbered and annotated, it is a club's own download, in which any word may be a name.
+        has_notes = any(column.meaning == "notes" for column in columns.all)
+        self.is_download = bool(dated and numbered and has_notes) and all(
+            cell.text.count(":") == 2 for cell in dated[0].cells
+        )
         self._sums = _Sums(self._points)
         self._go_down(dated, numbered)
         self.questions += self._sums.questions()

@@ -120,7 +120,8 @@ def meaning(text: str) -> str:
         return "number"
     if words == ("played",):
         return "summary"
-    return mentioned(text) if all(word in _MEANING or word in _FILLERS for word in words) else ""
+    is_initialled = bool(words) and len(words[-1]) == 1 and words[-1] != "s"
+    return mentioned(text) if all(word in _MEANING or word in _FILLERS for word in words) and not is_initialled else ""
 
 
 def is_summary(text: str) -> bool:

@@ -100,14 +100,24 @@ function save({ isSure }) {
   return true;
 }
 
+// The score just entered, and any that are stepped over on the way to the next seat.
+function passed(next) {
+  const { seats } = readScores();
+  const steps = (next - cell.seat + seats.length) % seats.length;
+  const between = Array.from({ length: steps }, (_, step) => seats[(cell.seat + step) % seats.length]);
+  return between.filter((seat) => seat.points[cell.round] !== null).map(({ name, points }, step) => {
+    const isHeld = step === 0 && points[cell.round] !== Number(box.value);
+    return isHeld ? `${name} ${points[cell.round]} / ${box.value} ?` : `✓ ${name} ${points[cell.round]}`;
+  });
+}
+
 keypad.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!save({ isSure: !part("doubt").hidden })) return;
   const next = waiting.shift();
   // Saving nothing never moves on, or a second Enter would give the next number to the wrong player.
   if (next === undefined || box.value === "") return close();
-  const textContent = `✓ ${part("keypad-name").textContent} ${box.value}`;
-  Object.assign(part("keypad-saved"), { textContent, hidden: false });
+  Object.assign(part("keypad-saved"), { textContent: passed(next).join(" · "), hidden: false });
   moveTo(next);
 });
 

@@ -35,7 +35,8 @@ def fill():
     }
     games = Game.objects.bulk_create(Game(ended_at=began + span * n / GAMES, **like) for n in range(GAMES))
     tables = []
-    for entry in ClubGame.objects.bulk_create(ClubGame(club=club, game=game, ended_at=game.ended_at) for game in games):
+    entries = (ClubGame(club=club, game=game, ended_at=game.ended_at, day=game.ended_at.date()) for game in games)
+    for entry in ClubGame.objects.bulk_create(entries):
         scores = {
             player: [random.randrange(30) for _ in range(7)] for player in random.sample(people, random.randint(4, 6))
         }
@@ -80,7 +81,7 @@ def main():
     print(f"A club of {MEMBERS} members and {GAMES:,} games: median ms")
     for name, path in {"home": "/", **{page or "club": club.get_absolute_url() + page for page in pages}}.items():
         median = statistics.median(timed(path) for _ in range(REQUESTS))
-        print(f"{name:<44}{median:>7.1f}{'  over the target' if median > LIMIT_MS and '.csv' not in name else ''}")
+        print(f"{name:<44}{median:>7.1f}{'  over the target' if median > LIMIT_MS and '.' not in name else ''}")
 
 
 if __name__ == "__main__":

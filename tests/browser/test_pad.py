@@ -187,6 +187,19 @@ def test_a_round_of_eight_is_eight_numbers_and_a_second_enter_gives_none_to_the_
     assert (points(pad), points(pad, 2)) == ([27, 8, 12, 0, 31, 4, 15, 6], [5, *[None] * 7])
 
 
+def test_the_keypad_stops_at_a_cell_filled_meanwhile_and_ticks_only_what_the_pad_took(site, visitors, ada):
+    pad = start(ada, "Ada", "Bo", "Cy", "Di")
+    write(pad, ada, 1, 2, 8)
+    page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)
+    tap(page, "link", "Points for Ada")
+    write(pad, ada, 1, 1, 40)
+    expect(page.locator("#line-1 .points")).to_have_text("40")
+    page.keyboard.type("5\n33\n")
+    expect(page.locator("#keypad-saved")).to_have_text("Bo 40 / 33 ? · ✓ Cy 8")
+    expect(page.locator("#held")).to_contain_text("entered 33 for Bo")
+    assert points(pad) == [5, 40, 8, None]
+
+
 def test_a_tap_behind_the_keypad_keeps_what_was_typed_and_presses_nothing(site, visitors, ada):
     pad = start(ada, "Ada", "Bo", "Cy")
     page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)

@@ -199,7 +199,7 @@ def test_the_download_adds_nothing_to_its_own_club_though_two_people_have_one_na
 
 def test_it_asks_about_dates_and_running_totals_and_guesses_neither(browse, club, ada):
     client, text = browse(ada), "Name,6,5 / Ada,1,5 / Bo,2,2 /  / 1/2/2020 / Name,6,5 / Ada,3,9 / Bo,1,1"
-    page = press(client, press(client, preview(client, club, text), "running totals"), "Day first")
+    page = press(client, press(client, preview(client, club, text), "running totals"), "Day first: 1 Feb 2020")
     assert "Give one for them" in page.text("#questions")
     page = press(client, page, "Use this date", undated="2999-01-01")
     assert "has not come yet" in page.text("#questions")

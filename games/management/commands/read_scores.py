@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from games.management.files import printable, read_file
-from games.sheets import MAX_BYTES, Question, ReadGame, SheetError, read_scores
+from games.sheets import MAX_BYTES, Question, ReadGame, Remark, SheetError, read_scores
 from games.sheets.advice import NO, YES
 
 _QUESTIONS_SHOWN = 5
@@ -32,21 +32,26 @@ class Command(BaseCommand):
                 read_file(options["file"], MAX_BYTES), {key: said for key, said in advice.items() if said}
             )
             if report.questions:
-                raise CommandError("\n".join(map(_asked, report.questions[:_QUESTIONS_SHOWN])))
+                said = [*map(_asked, report.questions), *([] if report.games else map(_passed, report.passed_over))]
+                raise CommandError("\n".join(said[:_QUESTIONS_SHOWN]))
         except (SheetError, CommandError) as error:
             if not options["json"]:
                 raise CommandError(str(error)) from None
             self.stdout.write(json.dumps({"error": str(error)}))
             sys.exit(1)
-        passed_over = list(map(str, report.passed_over))
         if options["json"]:
+            passed_over = list(map(str, report.passed_over))
             self.stdout.write(json.dumps({"games": list(map(_as_json, report.games)), "passed_over": passed_over}))
             return
         for game in report.games:
             totals = ", ".join(f"{line.name} {line.total}" for line in game.lines)
             self.stdout.write(printable(f"{game.date.date() if game.date else 'No date'}: {totals}"))
-        for remark in passed_over:
-            self.stderr.write(printable(f"Passed over. {remark}"), style_func=str)
+        for remark in report.passed_over:
+            self.stderr.write(printable(_passed(remark)), style_func=str)
+
+
+def _passed(remark: Remark) -> str:
+    return f"Passed over. {remark}"
 
 
 def _asked(question: Question) -> str:

@@ -20,6 +20,7 @@ from games.clubs.services import seasons
 from games.common import outages
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
+from games.common.sharing import giving_way
 from games.models import Amendment, Batch, Club, ClubGame, Draft, Member, Pad, Player
 from games.pads.services import imported, names, pads
 from games.pads.services.plans import Plan, lasting
@@ -132,7 +133,7 @@ def _save(draft: Draft, batch: Batch, games: Sequence[ReadGame], advice: Advice)
     waiting, moments = plan.new[::-1], list[datetime]()
 
     def step(size: int) -> bool:
-        made = [writer.prepare(waiting.pop()) for _game in waiting[-size:]]
+        made = [writer.prepare(waiting.pop()) for _game in giving_way(waiting[-size:])]
         with transaction.atomic():
             _go_on(batch, saved=F("saved") + len(made))
             imported.store(made)

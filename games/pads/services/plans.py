@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from games.clubs.queries import labels, with_figures
+from games.common.sharing import giving_way
 from games.models import Club, Member, Player
 from games.pads import matching
 from games.pads.services.names import MAX_NAMES, Roll, can_be_merged_into
@@ -82,16 +83,13 @@ class Plan:
         # Someone who has left is no choice, but is who the club's own download means by their name.
         gone = {label: each.pk for label, each in _by_label(self._members.values()).items() if each.has_gone}
         self._ids = {key: each.member.pk if each.member else gone.get(key, -1) for key, each in self.people.items()}
-        kept = [self._as_advised(game) for game in games]
-        wanted = [at for at, game in enumerate(games) if not game.is_left_out]
-        found = matching.matches(club, [self._sought(games[at], kept[at]) for at in wanted])
-        states = {
-            at: self._state(kept[at], matching.fingerprint(games[at]), match)
-            for at, match in zip(wanted, found, strict=True)
-        }
+        kept = [(self._as_advised(game), matching.fingerprint(game)) for game in giving_way(games)]
+        found = iter(
+            matching.matches(club, [self._sought(*each) for each in giving_way(kept) if not each[0].is_left_out])
+        )
         self.games = [
-            Planned(self._dated(game), matching.fingerprint(games[at]), states.get(at, OUT))
-            for at, game in enumerate(kept)
+            Planned(self._dated(game), written, OUT if game.is_left_out else self._state(game, written, next(found)))
+            for game, written in giving_way(kept)
         ]
         self.new = [each for each in self.games if each.state == NEW]
         self.questions += self._obstacles()
@@ -107,9 +105,9 @@ class Plan:
         given = self._advice.get("undated")
         return game._replace(date=datetime.fromisoformat(given)) if given and not game.date else game
 
-    def _sought(self, written: ReadGame, kept: ReadGame) -> matching.Sought:
+    def _sought(self, kept: ReadGame, written: str) -> matching.Sought:
         lines = sorted((self._ids[spelling(line.name)] if is_ranked(line) else 0, line.total) for line in kept.lines)
-        fingerprints = {matching.fingerprint(written), matching.fingerprint(kept)}
+        fingerprints = {written, matching.fingerprint(kept)}
         return matching.Sought(fingerprints, kept.date and kept.date.date(), tuple(lines))
 
     def _state(self, game: ReadGame, fingerprint: str, match: matching.Match | None) -> str:
@@ -136,7 +134,7 @@ class Plan:
         today, games = timezone.localdate(timezone=self._club.zone), [each.game for each in self.new]
         if undated := next((game for game in games if not game.date), None):
             yield NoDate(gettext_noop("Some games have no date. Give one for them."), undated.where)
-        for game in games:
+        for game in giving_way(games):
             people = [member for line in game.lines if is_ranked(line) and (member := self._person(line).member)]
             if game.date and game.date.date() > today:
                 reason = gettext_noop("%(date)s has not come yet.")
@@ -175,7 +173,9 @@ def _with_suggestions(
 ) -> dict[str, Person]:
     """The one member whose name is like a new one, and who is never in the same game."""
     met: dict[str, set[Member | None]] = defaultdict(set)
-    for line_up in {frozenset(spelling(line.name) for line in game.lines if is_ranked(line)) for game in games}:
+    for line_up in {
+        frozenset(spelling(line.name) for line in game.lines if is_ranked(line)) for game in giving_way(games)
+    }:
         for key in line_up:
             met[key] |= {people[other].member for other in line_up}
     for key, person in people.items():
