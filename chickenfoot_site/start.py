@@ -34,7 +34,7 @@ uv installs the packages below once, and then needs no internet. Our own code is
 #   "psycopg-binary==3.3.11 ; implementation_name != 'pypy' and platform_machine != 'ARM64' and 'armv' not in platform_machine",
 #   "psycopg-pool==3.3.4",
 #   "pycparser==3.12 ; implementation_name != 'PyPy' and ('armv' not in platform_machine or (platform_machine == 'x86_64' and sys_platform == 'darwin'))",
-#   "python-calamine==0.12.0 ; platform_machine != 'armv6l'",
+#   "python-calamine==0.12.0 ; (python_full_version < '3.15' and platform_machine == 'ARM64') or (platform_machine != 'ARM64' and platform_machine != 'armv6l')",
 #   "python-dateutil==4.0.0",
 #   "python-dotenv==1.2.4",
 #   "redis==8.2.1",

@@ -95,18 +95,8 @@ def periods(club: Club) -> Periods:
     def season(it: Season) -> Period:
         ranked = it if it.closed_at else club
         late = tuple(pk for pk, until in joined_late if until and it.closed_at and it.closed_at <= until)
-        return Period(
-            f"s{it.pk}",
-            it.name,
-            it.opened_at,
-            it.closed_at,
-            ranked.ranking,
-            ranked.min_games,
-            "",
-            it.pk,
-            late,
-            it.kept_table,
-        )
+        period = Period(f"s{it.pk}", it.name, it.opened_at, it.closed_at, ranked.ranking, ranked.min_games)
+        return period._replace(season_id=it.pk, latecomers=late, kept_table=it.kept_table)
 
     all_time = Period(ALL_TIME, _("All time"), None, None, club.ranking, club.min_games)
     return Periods(list(map(season, seasons)), list(map(year, years)), all_time)

@@ -29,7 +29,7 @@ class Tab(NamedTuple):
 def tabs(content: bytes) -> Iterator[Tab]:
     try:
         import python_calamine as calamine
-    except ImportError:  # It has no wheel for a Pi Zero.
+    except ImportError:  # It has no wheel for some computers, which docs/hosting.md lists.
         raise SheetError(gettext_noop("This computer cannot open workbooks. Save it as CSV.")) from None
     with _opening():
         if content.startswith(ZIP):

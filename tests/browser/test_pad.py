@@ -62,6 +62,7 @@ def test_two_phones_score_a_game_and_one_has_no_signal_for_a_round(site, visitor
     tap(ann, "button", "5-5")
     tap(ann, "button", "Out : Ann")
     enter(bo, "Bo", "12")
+    expect(ann.locator("#line-1 .points")).to_have_text("12")
     tap(ann, "link", "Points for Cy")
     tap(ann, "button", "Count tiles")
     for tile in ("0-0", "6-3"):

@@ -107,6 +107,16 @@ def test_postgresql_needs_nothing_more_wherever_psycopg_has_a_binary(packages):
     assert has_it == ["Linux", "64-bit Raspberry Pi", "Intel Mac", "Apple Mac", "Windows"]
 
 
+def test_workbooks_can_be_read_wherever_the_manual_says(packages):
+    without = {
+        (name, python)
+        for name in PLATFORMS
+        for python in PYTHONS
+        if not any(each["name"] == "python-calamine" for each in wanted(packages, name, python))
+    }
+    assert without == {("Windows on ARM", (3, 15)), *(("Pi Zero", python) for python in PYTHONS)}
+
+
 def test_every_dependency_is_capped():
     requirements = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     uncapped = [each.name for each in requirements if not {part.operator for part in each.specifier} & {"<", "=="}]
