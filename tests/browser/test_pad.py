@@ -3,6 +3,7 @@
 import errno
 from urllib.parse import parse_qsl
 
+import pytest
 from playwright.sync_api import expect
 
 from games.models import Pad, PadChange
@@ -274,8 +275,10 @@ def test_where_https_allows_a_pad_reloads_with_no_signal_as_it_last_stood(site, 
     offline_errors_are_expected(visitors)
 
 
-def test_no_two_of_nineteen_headings_touch_on_a_phone(site, visitors, ada):
-    page = visitors.open(site, start(ada, "Ada", "Bo", highest=18, rounds=19).get_absolute_url(), ada, PHONE)
+@pytest.mark.parametrize("size", [PHONE, TABLET])
+def test_nineteen_headings_do_not_touch_and_leave_room_for_names(site, visitors, ada, size):
+    page = visitors.open(site, start(ada, "Ada", "Bo", highest=18, rounds=19).get_absolute_url(), ada, size)
     spare = """cell => { const text = new Range(); text.selectNodeContents(cell);
                         return cell.clientWidth - text.getBoundingClientRect().width }"""
     assert min(cell.evaluate(spare) for cell in page.locator(".sheet thead th").all()) > 8
+    assert page.locator(".sheet tbody th").first.bounding_box()["width"] > 100
