@@ -113,6 +113,10 @@ class Row:
     rounds: int
     rank: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.share is not None:  # The last digits of a mean depend on the order in which the database added.
+            self.share = round(self.share, 12)
+
     @property
     def figures(self) -> list[float | None]:
         return [self.games, self.wins, self.podiums, self.share, self.points, self.rounds, self.rank]
