@@ -97,10 +97,11 @@ def test_only_an_account_in_good_standing_adds_people_and_only_so_many(ada, bo, 
 def test_setting_a_password_ends_the_link_the_other_devices_and_the_carers_powers(browse, ada, gran):
     table = act(on_one_device(ada, gran, hands="6-6 6-1 5-4 | 6-2 6-3 4-1"), ada, "uncover", 1)
     link, tablet, borrowed = link_of(browse, gran), browse(gran), browse(gran)
+    assert Page(browse(ada).get(table.game.get_absolute_url())).mentions("6-2")
     assert tablet.post("/accounts/password/set/", NEW_PASSWORD).url == "/accounts/"
     assert (who(tablet), who(borrowed), follow(browse(), link).status_code) == ("Grandma", "", 404)
     assert browse(ada).get(page_of(gran)).status_code == 404
-    assert "6-2" not in browse(ada).get(table.game.get_absolute_url()).text
+    assert not Page(browse(ada).get(table.game.get_absolute_url())).mentions("6-2")
     with pytest.raises(Refusal, match="not played on this device"):
         act(table, ada, "move", "6-2@6-6")  # From a snapshot that knows nothing of it yet.
     with pytest.raises(Refusal, match="do not look after"):

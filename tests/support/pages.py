@@ -1,5 +1,7 @@
 """Reading HTML in tests."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser
 
 
@@ -19,6 +21,10 @@ class Page:
 
     def has(self, selector):
         return bool(self.tree.css(selector))
+
+    def mentions(self, tile):
+        """Anywhere in its source but in a code, which is random, and may read FP6-2SP-826."""
+        return tile in re.sub(r"\b[A-Z][A-Z2-9]{2}(-[A-Z2-9]{3}){2}\b", "", self.html)
 
     @property
     def status(self):
