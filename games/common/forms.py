@@ -45,3 +45,8 @@ def refusal_as_error(form: forms.BaseForm, field: str | None = None) -> Iterator
         yield
     except Refusal as refusal:
         form.add_error(field, str(refusal))
+
+
+def was_changed(form: forms.Form, name: str) -> bool:
+    """For a field that is sent with what it showed, so that one left alone undoes no change made elsewhere."""
+    return form.data.get(name) != form.data.get(f"was_{name}")

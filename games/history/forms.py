@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.common.forms import Choice, Filters, day_field
-from games.history.queries import Opponent, house_rules_played, opponents_called, pad_seats
+from games.history.queries import Opponent, Wanted, house_rules_played, opponents_called, pad_seats
 from games.models import Outcome, Player, Preset, Standing
 from games.models.names import bot_names_in_every_language, name_key
 from games.rules.book import in_brief
@@ -34,6 +34,10 @@ class HistoryFilters(Filters):
         """The filters that were given and understood."""
         return {name: value for name, value in self.cleaned_data.items() if value and name != "page"}
 
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(**self.chosen)
+
     def clean_opponent(self) -> Opponent:
         name = self.cleaned_data["opponent"]
         if not name:
@@ -43,7 +47,7 @@ class HistoryFilters(Filters):
             return people
         bots = {name_key(shown): stored for shown, stored in bot_names_in_every_language().items()}
         bot = bots.get(name_key(name))
-        if pad_seats(self.player, name).exists():
+        if pad_seats(self.player, Wanted(opponent=name)).exists():
             return bot if bot and name_key(bot) == name_key(name) else str(name)
         if bot is None:
             raise forms.ValidationError(_("No other player is called “%(name)s”."), params={"name": name})

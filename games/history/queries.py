@@ -23,6 +23,20 @@ M = TypeVar("M", bound=Model)
 Opponent = list[Player] | str | None  # Text is a bot's name, or one that is written on a pad.
 
 
+class Wanted(NamedTuple):
+    """Which games to list."""
+
+    opponent: Opponent = None
+    rules: str = ""  # A preset or a key.
+    tiles: str = ""
+    result: str = ""
+    since: date | None = None  # Both days are included.
+    until: date | None = None
+
+
+EVERY_GAME = Wanted()
+
+
 class Figures(NamedTuple):
     career: Career
     tallies: list[Tally]  # The most played first.
@@ -80,16 +94,9 @@ def opponents_called(player: Player, name: str) -> list[Player]:
     return [each for each in guests if name_key(name) in (name_key(each.name), name_key(str(each)))] or list(account)
 
 
-def results(
-    player: Player,
-    opponent: Opponent = None,
-    rules: str = "",
-    tiles: str = "",
-    result: str = "",
-    since: date | None = None,
-    until: date | None = None,
-) -> QuerySet[Result]:
-    """Newest first. `rules` is a preset or a key. Dates are the reader's own, and both are included."""
+def results(player: Player, wanted: Wanted = EVERY_GAME) -> QuerySet[Result]:
+    """Newest first. An online game's date is the reader's own."""
+    opponent, rules, tiles, result, since, until = wanted
     found = player.results.none() if tiles == "real" else player.results.order_by("-pk")
     if isinstance(opponent, list):
         found = found.filter(Exists(Result.objects.filter(game=OuterRef("game"), player__in=opponent)))
@@ -130,16 +137,9 @@ def _midnight(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_current_timezone())
 
 
-def pad_seats(
-    player: Player,
-    opponent: Opponent = None,
-    rules: str = "",
-    tiles: str = "",
-    result: str = "",
-    since: date | None = None,
-    until: date | None = None,
-) -> QuerySet[Any]:
-    """Their games with real tiles, filtered as `results` is. They were played under none of the site's presets."""
+def pad_seats(player: Player, wanted: Wanted = EVERY_GAME) -> QuerySet[Any]:
+    """Their games with real tiles, which were played under none of the site's presets."""
+    opponent, rules, tiles, result, since, until = wanted
     found = player.pad_seats.filter(is_disowned=False, pad__ended_at__isnull=False, pad__is_hidden=False)
     if opponent:
         is_name = isinstance(opponent, str)
@@ -166,8 +166,8 @@ def real_figures(player: Player) -> dict[str, int]:
 class AllGames:
     """Newest first, for a Paginator. Only the page that is asked for is read in full."""
 
-    def __init__(self, player: Player, **filters: Any) -> None:
-        self._online, self._real = results(player, **filters), pad_seats(player, **filters)
+    def __init__(self, player: Player, wanted: Wanted) -> None:
+        self._online, self._real = results(player, wanted), pad_seats(player, wanted)
 
     def count(self) -> int:
         return self._online.count() + self._real.count()

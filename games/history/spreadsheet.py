@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.common.spreadsheets import Moment, Rows, Typed
 from games.engine import Rules
-from games.history.queries import pad_seats, results, with_pads
+from games.history.queries import Wanted, pad_seats, results, with_pads
 from games.models import Outcome, Player, Preset
 from games.models.names import shown_name
 from games.pads.queries import Scores
@@ -25,10 +25,9 @@ class _Column(NamedTuple):
     real: Callable[[Any], object] = lambda seat: None  # Given a PadSeat.
 
 
-def history_rows(player: Player, **filters: Any) -> Rows:
-    """The filters are those of `queries.results`."""
-    online: list[Any] = [*results(player, **filters).values_list(named=True)]
-    real = with_pads(pad_seats(player, **filters))
+def history_rows(player: Player, wanted: Wanted) -> Rows:
+    online: list[Any] = [*results(player, wanted).values_list(named=True)]
+    real = with_pads(pad_seats(player, wanted))
     points = {seat.pk: Scores(seat.pad, list(seat.pad.seats.all())).in_columns(seat) for seat in real}
     doubles = max(map(len, [*(each.points for each in online), *points.values()]), default=0)
     columns = list(_columns(_names(online), points, doubles))

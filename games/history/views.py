@@ -33,7 +33,7 @@ def history(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilters(player, request.GET)
     problems = form.problems
     summary, real = queries.summary(player), queries.real_figures(player)
-    pages: Paginator[Any] = Paginator(cast(Any, queries.AllGames(player, **form.chosen)), PAGE_SIZE)
+    pages: Paginator[Any] = Paginator(cast(Any, queries.AllGames(player, form.wanted)), PAGE_SIZE)
     if not form.chosen:
         pages.count = summary["played"]["all"] + real["games"]  # Already counted.
     asked_for = form.cleaned_data.get("page") or 1
@@ -69,7 +69,7 @@ def download(request: PlayerRequest, extension: str) -> HttpResponse:
     form = HistoryFilters(request.user, request.GET)
     if not form.is_valid():
         return redirect(f"{reverse('history')}?{request.GET.urlencode()}#games")  # Which says what is wrong.
-    return spreadsheet(history_rows(request.user, **form.chosen), "chickenfoot-history", extension)
+    return spreadsheet(history_rows(request.user, form.wanted), "chickenfoot-history", extension)
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:

@@ -72,6 +72,10 @@ class _Stored:
                 return entry_id
         return None
 
+    def _on_its_day(self, game: Sought, fits: Callable[[int], bool]) -> int | None:
+        """Among those that share a total with it."""
+        return self._first([("on", game.day, total) for _member, total in game.lines], fits)
+
     def imported(self, game: Sought) -> int | None:
         return self._first(sorted(game.fingerprints))
 
@@ -80,14 +84,13 @@ class _Stored:
 
     def within(self, game: Sought) -> int | None:
         """On the same day, but one of the two has a column that was left out of the other."""
-        keys = [("on", game.day, total) for _member, total in game.lines]
 
         def fits(entry_id: int) -> bool:
             other = self.lines[entry_id]
             is_small = min(len(game.lines), len(other)) == 2 and abs(len(game.lines) - len(other)) > 1
             return _is_within(game.lines, other) and not is_small
 
-        return self._first(keys, fits)
+        return self._on_its_day(game, fits)
 
     def alike(self, game: Sought) -> int | None:
         """But for one total, or for who is who, or for a date that is missing or was mistaken."""
@@ -100,8 +103,7 @@ class _Stored:
             is_likely = is_turned or (own.month, own.day) == (other.month, other.day) or len(game.lines) > 3
             return is_likely and game.lines == self.lines[entry_id]
 
-        keys = [("on", game.day, total) for _member, total in game.lines]
-        near = self._first(keys, lambda entry_id: _is_near(game.lines, self.lines[entry_id]))
+        near = self._on_its_day(game, lambda entry_id: _is_near(game.lines, self.lines[entry_id]))
         return near or self._first([("by", line) for line in game.lines], is_redated)
 
 

@@ -19,7 +19,7 @@ from games.live.consumers import request_of
 from games.live.threads import background
 from games.models import Batch, Draft, Member
 from games.pads import preview
-from games.pads.forms import AnswerForm, ImportForm
+from games.pads.import_forms import AnswerForm, ImportForm
 from games.pads.services import drafts, imports
 from games.pads.services.plans import Plan
 from games.players.logins import Login
