@@ -6,6 +6,7 @@ again with more games in it.
 | key | value |
 | --- | --- |
 | `dates`, `captions`, `running`, `empty`, `short`, `repeats` | The answer to a question about the whole file |
+| `crosses`, `merged`, `carried` | Likewise, to one of `doubts.py` |
 | `sheet:SHEET`, `table:ROW:COLUMN`, `game:GAME` | `in` or `out` |
 | `counts:SHEET`, `year:SHEET` | `rounds` or `games`; and the year of dates that have none |
 | `row:ROW:COLUMN`, `label:TEXT` | A `RowUse`, for a row of the table at that column, or for all with that label |

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from games.sheets import workbooks
 from games.sheets.errors import SheetError, gettext_noop
+from games.sheets.unseen import Merged
 from games.text import decode
 
 MAX_BYTES = 3 * 1024 * 1024
@@ -26,6 +27,7 @@ _JOINERS = "\u200c\u200d"  # They have no shape of their own, but emoji and seve
 class Worksheet(NamedTuple):
     title: str
     rows: dict[int, dict[int, str]]  # By number, then by column from 0, without the empty ones.
+    merged: Merged
     is_hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
 
@@ -39,11 +41,12 @@ def worksheets(content: bytes) -> list[Worksheet]:
         raise SheetError(gettext_noop("A file can be at most %(most)d MB."), most=MAX_BYTES // 2**20)
     written = Counter[str]()
     if not is_workbook(content):
-        return [Worksheet("", _rows(_text_rows(content), written))]
-    return [
-        Worksheet(tidy(tab.title), rows := _rows(tab.rows, written), tab.is_hidden, frozenset(filter(tab.hides, rows)))
-        for tab in workbooks.tabs(content)
-    ]
+        return [Worksheet("", _rows(_text_rows(content), written), {})]
+    found = []
+    for tab in workbooks.tabs(content):
+        rows = _rows(tab.rows, written)
+        found.append(Worksheet(tidy(tab.title), rows, tab.merged, tab.is_hidden, frozenset(filter(tab.hides, rows))))
+    return found
 
 
 def _text_rows(content: bytes) -> Iterator[workbooks.Row]:

@@ -11,6 +11,7 @@ from games.sheets import dates, words
 from games.sheets.advice import IN, OUT, Advice, digest, unique_digest
 from games.sheets.errors import Choice, Place, gettext_noop
 from games.sheets.files import Worksheet, tidy
+from games.sheets.unseen import Merged
 from games.sheets.workbooks import UNSAVED
 
 # A spreadsheet's error, or a number with something the matter with it.
@@ -110,6 +111,7 @@ class Sheet:
     shown_title: str
     key: str
     is_hidden: bool
+    merged: Merged
     rows: list[Row] = field(default_factory=list)
 
     @property
@@ -133,9 +135,8 @@ def sheets_of(worksheets: list[Worksheet], advice: Advice) -> list[Sheet]:
     sheets, seen = [], Counter[str]()
     for index, written in enumerate(worksheets):
         key = digest(written.title, list(written.rows.values())[:3])
-        sheets.append(
-            sheet := Sheet(index, written.title, written.title * (len(worksheets) > 1), key, written.is_hidden)
-        )
+        shown_title = written.title * (len(worksheets) > 1)
+        sheets.append(sheet := Sheet(index, written.title, shown_title, key, written.is_hidden, written.merged))
         above = 0
         for number, texts in written.rows.items():
             key = unique_digest(seen, written.title, written.rows.get(above), texts)

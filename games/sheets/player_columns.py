@@ -12,6 +12,7 @@ from games.sheets.errors import Question, gettext_noop
 from games.sheets.grid import Kind
 
 _COUNTS_BY_CHANCE = 5  # A player may score 1, 2, 3, but hardly more games than these in a row.
+_FALLS_BY_CHANCE = 3
 _ROUND_OR_GAME = gettext_noop("Is each row a round or a game?")
 
 
@@ -25,8 +26,7 @@ def settle(columns: Columns) -> None:
     _set_aside_derived(columns)
     _set_aside_companions([each for each in columns.of(Use.PLAYER) if not each.is_advised])
     for column in columns.of(Use.PLAYER):
-        numbers = column.numbers
-        if len(numbers) > _COUNTS_BY_CHANCE and numbers[0] == 1 and words.is_run(numbers) and not column.is_advised:
+        if _only_counts(column.numbers, of_rounds=columns.are_rows_rounds) and not column.is_advised:
             column.use = None
     if (totals := columns.of(Use.TOTAL)) and totals[0].filled and not columns.of(Use.PLAYER, None):
         reason = gettext_noop("Whose scores are these? No column has the players’ names.")
@@ -34,6 +34,15 @@ def settle(columns: Columns) -> None:
     if columns.height > 1 and not (columns.of(*KEYS) or columns.counts or columns.questions):
         columns.ask_what_counts(_ROUND_OR_GAME, columns.table.corner)
     columns.ask_about_the_rest(Use.PLAYER, Use.GAMES, Use.ROUNDS, Use.TOTAL)
+
+
+def _only_counts(numbers: Sequence[int], *, of_rounds: bool) -> bool:
+    """Whatever it is headed, it may number the games, or hold each round's opening double."""
+    if not words.is_run(numbers):
+        return False
+    if of_rounds and numbers[0] > numbers[1]:
+        return len(numbers) > _FALLS_BY_CHANCE
+    return len(numbers) > _COUNTS_BY_CHANCE and (of_rounds or numbers[0] == 1)
 
 
 def _may_be_scores(column: Column) -> bool:

@@ -1,4 +1,4 @@
-"""What calamine does not tell of a worksheet: its hidden rows, and formulas that were saved without a value."""
+"""What calamine does not tell of every kind of workbook: hidden rows, merged cells, and formulas with no value."""
 
 import io
 import re
@@ -16,11 +16,14 @@ import xlrd
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
+Merged = dict[tuple[int, int], tuple[int, int]]  # From the first cell's row and column, to the last one's.
+
 
 @dataclass
 class Unseen:
     hidden: list[tuple[int, int]] = field(default_factory=list)  # The first and last row of each stretch, in order.
     unsaved: dict[int, list[int]] = field(default_factory=dict)  # Columns, by row.
+    merged: Merged = field(default_factory=dict)
 
     def hides(self, row: int) -> bool:
         return bool(at := bisect(self.hidden, (row, inf))) and row <= self.hidden[at - 1][1]
@@ -32,6 +35,7 @@ def in_old_excel(content: bytes) -> dict[str, Unseen]:
     found = defaultdict[str, Unseen](Unseen)
     for sheet in book.sheets():
         found[sheet.name].hidden = [(at + 1, at + 1) for at, row in sorted(sheet.rowinfo_map.items()) if row.hidden]
+        found[sheet.name].merged = {(top + 1, left): (end, right - 1) for top, end, left, right in sheet.merged_cells}
     return found
 
 
@@ -55,7 +59,11 @@ def _in_xlsx(packed: ZipFile) -> Iterator[tuple[str, Unseen]]:
     for sheet in _elements(packed, "xl/workbook.xml", "sheet"):
         link = next(value for name, value in sheet.items() if name.endswith("}id"))
         found, number = Unseen(), 0
-        for row in _elements(packed, parts.pop(link), "row"):
+        for row in _elements(packed, parts.pop(link), "row", "mergeCell"):
+            if row.tag.endswith("mergeCell"):
+                corners = [(int(re.sub(r"\D", "", each)), _column(each)) for each in row.attrib["ref"].split(":")]
+                found.merged[corners[0]] = corners[-1]
+                continue
             number, space = int(row.get("r", number + 1)), row.tag.removesuffix("row")
             if row.get("hidden") in ("1", "true"):
                 found.hidden.append((number, number))
@@ -83,5 +91,8 @@ def _in_ods(packed: ZipFile) -> Iterator[tuple[str, Unseen]]:
         for cell in element:
             if cell.get(f"{_TABLE}formula") and not (cell.get(_VALUE_TYPE) or len(cell)):
                 found.unsaved.setdefault(number, []).append(at)
+            down, across = (int(cell.get(f"{_TABLE}number-{each}-spanned", 1)) - 1 for each in ("rows", "columns"))
+            if down or across:
+                found.merged[number, at] = number + down, at + across
             at += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
         number += rows

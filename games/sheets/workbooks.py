@@ -24,6 +24,7 @@ class Tab(NamedTuple):
     rows: Iterator[Row]
     is_hidden: bool
     hides: Callable[[int], bool]  # Given a row's number.
+    merged: unseen.Merged
 
 
 def tabs(content: bytes) -> Iterator[Tab]:
@@ -44,8 +45,8 @@ def tabs(content: bytes) -> Iterator[Tab]:
             sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
         if (area := area + sheet.height * sheet.width) > MAX_AREA:
             raise SheetError(TOO_SPREAD)
-        rows = _rows(sheet, more[each.name].unsaved, calamine.CellError)
-        yield Tab(each.name, rows, each.visible != calamine.SheetVisibleEnum.Visible, more[each.name].hides)
+        its, is_hidden = more[each.name], each.visible != calamine.SheetVisibleEnum.Visible
+        yield Tab(each.name, _rows(sheet, its.unsaved, calamine.CellError), is_hidden, its.hides, its.merged)
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Gathering a table's cells into games, which are alike from here on whatever its shape was."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from games.sheets import player_columns, player_rows, words
+from games.sheets import doubts, player_columns, player_rows, words
 from games.sheets.advice import YES, Advice, RowUse, Use
 from games.sheets.columns import Column, Columns
 from games.sheets.errors import Choice, Question, Remark, gettext_noop, letters
@@ -60,9 +60,17 @@ class Written:
             self._names, self._labels = columns.of(Use.NAMES), columns.of(Use.ROUNDS)
             self._notes = [each for each in columns.of(Use.OUT) if each.mentioned == "notes"]
             self.questions, self.passed = rows.questions, [*rows.passed, *self._passed_columns()]
-            self.games = self._games(Grouping(columns, rows, moment, parts_at_repeats=advice.get("repeats") == YES))
+            grouping = Grouping(columns, rows, moment, parts_at_repeats=advice.get("repeats") == YES)
+            self.games = self._games(self._carried_on(grouping) if self._labels else grouping)
+            self.questions += doubts.crosses(columns) if "crosses" not in advice else ()
+            self.questions += doubts.merged_scores(columns) if "merged" not in advice else ()
 
-    def _games(self, grouping: Grouping) -> list[WrittenGame]:
+    def _carried_on(self, grouping: Grouping) -> list[list[Scored]]:
+        games, questions = doubts.carried_on(list(grouping), self._labels[0].index, self._advice)
+        self.questions += questions
+        return games
+
+    def _games(self, grouping: Iterable[list[Scored]]) -> list[WrittenGame]:
         columns = self.columns
         if not self._names:
             groups = side_by_side(columns, Use.PLAYER)

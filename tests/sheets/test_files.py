@@ -79,6 +79,12 @@ def test_hidden_rows_and_sheets_are_passed_over_and_an_error_is_named_in_each_ki
     assert [str(each)[:56] for each in found.questions] == ["Sheet “Games”, cell C4: “#DIV/0!” is not a score for Bo."]
 
 
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_merged_score_is_found_in_each_kind_of_workbook(kind):
+    (question,) = reading((SAMPLES / f"merged.{kind}").read_bytes()).questions
+    assert str(question).startswith("Cell D3: This cell is merged with C3.")
+
+
 def test_a_formula_with_no_saved_value_is_named_and_is_no_empty_cell():
     (question,) = reading(workbook(("Scores", "Date,Ada,Bo,Cy / 2024-01-05,1,2,=B2+7"))).questions
     assert str(question).startswith("Cell D2: This formula of Cy’s was saved without its value")

@@ -7,6 +7,7 @@ from tests.support.sheets import ANSWER, briefly, games_in, is_date, read, readi
 PAPER = "Name,6,5,4,Total / Ada,9,0,3,12 / Bo,0,25,5,30"
 AGAIN = "Name,6,5,4,Total / Ada,7,1,0,8 / Bo,2,0,4,6"
 SEASON = "Date,Ada,Bo,Cy / 2024-01-05,12,30,7 / 2024-01-12,8,6, / 2024-01-19,40,0,22"
+SLIPPED = "Date,Round,Ada,Bo / 2024-01-05,1,10,4 / 2024-01-05,2,2,20 / 2024-01-06,3,5,0 / 2024-01-05,4,1,1"
 THREE = "2024-01-05 Ada=12 Bo=30 Cy=7; 2024-01-12 Ada=8 Bo=6; 2024-01-19 Ada=40 Bo=0 Cy=22"
 
 
@@ -135,6 +136,8 @@ def test_a_worksheet_for_each_game_takes_its_date_from_the_tab():
         ("Sheet2", "What,Points / Double blank,50 / Going out,0"),
         ("Sheet2", "Date,Ada,Bo,Cy / 2024-01-05,0,0,1 / 2024-01-12,0,1,0"),
         ("Sheet2", "Date,Ada,Bo,Cy / 2024-01-05,12,30,7 / 2024-01-12,20,36,7 / 2024-01-19,60,36,29"),
+        ("Sheet2", ",Ada,Bo,Cy / Ada,x,1,0 / Bo,2,x,1 / Cy,2,1,x"),
+        ("Sheet2", "Date,Ada,Bo,Cy / 2024-01-05,x,x,x / 2024-01-12,x,x,"),
         ("Sheet2", "Name,Age / Ada,82 / Bo,9"),
         ("Copy of Games", SEASON),
         ("Standings", "Name,Total / Ada,55 / Bo,31"),
@@ -221,6 +224,34 @@ def test_one_date_settles_day_and_month_for_the_file():
         (",Ada,Bo / Easter,1,4 / Xmas,2,3", "Is “Easter” a player", "Which game", "Ada=1 Bo=4; Ada=2 Bo=3"),
         ("Name,Total / Ada,1 / Bo,4 / ada,2 / Bo,3", "ada is in game 1 twice", "wherever", "Ada=1 Bo=4; Ada=2 Bo=3"),
         ("Game,Ada,Bo / 1,5, / 2,1,4", "2 to 12 players, and game 1 has 1", "Leave this game", "Ada=1 Bo=4"),
+        ("Game,Ada,Bo,Cy / 1,5,x,2", "C2: Does “x” mean", "an empty cell", "Ada=5 Cy=2"),
+        ("Name,6,5 / Ada,9,3 / Bo,0,4 / Cy,X,X", "B4: Does “X” mean", "an empty cell", "Ada=12 Bo=4"),
+        (SLIPPED, "A4: The date changes here", "one game", "2024-01-05 Ada=18 Bo=25"),
+        (SLIPPED, "rounds count on", "another game", "2024-01-05 Ada=13 Bo=25; 2024-01-06 Ada=5 Bo=0"),
+        (
+            "Date,Round,Ada,Bo / 2024-01-05,6-6,9,5 / 2024-01-06,5-5,3,25 / 2024-01-07,4-4,0,1 / 2024-01-12,6-6,8,6",
+            "A3: The date changes here",
+            "one game",
+            "2024-01-05 Ada=12 Bo=31; 2024-01-12 Ada=8 Bo=6",
+        ),
+        (
+            "Date,Round,Name,Score / 2024-01-05,1,Ada,9 / ,1,Bo,5 / 2024-01-12,2,Ada,3 / ,2,Bo,0",
+            "A4: The date changes here",
+            "one game",
+            "2024-01-05 Ada=12 Bo=5",
+        ),
+        (
+            "Round,Spinner,Ada,Bo / 1,6,9,0 / 2,5,0,4 / 3,4,7,0 / 4,3,0,2",
+            "the column “Spinner”",
+            "Leave this column",
+            "Ada=16 Bo=6",
+        ),
+        (
+            "Round,Ada,Bo,Hub" + "".join(f" / {n + 1},{n % 2 * 9},{n % 3 * 4},{n}" for n in range(7)),
+            "the column “Hub”",
+            "Leave this column",
+            "Ada=27 Bo=24",
+        ),
         ("Game,Ada,Bo / 1,0,0", "nothing but 0", "Yes", "Ada=0 Bo=0"),
         (
             "Game,Ada,Bo / 1,1,4 / Total,1,5",
@@ -321,3 +352,27 @@ def test_with_no_headings_at_all_no_column_is_taken_for_a_games_number():
         (question,) = reading(text, advice).questions
         advice |= {each.key: each.value for each in question.choices if answer in each.label}
     assert briefly(read(text, **advice)) == "A=120 B=98 C=143; A=77 B=150 C=132"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cells", "asked"),
+    [
+        ("Game,Ada,Bo,Cy / 1,17,,24", "B2:C2", "Cell C2: This cell is merged with B2. If it is 17 too, type that."),
+        ("Name,Total / Ada,17 / Bo, / Cy,24", "B2:B3", "Cell B3: This cell is merged with B2."),
+    ],
+)
+def test_a_score_that_is_merged_over_two_players_is_asked_about(rows, cells, asked):
+    content = workbook(("Scores", rows), change=lambda book: book["Scores"].merge_cells(cells))
+    (question,) = (found := reading(content)).questions
+    assert asked in str(question)
+    covered = found.sheets[0].rows[question.where.row - 1].at(question.where.column)
+    assert briefly(read(content, **{f"cell:{covered.key}": "17"})) == "Ada=17 Bo=17 Cy=24"
+    assert briefly(read(content, **{each.key: each.value for each in question.choices})) == "Ada=17 Cy=24"
+
+
+def test_cells_that_are_merged_only_to_be_wider_are_not_asked_about():
+    def widen(book):
+        for cells in ("B1:C1", "B2:C2"):
+            book["Scores"].merge_cells(cells)
+
+    assert briefly(read(workbook(("Scores", "Game,Ada,,Bo / 1,17,,24"), change=widen))) == "Ada=17 Bo=24"
