@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from games.models import Act, Game, Kind, Member, Pad, Player
+from games.models import Act, Amendment, Game, Kind, Member, Pad, PadChange, Player
 from games.pads.queries import named_lines, pads_of
 from games.replays.records import records
 
 _ACCOUNT = ("username", "email", "date_joined", "last_login", "came_back_on", "time_zone", "kind", "link_used_at")
 _RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
 _FILLED_IN = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
+_ENTRY = ("pad__code", "kind", "round", "seat", "old", "new", "state")
+_AMENDMENT = ("kind", "made_at", "played_at", "games")
 
 
 def everything_about(player: Player) -> dict[str, Any]:
@@ -37,7 +39,9 @@ def everything_about(player: Player) -> dict[str, Any]:
         ),
         "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
         "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
-        "imports_not_yet_saved": list(player.drafts.order_by("pk").values("name", "made_at")),
+        "pad_entries": list(PadChange.objects.filter(by=player).values(*_ENTRY)),
+        "changes_to_standings": list(Amendment.objects.filter(by=player).order_by("pk").values(*_AMENDMENT)),
+        "imports_not_yet_saved": list(player.drafts.exclude(content=b"").order_by("pk").values("name", "made_at")),
         "records": records(games),
     }
 

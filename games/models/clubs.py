@@ -176,7 +176,7 @@ class Season(_Ranked):
     name = models.CharField(max_length=MAX_TITLE_LENGTH)
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
-    # Its rows as they were, if its placings no longer give them since two of its players have been joined into one.
+    # Its rows as they were, where its placings may no longer give them: after an upgrade, or joining two players.
     kept_table = models.JSONField(null=True)
 
     class Meta:

@@ -42,7 +42,6 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     number = scores.current_round if number is None or not first <= number <= pad.rounds else number
     ranks = places(totals, {seat.index for seat in seats if seat.has_left})
     out = pad.went_out.get(str(number))
-    seen = {"was_out": out, "was_over": bool(pad.ended_at)}
     rows = [
         _Row(
             seat,
@@ -53,7 +52,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
             out == seat.index,
             role.may_write(seat),
             seat.is_claimed and seat.index != role.seat,
-            urlencode({key: value for key, value in {**seen, "was": seat.points[number]}.items() if value is not None}),
+            urlencode([each for each in (("was_out", out), ("was", seat.points[number])) if each[1] is not None]),
         )
         for seat in seats
     ]

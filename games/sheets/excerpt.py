@@ -25,6 +25,7 @@ class ShownCell(NamedTuple):
 class Tab(NamedTuple):
     title: str
     key: str
+    in_or_out: str
     is_read: bool
 
 
@@ -58,7 +59,7 @@ def excerpt(sheets: Sequence[Sheet], tables: Sequence[Table], near: Place, advic
     shown = set(rows)
     within = [table for table in tables if table.top in shown or not shown.isdisjoint(table.rows)]
     return Excerpt(
-        [Tab(each.title, each.key, each.is_read(advice)) for each in sheets],
+        [Tab(each.title, each.key, each.in_or_out, each.is_read(advice)) for each in sheets],
         sheet.index,
         columns,
         [(row.number, [_shown(row, column, within) for column in columns]) for row in rows],

@@ -73,6 +73,10 @@ class Cell:
         return f"{self.row.key}:{self.column}"
 
     @property
+    def as_written(self) -> str:
+        return self.row.as_written.get(self.column, self.text)
+
+    @property
     def leave_out(self) -> Choice:
         return Choice(gettext_noop("Leave this cell out"), f"cell:{self.key}", "")
 
@@ -110,6 +114,7 @@ class Sheet:
     title: str
     shown_title: str
     key: str
+    in_or_out: str  # The key of that advice, which must outlast games being added at the top.
     is_hidden: bool
     merged: Merged
     rows: list[Row] = field(default_factory=list)
@@ -119,7 +124,7 @@ class Sheet:
         return (cell for row in self.rows for cell in row.cells.values())
 
     def is_read(self, advice: Advice) -> bool:
-        return advice.get(f"sheet:{self.key}", OUT if self.is_hidden else IN) == IN
+        return advice.get(self.in_or_out, OUT if self.is_hidden else IN) == IN
 
 
 def take(cells: Iterable[Cell], role: Role) -> None:
@@ -136,10 +141,15 @@ def sheets_of(worksheets: list[Worksheet], advice: Advice) -> list[Sheet]:
     for index, written in enumerate(worksheets):
         key = digest(written.title, list(written.rows.values())[:3])
         shown_title = written.title * (len(worksheets) > 1)
-        sheets.append(sheet := Sheet(index, written.title, shown_title, key, written.is_hidden, written.merged))
+        worded = ([text for text in row.values() if kind_of(text) is Kind.WORDS] for row in written.rows.values())
+        in_or_out = f"sheet:{digest(written.title, next(filter(None, worded), []))}"
+        sheet = Sheet(index, written.title, shown_title, key, in_or_out, written.is_hidden, written.merged)
+        sheets.append(sheet)
         above = 0
         for number, texts in written.rows.items():
-            key = unique_digest(seen, written.title, written.rows.get(above), texts)
+            # A row with no date of its own is known by the one above it. A newer game may be put above any that has.
+            is_dated = any(kind_of(text) is Kind.DATE for text in texts.values())
+            key = unique_digest(seen, written.title, None if is_dated else written.rows.get(above), texts)
             row = Row(sheet, number, key, number in written.hidden_rows, number - above - 1)
             for subject, column, value in said.get(key, ()):
                 if subject == "row":

@@ -1,12 +1,13 @@
 """Reading a whole file by one rule: every number is accounted for, or else asked about."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
+from operator import attrgetter
 
 from games.sheets import dates, titles, words
-from games.sheets.advice import IN, OUT, Advice, RowUse, unique_digest
+from games.sheets.advice import IN, OUT, Advice, RowUse, digest, unique_digest
 from games.sheets.errors import Choice, Question, Remark, SheetError, gettext_noop
 from games.sheets.files import worksheets
 from games.sheets.grid import NUMBERS, Cell, Kind, Role, Row, Sheet, sheets_of, take
@@ -32,6 +33,7 @@ class Reading:
         self._years = {sheet: titles.year_on(sheet, advice) for sheet in read}
         self._calendar = dates.Calendar(_dated_texts(read), advice)
         self._seen = Counter[str]()
+        self._unmended: dict[str, str] = {}
         found = {sheet: list(self._candidates(sheet)) for sheet in read}
         self._add_up(candidates := [each for sheet in read for each in found[sheet]])
         self._summaries = Summaries(candidates)
@@ -76,8 +78,9 @@ class Reading:
         tallies: list[tuple[Candidate, WrittenGame, str, tuple[Tally, datetime | None] | Question]] = []
         for candidate in candidates:
             for game in candidate.written.games:
-                texts = [[line.name.text, *(cell.text for cell in line.cells)] for line in game.lines]
-                key = unique_digest(self._seen, game.date and game.date.text, texts)
+                key = unique_digest(self._seen, *_texts(game, attrgetter("text")))
+                if (unmended := _texts(game, attrgetter("as_written"))) != _texts(game, attrgetter("text")):
+                    self._unmended[key] = digest(*unmended)
                 title = f"{len(tallies) + 1}" + (
                     f" ({dates.find(game.date.text)})" if game.date and game.date.kind is Kind.DATE else ""
                 )
@@ -93,7 +96,8 @@ class Reading:
             try:
                 if isinstance(found, Question):
                     raise found
-                candidate.games.append(found[0].add_up(found[1], proved)._replace(is_left_out=is_left_out))
+                read = found[0].add_up(found[1], proved)
+                candidate.games.append(read._replace(is_left_out=is_left_out, unmended=self._unmended.get(key, "")))
             except Question as question:
                 if is_left_out:
                     candidate.games.append(ReadGame(key, where_is(game), None, (), (), is_left_out=True))
@@ -103,7 +107,7 @@ class Reading:
                 take((cell for line in game.lines for cell in line.cells), Role.OUT)
 
     def _account_for(self, sheet: Sheet, candidates: Sequence[Candidate] | None) -> None:
-        key = f"sheet:{sheet.key}"
+        key = sheet.in_or_out
         if candidates is None:
             take(sheet.cells, Role.OUT)
             reason = gettext_noop("The worksheet “%(text)s” is left out.")
@@ -159,6 +163,10 @@ class Reading:
             return False
         take(candidate.cells, Role.OUT)
         return False
+
+
+def _texts(game: WrittenGame, text_of: Callable[[Cell], str]) -> tuple[object, ...]:
+    return game.date and text_of(game.date), [list(map(text_of, (line.name, *line.cells))) for line in game.lines]
 
 
 def _dated_texts(sheets: Sequence[Sheet]) -> Iterator[str]:
@@ -223,7 +231,7 @@ def _strays(sheet: Sheet) -> dict[Row, Cell]:
 
 
 def _stray_question(row: Row, cell: Cell) -> Question:
-    leave_sheet_out = Choice(gettext_noop("Leave this worksheet out"), f"sheet:{row.sheet.key}", OUT)
+    leave_sheet_out = Choice(gettext_noop("Leave this worksheet out"), row.sheet.in_or_out, OUT)
     ways_out = [cell.leave_out, *[leave_sheet_out] * bool(row.sheet.shown_title)]
     if any(each.role not in (None, Role.OUT) for each in row.cells.values()):
         return Question(gettext_noop("%(text)s is under no heading."), cell.place, *ways_out, text=cell.text)

@@ -38,6 +38,7 @@ class ReadGame(NamedTuple):
     lines: tuple[Line, ...]
     is_left_out: bool = False
     date_where: Place | None = None
+    unmended: str = ""  # If any of its cells was mended, the key that it has in the file as it came.
 
     @property
     def leave_out(self) -> Choice:

@@ -91,7 +91,8 @@ function save({ isSure }) {
   const { round, seat, seen, onEntry } = cell;
   const was = seen.seats[seat].points[round];
   const value = box.value === "" ? null : Number(box.value);
-  if (value === was) return true;
+  // What was there, typed again over someone else's later score, is a disagreement.
+  if (value === was && (isFresh || value === readScores().seats[seat].points[round])) return true;
   if (value !== null && !isSure && isDoubtful(readScores(), round, seat, value)) {
     doubt(true);
     return false;

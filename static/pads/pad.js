@@ -59,7 +59,8 @@ live.addEventListener("click", (event) => {
     enter({ kind: "out", round, seat, value: null, ...seen });
   } else if (control.dataset.double) {
     control.closest("details").open = false;
-    enter({ kind: "opener", round, seat: 0, value: Number(control.dataset.double), was: pad.doubles[round - 1] });
+    const seen = { was: pad.doubles[round - 1], was_over: pad.isOver };
+    enter({ kind: "opener", round, seat: 0, value: Number(control.dataset.double), ...seen });
   } else {
     pick(control.id === "now" ? currentRound(pad) : round + (control.id === "after" ? 1 : -1));
     show();

@@ -202,6 +202,16 @@ def test_the_keypad_stops_at_a_cell_filled_meanwhile_and_ticks_only_what_the_pad
     assert points(pad) == [5, 40, 8, None]
 
 
+def test_typing_again_what_a_cell_had_is_not_lost_if_it_has_changed_meanwhile(site, visitors, ada):
+    write(pad := start(ada, "Ada", "Bo"), ada, 1, 0, 5)
+    page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)
+    page.locator("#line-0 .cell").tap()
+    write(pad, ada, 1, 0, 55)
+    expect(page.locator("#line-0 .points")).to_have_text("55")
+    page.keyboard.type("5\n")
+    expect(page.locator("#held")).to_contain_text("entered 5 for Ada in round 1, where the pad has 55")
+
+
 def test_a_tap_behind_the_keypad_keeps_what_was_typed_and_presses_nothing(site, visitors, ada):
     pad = start(ada, "Ada", "Bo", "Cy")
     page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)

@@ -122,6 +122,16 @@ def test_deleting_a_finished_game_shows_in_an_open_season_too(browse, club, ada,
     assert "Games deleted (1) · Bo" in Page(browse(ada).get(f"{club.get_absolute_url()}standings/")).text("#amendments")
 
 
+def test_and_so_does_deleting_one_that_was_first_taken_up_again(browse, club, ada, bo):
+    pads.finish(pad := fill(start(bo, "Ada", "Bo", club=club), [1, 9]).pad, bo)
+    pads.carry_on(pad, bo)
+    pads.delete(pad, bo)
+    assert "Games deleted (1) · Bo" in Page(browse(ada).get(f"{club.get_absolute_url()}standings/")).text("#amendments")
+    assert [each["kind"] for each in browse(bo).get("/accounts/data.json").json()["changes_to_standings"]] == [
+        "deleted"
+    ]
+
+
 def test_a_season_is_deleted_only_after_a_question(browse, club, ada):
     seasons.open_season(club, ada, "Oops")
     path, form = f"{club.get_absolute_url()}seasons/", {"delete": club.seasons.get().pk}

@@ -8,7 +8,7 @@ from games.accounts import deletion
 from games.clubs.services import members
 from games.common.refusals import Outdated, Refusal
 from games.models import Pad, Player
-from games.pads.services import corrections, entries, pads
+from games.pads.services import corrections, entries, names, pads
 from games.players.services import make_guest
 from tests.support.clubs import games_and_wins, member
 from tests.support.pads import fill, now, start, write
@@ -217,3 +217,44 @@ def test_taking_an_out_that_was_held_empties_nobody_elses_cell(pad, ada):
 def test_two_names_can_change_places_and_each_takes_its_player_along(shared, ada, bo):
     corrections.rename(shared, ada, {0: "Bo", 1: "Ada"})
     assert [(seat.name, seat.player) for seat in now(shared).seats[:2]] == [("Bo", bo), ("Ada", ada)]
+
+
+def test_someone_who_leaves_keeps_every_round_they_played_though_anothers_cell_is_empty(ada):
+    pad = start(ada, "Ada", "Bo", "Cy", rounds=5)
+    fill(pad, [4, None, 10], [4, 5, 10], [4, 5, 10])
+    pads.set_left(pad, ada, 2, has_left=True)
+    assert now(pad).totals == [12, 10, 30]
+    pads.set_left(pad, ada, 2, has_left=False)
+    assert now(pad).seats[2].is_in(4)
+
+
+def test_an_out_after_back_is_not_taken_for_a_repeat_of_a_change_of_double(pad, ada):
+    write(pad, ada, 1, 0, 4, "opener", key="k")
+    write(pad, ada, 1, 1, kind="out", key="k")
+    assert now(pad).seats[1].points[1] == 0
+
+
+def test_a_double_is_changed_after_the_end_only_by_someone_who_knows_that_it_has_ended(browse, ada):
+    pad = fill(start(ada, "Ada", "Bo"), [1, 2], [3, 4]).pad
+    with pytest.raises(Refusal, match="already over"):
+        write(pad, ada, 1, 0, 2, "opener", was=6, was_over=False)
+    page = Page((client := browse(ada)).get(f"{pad.get_absolute_url()}?round=1"))
+    (was_over,), (entry,) = page.values("[form=entries][name=was_over]"), page.values("[data-double='2']")
+    client.post(*page.values("#entries", "action"), {"key": "k", "was_over": was_over, "entry": entry})
+    assert now(pad).pad.doubles[0] == 2
+
+
+def test_a_held_score_is_in_its_senders_data_download(browse, shared, ada, bo):
+    write(shared, ada, 1, 1, 5)
+    write(shared, bo, 1, 1, 17, was=None)
+    (entry,) = browse(bo).get("/accounts/data.json").json()["pad_entries"]
+    assert (entry["pad__code"], entry["new"], entry["state"]) == (shared.code, 17, "held")
+
+
+def test_a_corrected_name_goes_with_its_account_in_whatever_case_it_was_written(club, ada, bo):
+    pad = pads.add_past_game(ada, club, date(2019, 1, 1), [("robert smith", 1), ("Walt", 2)])
+    corrections.rename(pad, ada, {0: "Robert Smith"})
+    corrections.rename(pad, ada, {0: "Walt", 1: "Robert Smith"})
+    names.merge(club, ada, club.members.get(written_name="Robert Smith").pk, member(club, bo).pk)
+    deletion.delete_account(bo)
+    assert where_stored("robert smith") == set()

@@ -324,3 +324,62 @@ def test_a_date_that_has_not_come_is_asked_about_at_its_own_cell(browse, club, a
 def test_a_name_that_is_a_slip_for_a_members_is_offered_as_that(browse, club, ada):
     page = preview(browse(ada), club, "Date,Player,Total / 2020-01-01,Ada,1 / ,Bo,2 / 2020-01-08,Adda,3 / ,Bo,4")
     assert page.texts("#who .field button") == ["Is this Ada? Then link them"]
+
+
+@pytest.mark.parametrize(
+    ("button", "more"),
+    [("Change the row", {"cell": "A2", "row_use": "out"}), ("Mend it", {"cell": "A2", "text": "2020-01-20"})],
+    ids=["left out", "mended"],
+)
+def test_a_file_that_grows_at_the_top_adds_only_its_new_game_too(browse, club, ada, button, more):
+    client, old = browse(ada), "2020-01-02,7,8 / 2020-01-01,5,6"
+    confirm(client, press(client, preview(client, club, f"Date,Ada,Bo / {old}"), button, **more))
+    before = totals()
+    imported(client, club, f"Date,Ada,Bo / 2020-02-03,19,14 / {old}")
+    assert totals() == [*before, [19, 14]]
+
+
+def test_a_worksheet_that_was_left_out_stays_out_as_it_grows_at_the_top(browse, club, ada):
+    client, ours, old = browse(ada), ("Dominoes", SNACKS), "2021-01-02,11,12 / 2021-01-01,21,22"
+    page = press(client, preview(client, club, workbook(ours, ("Rummy", f"Date,Ada,Cy / {old}"))), "Rummy")
+    confirm(client, press(client, page, "Leave this worksheet out"))
+    page = preview(client, club, workbook(ours, ("Rummy", f"Date,Ada,Cy / 2021-01-03,31,32 / {old}")))
+    assert page.values("#read li", "class") == ["is-there"] * 2
+
+
+def test_a_game_whose_name_was_mended_is_known_again_though_it_is_corrected_or_deleted(browse, club, ada):
+    client, text = browse(ada), "Date,Player,Total / 2020-01-01,Adda,1 / ,Bo,2"
+    confirm(client, press(client, preview(client, club, text), "Mend it", cell="B2", text="Ada"))
+    assert preview(client, club, text).values("#read li", "class") == ["is-there"]
+    write(Pad.objects.get(), ada, 0, 1, 20)
+    assert preview(client, club, text).values("#read li", "class") == ["is-there"]
+    pads.delete(Pad.objects.get(), ada)
+    assert preview(client, club, text).values("#read li", "class") == ["is-out"]
+
+
+def test_a_game_that_was_put_back_stays_out_once_it_is_deleted(browse, club, ada):
+    client, text = browse(ada), "Date,Ada,Bo / 2020-01-01,5,6"
+    page = press(client, preview(client, club, text), "Leave out", last=True)
+    for _time in range(2):
+        confirm(client, press(client, page, "Put back", last=True))
+        pads.delete(Pad.objects.get(), ada)
+        page = preview(client, club, text)
+        assert page.texts("#read .badge") == ["Deleted earlier"]
+
+
+def test_a_tab_cannot_confirm_after_as_many_other_changes_or_after_another_import(browse, club, ada):
+    client = browse(ada)
+    stale = press(client, preview(client, club, SNACKS), "Mend it", cell="B2", text="50")
+    press(client, press(client, stale, "Undo my last change"), "Mend it", cell="C3", text="99")
+    assert ("Things may have changed" in confirm(client, stale).text(".error"), totals()) == (True, [])
+
+    stale = preview(client, club, SNACKS)
+    imported(client, club, "Date,Ada,Bo,Snacks / 2019-03-03,50,60,70", who={"Snacks": "out"})
+    assert ("Things may have changed" in confirm(client, stale).text(".error"), totals()) == (True, [[50, 60]])
+
+
+def test_the_data_download_lists_a_file_only_until_it_is_saved(browse, club, ada):
+    page = preview(client := browse(ada), club, SNACKS)
+    assert len(client.get("/accounts/data.json").json()["imports_not_yet_saved"]) == 1
+    confirm(client, page)
+    assert client.get("/accounts/data.json").json()["imports_not_yet_saved"] == []

@@ -1,22 +1,26 @@
 """A new site is made by one squashed migration, and an old one by the steps that it replaces."""
 
+from datetime import date
 from importlib import import_module
 from operator import attrgetter
 from types import SimpleNamespace
 from unittest import mock
 
+import pytest
 from django.apps import apps
 from django.db import connection
 from django.db.migrations.autodetector import MigrationAutodetector
 from django.db.migrations.loader import MigrationLoader
 
-from games.clubs.services import play
+from games.clubs.services import play, seasons
 from games.management.commands.rebuild_ratings import rebuild
-from games.models import Seat
+from games.models import Club, Ranking, Seat
+from games.pads.services import pads
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
-from tests.support.clubs import club_of, placings
+from tests.support.clubs import club_of, placings, rows
 from tests.support.family import seeded
+from tests.support.pads import fill, start
 from tests.support.tables import act, derived, finish_game, finish_round, fresh, stacking
 
 
@@ -52,3 +56,34 @@ def test_stored_games_are_credited_as_new_ones_are(ada, cy):
     )
     rebuild()
     assert (derived(), placings()) == corrected
+
+
+def close_and_upgrade(club, keeper):
+    seasons.close_season(club, keeper, season := club.seasons.get().pk)
+    before = rows(club, f"s{season}")
+    import_module("games.migrations.0014_date_each_game").keep_closed_tables(
+        apps, SimpleNamespace(connection=connection)
+    )
+    return before, lambda: rows(club, f"s{season}")
+
+
+@pytest.mark.parametrize("ranking", Ranking.values)
+def test_a_closed_season_has_the_same_table_after_the_upgrade(ada, bo, cy, ranking):
+    seasons.open_season(club := club_of(ada, bo, cy, ranking=ranking), ada, "Spring", date(2019, 1, 1))
+    Club.objects.update(min_games=2)
+    for points in ([4, 9, 0], [7, 0, 7], [0, 3, 30]):
+        fill(start(ada, "Ada", "Bo", "Cy", club=club, rounds=1), points)
+    pads.add_past_game(ada, club, date(2019, 2, 1), [("Walt", 1), ("Bo", 2)])
+    pads.add_past_game(ada, club, date(2018, 2, 1), [("Walt", 1), ("Bo", 2)])
+    before, after = close_and_upgrade(club, ada)
+    assert (len(club.seasons.get().kept_table), after()) == (4, before)
+
+
+def test_joint_champions_stay_so_though_halves_now_round_up_and_their_games_are_counted_again(ada, bo):
+    seasons.open_season(club := club_of(ada, bo, ranking="points"), ada, "Spring", date(2019, 1, 1))
+    for name, rounds in (("Ada", 4), ("Bo", 5)):  # 3.25 and 3.2 a round.
+        pad = fill(start(ada, name, "Walt", club=club, rounds=rounds), [4, 9], *[[3, 9]] * (rounds - 1)).pad
+    _before, after = close_and_upgrade(club, ada)
+    pads.disown(pad, bo, 0)
+    rebuild()
+    assert [(str(row.member), row.rank) for row in after()] == [("Ada", 1), ("Bo", 1), ("Walt", 3)]

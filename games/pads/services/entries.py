@@ -35,7 +35,7 @@ def write(seen: Pad, player: Player, entry: Entry) -> bool:
     with changing_pad(seen, player) as (scores, role):
         if earlier := scores.pad.changes.filter(key=entry.key).first():
             if (
-                earlier.round == entry.round
+                (earlier.kind, earlier.round) == (entry.kind, entry.round)
                 and (entry.kind == _Kind.OUT or earlier.new == entry.value)
                 and earlier.seat in (None, entry.seat)
             ):
@@ -142,6 +142,8 @@ def _open_with(scores: Scores, role: Role, entry: Entry) -> int:
     old, place = doubles[at], doubles.index(entry.value)
     if entry.was is not None and old not in (entry.was, entry.value):
         raise Refusal(_("Someone has since said that this round opened with %(double)d-%(double)d."), double=old)
+    if scores.pad.ended_at and not entry.was_over and old != entry.value:
+        raise Refusal(_("This game is already over."))
     is_later_scored = any(points is not None for seat in scores.seats for points in seat.points[entry.round + 1 :])
     if place < at or is_later_scored:
         doubles[at], doubles[place] = doubles[place], old

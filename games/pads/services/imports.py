@@ -39,6 +39,7 @@ logger = logging.getLogger(__name__)
 
 def save(draft: Draft, games: Sequence[ReadGame], advice: Advice) -> None:
     """It may go on after this returns. The draft's `batch` says how far it is, and its `problem` why it failed."""
+    kept = lasting(advice, games)
     with as_keeper(club := draft.club, draft.by):
         stored, under_way = Draft.objects.filter(pk=draft.pk), Batch.objects.being_saved()
         if stored.filter(batch__in=under_way).exists() or stored.filter(batch__state=_State.SHOWN).exists():
@@ -46,7 +47,7 @@ def save(draft: Draft, games: Sequence[ReadGame], advice: Advice) -> None:
         if under_way.filter(club=club).exists() or under_way.count() >= AT_ONCE:
             raise Refusal(_("Another import is being saved. Try again in a minute."))
         _give_up_the_dead()
-        batch = club.imports.create(by=draft.by, state=_State.SAVING, size=len(games), advice=lasting(advice))
+        batch = club.imports.create(by=draft.by, state=_State.SAVING, size=len(games), advice=kept)
         stored.update(batch=batch, problem="")
     _run(lambda: _save_or_say_why(draft, batch, games, advice), len(games))
 

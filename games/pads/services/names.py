@@ -13,6 +13,7 @@ from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
 from games.models import Batch, Club, Member, Pad, PadChange, PadSeat, Player
+from games.models.names import name_key
 from games.models.pads import MAX_SEATS
 from games.pads.queries import pads_of
 from games.pads.services import results
@@ -183,7 +184,8 @@ def forget(player: Player) -> None:
     for pad_id, index in {*own, *renamed.filter(old_player=player).values_list("pad", "seat")}:
         renamed.filter(pad=pad_id, seat=index).update(old_text="")
     for club_id, written in spellings.values_list("club", "written_name"):
-        renamed.filter(pad__club=club_id, old_text=written).update(old_text="")
+        texts = renamed.filter(pad__club=club_id).values_list("pk", "old_text")
+        renamed.filter(pk__in=[pk for pk, text in texts if name_key(text) == name_key(written)]).update(old_text="")
     # A line that they only claimed has the scorekeeper's word for someone, which is not theirs to erase.
     player.pad_seats.filter(is_claimed=True).update(player=None, is_claimed=False)
     seats.update(written_name="")

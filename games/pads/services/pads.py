@@ -136,7 +136,8 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
             raise Refusal(_("A round has been played without %(name)s, so they cannot come back."), name=seat)
         if has_left and sum(not other.has_left for other in scores.seats if other != seat) < 2:
             raise Refusal(_("That would leave one player. Finish the game here instead."))
-        seat.left_round = number + (seat.points[number] is not None) if has_left else None
+        after_scored = (at + 1 for at, points in enumerate(seat.points) if points is not None)
+        seat.left_round = max([number, *after_scored]) if has_left else None  # Someone else's cell may hold up a round.
         seat.mark = Placing.Mark.LEFT if has_left else Placing.Mark.LATE if seat.joined_round else ""
         end_if_over(scores)
 
@@ -163,8 +164,9 @@ def carry_on(seen: Pad, player: Player) -> None:
 
 def delete(seen: Pad, player: Player) -> None:
     with as_scorekeeper(seen, player) as scores:
-        if (club := scores.pad.club) and scores.pad.ended_at:
-            seasons.amend(club, player, Amendment.Kind.DELETED, [scores.pad.ended_at])
+        was_finished = scores.pad.ended_at or scores.pad.changes.filter(kind=PadChange.Kind.CARRY_ON).exists()
+        if (club := scores.pad.club) and was_finished:
+            seasons.amend(club, player, Amendment.Kind.DELETED, [scores.pad.ended_at or timezone.now()])
         for batch in Batch.objects.filter(club=club, pk__gte=scores.pad.batch_id) if scores.pad.batch_id else ():
             batch.advice[f"deleted:{scores.pad.fingerprint}"] = "out"  # Or its file would bring it back.
             batch.save(update_fields=["advice"])

@@ -1,8 +1,8 @@
 """What importing a file's games would come to: who its names are, which games are new, and what is still unsettled.
 
 It takes the advice of `sheets/advice.py`, and more: `name:NAME` is a member's id, `name` or `out`; `again:GAME`, or
-`again` for them all, is `same` or `new`; `undated` is the date of games that have none; and `deleted:FINGERPRINT` marks
-a game that was imported and then deleted.
+`again` for them all, is `same` or `new`; `undated` is the date of games that have none; `deleted:FINGERPRINT` marks a
+game that was imported and then deleted; and `mended:GAME` is the fingerprint that a game had once it was mended.
 """
 
 from collections import defaultdict
@@ -20,7 +20,7 @@ from games.models import Club, Member, Player
 from games.pads import matching
 from games.pads.services.names import MAX_NAMES, Roll, can_be_merged_into
 from games.sheets import Choice, Line, Question, ReadGame, SheetError, dates
-from games.sheets.advice import IN, OUT, Advice, digest
+from games.sheets.advice import OUT, Advice, digest
 from games.sheets.words import plain, spelling
 
 ONLY_A_NAME = "name"
@@ -56,7 +56,7 @@ def person_key(name: str) -> str:
     return f"name:{digest(spelling(name))}"
 
 
-def lasting(advice: Advice) -> dict[str, str]:
+def lasting(advice: Advice, games: Sequence[ReadGame]) -> dict[str, str]:
     """What is safe to use for the club's later files, and to keep after someone whom it names is deleted."""
 
     def is_lasting(subject: str, said: str) -> bool:
@@ -65,7 +65,9 @@ def lasting(advice: Advice) -> dict[str, str]:
         # Who a name is stays with the club's names, where a keeper can change it.
         return {"name": OUT, "again": "same", "year": None}.get(subject, said) == said
 
-    return {key: said for key, said in advice.items() if ":" in key and is_lasting(key.partition(":")[0], said)}
+    kept = {key: said for key, said in advice.items() if ":" in key and is_lasting(key.partition(":")[0], said)}
+    # A mended name is not kept, so its game must be known again without it.
+    return kept | {f"mended:{game.unmended}": matching.fingerprint(game) for game in giving_way(games) if game.unmended}
 
 
 def is_ranked(line: Line) -> bool:
@@ -105,15 +107,18 @@ class Plan:
         given = self._advice.get("undated")
         return game._replace(date=datetime.fromisoformat(given)) if given and not game.date else game
 
+    def _known_as(self, game: ReadGame, fingerprint: str) -> set[str]:
+        return {fingerprint, self._advice.get(f"mended:{game.unmended or game.key}", fingerprint)}
+
     def _sought(self, kept: ReadGame, written: str) -> matching.Sought:
         lines = sorted((self._ids[spelling(line.name)] if is_ranked(line) else 0, line.total) for line in kept.lines)
-        fingerprints = {written, matching.fingerprint(kept)}
+        fingerprints = {*self._known_as(kept, written), matching.fingerprint(kept)}
         return matching.Sought(fingerprints, kept.date and kept.date.date(), tuple(lines))
 
     def _state(self, game: ReadGame, fingerprint: str, match: matching.Match | None) -> str:
         said = self._advice.get(key := f"again:{game.key}")
         if match is None or said == NEW:
-            is_deleted = f"deleted:{fingerprint}" in self._advice and self._advice.get(f"game:{game.key}") != IN
+            is_deleted = any(f"deleted:{each}" in self._advice for each in self._known_as(game, fingerprint))
             return OUT if is_deleted and said != NEW else NEW
         if match.is_sure or said or "again" in self._advice:
             return THERE

@@ -25,7 +25,7 @@ from games.pads.services.plans import Plan
 from games.players.logins import Login
 from games.players.permissions import Can, may
 from games.sheets import Place, Report, SheetError, read_scores
-from games.sheets.advice import Advice
+from games.sheets.advice import Advice, digest
 
 _REFRESH_SECONDS = 2
 
@@ -82,7 +82,12 @@ def draft_page(request: PlayerRequest, me: Member, draft_id: int) -> HttpRespons
         advice = drafts.advice_of(draft)
         return _preview(request, me, draft, read_scores(bytes(draft.content), advice, _place(request)), advice)
     except SheetError as error:  # An answer may bring in enough to pass a limit.
-        return _show(request, me, "preview", draft=draft, error=error.worded(gettext))
+        seen = _seen(draft, drafts.advice_of(draft))
+        return _show(request, me, "preview", draft=draft, seen=seen, error=error.worded(gettext))
+
+
+def _seen(draft: Draft, advice: Advice) -> str:
+    return digest(len(draft.answers), list(advice.items()))
 
 
 def _place(request: HttpRequest) -> Place | None:
@@ -93,7 +98,7 @@ def _place(request: HttpRequest) -> Place | None:
 def _preview(request: PlayerRequest, me: Member, draft: Draft, report: Report, advice: Advice) -> HttpResponse:
     plan = Plan(me.club, request.user, report.games, advice)
     shown = preview.context(me.club, report, plan, advice, _place(request), request.GET.get("page"))
-    return _show(request, me, "preview", draft=draft, **shown)
+    return _show(request, me, "preview", draft=draft, seen=_seen(draft, advice), **shown)
 
 
 def _answer(request: PlayerRequest, draft: Draft) -> str:
@@ -101,27 +106,28 @@ def _answer(request: PlayerRequest, draft: Draft) -> str:
     posted, form, so_far = request.POST, AnswerForm(request.POST), drafts.advice_of(draft)
     if not form.is_valid():
         raise Refusal(" ".join(str(errors[0]) for errors in form.errors.values()))
-    if posted.get("seen") != str(len(draft.answers)):  # Another tab has changed it.
+    if posted.get("seen") != _seen(draft, so_far):  # Another tab or another import has changed how it is read.
         raise Outdated
     if "take_back" in posted or "afresh" in posted:
         (drafts.take_back if "take_back" in posted else drafts.start_afresh)(draft)
         return ""
     on_the_grid, of_the_file = form.on_the_grid(so_far), form.of_the_file()
-    if advice := {**form.of_the_club(so_far), **on_the_grid, **of_the_file}:
+    of_the_club = form.of_the_club(so_far)
+    if advice := {**of_the_club, **on_the_grid, **of_the_file}:
         drafts.answer(draft, advice)
     if "confirm" in posted and not (on_the_grid or of_the_file):  # Or it would save what they have not seen.
-        _confirm(draft)
+        _confirm(draft, {**so_far, **of_the_club})
         return ""
     if at := posted.get("at") or (form.at if on_the_grid else ""):
         return f"?{urlencode({'at': at})}#{'sheet' if at.endswith('.0.0') else 'chosen'}"  # A tab names no cell.
-    is_in_list = "page" in posted or any(key.startswith("game:") for key in of_the_file)
+    is_in_list = "page" in posted or any(key.startswith(("game:", "again:")) for key in of_the_file)
     if is_in_list and (page := posted.get("page") or posted.get("list_page")):
         return f"?{urlencode({'page': page})}#games"
     return "#who" if advice and all(key.startswith("name:") for key in advice) else ""
 
 
-def _confirm(draft: Draft) -> None:
-    report = read_scores(bytes(draft.content), advice := drafts.advice_of(draft))
+def _confirm(draft: Draft, advice: Advice) -> None:
+    report = read_scores(bytes(draft.content), advice)
     plan = Plan(draft.club, draft.by, report.games, advice)
     if report.questions or plan.questions:
         raise Refusal(gettext("Nothing has been saved yet, since there is a question to answer first."))
