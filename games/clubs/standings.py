@@ -41,6 +41,11 @@ class Period(NamedTuple):
     def holds(self, moment: datetime) -> bool:
         return not (self.since and moment < self.since) and not (self.until and moment >= self.until)
 
+    def is_changed_by(self, amendment: Amendment) -> bool:
+        """After it was over. One that was opened again was over before that."""
+        is_after = amendment.kind == Amendment.Kind.REOPENED or bool(self.until and self.until <= amendment.made_at)
+        return is_after and self.holds(amendment.played_at)
+
     @property
     def query(self) -> str:
         return f"period={self.key}&tiles={self.tiles}" if self.tiles else f"period={self.key}"

@@ -32,7 +32,10 @@ def held(scores: Scores, role: Role) -> Iterator[Held]:
         else:
             sentence = _("%(by)s entered %(new)s for %(name)s, where the pad has %(old)s.")
         values = _values(scores, change) | {"old": _shown(now)}
-        yield Held(change.pk, sentence % values, now, change.new, role.may_write(seat))
+        said = sentence % values
+        if change.round and change.round not in scores.counted_rounds:
+            said += " " + _("That round was not finished, and counts only if everyone has a score for it.")
+        yield Held(change.pk, said, now, change.new, role.may_write(seat))
 
 
 def corrections(scores: Scores) -> Iterator[str]:

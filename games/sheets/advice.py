@@ -12,7 +12,7 @@ again with more games in it.
 | `row:ROW:COLUMN`, `label:TEXT` | A `RowUse`, for a row of the table at that column, or for all with that label |
 | `column:COLUMN:HEADING` | A `Use`, for every column in that position with that heading |
 | `cell:ROW:COLUMN` | What it should say. Nothing leaves it out |
-| `running:GAME`, `line:GAME:NAME` | `yes` or `no`; and `left` or `total` |
+| `running:GAME`, `line:GAME:NAME` | `yes` or `no`; and `left`, `zero` or `total` |
 """
 
 from collections import Counter

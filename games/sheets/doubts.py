@@ -1,4 +1,4 @@
-"""What would read without a fault, but perhaps not as it was meant. One answer settles each for the whole file."""
+"""What would read without a fault, but perhaps not as it was meant. One answer can settle each for the whole file."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,17 +8,21 @@ from games.sheets.columns import POINTS, Columns
 from games.sheets.errors import Choice, Question, gettext_noop
 from games.sheets.grid import Cell, Kind, Role
 from games.sheets.rows import Scored, round_of
-from games.sheets.words import MAX_ROUNDS
+from games.sheets.words import MAX_ROUNDS, figure
 
 
-def crosses(columns: Columns) -> Iterator[Question]:
-    """People cross out those who were away, but some mark going out so."""
+def crosses(columns: Columns, advice: Advice) -> Iterator[Question]:
+    """People cross out those who were away, but some mark going out so. Those that are said to be 0 become that."""
     table, points = columns.table, columns.of(*POINTS)
     cells = (row.at(each.index) for row in table.rows if table.use(row) != OUT for each in points)
-    if cross := next((cell for cell in cells if cell.text in ("x", "X")), None):
-        reason = gettext_noop("Does “%(text)s” mean that they did not play? If it stands for a score, type that.")
-        are_empty = Choice(gettext_noop("Each is the same as an empty cell"), "crosses", YES)
-        yield Question(reason, cross.place, are_empty, text=cross.text)
+    found = [cell for cell in cells if cell.text in ("x", "X")]
+    if found and "crosses" not in advice:
+        reason = gettext_noop("What does “%(text)s” mean? If that differs from cell to cell, type each one’s score.")
+        away = Choice(gettext_noop("They did not play"), "crosses", "empty")
+        zero = Choice(gettext_noop("They scored 0"), "crosses", "zero")
+        yield Question(reason, found[0].place, away, zero, text=found[0].text)
+    for cell in found if advice.get("crosses") == "zero" else ():
+        cell.text, cell.kind = "0", Kind.FIGURE
 
 
 def merged_scores(columns: Columns) -> Iterator[Question]:
@@ -34,9 +38,10 @@ def merged_scores(columns: Columns) -> Iterator[Question]:
             covered = (each.at(index) for each in down for index in points if cell.column <= index <= right)
             is_score = cell.kind is Kind.FIGURE and cell.role is not Role.OUT
             if is_score and (empty := next((each for each in covered if not each.text), None)):
-                reason = gettext_noop("This cell is merged with %(cell)s. If it is %(text)s too, type that.")
-                are_empty = Choice(gettext_noop("A merged score is only its first cell’s"), "merged", YES)
-                yield Question(reason, empty.place, are_empty, cell=str(cell.place), text=cell.text)
+                reason = gettext_noop("This cell is merged with %(cell)s. Is it a tie?")
+                is_tie = Choice(gettext_noop("Yes, it is %(text)s too"), f"cell:{empty.key}", str(figure(cell.text)))
+                are_empty = Choice(gettext_noop("No, all such cells are empty"), "merged", YES)
+                yield Question(reason, empty.place, is_tie, are_empty, cell=str(cell.place), text=cell.text)
                 return
 
 

@@ -226,18 +226,24 @@ class Tally:
         """Someone who missed rounds has few points, and must not win by it."""
         if None not in line.rounds or line.marks & _AWAY or not line.filled:
             return
-        if line.total is None and self._advice.get("empty") != "zero":
+        # An empty cell may stand for going out, but only one player does that. Sheets run in either direction.
+        filled = [at for at, points in enumerate(line.rounds) if points is not None]
+        outside = {*range(filled[0]), *range(filled[-1] + 1, len(line.rounds))}
+        zeros = {at for other in self._lines for at, points in enumerate(other.rounds) if points == 0}
+        others = [other for other in self._lines if other is not line and other.filled and not other.marks & _AWAY]
+        has_left = bool(zeros & outside or (zeros and len(outside) > 1))
+        shared = {at for other in others for at in outside if other.rounds[at] is None}
+        seems_away = has_left or (len(outside) > 1 and shared == outside)
+        key, are_zeros = self._line_key(line.name), line.total is not None or self._advice.get("empty") == "zero"
+        if has_left and line.total is not None:
+            line.marks |= {"left"}
+        elif (seems_away or not are_zeros) and self._advice.get(key) != "zero":
             reason = gettext_noop("A score of %(name)s’s is missing from game %(game)s.")
-            zero = Choice(gettext_noop("Empty cells are 0"), "empty", "zero")
-            left = Choice(gettext_noop("They left early"), self._line_key(line.name), "left")
+            # One answer for the whole file would hand a win to whoever went home.
+            zero = Choice(gettext_noop("Empty cells are 0"), key if seems_away else "empty", "zero")
+            left = Choice(gettext_noop("They left early"), key, "left")
             cell = line.written.rounds.get(self._rounds[line.rounds.index(None)][0], line.written.name)
             raise self._ask(reason, cell, zero, left, name=line.name)
-        # An empty cell may stand for going out, but not where a 0 is written for that. Sheets run in either direction.
-        filled = [at for at, points in enumerate(line.rounds) if points is not None]
-        outside = (*range(filled[0]), *range(filled[-1] + 1, len(line.rounds)))
-        zeros = {at for other in self._lines for at, points in enumerate(other.rounds) if points == 0}
-        if line.total is not None and (zeros & {*outside} or (zeros and len(outside) > 1)):
-            line.marks |= {"left"}
 
     def _by_totals(self) -> str:
         """What its totals show its rounds to be, if anything."""

@@ -56,13 +56,13 @@ class Written:
             if column.heading.kind is not Kind.DATE or column.use in (Use.ROUND, Use.GAME):  # Or else it is a title.
                 column.heading.role = _HEADING_ROLES.get(column.use or Use.TOTAL, Role.HEADING)
         if scored and not self.questions:
+            crosses = list(doubts.crosses(columns, advice))
             self._rows = rows = Rows(table, columns, advice)
             self._names, self._labels = columns.of(Use.NAMES), columns.of(Use.ROUNDS)
             self._notes = [each for each in columns.of(Use.OUT) if each.mentioned == "notes"]
-            self.questions, self.passed = rows.questions, [*rows.passed, *self._passed_columns()]
+            self.questions, self.passed = [*crosses, *rows.questions], [*rows.passed, *self._passed_columns()]
             grouping = Grouping(columns, rows, moment, parts_at_repeats=advice.get("repeats") == YES)
             self.games = self._games(self._carried_on(grouping) if self._labels else grouping)
-            self.questions += doubts.crosses(columns) if "crosses" not in advice else ()
             self.questions += doubts.merged_scores(columns) if "merged" not in advice else ()
 
     def _carried_on(self, grouping: Grouping) -> list[list[Scored]]:

@@ -95,6 +95,8 @@ function save({ isSure }) {
   if (value === was && (isFresh || value === readScores().seats[seat].points[round])) return true;
   if (value !== null && !isSure && isDoubtful(readScores(), round, seat, value)) {
     doubt(true);
+    isFresh = true;
+    box.select();
     return false;
   }
   onEntry({ kind: "score", round, seat, value, was, was_over: seen.isOver });

@@ -6,8 +6,10 @@ const part = (id) => document.getElementById(id);
 const [form, grid] = [part("preview"), part("grid")];
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+let cell = null;
+
 function showChosen() {
-  const cell = grid.querySelector("input:checked");
+  cell = grid.querySelector("input:checked");
   part("mending").disabled = !cell;
   part("restore").hidden = !(cell && "mended" in cell.dataset);
   if (!cell) return;
@@ -15,11 +17,21 @@ function showChosen() {
   part("text").value = cell.dataset.text;
 }
 
+// What was typed for one cell is sent before another takes its place.
+function choose({ target }) {
+  if (!cell || ["", cell.dataset.text].includes(part("text").value)) return showChosen();
+  const [at] = target.value.split(" ");
+  form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "at", value: at }));
+  cell.checked = true;
+  form.submit();
+}
+
 // Left to themselves, up and down would go along the row.
 function move(event) {
   const square = event.target.closest("td");
-  if (event.key === "Enter") {
-    event.preventDefault();
+  const isTyped = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+  if (event.key === "Enter" || isTyped) {
+    if (!isTyped) event.preventDefault();
     event.target.click();
     part("text").focus();
     return part("text").select();
@@ -41,7 +53,7 @@ function reveal(element, frame) {
 }
 
 if (grid) {
-  grid.addEventListener("change", showChosen);
+  grid.addEventListener("change", choose);
   grid.addEventListener("keydown", move);
   showChosen();
   reveal(grid.querySelector("input:checked"), grid.parentElement);

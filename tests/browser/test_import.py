@@ -41,3 +41,15 @@ def test_by_keyboard_alone(site, visitors, ada):
     page.keyboard.press("Enter")
     expect(page.locator(".message")).to_have_text("2 games were added.")
     assert Pad.objects.count() == 2
+
+
+def test_typing_on_a_cell_edits_it_and_choosing_another_keeps_what_was_typed(site, visitors, ada):
+    page = visitors.open(site, f"{club_of(ada).get_absolute_url()}import/", ada)
+    page.locator("textarea").fill(SHEET)
+    page.locator("[name=preview]").click()
+    page.wait_for_url("**/import/*/")
+    page.locator("[data-address=C2]").focus()
+    page.keyboard.type("60")
+    page.locator("label:has([data-address=B3])").click()
+    expect(page.locator("#read .read-game").first).to_contain_text("Ada 5, Omar 60")
+    expect(page.locator("#address")).to_have_text("B3")

@@ -212,6 +212,15 @@ def test_typing_again_what_a_cell_had_is_not_lost_if_it_has_changed_meanwhile(si
     expect(page.locator("#held")).to_contain_text("entered 5 for Ada in round 1, where the pad has 55")
 
 
+def test_a_digit_replaces_a_score_that_was_queried(site, visitors, ada):
+    page = visitors.open(site, start(ada, "Ada", "Bo").get_absolute_url(), ada, PHONE)
+    tap(page, "link", "Points for Ada")
+    page.keyboard.type("120\n")
+    expect(page.locator("#doubt")).to_be_visible()
+    page.locator("[data-key='7']").tap()
+    expect(page.locator("#keypad-points")).to_have_value("7")
+
+
 def test_a_tap_behind_the_keypad_keeps_what_was_typed_and_presses_nothing(site, visitors, ada):
     pad = start(ada, "Ada", "Bo", "Cy")
     page = visitors.open(site, pad.get_absolute_url(), ada, TABLET)

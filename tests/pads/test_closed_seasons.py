@@ -90,15 +90,21 @@ def test_a_member_who_is_no_keeper_cannot_change_it_even_on_their_own_pad(closed
 def test_each_change_by_a_keeper_or_a_moderator_shows_to_every_member(browse, closed, club, ada, cy, mod):
     walt = club.members.get(player=None)
     for change, shown in (
-        (lambda: write(closed.pad, ada, 0, 0, 50), "A game corrected · Ada"),
+        (lambda: write(closed.pad, ada, 0, 0, 50), "A game corrected (1 Jun 2019) · Ada"),
         (lambda: names.merge(club, ada, walt.pk, member(club, ada).pk), "Names linked or parted · Ada"),
         (lambda: imported(browse(ada), club, "Date,Ada,Cy / 2019-02-01,1,2 / 2001-01-01,3,4"), "Games added (1) · Ada"),
         (lambda: imports.undo(club, ada, club.imports.get().pk), "Games deleted (1) · Ada"),
         (lambda: games.set_void(Ruling(mod, "Cheating"), closed.game, is_void=True), "A game voided by a moderator"),
         (lambda: games.set_pad_hidden(Ruling(mod, "Rude"), closed.pad, is_hidden=True), "A game voided"),
         (lambda: games.set_pad_hidden(Ruling(mod, "Fine"), closed.pad, is_hidden=False), "A game restored"),
-        (lambda: placings.leave_out(club, ada, closed.pad.entry_id, is_left_out=True), "A game left out · Ada"),
-        (lambda: placings.leave_out(club, ada, closed.pad.entry_id, is_left_out=False), "A game put back · Ada"),
+        (
+            lambda: placings.leave_out(club, ada, closed.pad.entry_id, is_left_out=True),
+            "A game left out (1 Jun 2019) · Ada",
+        ),
+        (
+            lambda: placings.leave_out(club, ada, closed.pad.entry_id, is_left_out=False),
+            "A game put back (1 Jun 2019) · Ada",
+        ),
         (lambda: pads.delete(closed.pad, ada), "Games deleted (1) · Ada"),
     ):
         before = closed.table
@@ -198,3 +204,17 @@ def test_a_guest_who_turns_out_to_be_a_member_leaves_its_table_as_it_was(browse,
     assert games_and_wins(club, "all")["Bo"] == (3, 1)
     write(pad, ada, 0, 0, 0)
     assert games_and_wins(club, f"s{season.pk}")["Bo"] == (3, 1), "a keeper's correction works it out afresh"
+
+
+def test_a_game_deleted_while_it_was_open_is_no_change_afterwards(browse, club, ada):
+    seasons.open_season(club, ada, "Spring", date(2019, 1, 1))
+    pads.delete(pads.add_past_game(ada, club, DAY, [("Bo", 1), ("Cy", 9)]), ada)
+    seasons.close_season(club, ada, club.seasons.get().pk)
+    assert "Changed afterwards" not in Page(browse(ada).get(f"{club.get_absolute_url()}champions/")).text()
+
+
+def test_undoing_an_import_warns_of_a_closed_season_that_has_its_games(browse, closed, club, ada):
+    for day in ("2018-06-02", "2019-06-02"):
+        imported(client := browse(ada), club, f"Date,Ada,Bo / {day},{day[3]},60")
+    listed = Page(client.get(f"{club.get_absolute_url()}import/")).texts("#imports details")
+    assert ["Spring is closed" in each for each in listed] == [True, False]

@@ -258,3 +258,17 @@ def test_a_corrected_name_goes_with_its_account_in_whatever_case_it_was_written(
     names.merge(club, ada, club.members.get(written_name="Robert Smith").pk, member(club, bo).pk)
     deletion.delete_account(bo)
     assert where_stored("robert smith") == set()
+
+
+def test_a_held_score_says_so_if_its_round_was_left_out_at_the_end(look, shared, ada, bo):
+    pads.finish(fill(shared, [1] * shared.seats.count()).pad, ada)
+    write(shared, bo, 2, 1, 8, was_over=False)
+    assert "That round was not finished" in look(shared, ada).text("#held")
+
+
+def test_the_next_pad_has_its_players_in_the_same_order(browse, club, ada):
+    start(ada, "Walt", "Cy", "Ada", club=club)
+    ticked = Page((client := browse(ada)).get("/pads/new/")).values("[name=members][checked]")
+    client.post(f"/pads/new/?club={club.code}", {"members": ticked})
+    assert [seat.name for seat in Pad.objects.latest("pk").seats.all()] == ["Walt", "Cy", "Ada"]
+    assert Pad.objects.count() == 2

@@ -94,6 +94,7 @@ def test_a_cell_is_mended_left_out_and_put_back_and_the_games_follow(browse, clu
 def test_what_is_typed_in_a_cell_is_shown_before_it_is_saved(browse, club, ada):
     page = confirm(client := browse(ada), preview(client, club, SNACKS), cell="B2", text="50")
     assert (Pad.objects.count(), "Ada 50" in page.text("#read")) == (0, True)
+    assert "No game has been added yet" in page.text(".error")
 
 
 def test_a_row_a_column_and_a_worksheet_can_be_made_something_else(browse, club, ada):

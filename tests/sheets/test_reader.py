@@ -224,8 +224,9 @@ def test_one_date_settles_day_and_month_for_the_file():
         (",Ada,Bo / Easter,1,4 / Xmas,2,3", "Is “Easter” a player", "Which game", "Ada=1 Bo=4; Ada=2 Bo=3"),
         ("Name,Total / Ada,1 / Bo,4 / ada,2 / Bo,3", "ada is in game 1 twice", "wherever", "Ada=1 Bo=4; Ada=2 Bo=3"),
         ("Game,Ada,Bo / 1,5, / 2,1,4", "2 to 12 players, and game 1 has 1", "Leave this game", "Ada=1 Bo=4"),
-        ("Game,Ada,Bo,Cy / 1,5,x,2", "C2: Does “x” mean", "an empty cell", "Ada=5 Cy=2"),
-        ("Name,6,5 / Ada,9,3 / Bo,0,4 / Cy,X,X", "B4: Does “X” mean", "an empty cell", "Ada=12 Bo=4"),
+        ("Game,Ada,Bo,Cy / 1,5,x,2", "C2: What does “x” mean", "did not play", "Ada=5 Cy=2"),
+        ("Name,6,5,4 / Ada,9,x,3 / Bo,x,4,x", "What does “x” mean", "scored 0", "Ada=12 Bo=4"),
+        ("Name,6,5 / Ada,9,3 / Bo,0,4 / Cy,X,X", "B4: What does “X” mean", "did not play", "Ada=12 Bo=4"),
         (SLIPPED, "A4: The date changes here", "one game", "2024-01-05 Ada=18 Bo=25"),
         (SLIPPED, "rounds count on", "another game", "2024-01-05 Ada=13 Bo=25; 2024-01-06 Ada=5 Bo=0"),
         (
@@ -357,17 +358,16 @@ def test_with_no_headings_at_all_no_column_is_taken_for_a_games_number():
 @pytest.mark.parametrize(
     ("rows", "cells", "asked"),
     [
-        ("Game,Ada,Bo,Cy / 1,17,,24", "B2:C2", "Cell C2: This cell is merged with B2. If it is 17 too, type that."),
+        ("Game,Ada,Bo,Cy / 1,17,,24", "B2:C2", "Cell C2: This cell is merged with B2. Is it a tie?"),
         ("Name,Total / Ada,17 / Bo, / Cy,24", "B2:B3", "Cell B3: This cell is merged with B2."),
     ],
 )
 def test_a_score_that_is_merged_over_two_players_is_asked_about(rows, cells, asked):
     content = workbook(("Scores", rows), change=lambda book: book["Scores"].merge_cells(cells))
-    (question,) = (found := reading(content)).questions
+    (question,) = reading(content).questions
     assert asked in str(question)
-    covered = found.sheets[0].rows[question.where.row - 1].at(question.where.column)
-    assert briefly(read(content, **{f"cell:{covered.key}": "17"})) == "Ada=17 Bo=17 Cy=24"
-    assert briefly(read(content, **{each.key: each.value for each in question.choices})) == "Ada=17 Cy=24"
+    tied, empty = (briefly(read(content, **{each.key: each.value})) for each in question.choices)
+    assert (tied, empty) == ("Ada=17 Bo=17 Cy=24", "Ada=17 Cy=24")
 
 
 def test_cells_that_are_merged_only_to_be_wider_are_not_asked_about():
@@ -376,3 +376,13 @@ def test_cells_that_are_merged_only_to_be_wider_are_not_asked_about():
             book["Scores"].merge_cells(cells)
 
     assert briefly(read(workbook(("Scores", "Game,Ada,,Bo / 1,17,,24"), change=widen))) == "Ada=17 Bo=24"
+
+
+def test_where_empty_cells_are_going_out_someone_who_went_home_does_not_win_by_theirs():
+    lines = ["Ada,,20,,9", "Bo,14,,25,", "Cy,3,4,,"]
+    totals = "Name,6,5,4,3,Total / " + " / ".join(map("{},{}".format, lines, (29, 39, 7)))
+    for text in (totals, "Name,6,5,4,3 / " + " / ".join(lines)):
+        (question,) = reading(text, advice := {"empty": "zero", "running": "no"}).questions
+        assert "A score of Cy’s is missing" in str(question)
+        games = [reading(text, advice | {each.key: each.value}).games[0] for each in question.choices[:2]]
+        assert [["left" in line.marks for line in game.lines] for game in games] == [[False] * 3, [False, False, True]]

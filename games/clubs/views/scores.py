@@ -57,8 +57,8 @@ def records(request: PlayerRequest, me: Member) -> HttpResponse:
 def champions_page(request: PlayerRequest, me: Member) -> HttpResponse:
     past, members = standings.periods(me.club).past, with_figures(me.club)
     page = Paginator(past, CHAMPIONS_A_PAGE).get_page(request.GET.get("page"))
-    changed = list(me.club.amendments.values_list("played_at", flat=True))
-    champions = [(period, standings.champions(members, period), any(map(period.holds, changed))) for period in page]
+    changes = list(me.club.amendments.all())
+    champions = [(each, standings.champions(members, each), any(map(each.is_changed_by, changes))) for each in page]
     return show(request, me, "champions", page=page, champions=champions, trophy=standings.trophy(me.club, members))
 
 

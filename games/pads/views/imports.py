@@ -17,7 +17,7 @@ from games.common.http import PlayerRequest, posted_id, refusal_as_message
 from games.common.refusals import Outdated, Refusal
 from games.live.consumers import request_of
 from games.live.threads import background
-from games.models import Batch, Draft, Member
+from games.models import Batch, Draft, Member, Season
 from games.pads import preview
 from games.pads.import_forms import AnswerForm, ImportForm
 from games.pads.services import drafts, imports
@@ -51,8 +51,15 @@ def import_scores(request: PlayerRequest, me: Member) -> HttpResponse:
             form.add_error(None, error.worded(gettext) if isinstance(error, SheetError) else str(error))
     spans = {"games": Count("pads"), "first": Min("pads__day"), "last": Max("pads__day")}
     batches = club.imports.filter(state=Batch.State.SHOWN).annotate(**spans).select_related("by").order_by("-pk")
+    closed = [(season, _imports_in(season)) for season in club.seasons.exclude(closed_at=None)] if batches else []
+    listed = [(batch, [season for season, ids in closed if batch.pk in ids]) for batch in batches]
     unsaved = club.drafts.filter(by=request.user).exclude(content=b"").defer("content").order_by("-pk")
-    return _show(request, me, "import", form=form, batches=batches, drafts=unsaved)
+    return _show(request, me, "import", form=form, batches=listed, drafts=unsaved)
+
+
+def _imports_in(season: Season) -> set[int | None]:
+    its = season.club.pads.filter(ended_at__gte=season.opened_at, ended_at__lt=season.closed_at)
+    return set(its.values_list("batch", flat=True).distinct())
 
 
 @for_keepers
@@ -115,7 +122,9 @@ def _answer(request: PlayerRequest, draft: Draft) -> str:
     of_the_club = form.of_the_club(so_far)
     if advice := {**of_the_club, **on_the_grid, **of_the_file}:
         drafts.answer(draft, advice)
-    if "confirm" in posted and not (on_the_grid or of_the_file):  # Or it would save what they have not seen.
+    if "confirm" in posted and (on_the_grid or of_the_file):
+        raise Refusal(gettext("No game has been added yet. Check your last change, and then add them."))
+    if "confirm" in posted:
         _confirm(draft, {**so_far, **of_the_club})
         return ""
     if at := posted.get("at") or (form.at if on_the_grid else ""):

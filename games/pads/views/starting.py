@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
 from games.engine import Rules
-from games.models import Club, Pad, Player, Site
+from games.models import Club, Member, Pad, Player, Site
 from games.pads.forms import NewPadForm, PastGameForm
 from games.pads.presenters import blank_sheet
 from games.pads.queries import doubles_in_order, entered_before, listed, made_or_joined, scores_of
@@ -44,6 +44,11 @@ def _as_last_time(last: Pad | None, club: Club | None) -> dict[str, Any]:
     }
 
 
+def _as_seated(known: dict[Member, str], seated: list[int]) -> dict[Member, str]:
+    """The keypad goes down the pad, and scores are called round the table."""
+    return dict(sorted(known.items(), key=lambda each: [*seated, each[0].pk].index(each[0].pk)))
+
+
 def _rule_values(like: Pad | Rules) -> dict[str, Any]:
     rounds = None if like.rounds == like.set + 1 else like.rounds
     same = {name: getattr(like, name) for name in ("set", "blanks", "order")}
@@ -57,7 +62,8 @@ def new_pad(request: HttpRequest) -> HttpResponse:
     kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
     club, clubs = _clubs(request, player, kept.first())
     initial = _as_last_time(kept.filter(club=club).first(), club)
-    form = NewPadForm(known := known_names(club), posted(request), initial=initial)
+    known = _as_seated(known_names(club), initial.get("members", []))
+    form = NewPadForm(known, posted(request), initial=initial)
     if form.is_valid():
         if "blank" in request.POST:
             doubles = doubles_in_order(form.rules["highest"], form.rules["order"])[: form.rules["rounds"]]
