@@ -8,20 +8,22 @@ from games.sheets.columns import POINTS, Columns
 from games.sheets.errors import Choice, Question, gettext_noop
 from games.sheets.grid import Cell, Kind, Role
 from games.sheets.rows import Scored, round_of
-from games.sheets.words import MAX_ROUNDS, figure
+from games.sheets.words import MAX_ROUNDS, figure, is_cross
 
 
 def crosses(columns: Columns, advice: Advice) -> Iterator[Question]:
-    """People cross out those who were away, but some mark going out so. Those that are said to be 0 become that."""
+    """People cross out those who were away, but some mark going out so."""
     table, points = columns.table, columns.of(*POINTS)
     cells = (row.at(each.index) for row in table.rows if table.use(row) != OUT for each in points)
-    found = [cell for cell in cells if cell.text in ("x", "X")]
+    found = [cell for cell in cells if is_cross(cell.text)]
     if found and "crosses" not in advice:
         reason = gettext_noop("What does “%(text)s” mean? If that differs from cell to cell, type each one’s score.")
         away = Choice(gettext_noop("They did not play"), "crosses", "empty")
         zero = Choice(gettext_noop("They scored 0"), "crosses", "zero")
         yield Question(reason, found[0].place, away, zero, text=found[0].text)
-    for cell in found if advice.get("crosses") == "zero" else ():
+    # Among rounds they stay empty, so that someone who went home is still asked about.
+    has_rounds = columns.are_rows_rounds or columns.of(Use.ROUND)
+    for cell in found if advice.get("crosses") == "zero" and not has_rounds else ():
         cell.text, cell.kind = "0", Kind.FIGURE
 
 

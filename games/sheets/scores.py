@@ -234,16 +234,19 @@ class Tally:
         has_left = bool(zeros & outside or (zeros and len(outside) > 1))
         shared = {at for other in others for at in outside if other.rounds[at] is None}
         seems_away = has_left or (len(outside) > 1 and shared == outside)
-        key, are_zeros = self._line_key(line.name), line.total is not None or self._advice.get("empty") == "zero"
-        if has_left and line.total is not None:
+        empties = [line.written.rounds.get(self._rounds[at][0]) for at, it in enumerate(line.rounds) if it is None]
+        is_crossed = self._advice.get("crosses") != "empty" and all(it and words.is_cross(it.text) for it in empties)
+        are_zeros = line.total is not None or is_crossed or self._advice.get("empty") == "zero"
+        key = self._line_key(line.name)
+        if has_left and line.total is not None and not is_crossed:
             line.marks |= {"left"}
         elif (seems_away or not are_zeros) and self._advice.get(key) != "zero":
             reason = gettext_noop("A score of %(name)s’s is missing from game %(game)s.")
-            # One answer for the whole file would hand a win to whoever went home.
-            zero = Choice(gettext_noop("Empty cells are 0"), key if seems_away else "empty", "zero")
-            left = Choice(gettext_noop("They left early"), key, "left")
-            cell = line.written.rounds.get(self._rounds[line.rounds.index(None)][0], line.written.name)
-            raise self._ask(reason, cell, zero, left, name=line.name)
+            zero = Choice(gettext_noop("Empty cells are 0"), "empty", "zero")
+            if seems_away:  # One answer for the whole file would hand a win to whoever went home.
+                zero = Choice(gettext_noop("Their empty cells are 0"), key, "zero")
+            left = Choice(gettext_noop("They were away, and come last"), key, "left")
+            raise self._ask(reason, empties[0] or line.written.name, zero, left, name=line.name)
 
     def _by_totals(self) -> str:
         """What its totals show its rounds to be, if anything."""

@@ -158,6 +158,10 @@ def marks(notes: str) -> frozenset[str]:
     return frozenset(_MARKED[phrase] for note in notes.split("/") if (phrase := plain(note)) in _MARKED)
 
 
+def is_cross(text: str) -> bool:
+    return text in ("x", "X")
+
+
 def is_blank(text: str) -> bool:
     """Nothing, or what people write for it."""
     return not text.strip("-–—.") or (

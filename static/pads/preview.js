@@ -36,6 +36,10 @@ function move(event) {
     part("text").focus();
     return part("text").select();
   }
+  step(event, square);
+}
+
+function step(event, square) {
   if (!STEPS[event.key]) return;
   event.preventDefault();
   const [down, across] = STEPS[event.key];
@@ -55,6 +59,8 @@ function reveal(element, frame) {
 if (grid) {
   grid.addEventListener("change", choose);
   grid.addEventListener("keydown", move);
+  // Left and right stay in the text, as in a spreadsheet.
+  part("text").addEventListener("keydown", (event) => STEPS[event.key]?.[0] && step(event, cell.closest("td")));
   showChosen();
   reveal(grid.querySelector("input:checked"), grid.parentElement);
   reveal(part("tabs")?.querySelector("[aria-current]"), part("tabs"));

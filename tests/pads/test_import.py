@@ -384,3 +384,24 @@ def test_the_data_download_lists_a_file_only_until_it_is_saved(browse, club, ada
     assert len(client.get("/accounts/data.json").json()["imports_not_yet_saved"]) == 1
     confirm(client, page)
     assert client.get("/accounts/data.json").json()["imports_not_yet_saved"] == []
+
+
+@pytest.mark.parametrize("name", ["Zebedee", "007007007"])
+def test_a_mended_name_is_remembered_until_its_account_is_deleted(browse, club, ada, bo, name):
+    client, text = browse(ada), "Date,Ada,Tedd / 2020-01-01,1,2"
+    page = press(
+        client, preview(client, club, "Date,Player,Total / 2019-01-01,Ada,1 / ,Zeb,2"), "Mend it", cell="B3", text=name
+    )
+    confirm(client, page, who={name: member(club, bo).pk})
+    confirm(client, press(client, preview(client, club, text), "Mend it", cell="C1", text="Ted"))
+    assert "Ada 3, Ted 4" in preview(client, club, f"{text} / 2020-01-08,3,4").text("#read")
+    assert "games_batch.advice" in where_stored(name)
+    deletion.delete_account(bo)
+    assert where_stored(name) == set()
+
+
+def test_a_mend_in_a_second_tab_is_added_to_the_first_ones(browse, club, ada):
+    stale = preview(client := browse(ada), club, SNACKS)
+    press(client, stale, "Mend it", cell="B2", text="50")
+    shown = press(client, stale, "Mend it", cell="B3", text="70").text("#read")
+    assert ("Ada 50" in shown, "Ada 70" in shown) == (True, True)

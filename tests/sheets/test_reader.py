@@ -225,7 +225,8 @@ def test_one_date_settles_day_and_month_for_the_file():
         ("Name,Total / Ada,1 / Bo,4 / ada,2 / Bo,3", "ada is in game 1 twice", "wherever", "Ada=1 Bo=4; Ada=2 Bo=3"),
         ("Game,Ada,Bo / 1,5, / 2,1,4", "2 to 12 players, and game 1 has 1", "Leave this game", "Ada=1 Bo=4"),
         ("Game,Ada,Bo,Cy / 1,5,x,2", "C2: What does “x” mean", "did not play", "Ada=5 Cy=2"),
-        ("Name,6,5,4 / Ada,9,x,3 / Bo,x,4,x", "What does “x” mean", "scored 0", "Ada=12 Bo=4"),
+        ("Name,6,5,4,3 / Ada,6,x,1,5 / Bo,x,3,x,1", "What does “x” mean", "scored 0", "Ada=12 Bo=4"),
+        ("Game,Ada,Bo,Cy / 1,5,x,2", "What does “x” mean", "scored 0", "Ada=5 Bo=0 Cy=2"),
         ("Name,6,5 / Ada,9,3 / Bo,0,4 / Cy,X,X", "B4: What does “X” mean", "did not play", "Ada=12 Bo=4"),
         (SLIPPED, "A4: The date changes here", "one game", "2024-01-05 Ada=18 Bo=25"),
         (SLIPPED, "rounds count on", "another game", "2024-01-05 Ada=13 Bo=25; 2024-01-06 Ada=5 Bo=0"),
@@ -381,8 +382,10 @@ def test_cells_that_are_merged_only_to_be_wider_are_not_asked_about():
 def test_where_empty_cells_are_going_out_someone_who_went_home_does_not_win_by_theirs():
     lines = ["Ada,,20,,9", "Bo,14,,25,", "Cy,3,4,,"]
     totals = "Name,6,5,4,3,Total / " + " / ".join(map("{},{}".format, lines, (29, 39, 7)))
-    for text in (totals, "Name,6,5,4,3 / " + " / ".join(lines)):
-        (question,) = reading(text, advice := {"empty": "zero", "running": "no"}).questions
+    crossed = "Name,6,5,4,3 / Ada,x,20,x,9 / Bo,14,x,25,x / Cy,3,4,x,x"
+    for text in (totals, "Name,6,5,4,3 / " + " / ".join(lines), crossed):
+        advice = {"crosses" if text == crossed else "empty": "zero", "running": "no"}
+        (question,) = reading(text, advice).questions
         assert "A score of Cy’s is missing" in str(question)
         games = [reading(text, advice | {each.key: each.value}).games[0] for each in question.choices[:2]]
         assert [["left" in line.marks for line in game.lines] for game in games] == [[False] * 3, [False, False, True]]

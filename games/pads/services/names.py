@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -186,6 +186,7 @@ def forget(player: Player) -> None:
     for club_id, written in spellings.values_list("club", "written_name"):
         texts = renamed.filter(pad__club=club_id).values_list("pk", "old_text")
         renamed.filter(pk__in=[pk for pk, text in texts if name_key(text) == name_key(written)]).update(old_text="")
+    _forget_mends(player, spellings)
     # A line that they only claimed has the scorekeeper's word for someone, which is not theirs to erase.
     player.pad_seats.filter(is_claimed=True).update(player=None, is_claimed=False)
     seats.update(written_name="")
@@ -193,6 +194,19 @@ def forget(player: Player) -> None:
     results.recount(theirs)
     for pad in theirs.filter(ended_at=None):
         broadcasts.page_changed(pad.group)
+
+
+def _forget_mends(player: Player, spellings: QuerySet[Member]) -> None:
+    """A keeper may have typed their name into a sheet's cell, which its club's imports remember."""
+    former = player.former_names.values_list("name", flat=True)
+    called = {name_key(each) for each in (player.name, *former, *spellings.values_list("written_name", flat=True))}
+
+    def names_them(key: str, said: str) -> bool:
+        return key.startswith("cell:") and any(name and name in name_key(said) for name in called)
+
+    for batch in Batch.objects.filter(club__members__player=player):
+        batch.advice = {key: said for key, said in batch.advice.items() if not names_them(key, said)}
+        batch.save(update_fields=["advice"])
 
 
 def hand_on(guest: Player, heir: Player, pad_ids: Set[int]) -> None:

@@ -19,7 +19,7 @@ from games.common.sharing import giving_way
 from games.models import Club, Member, Player
 from games.pads import matching
 from games.pads.services.names import MAX_NAMES, Roll, can_be_merged_into
-from games.sheets import Choice, Line, Question, ReadGame, SheetError, dates
+from games.sheets import Choice, Line, Question, ReadGame, SheetError
 from games.sheets.advice import OUT, Advice, digest
 from games.sheets.words import plain, spelling
 
@@ -57,17 +57,15 @@ def person_key(name: str) -> str:
 
 
 def lasting(advice: Advice, games: Sequence[ReadGame]) -> dict[str, str]:
-    """What is safe to use for the club's later files, and to keep after someone whom it names is deleted."""
+    """What is safe to use for the club's later files."""
 
     def is_lasting(subject: str, said: str) -> bool:
-        if subject == "cell":
-            return not any(map(str.isalpha, said)) or dates.find(said) == said
         # Who a name is stays with the club's names, where a keeper can change it.
         return {"name": OUT, "again": "same", "year": None}.get(subject, said) == said
 
     kept = {key: said for key, said in advice.items() if ":" in key and is_lasting(key.partition(":")[0], said)}
-    # A mended name is not kept, so its game must be known again without it.
-    return kept | {f"mended:{game.unmended}": matching.fingerprint(game) for game in giving_way(games) if game.unmended}
+    # A mend no longer fits once its row has grown, and goes with an account that it names. Its game is still known.
+    return {f"mended:{game.unmended}": matching.fingerprint(game) for game in giving_way(games) if game.unmended} | kept
 
 
 def is_ranked(line: Line) -> bool:

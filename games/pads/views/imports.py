@@ -113,7 +113,8 @@ def _answer(request: PlayerRequest, draft: Draft) -> str:
     posted, form, so_far = request.POST, AnswerForm(request.POST), drafts.advice_of(draft)
     if not form.is_valid():
         raise Refusal(" ".join(str(errors[0]) for errors in form.errors.values()))
-    if posted.get("seen") != _seen(draft, so_far):  # Another tab or another import has changed how it is read.
+    # Another tab or another import may have changed how it is read. Any other answer names its own subject.
+    if {"confirm", "take_back"} & posted.keys() and posted.get("seen") != _seen(draft, so_far):
         raise Outdated
     if "take_back" in posted or "afresh" in posted:
         (drafts.take_back if "take_back" in posted else drafts.start_afresh)(draft)
