@@ -6,12 +6,17 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+# Each test worker has its own, and goes round them from a point that another run is unlikely to be at.
+_PORTS_EACH = 1000
+_first_port = 20_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 12 * _PORTS_EACH
+_ports = (_first_port + step % _PORTS_EACH for step in count(os.getpid() * 331))
 
 
 def need(title, *names, also_in=()):
@@ -27,8 +32,11 @@ def need(title, *names, also_in=()):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below those that the system hands out, or any connection could take it before its server has started."""
+    for port in islice(_ports, _PORTS_EACH):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("Every one of this test worker's ports is taken")
 
 
 def wait_for(condition, seconds=30):
