@@ -33,7 +33,6 @@ class Reading:
         self._years = {sheet: titles.year_on(sheet, advice) for sheet in read}
         self._calendar = dates.Calendar(_dated_texts(read), advice)
         self._seen = Counter[str]()
-        self._unmended: dict[str, str] = {}
         found = {sheet: list(self._candidates(sheet)) for sheet in read}
         self._add_up(candidates := [each for sheet in read for each in found[sheet]])
         self._summaries = Summaries(candidates)
@@ -76,11 +75,12 @@ class Reading:
     def _add_up(self, candidates: Sequence[Candidate]) -> None:
         """In two passes, since any game may show whether the file's rounds are points or running totals."""
         tallies: list[tuple[Candidate, WrittenGame, str, tuple[Tally, datetime | None] | Question]] = []
+        unmended: dict[str, str] = {}
         for candidate in candidates:
             for game in candidate.written.games:
-                key = unique_digest(self._seen, *_texts(game, attrgetter("text")))
-                if (unmended := _texts(game, attrgetter("as_written"))) != _texts(game, attrgetter("text")):
-                    self._unmended[key] = digest(*unmended)
+                texts, as_written = _texts(game, attrgetter("text")), _texts(game, attrgetter("as_written"))
+                key = unique_digest(self._seen, *texts)
+                unmended[key] = "" if as_written == texts else digest(*as_written)
                 title = f"{len(tallies) + 1}" + (
                     f" ({dates.find(game.date.text)})" if game.date and game.date.kind is Kind.DATE else ""
                 )
@@ -97,7 +97,7 @@ class Reading:
                 if isinstance(found, Question):
                     raise found
                 read = found[0].add_up(found[1], proved)
-                candidate.games.append(read._replace(is_left_out=is_left_out, unmended=self._unmended.get(key, "")))
+                candidate.games.append(read._replace(is_left_out=is_left_out, unmended=unmended[key]))
             except Question as question:
                 if is_left_out:
                     candidate.games.append(ReadGame(key, where_is(game), None, (), (), is_left_out=True))
