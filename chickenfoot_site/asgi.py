@@ -13,6 +13,7 @@ pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
 from games.clubs.consumers import ClubConsumer  # noqa: E402
+from games.evenings.consumers import ByCodeConsumer, EveningConsumer  # noqa: E402
 from games.home.consumers import LobbyConsumer  # noqa: E402
 from games.hosting.housekeeping import (  # noqa: E402
     check_database,
@@ -24,17 +25,21 @@ from games.live.consumers import Nowhere  # noqa: E402
 from games.live.threads import ordered_writes  # noqa: E402
 from games.pads.consumers import PadConsumer  # noqa: E402
 from games.pads.views.imports import importer  # noqa: E402
+from games.reminders.sending import keep_reminding  # noqa: E402
 from games.tables.consumers import TableConsumer  # noqa: E402
 from games.tables.room import keep_rooms_current  # noqa: E402
 
-BACKGROUND_TASKS = [broadcasts.keep_sending, check_database, keep_rooms_current, keep_tidy]
+BACKGROUND_TASKS = [broadcasts.keep_sending, check_database, keep_reminding, keep_rooms_current, keep_tidy]
 
 sockets = URLRouter(
     [
         path("ws/lobby/", LobbyConsumer.as_asgi()),
         path("ws/games/<str:code>/", TableConsumer.as_asgi()),
         path("ws/clubs/<str:club>/", ClubConsumer.as_asgi()),
-        path("ws/clubs/<str:club>/evenings/<int:evening_id>/", ClubConsumer.as_asgi()),
+        path("ws/clubs/<str:club>/evenings/<int:evening_id>/", EveningConsumer.as_asgi()),
+        path("ws/evenings/<str:evening>/", ByCodeConsumer.as_asgi()),
+        path("ws/evenings/<str:evening>/keep/<str:key>/", ByCodeConsumer.as_asgi()),
+        path("ws/pads/<str:pad>/screen/", PadConsumer.as_asgi(), {"is_screen": True}),
         path("ws/pads/<str:pad>/", PadConsumer.as_asgi()),
         re_path("", Nowhere.as_asgi()),
     ]

@@ -21,11 +21,12 @@ from redis import RedisError
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 _SWEEP_SECONDS = 10
-# What lets its holder in: a table's, a pad's or a device's code, a club's invitation, the set-up link, a link
-# that hands someone over or was mailed, the password in a URL.
+# What lets its holder in: a table's, pad's, evening's or device's code, a club's invitation or calendar, the set-up
+# link, a link that hands someone over or was mailed, the password in a URL.
 _SECRET = re.compile(
     r"(?:(?<=/games/)|(?<=/pads/)|(?<=/host/)|(?<=/device/))[^/\s]{9,}"
     r"|(?:(?<=/clubs/join/)|(?<=/reset/key/)|(?<=/people/care/)|(?<=/accounts/address/))[^/\s]+"
+    r"|(?:(?<=/clubs/calendar/)|(?<=/reminders/mail/))[^/\s]+|(?<=/evenings/)[^/\s]{9,}(?:/keep/[^/\s]+)?"
     r"|(?<=://)[^/@\s]*:[^/@\s]+(?=@)"
 )
 logger = logging.getLogger(__name__)

@@ -21,6 +21,7 @@ from games.common.http import View, remember_language, server_error, signed_in
 from games.common.refusals import TooMany
 from games.players.logins import renew
 from games.players.permissions import Can, why_not
+from games.reminders.services import follow_session
 
 logger = logging.getLogger(__name__)
 REMEMBER_SECONDS = 60
@@ -69,7 +70,9 @@ def for_the_player(get_response: View) -> View:
                 messages.error(request, reason)
                 return redirect("account_login")
             is_renewed = player and renew(request, player)
+            key = request.session.session_key
             response = get_response(request)
+            follow_session(key if player else None, request.session.session_key)
         if is_renewed and name in request.COOKIES and name not in response.cookies:
             remember_language(response, get_language_from_request(request))
         return response

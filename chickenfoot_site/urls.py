@@ -21,6 +21,8 @@ urlpatterns = [
     path("games/<str:code>/", keeping_clubs_together(table), name="table"),
     path("", include("games.clubs.urls")),
     path("", include("games.pads.urls")),
+    path("", include("games.evenings.urls")),
+    path("", include("games.reminders.urls")),
     path("", include("games.history.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.accounts.urls")),

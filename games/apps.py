@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.contrib.auth.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_migrate, pre_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -14,10 +14,12 @@ class GamesConfig(AppConfig):
         from games.clubs.services.placings import count_ended_game
         from games.hosting.backups import back_up_first
         from games.players.logins import note_sign_in
+        from games.reminders.services import on_sign_out
         from games.tables.play.ending import ON_GAME_END
 
         ON_GAME_END[:] = [count_ended_game]
         user_logged_in.connect(note_sign_in)
+        user_logged_out.connect(on_sign_out)
         pre_migrate.connect(back_up_first, sender=self)
         post_migrate.connect(_make_moderators_group, sender=self)
 

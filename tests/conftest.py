@@ -14,6 +14,7 @@ from games.common.site import _KEY
 from games.live import tasks
 from games.models import Player, Site
 from games.players.services import make_guest
+from tests.support.clubs import club_of
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 
@@ -98,6 +99,12 @@ def kid(ada):
 def table(ada, bo):
     """Ada has opened with 6-6. Bo is to move, and can play 6-2 or 6-3."""
     return start_game(ada, bo, hands="6-6 6-1 5-4 3-3 2-0 | 6-2 6-3 4-1 5-0 1-1")
+
+
+@pytest.fixture
+def club(ada, bo, cy):
+    """Kept by Ada, with Bo and Cy in it."""
+    return club_of(ada, bo, cy)
 
 
 @pytest.fixture

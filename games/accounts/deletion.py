@@ -34,6 +34,7 @@ from games.models.players import UNLISTED
 from games.models.tables import OPEN
 from games.pads.services import names
 from games.players.logins import login_changed
+from games.reminders import services as reminders
 from games.tables.changes import changing, update_seat
 from games.tables.chat.messages import erase_messages
 from games.tables.permissions import require_taken
@@ -70,6 +71,7 @@ def erase(player: Player) -> list[int]:
     dependants = [pk for each in _going_with(player) for pk in erase(each)]
     names.forget(player)
     members.drop(player)
+    reminders.forget(player)
     player.dependants.update(carer=None)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.unconfirmed_email = player.time_zone = player.face = player.guest_name = ""
@@ -123,7 +125,7 @@ def _forget_kept_seats(player: Player) -> None:
     for seat in kept:
         with changing(load_table(seat.game_id), is_activity=False) as table:
             update_seat(require_taken(table, seat.pk), kept_for="", kept_for_account_id=None)
-    # A report lists such a seat as "A stand-in for" them, and with no player.
+    # A report lists such a seat as "The computer for" them, and with no player.
     games, endings = {*theirs.games, *(seat.game_id for seat in kept)}, tuple(f" {name}" for name in called)
     for report in Report.objects.filter(game__in=games, evidence__has_key="player_ids"):
         sitters = zip(report.evidence["players"], report.evidence["player_ids"], strict=True)

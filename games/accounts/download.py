@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.models import Act, Amendment, Game, Kind, Member, Pad, PadChange, Player
+from games.models import Act, Amendment, Game, Kind, Mailbox, Member, Pad, PadChange, Player
 from games.pads.queries import named_lines, pads_of
 from games.replays.records import records
 
@@ -42,13 +42,19 @@ def everything_about(player: Player) -> dict[str, Any]:
         "pad_entries": list(PadChange.objects.filter(by=player).values(*_ENTRY)),
         "changes_to_standings": list(Amendment.objects.filter(by=player).order_by("pk").values(*_AMENDMENT)),
         "imports_not_yet_saved": list(player.drafts.exclude(content=b"").order_by("pk").values("name", "made_at")),
+        "reminders": {
+            "browsers": list(player.subscriptions.order_by("pk").values("made_at", "language", "time_zone")),
+            "mail": list(Mailbox.objects.filter(player=player).values("address", "is_on", "language", "time_zone")),
+            "sent": list(player.reminders.order_by("pk").values("about", "sent_at")),
+        },
         "records": records(games),
     }
 
 
 def _club(member: Member) -> dict[str, Any]:
     name = member.club.name if member.is_active or member.is_invited else None  # It may have changed since.
-    return {"name": name, "status": member.status, "is_keeper": member.is_keeper, "joined_at": member.joined_at}
+    about = {"name": name, "status": member.status, "is_keeper": member.is_keeper, "joined_at": member.joined_at}
+    return {**about, "game_nights": list(member.answers.values("night__day", "is_coming"))}
 
 
 def _pad(pad: Pad, player: Player) -> dict[str, Any]:

@@ -170,7 +170,7 @@ class NameForm(forms.Form):
 class CareForm(forms.Form):
     name = forms.CharField(label=_("Their name"), max_length=MAX_TYPED, required=False)
     numerals = forms.BooleanField(label=_("Large numerals instead of pips"), required=False)
-    tile_size = forms.ChoiceField(label=_("Tile size"), choices=TILE_SIZES)
+    tile_size = forms.ChoiceField(label=_("Size of tiles and words"), choices=TILE_SIZES)
     is_child = _child_field()
     may_take_over = forms.BooleanField(
         label=_("They may take the account over"),

@@ -19,6 +19,7 @@ from games.models import (
     Game,
     JoinRequest,
     Kind,
+    Mailbox,
     News,
     Player,
     Report,
@@ -78,6 +79,9 @@ def join(guest: Player, heir: Player) -> None:
     heir.notifications.filter(act=News.LET_IN, detail="part").delete()  # It asks for what has now been done.
     guest.saved_rules.update(player=heir)
     guest.former_names.update(player=heir)
+    guest.subscriptions.update(player=heir)  # Each lasts if its browser goes on as the heir.
+    if not Mailbox.objects.filter(player=heir).exists():
+        Mailbox.objects.filter(player=guest).update(player=heir)
     guest.reports_made.update(reporter=heir)
     guest.blocks.exclude(blocked=heir).exclude(blocked__in=heir.blocks.values("blocked")).update(player=heir)
     if guest.guest_name not in ("", heir.name):

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from games.accounts.views import account, claims, devices, people, signing_in
+from games.accounts.views import account, claims, devices, inviting, people, signing_in
 
 urlpatterns = [
     path("people/", people.people_page, name="people"),
@@ -15,6 +15,9 @@ urlpatterns = [
     path("moved/", devices.moved, name="moved"),
     path("games/<str:code>/claim/", claims.at_table, name="claim_at_table"),
     path("pads/<str:pad>/claim/", claims.on_pad, name="claim_on_pad"),
+    path("clubs/join/<str:token>/", inviting.invitation, name="club_invitation"),
+    path("clubs/<str:club>/add/", inviting.add_someone, name="add_someone"),
+    path("clubs/<str:club>/add/<int:member_id>/", inviting.their_link, name="their_link"),
     path("clubs/join/<str:token>/claim/", claims.by_invitation, name="claim_by_invitation"),
     path("clubs/<str:club>/claim/", claims.in_club, name="claim_in_club"),
     path("claim/", claims.waiting, name="claim"),

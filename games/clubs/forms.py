@@ -2,17 +2,26 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.core.validators import URLValidator
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from games.common import zones
 from games.common.forms import Choice, Filters, day_field
-from games.engine.rules import MIN_PLAYERS
 from games.models import Club, Game, Ranking
-from games.models.clubs import MAX_TITLE_LENGTH
+from games.models.clubs import MAX_CALL_URL_LENGTH, MAX_TITLE_LENGTH
 from games.models.players import FACES
 from games.players.words import TitleField
 from games.rules.forms import NewTableForm
+
+
+def _time_field() -> forms.TimeField:
+    return forms.TimeField(
+        label=_("At what time"),
+        required=False,
+        input_formats=["%H:%M", "%H:%M:%S", "%Hh%M", "%Hh", "%H.%M", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"],
+        widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
+    )
 
 
 class ClubForm(NewTableForm):
@@ -32,14 +41,19 @@ class ClubForm(NewTableForm):
         empty_value=None,
         required=False,
     )
-    night_time = forms.TimeField(
-        label=_("At what time"),
+    night_time = _time_field()
+    call_url = forms.URLField(
+        label=_("A link to your video call"),
+        help_text=_("Members see it at the club’s tables."),
         required=False,
-        input_formats=["%H:%M", "%H:%M:%S", "%Hh%M", "%Hh", "%H.%M", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"],
-        widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
+        max_length=MAX_CALL_URL_LENGTH,
+        assume_scheme="https",
+        validators=[URLValidator(["https", "http"])],
+        error_messages={"invalid": _("That is not a link. Copy it whole from the call, beginning with https://")},
+        widget=forms.TextInput({"inputmode": "url", "autocomplete": "off"}),
     )
 
-    _OWN = ("name", "face", "time_zone", "night_day", "night_time")
+    _OWN = ("name", "face", "time_zone", "night_day", "night_time", "call_url")
 
     def __init__(self, data: Mapping[str, Any] | None, like: Club | Game | None, zone: str) -> None:
         initial: dict[str, Any] = {"time_zone": zone, "face": ""}
@@ -80,20 +94,18 @@ class SeasonForm(forms.Form):
     first_day = day_field(_("First day, if before today"))
 
 
-class DrawForm(forms.Form):
-    table_size = forms.TypedChoiceField(label=_("At most this many at a table"), coerce=int)
-    after_draw = forms.IntegerField(widget=forms.HiddenInput)
+class MoveForm(forms.Form):
+    day = day_field(_("Day"))
+    at = _time_field()
 
-    def __init__(self, club: Club, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        sizes = {size: str(size) for size in range(MIN_PLAYERS, club.rules.max_players + 1)}
-        self.fields["table_size"].choices = {**sizes, 2: _("2, or 3 if one is left over")}  # type: ignore[attr-defined]
+    def clean(self) -> None:
+        if not self.errors and None in self.cleaned_data.values():
+            raise forms.ValidationError(_("Game night needs a time as well as a day."))
 
 
 class GameFilters(Filters):
     SHOWN = {
         "wins": _("Wins"),
-        "podiums": _("Podiums"),
         "ahead": _("Ahead"),
         "behind": _("Behind"),
         "streak": _("Longest streak"),

@@ -48,7 +48,7 @@ def as_member(club: Club, player: Player) -> Iterator[Member]:
 def as_keeper(club: Club, player: Player, *, even_if_banned: bool = False) -> Iterator[Member]:
     with as_member(club, player) as member:
         if not member.is_keeper:
-            raise Refusal(_("Only a keeper of the club can do that."))
+            raise Refusal(_("Only an organiser of the club can do that."))
         if not even_if_banned:
             require(member.person, Can.PLAY)
         yield member

@@ -1,17 +1,13 @@
-"""A club's standings as pages show them, with every figure leading to its games; and its weekly night."""
+"""A club's standings as pages show them, with every figure leading to its games."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-import icalendar
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.formats import number_format
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from games.clubs.standings import Period, Row, counted, figure
@@ -19,7 +15,6 @@ from games.common.charts import Plot, ticks_between
 from games.models import Club, Ranking
 
 _RUNNERS, _POINTS_A_LINE = 8, 60
-_LASTS = timedelta(hours=2)
 
 
 class Cell(NamedTuple):
@@ -41,22 +36,24 @@ def _decimal(language: str, value: float, *, is_percentage: bool) -> str:
 
 
 def columns(period: Period, *, is_brief: bool = False) -> list[tuple[str, str]]:
-    """Each one's key and heading. The one that ranks comes last."""
-    headings = {"games": _("Games"), Ranking.WINS.value: _("Wins"), "podiums": _("Podiums")}
-    headings |= {key: str(label) for key, label in Ranking.choices}
-    others = [key for key in headings if key != period.ranking]
-    return [(key, headings[key]) for key in (*others[: 1 if is_brief else None], period.ranking)]
+    """Each one's key and heading. In full, the one that ranks comes last."""
+    figures = [] if is_brief else dict.fromkeys([Ranking.POINTS, Ranking(period.ranking)])
+    return [("games", _("Results")), *((each.value, str(each.label)) for each in figures if each != Ranking.WINS)]
+
+
+def record(wins: int, games: int) -> str:
+    won = ngettext("%(count)d win", "%(count)d wins", wins) % {"count": wins}
+    return ngettext("%(wins)s in %(games)d game", "%(wins)s in %(games)d games", games) % {"wins": won, "games": games}
 
 
 def standings_table(club: Club, period: Period, rows: Sequence[Row], *, is_brief: bool = False) -> dict[str, Any]:
     """What clubs/ranks.html shows."""
     shown, games = columns(period, is_brief=is_brief), f"{reverse('club_games', args=[club.code])}?{period.query}"
-    narrowed = {"wins": "&show=wins", "win_rate": "&show=wins", "podiums": "&show=podiums"}
     people = reverse("club_members", args=[club.code])
 
     def cell(row: Row, key: str, heading: str) -> Cell:
-        text = str(getattr(row, key)) if key in ("games", "wins", "podiums") else written(key, row.figure(key))
-        return Cell(heading, text, f"{games}&member={row.member.pk}{narrowed.get(key, '')}")
+        text = record(row.wins, row.games) if key == "games" else written(key, row.figure(key))
+        return Cell(heading, text, f"{games}&member={row.member.pk}{'&show=wins' * (key == Ranking.WIN_RATE)}")
 
     return {
         "headings": [heading for _key, heading in shown],
@@ -64,6 +61,15 @@ def standings_table(club: Club, period: Period, rows: Sequence[Row], *, is_brief
             (row, f"{people}{row.member.pk}/?{period.query}", [cell(row, *column) for column in shown]) for row in rows
         ],
     }
+
+
+def own_figures(club: Club, period: Period, row: Row) -> list[Cell]:
+    games = f"{reverse('club_games', args=[club.code])}?{period.query}&member={row.member.pk}"
+    return [
+        Cell(_("Games"), str(row.games), games),
+        Cell(_("Wins"), str(row.wins), f"{games}&show=wins"),
+        Cell(str(Ranking.POINTS.label), written(Ranking.POINTS, row.figure(Ranking.POINTS)), games),
+    ]
 
 
 def race(period: Period, rows: Sequence[Row]) -> dict[str, Any] | None:
@@ -102,30 +108,3 @@ def _running_figures(member_ids: list[int], period: Period) -> tuple[dict[int, l
                 if value is not None:
                     lines[member_id].append((number, value))
     return lines, len(numbers)
-
-
-def next_night(club: Club) -> datetime | None:
-    """In the club's zone. One that has begun is still the next until it would be over."""
-    if club.night_day is None or club.night_time is None:
-        return None
-    since = (timezone.now() - _LASTS).astimezone(club.zone)
-    night = datetime.combine(
-        since.date() + timedelta((club.night_day - since.weekday()) % 7), club.night_time, club.zone
-    )
-    return night if night > since else night + timedelta(weeks=1)
-
-
-def calendar(club: Club, first: datetime, url: str) -> bytes:
-    """A weekly event that keeps the club's time across changes of the clocks."""
-    event = icalendar.Event.new(
-        uid=f"{club.code}@{urlsplit(url).hostname}",
-        summary=club.name,
-        description=url,
-        url=url,
-        start=first,
-        end=first + _LASTS,
-    )
-    event.add("rrule", {"freq": "weekly"})
-    file = icalendar.Calendar.new(prodid="-//Chicken Foot//Clubs//EN", subcomponents=[event])
-    file.add_missing_timezones(first_date=first.date() - timedelta(days=366))
-    return bytes(file.to_ical())

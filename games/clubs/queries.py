@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Club, ClubGame, Game, Member, Placing, Player, Seat, Status
+from games.models import Club, ClubGame, Evening, Game, Member, Placing, Player, Seat, Status
 from games.models.codes import tidy_code
 from games.models.names import name_key
 from games.models.tables import LIVE, PUT_BY_AFTER
@@ -40,11 +40,19 @@ def clubs_of(player: Player) -> QuerySet[Club]:
 
 def everyone(club: Club) -> list[Member]:
     """By name, with those who have gone."""
-    return sorted(named(club.members.filter(batch=None)), key=lambda member: name_key(str(member)))
+    return sorted(mark_namesakes(named(club.members.filter(batch=None))), key=lambda member: name_key(str(member)))
+
+
+def mark_namesakes(members: Iterable[Member]) -> list[Member]:
+    members = list(members)
+    alike = Counter(name_key(member.name) for member in members if not member.merged_into_id)
+    for member in members:
+        member.has_namesake = alike[name_key(member.name)] > 1
+    return members
 
 
 def with_figures(club: Club) -> dict[int, Member]:
-    return named(club.members.in_standings()).in_bulk()
+    return {member.pk: member for member in mark_namesakes(named(club.members.in_standings()))}
 
 
 def can_be_drawn(club: Club) -> list[Member]:
@@ -63,12 +71,25 @@ def companions(club: Club) -> QuerySet[Player]:
     return brought.order_by("pk")
 
 
+def former_accounts(club: Club) -> list[Member]:
+    """Those who can be asked back inside the site. A guest who went may have no device left to be asked on."""
+    gone = club.members.filter(status__in=(Member.Status.LEFT, Member.Status.REMOVED), merged_into=None)
+    people = gone.filter(player__is_deleted=False, player__same_as=None).select_related("player")
+    return [each for each in people if not (each.person.is_guest and each.person.has_own_device)]
+
+
+def suggestions(club: Club, keeper: Player) -> list[str]:
+    """The names that "Add someone" knows, of people who are not in the club."""
+    theirs = keeper.dependants.exclude(memberships__in=club.members.active())
+    return sorted({each.name for each in (*theirs, *companions(club), *(it.person for it in former_accounts(club)))})
+
+
 def labels(members: Iterable[Member]) -> dict[int, str]:
     """Each one's plain name, and where two are alike, whatever it takes to tell them apart."""
     members = sorted(members, key=lambda member: (member.has_gone, not member.is_active, member.pk))
     alike, seen, found = Counter(member.name for member in members), Counter[str](), {}
     for member in members:
-        name = str(member) if alike[member.name] > 1 else member.name
+        name = str(member.player or member.name) if alike[member.name] > 1 else member.name
         seen[name] += 1
         found[member.pk] = name if seen[name] == 1 else f"{name} {seen[name]}"
     return found
@@ -87,6 +108,29 @@ class OpenTable(NamedTuple):
     def is_in_play(self) -> bool:
         game = self.listing.game
         return game.status in LIVE and game.touched_at > timezone.now() - PUT_BY_AFTER
+
+    @property
+    def is_tonights(self) -> bool:
+        """Dealt, and so lately played or paused that a member who comes now has come for it."""
+        return not self.is_waiting and self.listing.game.touched_at > timezone.now() - GONE_AFTER
+
+    def is_of(self, evening: Evening | None) -> bool:
+        return evening is not None and self.entry.evening_id == evening.pk
+
+    def seats(self, player_id: int) -> bool:
+        return any(seat.player_id == player_id and not seat.has_left for seat in self.listing.seats)
+
+    def ever_seated(self, player_id: int) -> bool:
+        return any(seat.player_id == player_id for seat in self.listing.seats)
+
+    def keeps_seat_for(self, player_id: int) -> bool:
+        return any(seat.kept_for_account_id == player_id for seat in self.listing.seats)
+
+
+def own_tables(tables: Iterable[OpenTable], player_id: int) -> list[OpenTable]:
+    """The one in play comes first, then one that is gathering, and then whichever was put by last."""
+    mine = [table for table in tables if table.seats(player_id) and (table.gathered or not table.is_waiting)]
+    return sorted(mine, key=lambda it: (it.is_in_play, it.is_waiting, it.listing.game.touched_at), reverse=True)
 
 
 def open_tables(club_ids: Collection[int]) -> list[OpenTable]:

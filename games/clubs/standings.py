@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.clubs.queries import named
+from games.clubs.queries import mark_namesakes, named
 from games.common.formats import rounded
 from games.models import Amendment, Club, ClubGame, Evening, Member, Placing, Ranking, Season
 
@@ -183,6 +183,13 @@ class BoardRow:
     rank: int | None = None
 
     @property
+    def games(self) -> list[tuple[Placing | None, float]]:
+        """Each draw's placing, if it counts, and what that scored."""
+        return [
+            (each, rounded(100 * (each.share or 0))) if each and each.counts else (None, 0) for each in self.placings
+        ]
+
+    @property
     def score(self) -> int:
         """100 for each first place and nothing for a last, with even steps between."""
         return int(rounded(100 * sum(each.share or 0 for each in self.placings if each and each.counts), 0))
@@ -289,7 +296,7 @@ def rivals(member: Member, members: Mapping[int, Member], period: Period) -> lis
 def games_behind(
     club: Club, period: Period, member: Member | None = None, against: Member | None = None, show: str = ""
 ) -> QuerySet[ClubGame]:
-    """Newest first. With a member, only those that count for them: all, `wins`, `podiums` or their `streak`."""
+    """Newest first. With a member, only those that count for them: all, `wins` or their `streak`."""
     found = club.games.filter(period.span, ended_at__isnull=False).order_by("-ended_at", "-pk")
     if show == "left_out":
         return found.exclude(left_out_by=None)
@@ -297,7 +304,7 @@ def games_behind(
         streak = longest_streak({member.pk: member}, period)
         return found.filter(placings__in=streak.placing_ids if streak else [])
     if member:
-        narrowed = {"wins": {"won": 1}, "podiums": {"podium": 1}}.get(show, {})
+        narrowed = {"won": 1} if show == "wins" else {}
         found = found.filter(pk__in=counted([member.pk], period).filter(**narrowed).values("entry"))
     if against:
         theirs = counted([against.pk], period)
@@ -310,4 +317,6 @@ def games_behind(
 def with_placings(found: QuerySet[ClubGame]) -> list[ClubGame]:
     placings = Prefetch("placings", named(Placing.objects.all()).order_by(F("place").asc(nulls_last=True), "pk"))
     members = Prefetch("placings__member", named(Member.objects.all()))
-    return list(found.prefetch_related("game", "left_out_by", placings, members))
+    entries = list(found.prefetch_related("game", "left_out_by", placings, members))
+    mark_namesakes({each.member for entry in entries for each in entry.placings.all() if each.member})
+    return entries

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
@@ -73,3 +75,8 @@ def json_download(content: dict[str, Any], filename: str) -> HttpResponse:
 def server_error(request: HttpRequest, error: Exception | None = None) -> HttpResponse:
     reason = outages.explain(error or sys.exception())
     return HttpResponse(render_to_string("500.html", {"reason": reason}), status=503 if reason else 500)
+
+
+def service_worker(static_path: str) -> HttpResponse:
+    """Not with the other files, since its address must never change, and it serves only what is beneath that."""
+    return HttpResponse(Path(str(finders.find(static_path))).read_bytes(), content_type="text/javascript")

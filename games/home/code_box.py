@@ -12,6 +12,7 @@ from games.clubs.queries import membership
 from games.clubs.services import members
 from games.common import rate_limits
 from games.common.http import signed_in
+from games.evenings.queries import find_evening
 from games.models import Club
 from games.models.codes import tidy_code
 from games.pads.queries import find_pad
@@ -19,7 +20,7 @@ from games.tables.snapshot import find_game, require_own_table
 
 MAX_TYPED = 1000
 # Under any address, since the site may have had another. A link may come in a sentence, and without its last slash.
-_LINK = re.compile(r"/(?:games|clubs|pads|people|device|accounts|host)/[\w/:#-]*\w", re.IGNORECASE)
+_LINK = re.compile(r"/(?:games|clubs|pads|evenings|people|device|accounts|host)/[\w/:#-]*\w", re.IGNORECASE)
 
 
 def destination(request: HttpRequest, typed: str) -> str | None:
@@ -49,8 +50,10 @@ def _by_code(request: HttpRequest, typed: str) -> str | None:
         return reverse("use_device_code", args=[code.code])
     if pad := find_pad(typed):
         return pad.get_absolute_url()
-    if invited_to := members.inviting(typed):
-        return reverse("club_invitation", args=[invited_to.token])
+    if evening := find_evening(typed):
+        return reverse("evening_screen", args=[evening.code])
+    if members.inviting(typed):
+        return reverse("club_invitation", args=[members.tidy_token(typed)])
     player, club = signed_in(request), Club.objects.filter(code=tidy_code(typed)).first()
     # Its page asks a visitor to sign in. To anyone else who is not in it, a club does not exist.
     return club.get_absolute_url() if club and (player is None or membership(club.code, player)) else None

@@ -1,76 +1,34 @@
 """Every open home page. A game is read again only when it has changed, and a page made again only when it would."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Set
-from functools import cache
+from collections.abc import Hashable
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from games.clubs.consumers import gathering
-from games.clubs.queries import OpenTable, open_tables
+from games.home.next_up import NextUp
 from games.home.queries import MAX_LISTED, PublicTable, open_games, public_tables
-from games.live.html import NOTHING, active_language, fragment, in_language, joined, render
-from games.models import Club, Evening, Game, Member, Player, Status
+from games.live.html import NOTHING, active_language, in_language, joined, render
+from games.models import Game, Player
 from games.players.permissions import Can, may
 from games.tables.changes import LOBBY, game_group
 from games.tables.render.listings import Listing, card_of, listing_line, listings
 
 
-class _Card(NamedTuple):
-    code: str
-    name: str
-    face: str
-    gathering: str = ""
-    state: str = ""
-
-
-def club_panels(viewers: Set[tuple[str, int]]) -> tuple[dict[tuple[str, int], SafeString], set[str]]:
-    """By language and player, with the groups whose broadcasts may outdate them. Its queries do not grow with them."""
-    found = Member.objects.current().filter(player__in={pk for _language, pk in viewers}, club__is_closed=False)
-    mine = defaultdict(list)
-    for player_id, club_id, status in found.order_by("pk").values_list("player", "club", "status"):
-        mine[player_id].append((club_id, status == Member.Status.ACTIVE))
-    if not mine:
-        return {}, set()
-    clubs = Club.objects.in_bulk({club_id for memberships in mine.values() for club_id, _is_in in memberships})
-    evenings = set(Evening.objects.under_way().filter(club__in=list(clubs)).values_list("club", flat=True))
-    tables = defaultdict(list)
-    for table in open_tables(list(clubs)):
-        tables[table.entry.club_id].append(table)
-
-    @cache
-    def panel(language: str, club_id: int, is_in: bool) -> SafeString:
-        club = clubs[club_id]
-        with in_language(language):
-            news = gathering(tables[club_id]), _state(tables[club_id], club_id in evenings)
-            card = _Card(club.code, club.name, club.face, *(news if is_in else ("", "invited")))
-            return fragment("clubs/panel.html", club=card)
-
-    waiting = [table.listing.game.pk for of_one in tables.values() for table in of_one if table.is_waiting]
-    return (
-        {(language, pk): joined(panel(language, *each) for each in mine[pk]) for language, pk in viewers if pk in mine},
-        {*(club.group for club in clubs.values()), *map(game_group, waiting)},
-    )
-
-
-def _state(tables: list[OpenTable], has_evening: bool) -> str:
-    dealt = {table.listing.game.status for table in tables if not table.is_waiting}
-    if has_evening:
-        return "evening"
-    if any(table.is_in_play for table in tables):
-        return "playing"
-    return "paused" if Status.PAUSED in dealt else "unfinished" if dealt else ""
-
-
 class HomePage(NamedTuple):
     language: str
     player_id: int | None
+    zone: str = "UTC"
     is_private_only: bool = False
+    is_plain: bool = False  # Someone who is looked after sees little but the one button.
 
     @classmethod
     def of(cls, player: Player | None) -> "HomePage":
-        return cls(active_language(), player.pk if player else None, bool(player and not may(player, Can.JOIN_PUBLIC)))
+        if player is None:
+            return cls(active_language(), None)
+        is_private_only = player.is_looked_after or not may(player, Can.JOIN_PUBLIC)
+        zone = timezone.get_current_timezone_name()
+        return cls(active_language(), player.pk, zone, is_private_only, player.is_looked_after)
 
 
 class Home(NamedTuple):
@@ -94,12 +52,16 @@ class LiveLobby:
         mine = open_games({page.player_id for page in pages if page.player_id})
         self._read(set().union(*mine.values()))
         self._last = {page: self._page(page, frozenset(mine.get(page.player_id or 0, ()))) for page in pages}
-        panels, groups = club_panels({(page.language, page.player_id) for page in pages if page.player_id})
-        self.groups = {LOBBY, *map(game_group, self.games), *groups}
-        return {
-            page: Home(lines, panels.get((page.language, page.player_id or 0), NOTHING))
-            for page, (_games, lines) in self._last.items()
-        }
+        next_up = NextUp({page.player_id for page in pages if page.player_id})
+        self.groups = {LOBBY, *map(game_group, self.games), *next_up.groups}
+
+        def panel(page: HomePage) -> SafeString:
+            if page.player_id is None:
+                return NOTHING
+            with in_language(page.language), timezone.override(page.zone):
+                return next_up.panel(page.player_id, [self.games[pk] for pk, _version in mine.get(page.player_id, ())])
+
+        return {page: Home(lines, panel(page)) for page, (_games, lines) in self._last.items()}
 
     def _read(self, wanted: set[tuple[int, int]]) -> None:
         kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}
@@ -111,13 +73,14 @@ class LiveLobby:
         if last and last[0] == games:
             return last
         found = [self.games[pk].as_seen_by(page.player_id or 0) for pk in {pk for pk, _version in games}]
-        cards = {"mine": [card_of(listing) for listing in sorted(found, key=lambda listing: listing.order)]}
+        is_needless = page.is_plain and len(found) < 2
+        cards = {"mine": [] if is_needless else [card_of(each) for each in sorted(found, key=lambda each: each.order)]}
         # Public tables are not offered to those who could not sit at one.
         for name, tables in () if page.is_private_only else self._public.items():
             cards[name] = [card for card, hidden_from in tables if page.player_id not in hidden_from][:MAX_LISTED]
         with in_language(page.language):
             lists = {name: joined(map(listing_line, each)) for name, each in cards.items()}
-            return games, render("home/lists.html", page=page, **lists)
+            return games, render("home/lists.html", **lists)
 
 
 def render_home(player: Player | None) -> Home:

@@ -10,7 +10,6 @@ from games.home import code_box
 from games.home.presenters import render_home
 from games.lesson import diagrams
 from games.models import BotLevel
-from games.pads.queries import being_kept, listed
 from games.tables.seating import lobby
 from games.tables.sitters import as_player
 
@@ -25,8 +24,8 @@ def home(request: HttpRequest) -> HttpResponse:
     lists, panels = render_home(player)
     if player is None:
         return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
-    context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices, "is_new": not player.results.exists()}
-    return render(request, "home/home.html", {**context, "pads": listed(being_kept(player))})
+    context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices[1:], "is_new": not player.results.exists()}
+    return render(request, "home/home.html", context)
 
 
 def find(request: HttpRequest) -> HttpResponse:

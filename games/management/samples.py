@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
-from games.clubs.services import clubs, members
+from games.clubs.services import clubs, members, nights
 from games.common.refusals import Refusal
 from games.engine.rules import Rules, SuitedRules
+from games.evenings import services as evenings
 from games.models import Club, ClubGame, Game, Kind, Member, Move, Player, Preset, Report, Result, Status
 from games.models.players import FACES
 from games.moderation.services import reports
@@ -143,18 +144,36 @@ def _make_club(keeper: Player, others: list[Player]) -> Club:
     club = clubs.make(keeper, "The Sunday Coop", Preset.CLASSIC, face="owl", night_day=6, night_time=time(16))
     for player in others:
         members.enrol(club, player, Member.Status.ACTIVE)
+    for number, player in enumerate(others[:4]):
+        nights.answer(club, player, nights.coming_up(club)[0].key, is_coming=number > 0)
     return club
 
 
 def sample_pads(players: list[Player], random: Random) -> None:
-    """In the sample club: a past game with someone who is only a name, and a pad that is half filled in."""
+    """In the sample club: a past game with someone who is only a name, an evening, and a pad that is half filled in."""
     keeper, names = players[0], [player.name for player in players[:3]]
     club = keeper.memberships.get().club
     totals = [(name, random.randint(40, 130)) for name in (*names, "Great-uncle Olaf")]
     pads.add_past_game(keeper, club, timezone.localdate() - timedelta(days=400), totals)
+    if not club.evenings.exists():
+        _sample_evening(club, keeper, random)
     if not keeper.pads.filter(ended_at=None).exists():
         pad = pads.start(keeper, club, names, 6, 7)
         for number in (1, 2, 3):
             for seat in range(len(names)):
                 kind = "out" if seat == number - 1 else "score"
                 entries.write(pad, keeper, entries.Entry(f"{number}-{seat}", kind, number, seat, random.randint(2, 25)))
+
+
+def _sample_evening(club: Club, keeper: Player, random: Random) -> None:
+    """With real tiles, and one round at each table."""
+    evening, here = evenings.begin(club, keeper, is_real=True), set(club.members.active().values_list("pk", flat=True))
+    evenings.tick(club, keeper, evening.pk, came=here)
+    evenings.draw_tables(club, keeper, evening.pk, here, 4, 0)
+    for pad in club.pads.filter(entry__evening=evening):
+        for seat in range(pad.seats.count()):
+            entries.write(
+                pad, keeper, entries.Entry(str(seat), "score" if seat else "out", 1, seat, random.randint(2, 15))
+            )
+    evenings.finish_tables(club, keeper, evening.pk, 1)
+    evenings.end_evening(club, keeper, evening.pk)

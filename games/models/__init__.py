@@ -5,8 +5,10 @@ from games.models.clubs import Amendment, Club, ClubGame, Evening, Member, Placi
 from games.models.hosting import Site
 from games.models.imports import Batch, Draft
 from games.models.moderation import Act, LogEntry, News, Notification, Report, Sanction
+from games.models.nights import Answer, Night
 from games.models.pads import Pad, PadChange, PadSeat
 from games.models.players import Block, FormerName, Kind, Player, Restriction
+from games.models.reminders import Mailbox, Reminder, Subscription
 from games.models.replays import Review
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Sums, Tally
 from games.models.rules import Preset, SavedRules
@@ -28,6 +30,7 @@ from games.models.tables import (
 __all__ = [
     "Act",
     "Amendment",
+    "Answer",
     "Batch",
     "Block",
     "BotLevel",
@@ -43,10 +46,12 @@ __all__ = [
     "JoinRequest",
     "Kind",
     "LogEntry",
+    "Mailbox",
     "Member",
     "Message",
     "Move",
     "News",
+    "Night",
     "Notification",
     "Outcome",
     "Pad",
@@ -57,6 +62,7 @@ __all__ = [
     "Presence",
     "Preset",
     "Ranking",
+    "Reminder",
     "Report",
     "Restriction",
     "Result",
@@ -71,6 +77,7 @@ __all__ = [
     "Site",
     "Standing",
     "Status",
+    "Subscription",
     "Sums",
     "Tally",
     "Worker",

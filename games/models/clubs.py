@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from games.models.codes import LENGTH, new_code
@@ -18,7 +19,10 @@ from games.models.rules import ChosenRules
 from games.models.tables import Game
 
 MAX_TITLE_LENGTH = 40
+MAX_CALL_URL_LENGTH = 500
 EVENING_ENDS_AFTER = timedelta(hours=12)  # From its last draw, if no keeper ends it.
+_ROLL_CALL_ENDS_AFTER = timedelta(hours=3)  # With no draw. Meanwhile Play opens no table.
+_CODE_LASTS = timedelta(days=1)  # From an evening's last draw.
 _FIGURES = ("won", "podium", "share", "points", "rounds", "worst_round")
 
 
@@ -66,6 +70,8 @@ class Club(_Ranked, ChosenRules):
     is_rated = models.BooleanField(default=False)
     night_day = models.PositiveSmallIntegerField(null=True)  # 0 is Monday.
     night_time = models.TimeField(null=True)
+    night_changes = models.PositiveIntegerField(default=0)  # A calendar takes the entry with the highest.
+    call_url = models.CharField(max_length=MAX_CALL_URL_LENGTH, blank=True, default="")  # Its video call.
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     is_closed = models.BooleanField(_("closed"), default=False)  # By a moderator.
 
@@ -121,13 +127,18 @@ class Member(models.Model):
     missed_until = models.DateTimeField(null=True)
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")  # Of a name, while that is unseen.
 
+    token = models.CharField(max_length=20, blank=True, default="", db_index=True)  # In an invitation by name.
+
+    has_namesake = False  # Set by whatever lists several members.
+
     objects = MemberQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership")]
 
     def __str__(self) -> str:
-        return str(self.player or self.written_name)
+        """Inside their own club, nobody is marked as a guest unless that tells them apart."""
+        return str(self.player or self.written_name) if self.has_namesake else self.name
 
     @property
     def person(self) -> Player:
@@ -217,11 +228,15 @@ class Amendment(models.Model):
 
 class EveningQuerySet(models.QuerySet["Evening"]):
     def under_way(self) -> "EveningQuerySet":
-        return self.filter(is_ended=False, drawn_at__gt=timezone.now() - EVENING_ENDS_AFTER)
+        now = timezone.now()
+        is_fresh = models.Q(draws__gt=0) | models.Q(drawn_at__gt=now - _ROLL_CALL_ENDS_AFTER)
+        return self.filter(is_fresh, is_ended=False, drawn_at__gt=now - EVENING_ENDS_AFTER)
 
 
 class Evening(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="evenings")
+    code = models.CharField(max_length=LENGTH, unique=True, default=new_code, editable=False)  # For a television.
+    is_real = models.BooleanField(default=False)  # With real tiles, and a pad at each table.
     here = models.ManyToManyField(Member, related_name="+")
     table_size = models.PositiveSmallIntegerField()
     draws = models.PositiveSmallIntegerField(default=0)
@@ -236,7 +251,22 @@ class Evening(models.Model):
 
     @property
     def is_under_way(self) -> bool:
-        return not self.is_ended and self.drawn_at > timezone.now() - EVENING_ENDS_AFTER
+        lasts = EVENING_ENDS_AFTER if self.draws else _ROLL_CALL_ENDS_AFTER
+        return not self.is_ended and self.drawn_at > timezone.now() - lasts
+
+    @property
+    def is_on_show(self) -> bool:
+        """Whether its code still works."""
+        return self.drawn_at > timezone.now() - _CODE_LASTS
+
+    @property
+    def scorers_key(self) -> str:
+        """With its code, this lets anyone keep score at one of its tables."""
+        return salted_hmac("an evening's scorers", self.code, algorithm="sha256").hexdigest()[:16]
+
+    @property
+    def scorers_path(self) -> str:
+        return reverse("evening_scorers", args=[self.code, self.scorers_key])
 
 
 class ClubGame(models.Model):
@@ -255,6 +285,7 @@ class ClubGame(models.Model):
     path = models.CharField(max_length=40, blank=True)
     evening = models.ForeignKey(Evening, models.CASCADE, null=True, related_name="games")
     draw = models.PositiveSmallIntegerField(null=True)  # Which of the evening's games it is, from 1.
+    table_number = models.PositiveSmallIntegerField(null=True)  # Within that draw.
     left_out_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
 
     # Copied from the game as it ends.

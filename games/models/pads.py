@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Member, Placing, Shown
+from games.models.clubs import MAX_TITLE_LENGTH, Club, ClubGame, Evening, Member, Placing, Shown
 from games.models.codes import LENGTH, new_code, spaced_code
 from games.models.imports import Batch
 from games.models.players import Player
@@ -55,6 +55,10 @@ class Pad(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("pad", args=[self.code])
+
+    @property
+    def evening(self) -> Evening | None:
+        return self.entry.evening if self.entry else None
 
     @property
     def zone(self) -> ZoneInfo:

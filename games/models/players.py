@@ -46,7 +46,7 @@ class Preferences(models.Model):
     auto_draw = models.BooleanField(_("Draw for me"), default=False)
     auto_play = models.BooleanField(_("Play my only move"), default=False)
     undo = models.BooleanField(_("Two seconds to undo a move"), default=False)
-    tile_size = models.CharField(_("Tile size"), max_length=6, choices=TILE_SIZES, default="medium")
+    tile_size = models.CharField(_("Size of tiles and words"), max_length=6, choices=TILE_SIZES, default="medium")
     hand_order = models.CharField(_("Sort my hand"), max_length=6, choices=HAND_ORDERS, default="dealt")
     face = models.CharField(_("My face"), max_length=8, choices=FACES, blank=True, default="")
     table_choices = models.JSONField(default=dict, editable=False)  # The new-table form, as they last filled it in.
@@ -99,7 +99,7 @@ def _passes_for_the_site(name: str) -> bool:
     for language, _title in settings.LANGUAGES:
         with translation.override(language):
             reserved += [gettext("Moderator"), gettext("moderator"), gettext("Former player"), gettext("The clock")]
-            reserved += [gettext("A stand-in"), gettext("A stand-in for %(name)s") % {"name": ""}]
+            reserved += [gettext("A stand-in"), gettext("The computer for %(name)s") % {"name": ""}]
     mine = bare(name)
     return any(mine[kind].startswith(shape) for words in reserved for kind, shape in bare(words).items())
 
@@ -257,6 +257,10 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     @property
     def is_child(self) -> bool:
         return self.kind == Kind.CHILD
+
+    @property
+    def is_looked_after(self) -> bool:
+        return self.kind in (Kind.LOOKED_AFTER, Kind.CHILD)
 
     @property
     def is_nameless(self) -> bool:

@@ -28,6 +28,8 @@ PHRASES = {
     "back_soon": _("Back in a minute"),
     "good_game": _("Good game!"),
 }
+# Phrases too, which show at the sender's seat. Each has a name for screen readers.
+REACTIONS = {"clap": ("👏", _("Well played")), "laugh": ("😂", _("Ha ha")), "gasp": ("😮", _("Oh!"))}
 
 
 class Status(models.TextChoices):
@@ -148,6 +150,7 @@ class Seat(models.Model):
     pauses = models.PositiveSmallIntegerField(default=0)
     # Until this round ends a stand-in plays the hand unseen, since whoever is signed in may not be its owner.
     is_sealed = models.BooleanField(default=False)
+    wants_to_start = models.BooleanField(default=False)  # And is being asked about those who are still expected.
     wants_to_finish = models.BooleanField(default=False)
     kept_for = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")  # A bot minds it until they come.
     # Whose name that was when the seat was kept. They alone need nobody's leave to take it after the deal.
@@ -165,6 +168,7 @@ class Seat(models.Model):
     was_stood_in = models.BooleanField(default=False)  # For most of its moves, so the seat takes no place.
 
     TIMEOUTS_FOR_STAND_IN = 2
+    is_known = False  # A guest at a table of their own club, who needs no mark. Set by the snapshot.
 
     class Meta:
         ordering = ["index"]
@@ -182,8 +186,8 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         if self.kept_for:
-            return gettext("A stand-in for %(name)s") % {"name": self.kept_for}
-        return str(self.player) if self.player else shown_name(self.recorded_bot)
+            return gettext("The computer for %(name)s") % {"name": self.kept_for}
+        return str(self.player) if self.player and not self.is_known else self.short_name
 
     @property
     def short_name(self) -> str:
@@ -308,6 +312,8 @@ class Message(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.phrase in REACTIONS:
+            return REACTIONS[self.phrase][0]
         return self.text or str(PHRASES.get(self.phrase, self.phrase))
 
 

@@ -34,6 +34,10 @@ def _name(label: Any, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=MAX_TYPED, widget=widget, **options)
 
 
+def names_in(typed: str) -> list[str]:
+    return [name for each in re.split(r"[\n\r,;\t]", typed) if (name := each.strip())]
+
+
 class NewPadForm(forms.Form):
     members = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
     names = forms.CharField(
@@ -69,8 +73,7 @@ class NewPadForm(forms.Form):
 
     @property
     def line_up(self) -> list[Member | str]:
-        typed = (name.strip() for name in re.split(r"[\n\r,;\t]", self.cleaned_data["names"]))
-        return [*(self._known[pk] for pk in self.cleaned_data["members"]), *filter(None, typed)]
+        return [*(self._known[pk] for pk in self.cleaned_data["members"]), *names_in(self.cleaned_data["names"])]
 
     @property
     def rules(self) -> dict[str, Any]:

@@ -86,6 +86,29 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
     return render("pads/live.html", **context)
 
 
+def on_screen(scores: Scores) -> SafeString:
+    """For a television."""
+    pad, seats, totals = scores.pad, scores.seats, scores.totals if scores.pad.ended_at else scores.settled_totals
+    ranks = (
+        [seat.place for seat in seats]
+        if pad.ended_at
+        else places(totals, {seat.index for seat in seats if seat.has_left})
+    )
+    double = None if pad.ended_at else pad.doubles[scores.current_round - 1]
+    is_scored = bool(pad.ended_at or scores.full_rounds)
+    rows = [(ranks[seat.index] if is_scored else None, seat, totals[seat.index]) for seat in seats]
+    return render(
+        "pads/screen.html",
+        pad=pad,
+        number=scores.current_round,
+        double=double,
+        tile=None if double is None else lone_tile(Tile(double, double), False),
+        seated=[seat.name for seat in seats if not seat.has_left],
+        rows=sorted(rows, key=lambda row: row[0] or len(seats) + 1),
+        headline=podium(seats, [seat.name for seat in seats])["headline"] if any(seat.place for seat in seats) else "",
+    )
+
+
 def sheet(scores: Scores) -> SafeString:
     pad = scores.pad
     played = sorted(pad.doubles[number - 1] for number in scores.counted_rounds)

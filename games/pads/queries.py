@@ -1,7 +1,7 @@
 """A pad as it stands, and what a hand on it can be worth."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
@@ -123,9 +123,11 @@ def made_or_joined(player: Player) -> QuerySet[Pad]:
     return found.order_by(F("ended_at").desc(nulls_first=True), "-pk").prefetch_related(named_lines())
 
 
-def being_kept(player: Player) -> QuerySet[Pad]:
-    """Those of today's that are not over. Older ones were more likely given up."""
-    return made_or_joined(player).filter(ended_at=None, created_at__gt=timezone.now() - timedelta(days=1))
+def being_kept(scorekeeper_ids: Collection[int]) -> QuerySet[Pad]:
+    """Those of today's that are not over, oldest first. Older ones were more likely given up."""
+    lately = timezone.now() - timedelta(hours=12)
+    found = Pad.objects.filter(scorekeeper__in=scorekeeper_ids, ended_at=None, created_at__gt=lately, is_hidden=False)
+    return found.order_by("pk").select_related("entry").prefetch_related(named_lines())
 
 
 def listed(found: Iterable[Pad]) -> list[tuple[Pad, list[PadSeat]]]:

@@ -71,6 +71,18 @@ def session_key(request: HttpRequest) -> str | None:
     return cookies.get(settings.SESSION_COOKIE_NAME, cookies.get(global_settings.SESSION_COOKIE_NAME))
 
 
+def player_of_session(key: str | None) -> Player | None:
+    """Whoever that browser is still signed in as."""
+    return _signed_in(SessionStore(key))
+
+
+def _signed_in(session: SessionStore) -> Player | None:
+    request = HttpRequest()
+    request.session = session
+    user = auth.get_user(request)
+    return user if isinstance(user, Player) and may(user, Can.SIGN_IN) else None
+
+
 class Login:
     def __init__(self, request: HttpRequest) -> None:
         self._key = session_key(request)
@@ -79,12 +91,10 @@ class Login:
         self._known: tuple[Player | None, Any] = None, None
 
     def read(self) -> Player | None:
-        request = HttpRequest()
-        request.session = session = SessionStore(self._key)
+        session = SessionStore(self._key)
         # The state first: if the player changes between the two reads, the next `confirm` reads again.
         state = login_state(int(session.get(auth.SESSION_KEY, 0)), self._key) if self._key else None
-        user = auth.get_user(request)
-        player = user if isinstance(user, Player) and may(user, Can.SIGN_IN) else None
+        player = _signed_in(session)
         self.let_in_by = session.get(LET_IN_BY)
         self._known = player, state
         return player

@@ -26,6 +26,7 @@ class Can(StrEnum):
     KEEP_CLUB = auto()
     LOOK_AFTER = auto()
     USE_PASSWORD = auto()
+    GET_MAIL = auto()
     DELETE_ACCOUNT = auto()
 
 
@@ -37,9 +38,10 @@ _DENIED_TO: dict[Can, dict[str, str]] = {
     Can.JOIN_PUBLIC: {Kind.GUEST: _SIGN_UP, Kind.CHILD: gettext_noop("Children play at private tables only.")},
     Can.PLAY_RATED: {Kind.GUEST: _SIGN_UP},
     Can.LISTEN_IN: {Kind.GUEST: gettext_noop("A guest who is watching joins the chat once the host lets them.")},
-    Can.KEEP_CLUB: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To keep a club, you need an account of your own.")),
+    Can.KEEP_CLUB: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To start a club, you need an account of your own.")),
     Can.LOOK_AFTER: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To look after someone, you need an account of your own.")),
     Can.USE_PASSWORD: dict.fromkeys(_NO_ACCOUNT, gettext_noop("%(name)s has no account of their own.")),
+    Can.GET_MAIL: {Kind.CHILD: gettext_noop("Ask a grown-up to type that.")},
     Can.DELETE_ACCOUNT: {Kind.CHILD: gettext_noop("Only the person who looks after you can delete this account.")},
 }
 _TAKEN_AWAY_BY = {

@@ -22,6 +22,7 @@ from games.rules.services import choose_clock, save_rules
 
 CLASSIC = Rules()
 HOUSE_RULES = list(NAMES)
+_USUAL, _USUAL_AMONG_STRANGERS = _("As usual: no clock"), _("As usual: 45 seconds")
 
 
 def _number_choice(label: Any, choices: list[tuple[Any, Any]]) -> forms.TypedChoiceField:
@@ -77,14 +78,15 @@ class NewTableForm(_RuleFields):
     )
     clock_seconds = forms.IntegerField(
         label=_("Turn clock"),
-        help_text=_("Automatic is no clock, or 45 seconds in a public or rated game."),
+        help_text=_("A public or rated game usually has 45 seconds, and any other no clock."),
         required=False,
         widget=forms.Select(
+            {"data-usual": _USUAL, "data-usual-among-strangers": _USUAL_AMONG_STRANGERS},
             choices=[
-                ("", _("Automatic")),
+                ("", _USUAL),
                 (0, _("No clock")),
                 *((seconds, format_lazy(_("{} seconds"), seconds)) for seconds in (15, 30, 45, 60, 90, 120)),
-            ]
+            ],
         ),
     )
     capacity = _number_choice(

@@ -57,7 +57,7 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "preset": lambda table, player, action: lobby.choose_preset(table, player, action.value),
     "move_up": lambda table, player, action: lobby.move_up(table, player, action.number),
     "shuffle": lambda table, player, action: lobby.shuffle(table, player),
-    "start": lambda table, player, action: lobby.start(table, player),
+    "start": lambda table, player, action: lobby.start(table, player, action.value),
     "ready": lambda table, player, action: turns.ready(table, player, action.number),
     "hold": lambda table, player, action: breaks.hold(table, player, action.number),
     "count_down": lambda table, player, action: breaks.restart_countdown(table, player, action.number),

@@ -32,7 +32,7 @@ class TableConsumer(PlayerConsumer):
             await background.run(require_own_table, game_id, self.player_id)
         if game_id is None:
             return False
-        self.viewer = await background.run(load_viewer, self.player, address_for_invites(self.request))
+        self.viewer = await background.run(load_viewer, self.player, address_for_invites(self.request), game_id)
         self.room = await Room.find(game_id)
         await self.room.enter(self.changed, self.viewer)
         return True
@@ -71,7 +71,7 @@ class TableConsumer(PlayerConsumer):
 
     async def refresh(self) -> None:
         await super().refresh()
-        viewer = await background.run(load_viewer, self.player, self.viewer.site_url)
+        viewer = await background.run(load_viewer, self.player, self.viewer.site_url, self.room.game_id)
         if viewer != self.viewer:
             self.viewer = viewer
             self._show_afresh()

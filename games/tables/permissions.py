@@ -11,6 +11,7 @@ from games.models.names import look_alike
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
 from games.players.permissions import Can, require
 from games.tables.changes import Stale
+from games.tables.club import entry_of, member_of
 from games.tables.snapshot import Table
 
 MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put by.
@@ -54,7 +55,7 @@ def require_seat(table: Table, player: Player, *, to_play: bool = True) -> Seat:
     if to_play:
         require(player, Can.PLAY)
         if seat.stand_in == Seat.StandIn.MODERATOR:
-            raise Refusal(_("A moderator has given your seat to a stand-in."))
+            raise Refusal(_("A moderator has given your seat to the computer."))
     return seat
 
 
@@ -62,7 +63,7 @@ def require_hand(table: Table, player: Player) -> Seat:
     """As `require_seat`, for whatever would show or use its tiles."""
     seat = require_seat(table, player)
     if seat.is_sealed:
-        raise Refusal(_("A moderator has helped to reset a password, so a stand-in finishes this round unseen."))
+        raise Refusal(_("A moderator has helped to reset a password, so the computer finishes this round unseen."))
     return seat
 
 
@@ -94,8 +95,28 @@ def require_waiting(table: Table) -> None:
         raise Refusal(_("This game has already started."))
 
 
+def require_in_charge(table: Table, player: Player, host_id: int | None) -> None:
+    """To remove people or change the rules: its host, or at a club's table, a keeper."""
+    if entry := entry_of(table.game.pk):
+        if not ((member := member_of(entry.club, player.pk)) and member.is_keeper):
+            raise Refusal(_("Only an organiser of the club can do that."))
+        require(player, Can.PLAY)
+    elif host_id != player.pk:
+        raise Refusal(_("Only the host can do that."))
+
+
 def require_host(table: Table, player: Player) -> None:
-    if table.game.host_id != player.pk:
+    require_in_charge(table, player, table.game.host_id)
+    require_waiting(table)
+
+
+def require_may_fill(table: Table, player: Player) -> None:
+    """To add bots, keep seats and start: its host, or at a club's table, any member who has a seat too."""
+    entry = table.game.host_id != player.pk and entry_of(table.game.pk)
+    member = entry and member_of(entry.club, player.pk)
+    if member and (member.is_keeper or table.seat_of(player.pk)):
+        require(player, Can.PLAY)
+    elif table.game.host_id != player.pk:
         raise Refusal(_("Only the host can do that."))
     require_waiting(table)
 

@@ -12,8 +12,9 @@ from games import engine
 from games.common.rate_limits import count_guess
 from games.common.refusals import TooMany
 from games.engine import DRAW
-from games.models import Game, JoinRequest, Move, Player, Round, Score, Seat, Status
+from games.models import Game, JoinRequest, Member, Move, Player, Round, Score, Seat, Status
 from games.models.codes import tidy_code
+from games.models.names import name_key
 
 R = TypeVar("R", Game, Seat)
 
@@ -49,6 +50,10 @@ class Table:
             if seat.player_id == player_id:
                 return seat
         return None
+
+    def has_place_for(self, player_id: int, name: str) -> bool:
+        """Whether they have a seat, or one is kept in their name."""
+        return any(seat.player_id == player_id or name_key(seat.kept_for) == name_key(name) for seat in self.seats)
 
     def seats_at(self, player_id: int | None) -> list[Seat]:
         """The seats that are played on this person's device, their own among them."""
@@ -146,7 +151,7 @@ def load_table(game_id: int) -> Table:
         # Readers take no lock. Every write raises the version, so an unchanged one means that the reads agree.
         if game.ended_at or current_version(game_id) == game.version:
             break
-    _introduce(game, seats, [seat.player for seat in seats if seat.player])
+    _introduce(game, seats, [seat.player for seat in seats if seat.player], _known_guests(game, seats))
     points = {(round_id, seat_id): score for round_id, seat_id, score in scored}
     finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
     scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
@@ -168,7 +173,8 @@ def reload_table(seen: Table) -> Table:
         seats, game = list(Seat.objects.filter(game=seen.game.pk)), Game.objects.get(pk=seen.game.pk)
         position = _played(seen.position, moves)
         if game.version == seen.game.version + len(moves) and not position.ending:
-            _introduce(game, seats, [seat.player for seat in seen.seats if seat.player])
+            known = {seat.player_id for seat in seen.seats if seat.is_known}
+            _introduce(game, seats, [seat.player for seat in seen.seats if seat.player], known)
             movers = (*seen.movers, *(by for _, by in moves))
             return replace(seen, game=game, seats=seats, position=position, movers=movers)
     return load_table(seen.game.pk)
@@ -188,12 +194,22 @@ def _played(position: engine.Round, moves: list[tuple[str, str]]) -> engine.Roun
     return reduce(engine.Round.play, (engine.parse_move(text) for text, _ in moves), position)
 
 
-def _introduce(game: Game, seats: list[Seat], people: list[Player]) -> None:
+def _known_guests(game: Game, seats: list[Seat]) -> set[int | None]:
+    """Those who are at their own club's table, and share a name with nobody there."""
+    names = [seat.short_name for seat in seats]
+    guests = [
+        each.player for each in seats if each.player and each.player.is_guest and names.count(each.short_name) == 1
+    ]
+    members = Member.objects.active().filter(club__games__game=game, player__in=guests)
+    return set(members.values_list("player", flat=True))
+
+
+def _introduce(game: Game, seats: list[Seat], people: list[Player], known: set[int | None]) -> None:
     """A snapshot is whole, so that rendering it needs no query."""
     by_id: dict[int | None, Player] = {player.pk: player for player in people}
     game.paused_by = by_id.get(game.paused_by_id)
     for seat in seats:
-        seat.player = by_id.get(seat.player_id)
+        seat.player, seat.is_known = by_id.get(seat.player_id), seat.player_id in known
 
 
 def next_up(table: Table, seats: list[Seat]) -> Seat | None:

@@ -15,7 +15,7 @@ from games.common.site import address_for_invites
 from games.engine import Play
 from games.live.html import active_language
 from games.models import Player, Status
-from games.models.tables import PHRASES
+from games.models.tables import PHRASES, REACTIONS
 from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
 from games.players.words import MAX_TYPED, valid_name
@@ -61,7 +61,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(table.game)
     if code != table.game.code:
         return redirect(table.game)
-    viewer = load_viewer(player, address_for_invites(request))
+    viewer = load_viewer(player, address_for_invites(request), table.game.pk)
     let_in(table, player)
     present = company_at(table.game.pk)
     if viewer.player_id:
@@ -79,6 +79,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "why_silent": player and why_not(player, *permissions.needed_to_chat(table.game)),
         "watchers": chat.watchers,
         "phrases": PHRASES,
+        "reactions": REACTIONS,
         "invitation": invitation(table),
         "site_url": viewer.site_url,
     }
@@ -150,7 +151,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
 
 def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:
     player, game = signed_in(request), table.game
-    viewer = load_viewer(player, "")
+    viewer = load_viewer(player, "", game.pk)
     kept_out, is_for_chat = why_not(player, *permissions.needed_to_sit(game)), "chat" in request.GET
     context = {
         "game": game,
@@ -214,7 +215,7 @@ def _seat_beside(request: PlayerRequest, table: Table) -> Table:
 def keep_seat(request: PlayerRequest, code: str) -> HttpResponse:
     table, typed = table_or_404(request, code), request.POST.get("name", "")[:MAX_TYPED]
     with refusal_as_message(request):
-        permissions.require_host(table, request.user)
+        permissions.require_may_fill(table, request.user)
         error = None
         if request.method == "POST":
             try:

@@ -1,11 +1,10 @@
-// A club's live pages.
+// A club's own page.
 
-import "../common/print.js";
-import "../common/share.js";
-import { onCopy } from "../common/copy.js";
+import "../common/links.js";
+import { drawAttention } from "../live/attention.js";
 import { listen, live, morph } from "../live/page.js";
 
 listen((message) => {
   if (message.type === "page") morph(live, message.html);
+  drawAttention();
 });
-onCopy((button) => (button.textContent = button.dataset.done));

@@ -11,10 +11,11 @@ export const isOffline = () => isDown;
 
 export function listen(onMessage, onOffline) {
   const offline = document.getElementById("offline");
+  const notification = document.getElementById("notification"); // A television has none.
   const reconnecting = offline.textContent;
   return connect(`${live.dataset.socket}?edition=${document.documentElement.dataset.edition}`, {
     onMessage(message, isFirst) {
-      if (message.type === "letter") morph(document.getElementById("notification"), message.html);
+      if (message.type === "letter" && notification) morph(notification, message.html);
       onMessage(message, isFirst);
       heedCall(message);
     },
@@ -29,9 +30,9 @@ export function listen(onMessage, onOffline) {
   });
 }
 
-// Morphing keeps the elements that did not change, and with them focus, scroll and what is being typed.
+// Morphing keeps the elements that did not change, and with them focus, scroll, folds and what is being typed.
 export function morph(target, html) {
-  const isTyped = (name, element) => ["value", "data-typed"].includes(name) && element.matches("[data-typed]");
-  const beforeAttributeUpdated = (name, element) => !isTyped(name, element);
+  const isTyped = (name, part) => ["value", "selected", "data-typed"].includes(name) && part.closest("[data-typed]");
+  const beforeAttributeUpdated = (name, element) => !(name === "open" || isTyped(name, element));
   Idiomorph.morph(target, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } });
 }

@@ -74,11 +74,9 @@ watch(show, showTrouble);
 
 listen((message) => {
   if (message.type !== "page") return;
-  const folds = [...live.querySelectorAll("details")].map(({ id, open }) => [id, open]);
   const wasHeld = live.querySelectorAll("#held li").length;
   morph(live, message.html);
   keepCopy(message.html);
-  for (const [id, open] of folds) Object.assign(document.getElementById(id) ?? {}, { open });
   show();
   if (live.querySelectorAll("#held li").length > wasHeld) document.getElementById("held").scrollIntoView();
 });

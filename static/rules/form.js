@@ -36,7 +36,14 @@ function fillIn(preset) {
   }
 }
 
+function showUsualClock() {
+  const { clock_seconds: clock, is_public: isPublic, is_rated: isRated } = houseRules.form.elements;
+  const hasClock = isPublic?.checked || isRated?.checked || "isTimed" in houseRules.form.dataset;
+  clock.options[0].text = hasClock ? clock.dataset.usualAmongStrangers : clock.dataset.usual;
+}
+
 function update() {
+  showUsualClock();
   const { preset, hand, suits_hand: suitsHand } = houseRules.form.elements;
   houseRules.hidden = preset.value !== "custom";
   if (houseRules.hidden) fillIn(preset.value);

@@ -40,7 +40,7 @@ addEventListener("submit", async (event) => {
 
 // Pages may still load while a socket is refused.
 addEventListener("click", async (event) => {
-  const link = event.target.closest("a[href]");
+  const link = event.target.closest("a[href]:not([target])");
   if (!(link && isOffline())) return;
   event.preventDefault();
   if (await canReachServer()) location.assign(link.href);

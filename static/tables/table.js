@@ -35,7 +35,8 @@ function settle() {
 }
 
 // Those that would show a hand, let someone in or end the game, and can come up under a finger.
-const weightyButtons = () => [...live.querySelectorAll("#uncover, #question .gold")].map((b) => b.name + b.value);
+const weightyButtons = () =>
+  [...live.querySelectorAll("#uncover, #question .gold, #keep-seats")].map((b) => b.name + b.value);
 
 function showStage() {
   const { stage } = document.getElementById("table").dataset;
@@ -46,8 +47,12 @@ function showStage() {
   document.body.dataset.stage = stage;
 }
 
+function showSize() {
+  document.documentElement.classList.toggle("large-words", Boolean(live.querySelector("#table.tiles-large")));
+}
+
 function decorate() {
-  for (const step of [showStage, dropIfStale, showPick, fitHand, showBoard, showClock]) step();
+  for (const step of [showSize, showStage, dropIfStale, showPick, fitHand, showBoard, showClock]) step();
   for (const step of [showSilence, placeBubble, announce, keepFocus, keepAwake]) step();
 }
 

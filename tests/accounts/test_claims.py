@@ -96,7 +96,7 @@ def test_at_a_clubs_table_a_keepers_word_goes_further_than_its_hosts(request, br
     club = club_of(ada, bo, guest)
     played(club, guest, ada)
     table = dealt(club, bo, guest)
-    assert "A keeper of the club can give back all" in claim(browse(), guest, table.game).text("#outcome")
+    assert "An organiser of the club can give back all" in claim(browse(), guest, table.game).text("#outcome")
     Claim.objects.all().delete()
     new = let_back(browse(), guest, table.game, browse(request.getfixturevalue(by)))
     assert (history(new), look(new, table).has(".hand")) == (games, True)

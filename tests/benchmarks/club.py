@@ -14,8 +14,9 @@ def fill():
     """Tables of four to six, over ten years with two seasons each, and an evening for everyone under way."""
     from django.utils import timezone
 
-    from games.clubs.services import evenings, placings
+    from games.clubs.services import placings
     from games.engine import Rules, places
+    from games.evenings import services as evenings
     from games.models import ClubGame, Game
     from games.results.outcome import Finish
     from tests.support.clubs import club_of, crowd
@@ -43,7 +44,9 @@ def fill():
         ranked = zip(scores.items(), places(list(map(sum, scores.values()))), strict=True)
         tables.append((entry, [placings.Line(Finish(sum(own), at), own, who.pk) for (who, own), at in ranked]))
     placings.store(tables)
-    evening, _unable = evenings.draw_tables(club, people[0], set(club.members.values_list("pk", flat=True)), 4, 0)
+    evening, here = evenings.begin(club, people[0], is_real=False), set(club.members.values_list("pk", flat=True))
+    evenings.tick(club, people[0], evening.pk, came=here)
+    evenings.draw_tables(club, people[0], evening.pk, here, 4, 0)
     return club, people[0], evening
 
 

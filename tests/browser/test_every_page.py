@@ -5,9 +5,10 @@ from datetime import time
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from games.accounts import claims, links
-from games.clubs.services import evenings
-from games.models import Game, Member, Player, Restriction
+from games.accounts import claims, inviting, links
+from games.clubs.services import play
+from games.evenings import services as evenings
+from games.models import Game, Player, Restriction
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.pads.services import drafts
@@ -16,7 +17,7 @@ from games.tables.chat.messages import say
 from games.tables.play import breaks
 from games.tables.seating import lobby
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
-from tests.support.clubs import club_of, member, played
+from tests.support.clubs import club_of, drawn, member, played
 from tests.support.family import seeded
 from tests.support.pads import fill, start, write
 from tests.support.programs import wait_for
@@ -67,9 +68,12 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
     club = club_of(ada, bo, gran, night_day=6, night_time=time(19))
     for winner, loser in [(ada, gran), (ada, gran), (gran, ada)]:
         played(club, winner, loser)
-    evening, _unable = evenings.draw_tables(
-        club_of(mod, ada, cy), mod, [each.pk for each in Member.objects.all()], 4, 0
-    )
+    evening = drawn(club_of(mod, ada, cy), mod, [mod, ada, cy])
+    hall = club_of(cy, bo, guest, name="The Hall", night_day=0, night_time=time(19), call_url="https://example.org/")
+    real = drawn(hall, cy, [cy, bo, guest], is_real=True)
+    roll_call = evenings.begin(club_of(cy, bo, name="The Annexe"), cy, is_real=True)
+    clubs_table = play.play(club, gran).get_absolute_url()
+    named = inviting.add_someone(club, ada, "Walt")
     Player.objects.update(called_to="")
     Player.objects.filter(pk=gran.pk).update(is_link_withheld=True)
     of_club = (
@@ -81,7 +85,9 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
         "members/",
         "settings/",
         "seasons/",
+        "evenings/",
         "evenings/new/",
+        f"add/{named.pk}/",
     )
     pad, scored = start(ada, "Ada", "Walt", club=club), fill(start(ada, "Ann", "Di"), [1, 2], [3, 4]).pad
     write(pad, ada, 1, 0, 5)
@@ -92,12 +98,15 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
     claims.ask(Game.objects.get(code=private.split("/")[2]), guest.pk, None)
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
+        cy: [real.get_absolute_url(), roll_call.get_absolute_url(), "/clubs/", "/", "/reminders/"],
         None: [
+            *(f"/evenings/{real.code}/screen/", real.scorers_path, f"/pads/{pad.code}/screen/"),
+            f"/clubs/join/{named.token}/",
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
             *(waiting, private, f"{private}join/", shared, links.link_for(gran), f"{private}claim/"),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
-        gran: ["/accounts/password/set/"],
+        gran: ["/accounts/password/set/", "/", clubs_table, club.get_absolute_url()],
         ada: [
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),

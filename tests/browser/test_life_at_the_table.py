@@ -20,7 +20,7 @@ def test_a_player_drops_out_a_stand_in_covers_and_they_come_back(quick_beats, si
     expect(tablet.get_by_text("You are offline")).to_be_visible()
 
     time_machine.move_to(timezone.now() + timedelta(seconds=61))
-    desktop.get_by_role("button", name="Let a stand-in play for Bo").click()
+    desktop.get_by_role("button", name="Let the computer play for Bo").click()
     expect(desktop.locator("[data-tile='6-5']")).to_be_visible()
 
     tablet.context.set_offline(False)
@@ -66,7 +66,7 @@ def test_a_phone_shows_who_has_a_stand_in_and_a_banned_player_is_not_offered_the
     players.sanction(ruling, bo, Restriction.BAN, None)
     expect(other.locator(".seats").get_by_text("stand-in")).to_be_visible()
     expect(banned.locator(".notification")).to_contain_text("Banned")
-    expect(banned.get_by_text("A moderator has given your seat to a stand-in.")).to_be_in_viewport(ratio=1)
+    expect(banned.get_by_text("A moderator has given your seat to the computer.")).to_be_in_viewport(ratio=1)
 
 
 def test_pausing_and_leaving_from_the_menu(site, visitors, table, ada):

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from games.clubs.services import evenings, members, play
+from games.clubs.services import members, play
 from games.common.refusals import Refusal
 from games.models import Club, ClubGame, Evening, Member, Pad, Restriction, Season
 from games.moderation.services import players
@@ -13,7 +13,7 @@ from games.pads.services import pads
 from games.tables.chat.messages import say
 from games.tables.seating import joining, latecomers, lobby
 from games.tables.snapshot import load_table
-from tests.support.clubs import dealt, games_and_wins, member, placings, played
+from tests.support.clubs import dealt, drawn, games_and_wins, member, placings, played
 from tests.support.imports import confirm, fields, preview
 from tests.support.polling import Closed, poll
 from tests.support.tables import finish_game
@@ -32,7 +32,7 @@ def test_a_former_or_banned_keeper_changes_nothing_with_a_form_left_open(browse,
     confirm(client := browse(bo), preview(client, club, "2020-01-01\nName,6,5,Total\nAda,0,9,9\nWalt,7,4,11"))
     draft = preview(client, club, "Date,Ada,Ed / 2022-01-01,1,2")
     pad = pads.add_past_game(bo, club, date(2019, 1, 13), [("Ada", 1), ("Bo", 2)])
-    evening, _unable = evenings.draw_tables(club, bo, [member(club, each).pk for each in (ada, cy)], 4, 0)
+    evening = drawn(club, bo, [ada, cy])
     if how == "banned":
         players.sanction(Ruling(mod, "Rude"), bo, Restriction.BAN, None)
     else:

@@ -7,9 +7,9 @@ import icalendar
 import pytest
 from django.utils import timezone
 
-from games.clubs.presenters import next_night
 from games.clubs.services import clubs, members, play
 from games.models import Block, Game, Player, Status
+from games.models.nights import next_night
 from games.tables.play import breaks
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
@@ -110,7 +110,7 @@ def sundays(ada, bo):
 )
 def test_the_next_game_night_keeps_the_clubs_time(sundays, time_machine, now, night):
     time_machine.move_to(datetime.fromisoformat(now).replace(tzinfo=UTC))
-    assert f"{next_night(sundays).astimezone(UTC):%F %R}" == night
+    assert f"{next_night(sundays).start.astimezone(UTC):%F %R}" == night
 
 
 def test_a_member_sees_game_night_in_their_own_zone_and_can_add_it_to_a_calendar(browse, sundays, bo, time_machine):

@@ -16,7 +16,10 @@ def test_the_heir_is_someone_who_has_signed_in_and_both_are_told(browse, ada, bo
     assert "Gus (guest) becomes the keeper" in Page(browse(ada).get("/accounts/delete/")).text("#clubs")
     deletion.delete_account(ada)
     page = Page(heir.get(club.get_absolute_url()))
-    assert ("You are now a keeper of The Coop" in page.text("#notification"), page.has("#invite-link")) == (True, True)
+    assert ("You are now an organiser of The Coop" in page.text("#notification"), page.has("#invite-link")) == (
+        True,
+        True,
+    )
     assert heir.get(f"{club.get_absolute_url()}settings/").status_code == 200
 
 

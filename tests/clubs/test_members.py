@@ -90,7 +90,7 @@ def test_a_keeper_adds_only_people_whom_they_look_after(browse, club, ada, bo, g
 @pytest.mark.parametrize("button", ["remove", "appoint", "stand_down"])
 def test_a_member_cannot_do_a_keepers_work(browse, club, bo, cy, button):
     answer = browse(bo).post(f"{club.get_absolute_url()}members/", {button: member(club, cy).pk}, follow=True)
-    assert "Only a keeper" in answer.text
+    assert "Only an organiser" in answer.text
     assert (names(club), names(club, is_keeper=True)) == (["Ada", "Bo", "Cy"], ["Ada"])
 
 
@@ -105,9 +105,9 @@ def test_someone_removed_stays_out_until_invited_back(browse, club, ada, bo):
 
 
 def test_the_only_keeper_can_go_only_after_appointing_another(club, ada, bo):
-    with pytest.raises(Refusal, match="always needs a keeper"):
+    with pytest.raises(Refusal, match="always needs an organiser"):
         members.leave(club, ada)
-    with pytest.raises(Refusal, match="always needs a keeper"):
+    with pytest.raises(Refusal, match="always needs an organiser"):
         members.set_keeper(club, ada, member(club, ada).pk, is_keeper=False)
     members.set_keeper(club, ada, member(club, bo).pk, is_keeper=True)
     members.leave(club, ada)

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.clubs.conftest import club as club
 from tests.support.pads import start
 
 

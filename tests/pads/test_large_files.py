@@ -1,4 +1,4 @@
-"""Only a keeper's import may be large, and only a few are held at once."""
+"""Only an organiser's import may be large, and only a few are held at once."""
 
 import socket
 from contextlib import ExitStack
@@ -91,7 +91,7 @@ def test_all_but_its_keepers_are_refused_before_they_send_a_byte(begin, club, ad
     answers = {answer(begin(*each)) for each in tries}
     players.sanction(Ruling(mod, "Rude"), ada, Restriction.BAN, None)
     ((status, reason),) = answers | {answer(begin(address(club), ada))}
-    assert (status, "Only a keeper" in reason) == (403, True)
+    assert (status, "Only an organiser" in reason) == (403, True)
 
 
 def test_no_other_address_takes_a_large_body_even_from_a_keeper(begin, club, ada):

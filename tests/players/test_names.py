@@ -61,7 +61,7 @@ def test_a_look_alike_is_refused(first, twin):
         "Moderators",
         "Moderator 1",
         "Moderateur",
-        "A stand-in for Anna",
+        "The computer for Anna",
     ],
 )
 def test_nobody_passes_for_the_site(name):

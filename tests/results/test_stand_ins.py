@@ -75,17 +75,17 @@ def test_one_lapse_does_not_cost_the_reward_for_staying(ada, bo):
 def test_the_log_result_history_spreadsheet_and_replay_all_say_so(replacing_the_first, browse, ada, bo):
     table = when_due(moves(replacing_the_first(ada, bo), "draw pass"))
     client, url = browse(ada), table.game.get_absolute_url()
-    line = "A stand-in for Ada played 6-2 on 6-6."
+    line = "The computer for Ada played 6-2 on 6-6."
     assert Page(client.get(url)).texts(".log li")[:2] == [line, "Bo drew, and passed."]
     finish_game(table)
     result = Page(client.get(url))
     assert result.text(".headline") == "Bo wins!"
-    assert result.texts(".places li")[1].startswith("– A Ada 2 moves by a stand-in A stand-in played most of it")
-    assert result.texts(".filled-in") == ["2 moves by a stand-in"]
+    assert result.texts(".places li")[1].startswith("– A Ada 2 moves by the computer The computer played most of it")
+    assert result.texts(".filled-in") == ["2 moves by the computer"]
     assert Page(client.get(f"{url}replay/?move=3")).text(".caption strong") == line
     history = Page(client.get("/history/"))
-    assert "Played by a stand-in · 2 moves by a stand-in" in history.text(".games li")
-    assert history.texts(".figures dd")[:2] == ["1 by a stand-in: 1", "0"]
+    assert "Played by a stand-in · 2 moves by the computer" in history.text(".games li")
+    assert history.texts(".figures dd")[:2] == ["1 by the computer: 1", "0"]
     (row,) = csv.DictReader(io.StringIO(client.get("/history.csv").text))
     assert (row["Result"], row["Moves by a stand-in"], row["Moves by the clock"]) == ("Played by a stand-in", "2", "0")
 

@@ -7,11 +7,10 @@ import pytest
 from django.urls import URLResolver, get_resolver
 
 from games.accounts import links
-from games.clubs.services import evenings
 from games.models import Notification
 from games.pads.services import drafts
 from games.tables.chat.messages import say
-from tests.support.clubs import club_of, member
+from tests.support.clubs import club_of, drawn, member
 from tests.support.pads import start
 from tests.support.tables import won_by
 
@@ -72,7 +71,19 @@ ROUTES = {
     "claim/": answers(302),
     "claim/<int:claim_id>/": POST_ONLY,
     "accounts/address/<str:token>/": answers(404),
+    "clubs/": answers(302, visitor=LOGIN, guest=200, kid=200),
     "clubs/new/": SIGNED_IN,
+    "clubs/calendar/<str:key>/night.ics": answers(404),
+    "clubs/<str:club>/evenings/": MEMBERS,
+    "clubs/<str:club>/add/": KEEPERS,
+    "clubs/<str:club>/add/<int:member_id>/": KEEPERS,
+    "evenings/<str:evening>/screen/": OPEN,
+    "evenings/<str:evening>/keep/<str:key>/": OPEN,
+    "pads/<str:pad>/screen/": OPEN,
+    "reminders/": SIGNED_IN,
+    "reminders/worker.js": OPEN,
+    "reminders/mail/<str:token>/": answers(404),
+    "reminders/mail/<str:token>/stop/": answers(404),
     "clubs/join/<str:token>/": answers(200, ada=302, gran=302),
     "clubs/<str:club>/": MEMBERS,
     "clubs/<str:club>/settings/": KEEPERS,
@@ -147,8 +158,9 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     }
     values |= {"person_id": gran.pk, "handle": links.link_for(gran).split("/")[3]}
     club = club_of(ada, bo, gran, night_day=0, night_time=time(19))
-    evening, _unable = evenings.draw_tables(club, ada, [member(club, each).pk for each in (ada, bo)], 4, 0)
+    evening = drawn(club, ada, [ada, bo])
     values |= {"club": club.code, "token": club.token, "member_id": member(club, bo).pk, "evening_id": evening.pk}
+    values |= {"evening": evening.code, "key": evening.scorers_key}
     values["pad"] = start(ada, "Ada", "Walt", club=club).code
     values["draft_id"] = drafts.begin(club, ada, "", b"Name,Total\nAda,1\nBo,2").pk
     player = role and request.getfixturevalue(role)
@@ -164,7 +176,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
         assert {"no-store", "private"} <= set(response["Cache-Control"].split(", ")), route
         if role != "ada" and "<str:code>" not in route:
             assert table.game.code.encode() not in response.content
-        if role not in ("ada", "gran") and "<str:token>" not in route:
+        if role not in ("ada", "gran") and "<str:token>" not in route and route != "evenings/<str:evening>/screen/":
             assert club.name.encode() not in response.content
         if "<str:token>" not in route:  # Which would make them a member.
             assert browse(player).post(path).status_code < 500

@@ -4,6 +4,7 @@ from games.clubs.queries import with_figures
 from games.clubs.services import clubs, members, play
 from games.clubs.standings import periods, standings
 from games.engine import Rules
+from games.evenings import services as evenings
 from games.models import Placing, Player
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
@@ -50,3 +51,16 @@ def games_and_wins(club, period=""):
 
 def placings():
     return sorted(str({**row, "id": None}) for row in Placing.objects.values())
+
+
+def ids(club, people):
+    return {member(club, player).pk for player in people}
+
+
+def drawn(club, keeper, people, size=4, *, is_real=False):
+    """The evening, with its next game begun for exactly these people."""
+    evening, here = evenings.begin(club, keeper, is_real=is_real), ids(club, people)
+    evenings.tick(club, keeper, evening.pk, came=here, went=set(club.members.values_list("pk", flat=True)) - here)
+    evenings.draw_tables(club, keeper, evening.pk, here, size, evening.draws)
+    evening.refresh_from_db()
+    return evening

@@ -1,13 +1,14 @@
 """Making a club, and its keepers' settings."""
 
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper, can_bring_in
-from games.clubs.services import members, placings
+from games.clubs.services import members, nights, placings, play
 from games.common.locks import lock_site
 from games.common.refusals import Refusal
 from games.engine import Rules
@@ -54,15 +55,27 @@ def change(club: Club, keeper: Player, name: str, preset: str, *, house_rules: R
             if club.log.filter(act=Act.RENAME_CLUB).exists():
                 raise Refusal(_("A moderator chose this club’s name, so it cannot be changed."))
             set_name(club, name)
+        if settings.get("call_url") not in (None, "", club.call_url):
+            require(keeper, Can.WRITE, Can.SPEAK)
+        before = copy(club)
         _set_rules(club, preset, house_rules)
         vars(club).update(settings)
+        nights.follow_settings(club, before)
         club.save()
+        if _terms(club) != _terms(before):
+            play.follow_rules(club)
+        play.show_at_tables(club)
+
+
+def _terms(club: Club) -> tuple[object, ...]:
+    return club.preset, club.rule_values, club.suits_hand, club.clock_seconds, club.is_rated
 
 
 def replace_link(club: Club, keeper: Player) -> None:
     with as_keeper(club, keeper):
         club.token = new_token()
         club.save(update_fields=["token"])
+        club.members.filter(player__isnull=False).update(token="")  # Those by name that have been used.
 
 
 def set_name(club: Club, name: str) -> None:

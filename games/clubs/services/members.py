@@ -7,12 +7,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper, as_member, changing_club
-from games.clubs.queries import companions
 from games.clubs.services import play
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
 from games.models import Club, Evening, Member, News, Pad, PadSeat, Placing, Player, Seat
+from games.models.names import name_key
 from games.players.logins import login_changed
 from games.players.permissions import Can, may, require
 from games.players.services import tell
@@ -29,32 +29,33 @@ def join(club: Club, player: Player, token: str = "") -> None:
     with changing_club(club):
         status = club.members.filter(player=player).values_list("status", flat=True).first()
         if status == _Status.REMOVED:
-            raise Refusal(_("A keeper has removed you from this club."))
+            raise Refusal(_("An organiser has removed you from this club."))
         if status != _Status.INVITED and token != club.token:
-            raise Refusal(_("This invitation has ended. Ask a keeper of the club for the new link."))
+            raise Refusal(_("This invitation has ended. Ask an organiser of the club for the new link."))
         if status != _Status.ACTIVE:
             require(player, Can.PLAY)
             enrol(club, player, _Status.ACTIVE)
+            for awaited in club.members.filter(status=_Status.NAME).exclude(token=""):
+                if name_key(awaited.name) == name_key(player.name):  # They have come by another link than their own.
+                    _withdraw(awaited)
+
+
+def withdraw_invitation(club: Club, keeper: Player, member_id: int) -> None:
+    with as_keeper(club, keeper):
+        for awaited in club.members.filter(pk=member_id, status=_Status.NAME):
+            _withdraw(awaited)
+
+
+def _withdraw(awaited: Member) -> None:
+    """A name that has played stays, as a name."""
+    Member.objects.filter(pk=awaited.pk).update(token="")
+    Member.objects.filter(pk=awaited.pk, pad_seats=None, other_names=None).delete()
 
 
 def decline(club: Club, player: Player) -> None:
     with changing_club(club):
         for member in club.members.filter(player=player, status=_Status.INVITED):
             _go(member, _Status.LEFT)
-
-
-def add(club: Club, keeper: Player, person: Player) -> None:
-    with as_keeper(club, keeper):
-        if not keeper.dependants.filter(pk=person.pk).exists():
-            raise Refusal(_("You do not look after that person."))
-        enrol(club, person, _Status.ACTIVE)
-
-
-def invite_companion(club: Club, keeper: Player, player_id: int) -> None:
-    with as_keeper(club, keeper):
-        if (person := companions(club).filter(pk=player_id).first()) is None:
-            raise Outdated
-        enrol(club, person, _Status.INVITED)
 
 
 def accept_for(club: Club, carer: Player, member_id: int) -> None:
@@ -83,6 +84,7 @@ def remove(club: Club, keeper: Player, member_id: int) -> Member:
             raise Refusal(_("To go yourself, leave the club."))
         play.leave_waiting_tables(club, member.person)
         _go(member, _Status.REMOVED)
+        play.show_at_tables(club)
         play.put_out(club, member.person)
         return member
 
@@ -104,8 +106,9 @@ def set_keeper(club: Club, keeper: Player, member_id: int, *, is_keeper: bool) -
         if not is_keeper:
             _require_another_keeper(member)
         elif not member.could_keep:
-            raise Refusal(_("A keeper must be an adult with a device of their own."))
+            raise Refusal(_("An organiser must be an adult with a device of their own."))
         club.members.filter(pk=member.pk).update(is_keeper=is_keeper)
+        login_changed(member.person.pk)  # For the club's tables.
         if is_keeper and not member.is_keeper:
             tell(member.person, News.MADE_KEEPER, detail=club.name)
 
@@ -181,6 +184,8 @@ def hand_on(guest: Player, heir: Player, club_ids: Set[int]) -> None:
         _hand_on_names(member, own)
         for evening in Evening.objects.under_way().filter(here=member) if own.is_active else ():
             evening.here.add(own)
+        if own.is_active:
+            member.answers.exclude(night__in=own.answers.values("night")).update(member=own)
         if own.is_keeper or not member.is_keeper:  # Or the club would be left with none.
             _go(member, _Status.LEFT)
         broadcasts.page_changed(member.club.group)
@@ -215,13 +220,14 @@ def _find(club: Club, member_id: int, *statuses: str) -> Member:
 
 def _require_another_keeper(member: Member) -> None:
     if not member.club.members.filter(is_keeper=True).exclude(pk=member.pk).exists():
-        raise Refusal(_("A club always needs a keeper. Make someone else one first."))
+        raise Refusal(_("A club always needs an organiser. Make someone else one first."))
 
 
 def _go(member: Member, status: Member.Status) -> None:
     """The row stays, even for someone who never accepted, since a game that is ending may point at it."""
     Evening.here.through.objects.filter(member=member).delete()
-    Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False)
+    Member.objects.filter(pk=member.pk).update(status=status, is_keeper=False, token="")
+    member.answers.all().delete()
     login_changed(member.person.pk)
 
 
@@ -233,5 +239,16 @@ def _delete(club: Club) -> None:
 
 
 def inviting(token: str) -> Club | None:
-    # A link that was pasted into a sentence may have taken its full stop along.
-    return Club.objects.filter(token="".join(filter(str.isalnum, token.lower())), is_closed=False).first()
+    """By the club's own link, or by one that was made for one person."""
+    named = named_by(token)
+    return named.club if named else Club.objects.filter(token=tidy_token(token), is_closed=False).first()
+
+
+def named_by(token: str) -> Member | None:
+    found = Member.objects.filter(token=tidy_token(token), club__is_closed=False).exclude(token="")
+    return found.select_related("club", "player").first()
+
+
+def tidy_token(token: str) -> str:
+    """A link that was pasted into a sentence may have taken its full stop along."""
+    return "".join(filter(str.isalnum, token.lower()))

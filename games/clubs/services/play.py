@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from django.db.models import Q
-from django.utils import timezone
 
 from games.clubs.permissions import as_member
-from games.clubs.queries import GONE_AFTER, OpenTable, clubs_of, open_tables
+from games.clubs.queries import OpenTable, clubs_of, open_tables, own_tables
 from games.common.refusals import Refusal
-from games.models import Closing, Club, ClubGame, Evening, Game, Player, Status
-from games.models.tables import LIVE
+from games.models import Closing, Club, ClubGame, Evening, Game, Member, Pad, Player, Status
+from games.players.logins import login_changed
+from games.players.permissions import Can, require
 from games.tables.changes import Stale, bump_chat_version, changing
 from games.tables.permissions import require_wanted
 from games.tables.play import ending
@@ -17,23 +17,28 @@ from games.tables.seating import joining, latecomers, lobby
 from games.tables.snapshot import load_table
 
 
-def play(club: Club, player: Player) -> Game | Evening:
-    """Where they should now be. The club's lock makes two taps at once take turns, so the second finds a table."""
+def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Evening | Pad:
+    """Where they should now be. With `wants_new`, that is a table that has yet to be dealt.
+
+    The club's lock makes two taps at once take turns, so the second finds a table.
+    """
     with as_member(club, player) as member:
-        tables, lately = open_tables([club.pk]), timezone.now() - GONE_AFTER
+        tables = open_tables([club.pk])
         for table in tables:
             if table.is_waiting and not table.gathered:
                 _close(table)
-        mine = [table for table in tables if _has_seat(table, player)]
+        mine = own_tables(tables, player.pk)
         if evening := club.evenings.under_way().first():
-            drawn = [table.listing.game for table in mine if table.entry.evening_id == evening.pk]
-            if not drawn:
-                evening.here.add(member)  # So that the keeper finds them ticked for the next draw.
-            return drawn[0] if drawn else evening
-        live = [each for each in tables if each.listing.game.status in LIVE and each.listing.game.touched_at > lately]
-        wanted = [*reversed(live), *(table for table in tables if table.gathered)]
-        for table in sorted(wanted, key=lambda table: table not in mine):
-            if table in mine or _take_seat(table, player):
+            playing = [table for table in mine if table.is_of(evening) or table.is_in_play]
+            return playing[0].listing.game if playing else _come_to(evening, member)
+        if mine := [table for table in mine if table.is_waiting or not wants_new]:
+            return mine[0].listing.game
+        tonights = [] if wants_new else [table for table in reversed(tables) if table.is_tonights]
+        for table in [*tonights, *(table for table in tables if table.gathered)]:
+            if _take_seat(table, player):
+                return table.listing.game
+        for table in tonights:
+            if not table.ever_seated(player.pk):  # Or they have walked out of it.
                 return table.listing.game
         game = lobby.open_table(
             player, club.preset, house_rules=club.house_rules, is_rated=club.is_rated, clock_seconds=club.clock_seconds
@@ -42,13 +47,43 @@ def play(club: Club, player: Player) -> Game | Evening:
         return game
 
 
-def instead_of_rematch(game: Game, player: Player) -> Game | Evening | None:
+def _come_to(evening: Evening, member: Member) -> Evening | Pad:
+    """With real tiles, a tap does not show that they are in the room."""
+    if not evening.is_real:
+        require(member.person, Can.PLAY)
+        evening.here.add(member)
+    in_play = Pad.objects.filter(entry__evening=evening, ended_at=None, is_hidden=False)
+    return in_play.filter(seats__player=member.player_id).first() or evening
+
+
+def instead_of_rematch(game: Game, player: Player) -> Game | Evening | Pad | None:
     """Where the rest of the club is going, if a rematch would part a member from them."""
     for club in clubs_of(player).filter(games__game=game):
         gathering = [table.listing.game.pk for table in open_tables([club.pk]) if table.gathered]
         if club.evenings.under_way().exists() or (gathering and game.rematch_id not in gathering):
-            return play(club, player)
+            return play(club, player, wants_new=True)
     return None
+
+
+def leave_roll_call(game: Game, player: Player) -> None:
+    """Someone who gets up from the club's waiting table is no longer here for its evening."""
+    for evening in Evening.objects.under_way().filter(club__games__game=game, here__player=player, is_real=False):
+        with as_member(evening.club, player) as member:
+            evening.here.remove(member)
+
+
+def follow_rules(club: Club) -> None:
+    for table in open_tables([club.pk]):
+        if table.is_waiting and not table.gathered:
+            _close(table)
+        elif table.is_waiting:
+            lobby.follow_club(load_table(table.listing.game.pk), club)
+
+
+def show_at_tables(club: Club) -> None:
+    """Has its members' open tables read again what they show of it."""
+    for player_id in club.members.active().filter(player__isnull=False).values_list("player", flat=True):
+        login_changed(player_id)
 
 
 def leave_waiting_tables(club: Club, player: Player) -> None:
@@ -70,10 +105,6 @@ def review_chats(club: Club, player: Player) -> None:
     theirs = Game.objects.filter(Q(ended_at=None) | Q(watchers=player), club_games__club=club)
     for game_id in theirs.order_by("pk").values_list("pk", flat=True).distinct():
         bump_chat_version(game_id)
-
-
-def _has_seat(table: OpenTable, player: Player) -> bool:
-    return any(seat.player_id == player.pk and not seat.has_left for seat in table.listing.seats)
 
 
 def _take_seat(open_table: OpenTable, player: Player) -> bool:

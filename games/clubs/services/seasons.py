@@ -66,7 +66,7 @@ def closed_over(club: Club | None, moment: datetime | None) -> Season | None:
 
 
 def is_closed(season: Season) -> Refusal:
-    return Refusal(_("%(season)s is closed, so only a keeper of the club can change its games."), season=season)
+    return Refusal(_("%(season)s is closed, so only an organiser of the club can change its games."), season=season)
 
 
 def amend(club: Club, by: Player | None, kind: Amendment.Kind, moments: Sequence[datetime], path: str = "") -> None:

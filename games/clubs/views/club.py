@@ -1,41 +1,55 @@
 """A club's own page; making, changing and joining one; and its members and seasons."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.clubs import consumers, presenters
 from games.clubs.forms import ClubForm, RankingForm, SeasonForm
+from games.clubs.now import clubs_now
+from games.clubs.panels import club_panel
 from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
-from games.clubs.presenters import next_night, standings_table
-from games.clubs.queries import companions, everyone, guests_in, open_tables, with_figures
+from games.clubs.presenters import standings_table
+from games.clubs.queries import everyone, guests_in, suggestions, with_figures
 from games.clubs.services import clubs, members, play, seasons
 from games.clubs.standings import periods, standings, trophy
 from games.common import zones
-from games.common.http import PlayerRequest, download, posted, posted_id, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, posted, posted_id, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites, qr_code
 from games.engine import Rules
 from games.engine.rules import SuitedRules
-from games.models import Club, Member
-from games.players.permissions import Can, why_not
+from games.models import Club, Member, Player, Status
+from games.players.permissions import Can, may, why_not
 from games.players.words import MAX_TYPED, valid_name
 from games.tables.actions import from_form
 from games.tables.sitters import as_player
 from games.tables.views import table_or_404
 
 LEADERS = 8
+Join = Callable[[Club, Player, str], None]
 _BY_ID = {"close": seasons.close_season, "reopen": seasons.reopen_season, "delete": seasons.delete_season}
 
 
 def show(request: PlayerRequest, me: Member, tab: str, **context: Any) -> HttpResponse:
     return render(request, f"clubs/{tab}.html", {"club": me.club, "me": me, "tab": tab, **context})
+
+
+@login_required
+def my_clubs(request: PlayerRequest) -> HttpResponse:
+    """Most people have one, and are taken straight to it."""
+    mine = list(Club.objects.filter(members__in=request.user.memberships.current(), is_closed=False).order_by("pk"))
+    if len(mine) == 1:
+        return redirect(mine[0])
+    if not mine and may(request.user, Can.KEEP_CLUB):
+        return redirect("new_club")
+    return render(request, "clubs/mine.html", {"clubs": mine})
 
 
 @login_required
@@ -68,28 +82,35 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
         return answer_invitation(request, club)
     if request.method == "POST":
         with refusal_as_message(request):
-            if "play" in request.POST:
-                return redirect(play.play(club, request.user))
+            if "play" in request.POST or "new_table" in request.POST:
+                return redirect(play.play(club, request.user, wants_new="new_table" in request.POST))
             if "replace" in request.POST:
                 clubs.replace_link(club, request.user)
                 messages.success(request, _("Here is a new link. The old one has ended."))
         return redirect(club)
     members, period = with_figures(club), periods(club).current
-    link = address_for_invites(request) + reverse("club_invitation", args=[club.token]) if me.is_keeper else ""
+    now = clubs_now([club.pk])[club.pk]
     return show(
         request,
         me,
         "club",
-        live=consumers.tables_now(club, open_tables([club.pk])),
-        night=next_night(club),
+        live=club_panel(now, request.user.pk),
+        has_evening=bool(now.evening),
         period=period,
         ranks=standings_table(club, period, standings(members, period)[:LEADERS], is_brief=True),
         trophy=trophy(club, members),
         rules=club.house_rules or _as_chosen(club),
         seconds=club.clock_seconds,
-        link=link,
-        qr_code=link and qr_code(link),
+        **ways_in(request, me),
     )
+
+
+def ways_in(request: PlayerRequest, me: Member) -> dict[str, Any]:
+    """What clubs/add.html shows."""
+    if not me.is_keeper:
+        return {}
+    link = address_for_invites(request) + reverse("club_invitation", args=[me.club.token])
+    return {"link": link, "qr_code": qr_code(link), "suggestions": suggestions(me.club, request.user)}
 
 
 def _as_chosen(club: Club) -> Rules:
@@ -110,42 +131,31 @@ def settings(request: PlayerRequest, me: Member) -> HttpResponse:
     return show(request, me, "settings", form=form)
 
 
-@for_members
-def calendar(request: PlayerRequest, me: Member) -> HttpResponse:
-    if (first := next_night(me.club)) is None:
-        raise Http404
-    content = presenters.calendar(me.club, first, address_for_invites(request) + me.club.get_absolute_url())
-    return download(HttpResponse(content, content_type="text/calendar; charset=utf-8"), "game-night.ics")
-
-
-def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    if (club := members.inviting(token)) is None:
-        return render(request, "clubs/invitation_ended.html", status=404)
-    if (player := signed_in(request)) and club.members.active().filter(player=player).exists():
-        return redirect(club)
-    return answer_invitation(request, club, club.token)
-
-
-def answer_invitation(request: HttpRequest, club: Club, token: str = "") -> HttpResponse:
-    """With no token, it is for someone who has been invited by name."""
+def answer_invitation(
+    request: HttpRequest, club: Club, token: str = "", named: Member | None = None, join: Join = members.join
+) -> HttpResponse:
+    """With no token, it is for someone who has been invited inside the site. `named` is whom the link was made for."""
     player, error = signed_in(request), None
     needs_name = player is None or player.is_guest
-    typed = request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED]
+    known = player.guest_name if player else ""
+    typed = request.POST.get("guest_name", known or (named.name if named else ""))[:MAX_TYPED]
     if request.method == "POST":
         try:
             if player and "decline" in request.POST:
                 members.decline(club, player)
                 return redirect("home")
             with as_player(request, valid_name(typed) if needs_name else "", is_invited=True) as joiner:
-                members.join(club, joiner, token)
+                join(club, joiner, token)
             return redirect(club)
         except Refusal as refusal:
             error = refusal
+    used_by = named.player if named else None
     context = {
         "club": club,
         "keeper": club.members.filter(is_keeper=True).order_by("pk").first(),
         "token": token,
-        "guests": guests_in(club) if token else (),
+        "named": named,
+        "guests": [each for each in guests_in(club) if used_by in (None, each)] if token else (),
         "needs_name": needs_name,
         "name": typed,
         "error": error,
@@ -172,26 +182,21 @@ def member_list(request: PlayerRequest, me: Member) -> HttpResponse:
         me,
         "members",
         members=current,
-        gone=[member for member in listed if member.has_gone and not member.person.same_as_id],
-        companions=companions(club).exclude(carer=player),
+        awaited=[member for member in listed if member.token and not member.player],
         must_appoint=me in members.kept_alone(player),
         is_last=me.is_keeper and not members.heirs(me),
-        dependants=player.dependants.exclude(pk__in=[each.person.pk for each in current if each.is_active]),
+        **ways_in(request, me),
     )
 
 
 def _manage(request: PlayerRequest, me: Member) -> None:
     club, keeper = me.club, request.user
-    if chosen := posted_id(request, "add"):
-        members.add(club, keeper, get_object_or_404(keeper.dependants, pk=chosen))
-    elif chosen := posted_id(request, "invite"):
-        members.invite_companion(club, keeper, chosen)
-    elif chosen := posted_id(request, "accept_for"):
+    if chosen := posted_id(request, "accept_for"):
         members.accept_for(club, keeper, chosen)
     elif chosen := posted_id(request, "remove"):
         messages.success(request, _("%(name)s has been removed.") % {"name": members.remove(club, keeper, chosen)})
-    elif chosen := posted_id(request, "invite_back"):
-        members.invite_back(club, keeper, chosen)
+    elif chosen := posted_id(request, "withdraw"):
+        members.withdraw_invitation(club, keeper, chosen)
     elif chosen := posted_id(request, "appoint"):
         members.set_keeper(club, keeper, chosen, is_keeper=True)
     elif chosen := posted_id(request, "stand_down"):
@@ -222,10 +227,13 @@ def keeping_clubs_together(table_page: View) -> View:
     """Around a table's page. A member whose rematch would part them from their club goes where the club is going."""
 
     def page(request: HttpRequest, code: str) -> HttpResponse:
-        if from_form(request.POST).name == "rematch" and (player := signed_in(request)):
+        action, player = from_form(request.POST).name, signed_in(request)
+        if player and action in ("rematch", "leave"):
             game = table_or_404(request, code).game
             try:
-                if game.ended_at and (elsewhere := play.instead_of_rematch(game, player)):
+                if action == "leave" and game.status == Status.WAITING:
+                    play.leave_roll_call(game, player)
+                elif action == "rematch" and game.ended_at and (elsewhere := play.instead_of_rematch(game, player)):
                     return redirect(elsewhere)
             except Refusal as refusal:
                 messages.error(request, str(refusal))

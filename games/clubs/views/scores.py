@@ -13,7 +13,7 @@ from games.clubs import standings
 from games.clubs.downloads import games_rows, standings_rows
 from games.clubs.forms import GameFilters
 from games.clubs.permissions import for_members
-from games.clubs.presenters import race, standings_table
+from games.clubs.presenters import own_figures, race, standings_table
 from games.clubs.queries import with_figures
 from games.clubs.services import placings
 from games.clubs.views.club import show
@@ -67,8 +67,8 @@ def member_page(request: PlayerRequest, me: Member, member_id: int) -> HttpRespo
     period, members, page = _asked(request, me)
     if (member := members.get(member_id)) is None:
         raise Http404
-    own = standings_table(me.club, period, standings.standings({member_id: member}, period, with_deleted=True)[:1])
-    cells = [cell for _row, _path, cells in own["rows"] for cell in cells]
+    own = standings.standings({member_id: member}, period, with_deleted=True)
+    cells = own_figures(me.club, period, own[0]) if own else []
     return page("member", member=member, cells=cells, rivals=standings.rivals(member, members, period))
 
 

@@ -12,7 +12,7 @@ from games.clubs.services import members, placings, seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Batch, Club, Member, Pad, PadChange, PadSeat, Player
+from games.models import Batch, Club, Evening, Member, Pad, PadChange, PadSeat, Player
 from games.models.names import name_key
 from games.models.pads import MAX_SEATS
 from games.pads.queries import pads_of
@@ -115,21 +115,35 @@ def merge(club: Club, keeper: Player, name_id: int, into_id: int) -> None:
         found = club.members.in_standings().select_related("player").in_bulk([name_id, into_id])
         if len(found) < 2 or not (can_be_merged(name := found[name_id]) and can_be_merged_into(into := found[into_id])):
             raise Outdated
-        theirs = PadSeat.objects.filter(member__in=[into, *into.other_names.all()]).values("pad")
-        spellings = [name, *name.other_names.all()]
-        seats = PadSeat.objects.filter(member__in=spellings)
-        shared = name.placings.filter(entry__in=into.placings.values("entry"))
-        if shared.exists() or seats.filter(pad__in=theirs).exists():
-            reason = _("%(name)s and %(other)s played in the same game, so they are two people.")
-            raise Refusal(reason, name=name, other=into)
-        club.members.filter(pk__in=[each.pk for each in spellings]).update(merged_into=into)
-        if into.player and name.player:
-            members.take_seniority(into, name)
-            into.save(update_fields=["joined_at", "missed_until"])
-        if into.player:
-            already_on = into.player.pad_seats.exclude(pk__in=seats).values("pad")
-            seats.filter(is_disowned=False).exclude(pad__in=already_on).update(player=into.player, is_claimed=False)
-        recount(club, spellings)
+        _link(club, name, into)
+
+
+def link(club: Club, keeper: Player, name: Member, into: Member) -> None:
+    """Under the club's lock, for a name whose person has come by this keeper's link."""
+    with seasons.relinking(club, keeper):
+        _link(club, name, into)
+    forget_unused(club)
+
+
+def _link(club: Club, name: Member, into: Member) -> None:
+    theirs = PadSeat.objects.filter(member__in=[into, *into.other_names.all()]).values("pad")
+    spellings = [name, *name.other_names.all()]
+    seats = PadSeat.objects.filter(member__in=spellings)
+    shared = name.placings.filter(entry__in=into.placings.values("entry"))
+    if shared.exists() or seats.filter(pad__in=theirs).exists():
+        reason = _("%(name)s and %(other)s played in the same game, so they are two people.")
+        raise Refusal(reason, name=name, other=into)
+    club.members.filter(pk__in=[each.pk for each in spellings]).update(merged_into=into, token="")
+    for evening in Evening.objects.under_way().filter(here=name):
+        evening.here.remove(name)
+        evening.here.add(into)
+    if into.player and name.player:
+        members.take_seniority(into, name)
+        into.save(update_fields=["joined_at", "missed_until"])
+    if into.player:
+        already_on = into.player.pad_seats.exclude(pk__in=seats).values("pad")
+        seats.filter(is_disowned=False).exclude(pad__in=already_on).update(player=into.player, is_claimed=False)
+    recount(club, spellings)
 
 
 def part(club: Club, keeper: Player, name_id: int) -> None:
@@ -153,13 +167,19 @@ def recount(club: Club, changed: list[Member]) -> None:
 
 def forget_unused(club: Club) -> None:
     for _pass in range(2):  # A name's other spellings go first.
-        club.members.filter(status=Member.Status.NAME, batch=None, pad_seats=None, other_names=None).delete()
+        _mere_names(club).filter(pad_seats=None, other_names=None).delete()
+
+
+def _mere_names(club: Club) -> QuerySet[Member]:
+    """Not those who have been sent a link, or are ticked for tonight."""
+    ticked = Evening.here.through.objects.filter(evening__in=club.evenings.under_way()).values("member")
+    return club.members.filter(status=Member.Status.NAME, batch=None, token="").exclude(pk__in=ticked)
 
 
 def hide_unused(club: Club, batch_id: int) -> None:
     """Those that only an import which is being undone has. They go when it does."""
     for _pass in range(2):
-        written = club.members.filter(status=Member.Status.NAME, batch=None)
+        written = _mere_names(club)
         is_on_a_pad = Exists(PadSeat.objects.filter(member=OuterRef("pk")))
         has_spellings = Exists(Member.objects.filter(merged_into=OuterRef("pk"), batch=None))
         written.exclude(is_on_a_pad | has_spellings).update(batch=batch_id, joined_at=None, merged_into=None)

@@ -15,7 +15,7 @@ from games.clubs.services import seasons
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.live import broadcasts
-from games.models import Amendment, Batch, Club, Member, Pad, PadChange, PadSeat, Placing, Player
+from games.models import Amendment, Batch, Club, ClubGame, Member, Pad, PadChange, PadSeat, Placing, Player
 from games.pads.permissions import Role, not_allowed, require_a_say, role_of
 from games.pads.queries import Scores, doubles_in_order, scores_of
 from games.pads.services import names, results
@@ -81,6 +81,19 @@ def start(
         return _make(pad, roll, [(who, [None] * (rounds + 1)) for who in line_up])
 
 
+def start_for(entry: ClubGame, keeper: Player, line_up: Sequence[Member]) -> Pad:
+    """Under the club's lock, for one table of an evening. It has no scorekeeper until someone takes it."""
+    club, rules = entry.club, entry.club.rules
+    require_room(keeper, club, 1)
+    pad = Pad(
+        club=club, set=rules.set, rounds=rules.rounds, blanks=rules.blanks, order=rules.order, target=rules.target or 0
+    )
+    entry.is_real, entry.path = True, pad.get_absolute_url()
+    entry.save()
+    pad.entry, pad.doubles = entry, doubles_in_order(pad.set, pad.order)
+    return _make(pad, Roll(club, keeper), [(who, [None] * (pad.rounds + 1)) for who in line_up])
+
+
 def add_past_game(scorekeeper: Player, club: Club | None, day: date, totals: Sequence[tuple[str, int]]) -> Pad:
     with _adding(scorekeeper, club) as roll:
         ended_at = moment_of(datetime.combine(day, time()), club.zone if club else timezone.get_current_timezone())
@@ -123,6 +136,7 @@ def add_latecomer(seen: Pad, player: Player, name: str, agreed: int, number: int
             seat.points[0], seat.joined_round, seat.mark = agreed, number, Placing.Mark.LATE
         seat.save()
         scores.seats = [*scores.seats, seat]
+        _tell_evening(pad, seat)
 
 
 def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
@@ -139,7 +153,14 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
         after_scored = (at + 1 for at, points in enumerate(seat.points) if points is not None)
         seat.left_round = max([number, *after_scored]) if has_left else None  # Someone else's cell may hold up a round.
         seat.mark = Placing.Mark.LEFT if has_left else Placing.Mark.LATE if seat.joined_round else ""
+        _tell_evening(scores.pad, seat)
         end_if_over(scores)
+
+
+def _tell_evening(pad: Pad, seat: PadSeat) -> None:
+    """Whoever comes to one of its tables, or leaves one, is in or out of the next draw."""
+    if pad.evening and pad.evening.is_under_way and seat.member:
+        (pad.evening.here.remove if seat.has_left else pad.evening.here.add)(seat.member.merged_into or seat.member)
 
 
 def let_others(seen: Pad, player: Player, *, are_let: bool) -> None:

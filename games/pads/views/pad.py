@@ -2,11 +2,9 @@
 
 import secrets
 from contextlib import nullcontext, suppress
-from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
@@ -16,14 +14,14 @@ from django.views.decorators.http import require_POST
 
 from games.common import rate_limits
 from games.common.formats import whole_number
-from games.common.http import refusal_as_message, signed_in
+from games.common.http import refusal_as_message, service_worker, signed_in
 from games.common.locks import reading
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites, qr_code
 from games.models import Pad, Player
 from games.pads.forms import CorrectionsForm, EntryForm, LatecomerForm
 from games.pads.permissions import role_of
-from games.pads.presenters import pad_lines, tiles
+from games.pads.presenters import on_screen, pad_lines, tiles
 from games.pads.queries import find_pad, scores_of
 from games.pads.services import corrections, entries, pads
 from games.pads.services.names import known_names
@@ -131,7 +129,7 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
         "number": number,
         "tiles": tiles(pad.set, pad.blanks),
         "numbers": range(pad.set + 1),
-        "known": known_names(pad.club) if role.keeps_score else {},
+        "known": known_names(pad.club) if role.keeps_score and role.is_member else {},
         **keypad,
     }
     return render(request, "pads/pad.html", context)
@@ -181,6 +179,16 @@ def _next_cell(pad: Pad, player: Player, entered: dict[str, Any]) -> str:
     return pad.get_absolute_url() + (f"?round={number}&seat={empty[0]}" if has_next else "")
 
 
+def screen(request: HttpRequest, pad: str) -> HttpResponse:
+    with reading():
+        found = pad_or_404(request, pad)
+        context = {
+            "title": _("Score pad"),
+            "live": on_screen(scores_of(found)),
+            "socket": f"/ws/pads/{found.code}/screen/",
+        }
+        return render(request, "common/screen.html", context)
+
+
 def worker(request: HttpRequest) -> HttpResponse:
-    """From here, and not with the other files, since a service worker serves only what is beneath its own address."""
-    return HttpResponse(Path(str(finders.find("pads/worker.js"))).read_bytes(), content_type="text/javascript")
+    return service_worker("pads/worker.js")

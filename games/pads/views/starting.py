@@ -59,7 +59,11 @@ def new_pad(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     if player is None and Site.current().is_by_invitation:
         return render(request, "accounts/signup_closed.html", status=403 if request.method == "POST" else 200)
-    kept = player.pads.filter(batch=None, rounds__gt=0).order_by("-pk") if player else Pad.objects.none()
+    kept = (
+        player.pads.filter(batch=None, rounds__gt=0, entry__evening=None).order_by("-pk")
+        if player
+        else Pad.objects.none()
+    )
     club, clubs = _clubs(request, player, kept.first())
     initial = _as_last_time(kept.filter(club=club).first(), club)
     known = _as_seated(known_names(club), initial.get("members", []))

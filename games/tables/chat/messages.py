@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
 from games.models import Game, Message, Player
-from games.models.tables import PHRASES
+from games.models.tables import PHRASES, REACTIONS
 from games.players.permissions import Can, may, require, why_not
 from games.players.words import approved_message
 from games.tables.changes import bump_chat_version
@@ -76,7 +76,7 @@ def say(table: Table, author: Player, text: str, key: str = "") -> Table:
 
 
 def say_phrase(table: Table, author: Player, phrase: str, key: str = "") -> Table:
-    if phrase not in PHRASES:
+    if phrase not in PHRASES and phrase not in REACTIONS:
         raise Refusal(_("There is no such phrase."))
     _post(table, author, key, phrase=phrase)
     return table

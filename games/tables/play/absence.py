@@ -1,11 +1,16 @@
 """When a player is not there: stand-ins, the turn clock, and walking out."""
 
+from functools import partial
+
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
 from games.common.outages import this_worker
 from games.common.refusals import Refusal
-from games.models import Closing, Game, Move, Player, Seat, Status
+from games.live import broadcasts
+from games.models import Closing, Evening, Game, Move, Player, Seat, Status
+from games.players.logins import login_changed
 from games.tables.changes import Stale, changing, update_seat
 from games.tables.permissions import require_hand, require_in_progress, require_seat
 from games.tables.play import ending, pacing, rounds
@@ -20,7 +25,7 @@ def hand_over(seen: Table, player: Player, seat_index: int) -> Table:
             raise Stale
         is_for_self = seat == mine and len(table.seats_at(player.pk)) == 1  # On a shared device, another may be asking.
         if is_for_self or not can_hand_over(table, company_at(table.game.pk)):
-            raise Refusal(_("A stand-in can take over only when another player has kept the table waiting a minute."))
+            raise Refusal(_("The computer can take over only when another player has kept the table waiting a minute."))
         set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
     return table
 
@@ -99,10 +104,29 @@ def walk_out(table: Table, seat: Seat) -> None:
     if not (is_last and len(table.people) > 1):
         for each in going:
             update_seat(each, has_left=True)
+    # After the commit, since a club's lock comes before a game's.
+    transaction.on_commit(partial(_go_home, table.game, [each.player_id or 0 for each in going]), robust=True)
     if is_last:
         ending.end_game(table, Closing.EVERYONE_LEFT)
     else:
         _carry_on(table, table.to_move if table.to_move in going else seat)
+
+
+def _go_home(game: Game, player_ids: list[int]) -> None:
+    """Whoever walks out of an evening's table is out of the next draw."""
+    if evening := Evening.objects.filter(games__game=game).select_related("club").first():
+        evening.here.remove(*evening.here.filter(player__in=player_ids))
+        broadcasts.page_changed(evening.club.group)
+        end_call(game, player_ids)
+
+
+def end_call(game: Game, player_ids: list[int]) -> None:
+    def end() -> None:
+        Player.objects.filter(pk__in=player_ids, called_to=game.code).update(called_to="")
+        for player_id in player_ids:
+            login_changed(player_id)
+
+    transaction.on_commit(end, robust=True)  # Since a change of settings locks a player before their games.
 
 
 def _carry_on(table: Table, changed: Seat | None) -> None:

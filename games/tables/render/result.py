@@ -160,7 +160,7 @@ def _clean_rounds(table: Table) -> str:
     if most < 2 or counts.count(most) > 1:
         return ""
     name = table.names[counts.index(most)]
-    return _("%(name)s scored nothing in %(count)d rounds.") % {"name": name, "count": most}
+    return _("%(name)s had %(count)d perfect rounds.") % {"name": name, "count": most}
 
 
 def _heaviest_hand(table: Table) -> str:

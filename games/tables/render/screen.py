@@ -239,6 +239,6 @@ def _leave_question(table: Table, viewer: Viewer) -> str:
     if len(table.people) - len(table.left) == 1:
         return _("Everyone else has left, so the game will close unfinished. It will not count against you. Leave?")
     return _(
-        "Leave for good? You will be ranked last, and a stand-in will finish your game. "
+        "Leave for good? You will be ranked last, and the computer will finish your game. "
         "To take a break, just close the page."
     )

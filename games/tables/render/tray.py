@@ -13,7 +13,9 @@ from games.common.formats import few
 from games.engine import DRAW, PASS, Play, Rules, SeatView, Tile, tile_points
 from games.live.html import NOTHING, cached_by_language, fragment, joined, render
 from games.models import Seat, Status
-from games.tables.permissions import why_no_hold
+from games.models.tables import REACTIONS
+from games.players.permissions import Can
+from games.tables.permissions import needed_to_chat, why_no_hold
 from games.tables.play import pacing
 from games.tables.render.questions import Attendance
 from games.tables.render.tiles import open_end
@@ -76,6 +78,7 @@ class Trays:
             is_signed_out=viewer.player_id is None,
             has_guests=any(each.player and each.player.can_be_claimed for each in self._table.seats),
             code=self._table.game.code,
+            club_path=viewer.club.path if viewer.club and not viewer.club.evening_path else "",
         )
 
     def _ways_in(self, viewer: Viewer, seat: Seat | None) -> SafeString:
@@ -109,6 +112,7 @@ class Trays:
             return render(
                 "tables/play/stopped.html",
                 game=game,
+                club=viewer.club,
                 rematch=table.rematch_status,
                 is_kept=len(table.people) > 1,
                 can_play=can_play,
@@ -145,6 +149,7 @@ def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -
     numbers = dict(board.targets)
     open_numbers, crowding = _open_numbers(frozenset(numbers.values()))
     mover = table.to_move if can_hand_over else None
+    is_alone, may_react = len(table.people) == 1, not viewer.why_not(Can.SPEAK, *needed_to_chat(table.game))
     controls = fragment(
         "tables/play/controls.jinja",
         plays=joined([_play(play, numbers[play.target]) for play in sorted(plays, key=lambda it: -numbers[it.target])]),
@@ -158,7 +163,9 @@ def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -
         stand_in=Seat.StandIn.MODERATOR if seat.stand_in and viewer.is_banned else seat.stand_in,
         mover=mover and mover.index,
         name=mover and table.names[mover.index],
-        can_hint=len(table.people) == 1,
+        can_hint=is_alone,
+        reactions=_reactions() if may_react and not (legal or mover or seat.stand_in or is_alone) else NOTHING,
+        takes_an=max(numbers.values(), default=0) in (8, 11, 18),
         has_hints=table.game.has_hints,
     )
     return joined([_tiles(view.hand, view.drawn, viewer.hand_order, rules, playable, foot, must_wait), controls])
@@ -203,6 +210,11 @@ def _why_no_fit(tile: Tile, foot: Tile | None) -> str:
     if tile.is_double:
         return _("No open end shows a %(number)s.") % {"number": tile.high}
     return _("No open end shows a %(high)s or a %(low)s.") % {"high": tile.high, "low": tile.low}
+
+
+@cached_by_language
+def _reactions() -> SafeString:
+    return render("tables/chat/reactions.html", reactions=REACTIONS)
 
 
 @cached_by_language

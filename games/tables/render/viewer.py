@@ -9,6 +9,7 @@ from games.live.html import NOTHING, cached_by_language, render
 from games.models import Player, Seat
 from games.models.players import FACES
 from games.players.permissions import Can, why_not
+from games.tables.club import ClubView, club_view
 from games.tables.permissions import can_be_asked_for, needed_to_sit
 from games.tables.snapshot import Table
 
@@ -30,6 +31,11 @@ class Viewer(NamedTuple):
     has_name: bool = False
     needs_invitation: bool = False  # To sign up.
     is_new: bool = False  # They have yet to finish a game.
+    club: ClubView | None = None  # If the table is a club's.
+
+    def is_in_charge(self, host_id: int | None) -> bool:
+        """As `permissions.require_in_charge` decides it."""
+        return self.club.is_keeper and not self.is_banned if self.club else self.player_id == host_id
 
     def why_not(self, *needed: Can) -> str:
         return next((reason for can, reason in self.refusals if can in needed), "")
@@ -43,10 +49,11 @@ class Viewer(NamedTuple):
         return seat is not None and not (seat.has_left or self.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
 
 
-def load_viewer(player: Player | None, site_url: str) -> Viewer:
+def load_viewer(player: Player | None, site_url: str, game_id: int) -> Viewer:
+    club = club_view(game_id, player)
     refusals = tuple((can, reason) for can in _AT_A_TABLE if (reason := why_not(player, can)))
     if player is None:
-        return Viewer(None, site_url, refusals=refusals, needs_invitation=cached_site().is_by_invitation)
+        return Viewer(None, site_url, refusals=refusals, needs_invitation=cached_site().is_by_invitation, club=club)
     return Viewer(
         player.pk,
         site_url,
@@ -59,6 +66,7 @@ def load_viewer(player: Player | None, site_url: str) -> Viewer:
         link_offered_in=player.link_offered_in if player.is_guest else None,
         has_name=not player.is_nameless,
         is_new=not player.results.exists(),
+        club=club,
     )
 
 

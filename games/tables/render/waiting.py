@@ -1,11 +1,13 @@
 """A table before its first deal."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from games.common.formats import listed
+from games.common.formats import few, listed
 from games.common.site import qr_code
 from games.engine.rules import MIN_PLAYERS, PRESETS
 from games.live.html import render
@@ -29,10 +31,20 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
     game, taken = table.game, len(table.seats)
     invite_url = viewer.site_url + game.get_absolute_url()
     rules = game.rules_for(max(taken, MIN_PLAYERS))
+    me, club = table.seat_of(viewer.player_id), viewer.club
+    is_host = viewer.is_in_charge(game.host_id)
+    expected = _expected(table, viewer)
+    room = game.capacity - taken
     context = {
         "game": game,
         "viewer": viewer,
-        "me": table.seat_of(viewer.player_id),
+        "me": me,
+        "club": club,
+        "may_fill": is_host or viewer.player_id == game.host_id or bool(me and club and club.is_member),
+        "expected": expected and _still_to_come(expected),
+        "is_asked": bool(me and me.wants_to_start and expected and room),
+        "to_keep": "" if game.is_rated else listed(expected[:room]),
+        "call": me and waiting_for_me([seat.short_name for seat in table.people if seat.index in here and seat != me]),
         "chairs": _chairs(table, here),
         "are_rules_fixed": are_rules_fixed(table),
         "faces": FACES,
@@ -44,7 +56,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "is_host_away": is_host_away,
         "can_start": (len(here) if game.is_rated and is_host_away else taken) >= MIN_PLAYERS,
         "host": table.seat_of(game.host_id),
-        "is_host": viewer.player_id == game.host_id,
+        "is_host": is_host,
         "is_barred": viewer.player_id in table.barred,
         "why_kept_out": viewer.why_not(*needed_to_sit(game)),
         "ways": ways_in(table, viewer, here),
@@ -58,6 +70,25 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "seconds": game.clock_seconds,
     }
     return render("tables/seating/waiting.html", **context)
+
+
+def _expected(table: Table, viewer: Viewer) -> list[str]:
+    """As `lobby.still_expected` has them, for a member."""
+    if not (viewer.club and viewer.club.is_member):
+        return []
+    people = dict([*((each.pk, each.name) for each in table.invited), *viewer.club.coming])
+    return [name for pk, name in people.items() if not table.has_place_for(pk, name)]
+
+
+def _still_to_come(names: Sequence[str]) -> str:
+    return ngettext("%(names)s is still expected.", "%(names)s are still expected.", len(names)) % {
+        "names": listed(names)
+    }
+
+
+def waiting_for_me(names: Sequence[str]) -> str:
+    sentence = ngettext("%(names)s is waiting", "%(names)s are waiting", len(names))
+    return sentence % {"names": few(names)} if names else ""
 
 
 def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:

@@ -69,12 +69,12 @@ def latest(table: TableView, names: Sequence[str], movers: Sequence[str] = ()) -
 def credited_turn(event: Event, drew: int, name: str, filler: str) -> str:
     if filler == Move.By.TIMEOUT:
         return _("%(name)s ran out of time.") % {"name": name} + " " + turn(event, drew, _("The clock"))
-    return turn(event, drew, _("A stand-in for %(name)s") % {"name": name} if filler else name)
+    return turn(event, drew, _("The computer for %(name)s") % {"name": name} if filler else name)
 
 
 def filled_in(stand_in_moves: int, clock_moves: int) -> str:
     """How many of one seat's moves were not its player's own, if any."""
-    stand_in = ngettext("%(count)d move by a stand-in", "%(count)d moves by a stand-in", stand_in_moves)
+    stand_in = ngettext("%(count)d move by the computer", "%(count)d moves by the computer", stand_in_moves)
     clock = ngettext("%(count)d move by the clock", "%(count)d moves by the clock", clock_moves)
     counts = ((stand_in, stand_in_moves), (clock, clock_moves))
     return ", ".join(phrase % {"count": count} for phrase, count in counts if count)

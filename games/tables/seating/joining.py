@@ -58,10 +58,11 @@ def accept_rematch(seen: Table, player: Player) -> Table:
             raise Refusal(_("You do not have a seat at this table."))
         if old.game.ended_at is None or old.round is None:
             raise Refusal(_("A rematch can be offered once the game is over."))
+        _require_club_allows(old.game, player)
         new = offered = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
-            _keep_in_club(old.game, new.game, player)
+            _keep_in_club(old, new.game)
         elif _has_seat_for(new, player):
             new = rejoin(new, player, old.seats)
         new = start_if_full(new)
@@ -106,10 +107,18 @@ def _like(old: Table, host: Player) -> Table:
     return lobby.seat_as_before(new, old.seats, newcomers=len(new.seats))
 
 
-def _keep_in_club(old: Game, new: Game, host: Player) -> None:
-    """A rematch that a member offers is the club's too, and keeps no seat for anyone whom it has removed."""
-    entries = old.club_games.filter(club__members__in=host.memberships.active(), club__is_closed=False)
-    for entry in entries.select_related("club"):
+def _require_club_allows(old: Game, player: Player) -> None:
+    for entry in old.club_games.filter(club__is_closed=False):
+        if entry.club.members.filter(player=player, status=Member.Status.REMOVED).exists():
+            raise Refusal(_("An organiser has removed you from this club."))
+        if entry.club.evenings.under_way().exists():
+            raise Refusal(_("Game night is under way, and its organiser draws the next tables."))
+
+
+def _keep_in_club(old: Table, new: Game) -> None:
+    """Whoever offers it, a rematch with a member in it is the club's, and keeps no seat for anyone whom it removed."""
+    stayed = Member.objects.active().filter(player__in=[seat.player_id for seat in old.people if not seat.has_left])
+    for entry in old.game.club_games.filter(club__in=stayed.values("club"), club__is_closed=False):
         ClubGame.objects.create(club=entry.club, game=new)
         new.invited.remove(*entry.club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
         broadcasts.page_changed(entry.club.group)

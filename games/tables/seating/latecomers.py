@@ -19,7 +19,8 @@ _State = JoinRequest.State
 
 
 def kept_for(table: Table, player: Player) -> Seat | None:
-    return next((seat for seat in table.seats if name_key(seat.kept_for) == name_key(player.name)), None)
+    kept = [seat for seat in table.seats if name_key(seat.kept_for) == name_key(player.name)]
+    return min(kept, key=lambda seat: seat.kept_for_account_id != player.pk, default=None)
 
 
 def ask(seen: Table, player: Player, seat_id: int | None) -> Table:

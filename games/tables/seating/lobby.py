@@ -13,13 +13,15 @@ from games.bots import LEVELS
 from games.common.refusals import Refusal
 from games.engine import Rules, preset
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
-from games.models import BotLevel, Closing, Game, Player, Preset, Seat, Status
+from games.models import BotLevel, Closing, Club, Game, Player, Preset, Seat, Status
 from games.models.names import name_key
-from games.players.permissions import require
+from games.players.logins import login_changed
+from games.players.permissions import Can, may, require
 from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
 from games.tables import permissions
 from games.tables.changes import Unchanged, bump_chat_version, changing, lobby_changed, update_seat
+from games.tables.club import coming, entry_of
 from games.tables.play import absence, ending, rounds
 from games.tables.presence import PATIENCE, company_at, is_host_away
 from games.tables.snapshot import Table
@@ -90,44 +92,48 @@ def join(seen: Table, player: Player, *, device: Player | None = None, may_share
 
 def add_bot(seen: Table, host: Player, level: str = BotLevel.EASY, name: str = "") -> Table:
     with changing(seen) as table:
-        permissions.require_host(table, host)
-        if table.game.is_rated:
-            raise Refusal(_("Rated games are for people only."))
-        if level not in LEVELS:
-            raise Refusal(_("A bot can be easy, medium or hard."))
-        seated = {seat.bot_name for seat in table.seats}
-        name = name or next((free for free in LEVELS[level].names if free not in seated), "")
-        _add_seat(table, bot_name=name, bot_level=level)
+        permissions.require_may_fill(table, host)
+        _add_bot(table, level, name)
     return table
+
+
+def _add_bot(table: Table, level: str = BotLevel.EASY, name: str = "", **kept: Player | str | None) -> None:
+    if table.game.is_rated:
+        raise Refusal(_("Rated games are for people only."))
+    if level not in LEVELS:
+        raise Refusal(_("A bot can be easy, medium or hard."))
+    seated = {seat.bot_name for seat in table.seats}
+    name = name or next((free for free in LEVELS[level].names if free not in seated), "")
+    _add_seat(table, bot_name=name, bot_level=level, **kept)
 
 
 def keep_seat(seen: Table, host: Player, name: str) -> Table:
     """For someone who is late."""
-    with transaction.atomic():
-        with changing(seen) as table:
-            permissions.require_host(table, host)
-            if table.game.is_rated:
-                raise Refusal(_("A rated game needs everyone here from the start."))
-            name = approved_name(host, name)
-            permissions.require_distinct(table, name)
-            for player in table.invited:
-                if name_key(player.name) == name_key(name):
-                    _uninvite(table, player.pk)
-        table, account = add_bot(table, host), Player.objects.named(name).first()
-        update_seat(table.seats[-1], kept_for=name, kept_for_account_id=account and account.pk)
+    with changing(seen) as table:
+        permissions.require_may_fill(table, host)
+        if table.game.is_rated:
+            raise Refusal(_("A rated game needs everyone here from the start."))
+        name = approved_name(host, name)
+        permissions.require_distinct(table, name)
+        for player in table.invited:
+            if name_key(player.name) == name_key(name):
+                _uninvite(table, player.pk)
+        _add_bot(table, kept_for=name, kept_for_account=Player.objects.named(name).first())
     return table
 
 
 def remove(seen: Table, host: Player, seat_id: int) -> Table:
     """Remove a bot, or a player, who cannot then come back."""
     with changing(seen) as table:
-        permissions.require_host(table, host)
+        permissions.require_may_fill(table, host)
         seat = permissions.require_taken(table, seat_id)
+        if not seat.is_bot:
+            permissions.require_host(table, host)
         if seat.player_id == host.pk:
             raise Refusal(_("To give up your own seat, leave the table."))
         if seat.player_id and not seat.device_id:  # Someone at a shared device is only being taken off it.
             bar(table, seat.player_id)
-        _vacate(table, seat)
+        _give_up(table, seat)
     return table
 
 
@@ -148,12 +154,16 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
-        _vacate(table, seat)
-        if not table.hosts_in_line:
-            ending.end_game(table, Closing.EVERYONE_LEFT)
-        elif table.game.host_id == player.pk:
-            table.game.host = Player.objects.get(pk=table.hosts_in_line[0])
+        _give_up(table, seat)
     return table
+
+
+def _give_up(table: Table, seat: Seat) -> None:
+    _vacate(table, seat)
+    if not table.hosts_in_line:
+        ending.end_game(table, Closing.EVERYONE_LEFT)
+    elif table.game.host_id == seat.player_id:
+        table.game.host = Player.objects.get(pk=table.hosts_in_line[0])
 
 
 def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
@@ -172,21 +182,41 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
     return table
 
 
-def start(seen: Table, host: Player) -> Table:
-    """Once the host has been away a minute, anyone seated may stand in for them."""
+def start(seen: Table, starter: Player, answer: str = "") -> Table:
+    """Once the host has been away a minute, anyone seated may stand in for them.
+
+    While a club expects someone, it asks for an `answer`: `keep` their seats, go `without` them, or `wait`.
+    """
     with changing(seen) as table:
-        if table.seat_of(host.pk) and host.pk != table.game.host_id:
-            _take_over(table, host)
-        permissions.require_host(table, host)
-        if len(table.seats) < MIN_PLAYERS:
-            raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
-        if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != host.pk]:
-            raise Refusal(_("A rated game needs everyone here, and %(name)s is away."), name=missing[0])
-        table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
+        mine = table.seat_of(starter.pk)
+        if mine and starter.pk != table.game.host_id:
+            _take_over(table, starter)
+        permissions.require_may_fill(table, starter)
+        mine = permissions.require_seat(table, starter, to_play=False)
+        late = [] if answer == "without" else still_expected(table)
+        if answer == "wait" or (late and answer != "keep"):
+            update_seat(mine, wants_to_start=answer != "wait")
+            login_changed(starter.pk)  # Their page may be older than an answer.
+            return table
         for player in table.invited:
             _uninvite(table, player.pk)
+        for player in late[: table.free_seats]:
+            _add_bot(table, kept_for=player.name, kept_for_account=player)
+        if len(table.seats) < MIN_PLAYERS:
+            raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
+        if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != starter.pk]:
+            raise Refusal(_("A rated game needs everyone here, and %(name)s is away."), name=missing[0])
+        table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
         rounds.deal_next(table)
     return table
+
+
+def still_expected(table: Table) -> list[Player]:
+    """At a club's table that has room for them."""
+    if len(table.seats) >= table.game.capacity or not (entry := entry_of(table.game.pk)):
+        return []
+    people = dict.fromkeys([*table.invited, *coming(entry.club, table.game)])
+    return [player for player in people if not table.has_place_for(player.pk, player.name)]
 
 
 def _take_over(table: Table, starter: Player) -> None:
@@ -237,8 +267,7 @@ def _remove_seat(table: Table, seat: Seat) -> None:
 
 def put_out(seen: Table, host: Player, watcher_id: int) -> Table:
     with changing(seen, is_activity=False) as table:
-        if table.acting_host_id != host.pk:
-            raise Refusal(_("Only the host can do that."))
+        permissions.require_in_charge(table, host, table.acting_host_id)
         watching = table.game.watchers.exclude(pk__in=table.game.barred.all())
         if table.seat_of(watcher_id) or not watching.filter(pk=watcher_id).exists():
             raise Refusal(_("That person is not watching this table."))
@@ -267,18 +296,35 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
     return table
 
 
+def follow_club(seen: Table, club: Club) -> Table:
+    """A table that is waiting takes its club's new rules. It is rated only if everyone at it could have sat so."""
+    with changing(seen, is_activity=False) as table:
+        if table.game.status != Status.WAITING:
+            raise Unchanged
+        can_be_rated = all(
+            each.player and may(each.player, Can.PLAY_RATED) and not each.device_id for each in table.seats
+        )
+        table.game.is_rated = club.is_rated and can_be_rated
+        _take_rules(table, club.preset, club.house_rules, None, club.clock_seconds)
+    return table
+
+
 def _set_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None, clock: int) -> None:
     if permissions.are_rules_fixed(table):
         raise Refusal(_("The rules of a rated game cannot change once someone else has a seat."))
+    before = _terms(table.game)
+    _take_rules(table, preset_name, house_rules, capacity, clock)
+    if _terms(table.game) == before:
+        raise Unchanged
+
+
+def _take_rules(table: Table, preset_name: str, house_rules: Rules | None, capacity: int | None, clock: int) -> None:
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
     if (taken := len(table.seats) + len(table.invited)) > capacity:
         reason = _("That leaves %(seats)d seats, and %(taken)d are taken. Choose more seats or a bigger set.")
         raise Refusal(reason, seats=capacity, taken=taken)
-    game, before = table.game, _terms(table.game)
-    game.take_rules(preset_name, rules)
-    game.capacity, game.clock_seconds = capacity, clock
-    if _terms(game) == before:
-        raise Unchanged
+    table.game.take_rules(preset_name, rules)
+    table.game.capacity, table.game.clock_seconds = capacity, clock
 
 
 def _terms(game: Game) -> tuple[object, ...]:

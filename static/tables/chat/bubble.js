@@ -39,8 +39,9 @@ export function placeBubble() {
 }
 
 // False before the deal, when there are no seats.
-export function showBubble(name, text) {
+export function showBubble(name, text, { isReaction = false } = {}) {
   if (!document.getElementById("seats")) return false;
+  bubble.classList.toggle("is-reaction", isReaction);
   speakersName = name;
   bubble.replaceChildren(Object.assign(document.createElement("span"), { textContent: `${name}: ` }), text);
   bubble.hidden = false;

@@ -40,7 +40,9 @@ function show(html) {
   const line = newest();
   if (numberOf(line) <= before) return; // The last line may have been taken away.
   if (isFollowing || line.matches(".mine")) scrollToNewest();
-  if (!list.offsetParent && !line.matches(".mine")) {
+  if (line.matches(".reaction > *")) {
+    showBubble(...[...line.children].map((part) => part.textContent), { isReaction: true });
+  } else if (!list.offsetParent && !line.matches(".mine")) {
     unread.hidden = false;
     // A player gets a moderator's notice whole, as a notification, which this would cover.
     if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) preview(line);

@@ -126,7 +126,7 @@ def test_someone_who_goes_to_bed_gets_a_stand_in_until_they_are_back(shared, tra
 
 def test_a_ban_or_a_reset_link_on_the_owner_reaches_every_seat_at_the_device(shared, tray, ada, gran, mod):
     absence.seal_hands(ada)
-    assert tray(shared) == "Stand-ins are playing for everyone at this device."
+    assert tray(shared) == "The computer is playing for everyone at this device."
     table = on_one_device(ada, gran, hands="6-6 6-1 5-4 | 6-2 6-3 4-1")
     players.sanction(Ruling(mod, "Rude"), ada, Restriction.BAN, None)
     assert fresh(table).at_hand == []

@@ -142,7 +142,7 @@ def test_the_log_does_not_credit_a_latecomer_with_the_bots_moves(browse, ada, cy
     table = step(start_game(ada, BOT, hands="6-6 6-1 5-4 | 6-2 6-3 4-1"))
     table = act(table, cy, "ask", table.seats[1].pk)
     page = Page(browse(cy).get(act(table, ada, "let_in", table.requests[0].pk).game.get_absolute_url()))
-    assert page.texts("#log li")[0] == "A stand-in for Cy played 6-3 on 6-6."
+    assert page.texts("#log li")[0] == "The computer for Cy played 6-3 on 6-6."
 
 
 def test_enter_on_the_way_to_the_chat_asks_for_the_chat_alone(client, ada):

@@ -8,16 +8,17 @@ import pytest
 from django.utils import timezone
 
 from games.clubs.queries import with_figures
-from games.clubs.services import evenings, play
-from games.clubs.services.evenings import draw, table_sizes
+from games.clubs.services import play
 from games.clubs.standings import board, trophy
 from games.engine import Rules
+from games.evenings import services as evenings
+from games.evenings.draw import draw, table_sizes
 from games.hosting import housekeeping
 from games.models import Game, Player, Restriction, Status
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.tables.snapshot import load_table
-from tests.support.clubs import club_of, crowd, member
+from tests.support.clubs import club_of, crowd, drawn, ids
 from tests.support.pages import Page
 from tests.support.races import race
 from tests.support.tables import finish_game, finish_round
@@ -26,10 +27,6 @@ from tests.support.tables import finish_game, finish_round
 def repeats(tables):
     pairs = [frozenset(pair) for table in tables for pair in combinations(table, 2)]
     return len(pairs) - len(set(pairs))
-
-
-def ids(club, people):
-    return [member(club, player).pk for player in people]
 
 
 def in_play():
@@ -84,13 +81,13 @@ def test_each_person_is_called_to_their_table_from_any_live_page(site, club, ada
     pages = [site.connect("/ws/lobby/", bo), site.connect(f"/ws/clubs/{club.code}/", cy)]
     for page in pages:
         page.until(bool)
-    evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    drawn(club, ada, [bo, cy])
     pages.append(site.connect("/ws/lobby/", bo))  # Opened too late for the broadcast.
     assert {page.next("go")["path"] for page in pages} == {Game.objects.get().get_absolute_url()}
 
 
 def test_a_table_left_unfinished_waits_without_calling_anyone(browse, club, ada, bo, cy, time_machine):
-    evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    drawn(club, ada, [bo, cy])
     housekeeping.tidy()
     assert Player.objects.exclude(called_to="").count() == 2
     time_machine.move_to(timezone.now() + timedelta(days=7))
@@ -101,7 +98,7 @@ def test_a_table_left_unfinished_waits_without_calling_anyone(browse, club, ada,
 
 
 def test_a_late_arrival_is_in_the_next_draw_though_the_keepers_page_is_older(browse, club, ada, bo, cy):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    evening = drawn(club, ada, [ada, bo])
     page = Page(browse(ada).get(evening.get_absolute_url()))
     assert play.play(club, cy) == evening
     finish_game(in_play()[0])
@@ -111,7 +108,7 @@ def test_a_late_arrival_is_in_the_next_draw_though_the_keepers_page_is_older(bro
 
 
 def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada, bo, cy):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo, cy]), 4, 0)
+    evening = drawn(club, ada, [ada, bo, cy])
     evenings.set_here(club, ada, evening.pk, ids(club, [ada, bo]))
     (table,) = in_play()
     assert [seat.player for seat in table.seats if seat.stand_in] == [cy]
@@ -123,7 +120,7 @@ def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada
 def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
     people = crowd(4)
     club = club_of(ada, *people, rules=Rules())
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, people), 2, 0)
+    evening = drawn(club, ada, people, 2)
     finish_round(in_play()[0])
     evenings.finish_tables(club, ada, evening.pk, 1)
     assert list(Game.objects.order_by("pk").values_list("status", "ended_early")) == [
@@ -143,7 +140,7 @@ def test_someone_who_cannot_sit_holds_nobody_up(browse, club, ada, bo, cy, mod):
 
 
 def test_rematch_leads_to_the_evenings_page_until_that_is_over(browse, club, ada, bo):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    evening = drawn(club, ada, [ada, bo])
     path = finish_game(in_play()[0]).game.get_absolute_url()
     assert browse(bo).post(path, {"rematch": ""}).url == evening.get_absolute_url()
     evenings.end_evening(club, ada, evening.pk)
@@ -153,15 +150,15 @@ def test_rematch_leads_to_the_evenings_page_until_that_is_over(browse, club, ada
 
 def test_the_draw_takes_people_from_the_clubs_waiting_table(club, ada, bo):
     waiting = play.play(club, bo)
-    evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    drawn(club, ada, [ada, bo])
     assert load_table(waiting.pk).game.status == Status.ABORTED
 
 
 def test_only_a_keeper_draws(browse, club, ada, bo):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    evening = drawn(club, ada, [ada, bo])
     for button in ("end", "finish", "save", "draw"):
         form = {button: "", "after_draw": 1, "table_size": 4}
-        assert "Only a keeper" in browse(bo).post(evening.get_absolute_url(), form, follow=True).text
+        assert "Only an organiser" in browse(bo).post(evening.get_absolute_url(), form, follow=True).text
 
 
 @pytest.mark.django_db(transaction=True)
@@ -172,7 +169,7 @@ def test_two_keepers_drawing_at_once_deal_one_game(club, ada, bo, cy):
 
 
 def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [bo, cy]), 4, 0)
+    evening = drawn(club, ada, [bo, cy])
     projector = site.connect(f"/ws{evening.get_absolute_url()}", ada)
     projector.until(lambda page: "Game 1 is being played" in page.text())
     finish_game(in_play()[0])
@@ -180,7 +177,7 @@ def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
 
 
 def test_an_evening_that_is_ended_while_a_table_plays_promises_no_next_game(browse, club, ada, bo):
-    evening, _unable = evenings.draw_tables(club, ada, ids(club, [ada, bo]), 4, 0)
+    evening = drawn(club, ada, [ada, bo])
     evenings.end_evening(club, ada, evening.pk)
     text = Page(browse(bo).get(evening.get_absolute_url())).text("#tables")
     assert ("last game is being played" in text, "next game" in text) == (True, False)

@@ -1,0 +1,78 @@
+"""An evening as each of its readers sees it."""
+
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Any
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.clubs.queries import with_figures
+from games.clubs.standings import board
+from games.engine.rules import MIN_PLAYERS
+from games.evenings.queries import largest_table, roll_call, sittings
+from games.live.html import NOTHING, active_language, render
+from games.models import Evening, Member
+from games.models.nights import next_night
+from games.tables.render.result import headline
+
+
+class Audience(StrEnum):
+    MEMBER = auto()
+    SCREEN = auto()  # Whoever has its code, so it holds no link.
+    SCORERS = auto()  # Whoever has their link.
+
+
+class EveningNow:
+    """Read once for all who have it open."""
+
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self.tables = sittings(evening)
+        self._rows = board(evening, with_figures(evening.club))
+        self._here = set(evening.here.values_list("pk", flat=True))
+        self._boards: dict[str, SafeString] = {}
+
+    def for_strangers(self, audience: Audience) -> SafeString:
+        return render(f"evenings/{audience}_live.html", **self._shared(), rows=self._rows)
+
+    def for_member(self, me: Member) -> SafeString:
+        evening, language = self._evening, active_language()
+        if language not in self._boards:
+            self._boards[language] = render("evenings/board.html", rows=self._rows) if evening.draws else NOTHING
+        context = {
+            **self._shared(),
+            "me": me,
+            "is_here": me.pk in self._here,
+            "is_seated": any(me.player_id in table.player_ids for table in self.tables),
+            "here": [str(row.member) for row in self._rows if row.member.pk in self._here],
+            "board": self._boards[language],
+        }
+        return render("evenings/member_live.html", **context, **self._roll_call if me.is_keeper else {})
+
+    def _shared(self) -> dict[str, Any]:
+        return {"evening": self._evening, "tables": self.tables, "heading": self._heading()}
+
+    def _heading(self) -> str:
+        evening = self._evening
+        if self.tables:
+            if evening.is_under_way:
+                return _("Game %(number)d is being played") % {"number": evening.draws}
+            return _("The evening’s last game is being played")
+        if evening.is_under_way:
+            return (
+                _("Game %(number)d is over") % {"number": evening.draws} if evening.draws else _("Waiting for the draw")
+            )
+        winners = [row.member.name for row in self._rows if row.rank == 1]
+        return f"{_('This evening is over.')} {headline(winners) if winners else ''}".strip()
+
+    @cached_property
+    def _roll_call(self) -> dict[str, Any]:
+        evening, night = self._evening, next_night(self._evening.club)
+        said = dict(night.answers.values_list("member", "is_coming")) if night and night.pk and night.is_near else {}
+        people = [(each, each.pk in self._here, said.get(each.pk)) for each in roll_call(evening)]
+        return {
+            "people": people,
+            "ticked": sum(is_here for _member, is_here, _said in people),
+            "sizes": range(MIN_PLAYERS, largest_table(evening.club, is_real=evening.is_real) + 1),
+        }

@@ -1,0 +1,64 @@
+"""The top of a signed-in home page: the one thing to do next, and each club's next game night."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from operator import attrgetter
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.clubs.now import ClubNow, clubs_now
+from games.clubs.panels import night_card
+from games.clubs.steps import Step, Urgency, club_steps, game_step
+from games.common.formats import few
+from games.live.html import fragment, joined
+from games.models import Member
+from games.pads.queries import being_kept
+from games.tables.changes import game_group
+from games.tables.render.listings import Listing
+
+
+class NextUp:
+    """Read once for all who have the page open. Its queries do not grow with them."""
+
+    def __init__(self, player_ids: Set[int]) -> None:
+        found = Member.objects.current().filter(player__in=player_ids).order_by("pk")
+        memberships = list(found.values_list("player", "club", "status"))
+        clubs = clubs_now({club_id for _player_id, club_id, _status in memberships})
+        self._clubs: dict[int | None, list[tuple[ClubNow, bool]]] = defaultdict(list)
+        for player_id, club_id, status in memberships:
+            if club_id in clubs:
+                self._clubs[player_id].append((clubs[club_id], status == Member.Status.ACTIVE))
+        self._pads = {pad.scorekeeper_id: pad for pad in being_kept(player_ids)}
+        waiting = [table.listing.game.pk for now in clubs.values() for table in now.tables if table.is_waiting]
+        self.groups = {*(now.club.group for now in clubs.values()), *map(game_group, waiting)}
+
+    def panel(self, player_id: int, games: Iterable[Listing]) -> SafeString:
+        """In the active language and zone. `games` are theirs."""
+        steps = sorted(self._steps(player_id, games), key=attrgetter("urgency"))
+        mine = [now for now, is_in in self._clubs[player_id] if is_in]
+        nights = [night_card(now, player_id, is_named=len(mine) > 1) for now in mine if not now.evening]
+        invitation = next((step for step in steps[1:] if step.urgency == Urgency.INVITED), None)
+        return fragment("home/next.html", step=steps[0], invitation=invitation, nights=joined(nights))
+
+    def _steps(self, player_id: int, games: Iterable[Listing]) -> Iterator[Step]:
+        """Of two that are as urgent, the first is shown."""
+        yield Step(Urgency.MEANWHILE, _("Play bots now"), "", reverse("home"), "quick")
+        if pad := self._pads.get(player_id):
+            urgency = Urgency.EVENING if pad.entry and pad.entry.evening_id else Urgency.BUSY
+            names = few([seat.name for seat in pad.seats.all()])
+            yield Step(urgency, _("Carry on keeping score"), names, pad.get_absolute_url())
+        clubs = self._clubs[player_id]
+        in_clubs = [step for now, is_in in clubs if is_in for step in club_steps(now, player_id)]
+        # A club's way to its waiting table takes the seat too, and a game's way to itself is a plain link.
+        yield from (step for step in in_clubs if step.urgency == Urgency.GATHERING)
+        yield from (
+            game_step(listing, player_id) for listing in sorted(games, key=attrgetter("game.touched_at"), reverse=True)
+        )
+        for step in in_clubs:
+            is_idle = step.urgency == Urgency.ANY_TIME
+            yield step._replace(label=_("Play with %(club)s") % {"club": step.detail}, detail="") if is_idle else step
+        for now, is_in in clubs:
+            if not is_in:
+                yield Step(Urgency.INVITED, _("See the invitation"), now.club.name, now.club.get_absolute_url())

@@ -1,0 +1,63 @@
+"""What a table knows of the club that it belongs to. Only that club's members are told which it is."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.models import Club, ClubGame, Game, Member, Player, Seat
+from games.models.nights import next_night
+from games.models.tables import OPEN
+
+
+class ClubView(NamedTuple):
+    """As one viewer sees it. An outsider's is empty."""
+
+    is_member: bool = False
+    is_keeper: bool = False
+    name: str = ""
+    path: str = ""
+    call_url: str = ""
+    coming: tuple[tuple[int, str], ...] = ()  # The id and name of each, until the deal.
+    evening_path: str = ""
+
+
+def entry_of(game_id: int) -> ClubGame | None:
+    """A finished game can be in several clubs, and is then the first one's."""
+    return _entries(game_id).first()
+
+
+def _entries(game_id: int) -> QuerySet[ClubGame]:
+    return ClubGame.objects.filter(game=game_id, club__is_closed=False).select_related("club").order_by("pk")
+
+
+def member_of(club: Club, player_id: int | None) -> Member | None:
+    return club.members.active().filter(player=player_id).first() if player_id else None
+
+
+def club_view(game_id: int, player: Player | None) -> ClubView | None:
+    entries = list(_entries(game_id).select_related("game", "evening__club"))
+    for entry in entries:
+        if member := member_of(club := entry.club, player.pk if player else None):
+            assert entry.game
+            return ClubView(
+                is_member=True,
+                is_keeper=member.is_keeper,
+                name=club.name,
+                path=club.get_absolute_url(),
+                call_url=club.call_url,
+                coming=tuple((each.pk, each.name) for each in coming(club, entry.game)) if not entry.ended_at else (),
+                evening_path=entry.evening.get_absolute_url() if entry.evening else "",
+            )
+    return ClubView() if entries else None
+
+
+def coming(club: Club, game: Game) -> list[Player]:
+    """Those who said that they would come tonight, and have not sat down at another of its tables since."""
+    night = next_night(club)
+    if not (night and night.pk and night.is_near):
+        return []
+    tonight = Game.objects.filter(club_games__club=club, status__in=OPEN, touched_at__gt=night.gathers_from)
+    elsewhere = Seat.objects.filter(game__in=tonight.exclude(pk=game.pk), player__isnull=False).values("player")
+    answers = night.answers.filter(is_coming=True, member__status=Member.Status.ACTIVE)
+    answers = answers.exclude(member__player__in=elsewhere).exclude(member__player__in=game.barred.all())
+    return [each.member.person for each in answers.select_related("member__player")]
