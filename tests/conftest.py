@@ -14,6 +14,8 @@ from games.common.site import _KEY
 from games.live import tasks
 from games.models import Player, Site
 from games.players.services import make_guest
+from tests.support import push
+from tests.support.certificates import self_signed
 from tests.support.clubs import club_of
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
@@ -151,3 +153,18 @@ def mod(db):
 @pytest.fixture
 def boss(db):
     return Player.objects.create_superuser("Boss", PASSWORD)
+
+
+@pytest.fixture(scope="session")
+def _push_certificate(tmp_path_factory):
+    return self_signed(tmp_path_factory.mktemp("push"), f"DNS:{push.HOST}")
+
+
+@pytest.fixture
+def push_service(_push_certificate, monkeypatch):
+    with push.PushService(*_push_certificate) as service:
+        monkeypatch.setenv("SSL_CERT_FILE", str(_push_certificate[0]))
+        monkeypatch.setattr("socket.getaddrinfo", service.resolver())
+        yield service
+        service.answering.set()
+        service.shutdown()

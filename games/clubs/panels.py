@@ -23,7 +23,8 @@ def day_of(moment: datetime) -> str:
 
 
 def when(moment: datetime) -> str:
-    return _("%(day)s at %(time)s") % {"day": day_of(moment), "time": time_format(timezone.localtime(moment))}
+    time = time_format(timezone.localtime(moment)).replace(" ", "\u00a0")
+    return _("%(day)s at %(time)s") % {"day": day_of(moment), "time": time}
 
 
 def night_card(now: ClubNow, player_id: int, *, is_named: bool = False) -> SafeString:

@@ -30,7 +30,9 @@ class NextUp:
         for player_id, club_id, status in memberships:
             if club_id in clubs:
                 self._clubs[player_id].append((clubs[club_id], status == Member.Status.ACTIVE))
-        self._pads = {pad.scorekeeper_id: pad for pad in being_kept(player_ids)}
+        pads = being_kept(player_ids)
+        self._pads = {seat.player_id: pad for pad in pads for seat in pad.seats.all() if not seat.has_left}
+        self._pads |= {pad.scorekeeper_id: pad for pad in pads}
         waiting = [table.listing.game.pk for now in clubs.values() for table in now.tables if table.is_waiting]
         self.groups = {*(now.club.group for now in clubs.values()), *map(game_group, waiting)}
 
@@ -46,9 +48,10 @@ class NextUp:
         """Of two that are as urgent, the first is shown."""
         yield Step(Urgency.MEANWHILE, _("Play bots now"), "", reverse("home"), "quick")
         if pad := self._pads.get(player_id):
-            urgency = Urgency.EVENING if pad.entry and pad.entry.evening_id else Urgency.BUSY
-            names = few([seat.name for seat in pad.seats.all()])
-            yield Step(urgency, _("Carry on keeping score"), names, pad.get_absolute_url())
+            is_mine, names = pad.scorekeeper_id == player_id, few([seat.name for seat in pad.seats.all()])
+            urgency = Urgency.EVENING if is_mine and pad.entry and pad.entry.evening_id else Urgency.BUSY
+            label = _("Carry on keeping score") if is_mine else _("See the scores")
+            yield Step(urgency, label, names, pad.get_absolute_url())
         clubs = self._clubs[player_id]
         in_clubs = [step for now, is_in in clubs if is_in for step in club_steps(now, player_id)]
         # A club's way to its waiting table takes the seat too, and a game's way to itself is a plain link.

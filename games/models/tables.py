@@ -28,8 +28,8 @@ PHRASES = {
     "back_soon": _("Back in a minute"),
     "good_game": _("Good game!"),
 }
-# Phrases too, which show at the sender's seat. Each has a name for screen readers.
-REACTIONS = {"clap": ("👏", _("Well played")), "laugh": ("😂", _("Ha ha")), "gasp": ("😮", _("Oh!"))}
+# Phrases too, which show as a picture at the sender's seat.
+REACTIONS = {"love": _("Well played!"), "laugh": _("Ha ha!"), "gasp": _("Oh my!")}
 
 
 class Status(models.TextChoices):
@@ -312,9 +312,7 @@ class Message(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.phrase in REACTIONS:
-            return REACTIONS[self.phrase][0]
-        return self.text or str(PHRASES.get(self.phrase, self.phrase))
+        return self.text or str((PHRASES | REACTIONS).get(self.phrase, self.phrase))
 
 
 class Worker(models.Model):

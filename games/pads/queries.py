@@ -123,10 +123,12 @@ def made_or_joined(player: Player) -> QuerySet[Pad]:
     return found.order_by(F("ended_at").desc(nulls_first=True), "-pk").prefetch_related(named_lines())
 
 
-def being_kept(scorekeeper_ids: Collection[int]) -> QuerySet[Pad]:
-    """Those of today's that are not over, oldest first. Older ones were more likely given up."""
-    lately = timezone.now() - timedelta(hours=12)
-    found = Pad.objects.filter(scorekeeper__in=scorekeeper_ids, ended_at=None, created_at__gt=lately, is_hidden=False)
+def being_kept(player_ids: Collection[int]) -> QuerySet[Pad]:
+    """Today's that are not over, and that these players keep or are on. Older ones were more likely given up."""
+    theirs = Q(scorekeeper__in=player_ids) | Q(pk__in=PadSeat.objects.filter(player__in=player_ids).values("pad"))
+    found = Pad.objects.filter(
+        theirs, ended_at=None, created_at__gt=timezone.now() - timedelta(hours=12), is_hidden=False
+    )
     return found.order_by("pk").select_related("entry").prefetch_related(named_lines())
 
 

@@ -116,7 +116,7 @@ def test_settings_change_the_table_at_once_and_a_hint_marks_a_move(site, visitor
     page.get_by_role("button", name="Menu").click()
     page.get_by_role("switch", name="Large numerals").click()
     expect(numeral).to_be_visible()
-    page.get_by_role("button", name="Sort my hand").click()
+    page.get_by_role("button", name="Sort", exact=True).click()
     expect(page.locator("[data-pick]").first).to_have_attribute("data-pick", "6-5")
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Hint").click()

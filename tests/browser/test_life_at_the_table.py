@@ -25,7 +25,7 @@ def test_a_player_drops_out_a_stand_in_covers_and_they_come_back(quick_beats, si
 
     tablet.context.set_offline(False)
     tablet.get_by_role("button", name="I’m back").tap()
-    expect(desktop.locator(".seats")).not_to_contain_text("stand-in")
+    expect(desktop.locator(".seats")).not_to_contain_text("computer")
     lay(desktop, "6-1@6-6")
     expect(tablet.get_by_text("Your turn", exact=True)).to_be_visible()
     lay(tablet, "6-2@6-6")
@@ -64,7 +64,7 @@ def test_a_phone_shows_who_has_a_stand_in_and_a_banned_player_is_not_offered_the
     ruling = Ruling(Player.objects.create_superuser("Mod"), "Rude")
     players.rename(ruling, bo, "Bob")
     players.sanction(ruling, bo, Restriction.BAN, None)
-    expect(other.locator(".seats").get_by_text("stand-in")).to_be_visible()
+    expect(other.locator(".seats").get_by_text("computer")).to_be_visible()
     expect(banned.locator(".notification")).to_contain_text("Banned")
     expect(banned.get_by_text("A moderator has given your seat to the computer.")).to_be_in_viewport(ratio=1)
 

@@ -112,7 +112,7 @@ def test_a_page_that_was_already_open_reads_no_more_of_a_tables_chat(site, club,
 
 def test_a_polled_club_page_is_closed_as_a_socket_is(site, club, ada, bo):
     follower = poll(f"/clubs/{club.code}/", bo, site)
-    follower.until(lambda page: "Nobody" in page.text())
+    follower.until(lambda page: page.text("#play") == "Play")
     members.leave(club, bo)
     play.play(club, ada)
     with pytest.raises(Closed):

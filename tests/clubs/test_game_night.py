@@ -57,7 +57,7 @@ def test_a_latecomer_is_taken_to_the_seat_that_was_kept_for_them(club, ada, bo):
 def test_last_weeks_waiting_table_is_not_gathering_and_gives_way_to_a_new_one(browse, club, ada, bo, time_machine):
     old = play.play(club, ada)
     time_machine.move_to(timezone.now() + timedelta(days=7))
-    assert "Nobody" in Page(browse(bo).get(club.get_absolute_url())).text("#gathering")
+    assert Page(browse(bo).get(club.get_absolute_url())).text("#play") == "Play"
     new = play.play(club, bo)
     assert (list(new.seats.values_list("player", flat=True)), club.games.get().game) == ([bo.pk], new)
     assert load_table(old.pk).game.status == Status.ABORTED
@@ -84,15 +84,15 @@ def test_the_club_page_and_a_members_home_page_show_who_is_gathering_live(site, 
         site.connect(path, who)
         for path, who in [(f"/ws/clubs/{club.code}/", cy), ("/ws/lobby/", cy), ("/ws/lobby/", guest)]
     )
-    page.until(lambda page: "Nobody" in page.text())
+    page.until(lambda page: page.text("#play") == "Play")
     play.play(club, ada)
     game = play.play(club, bo)
-    page.until(lambda page: "Ada and Bo are waiting" in page.text())
+    page.until(lambda page: page.text("#play") == "Join Ada and Bo")
     while "Ada and Bo are waiting" not in home.next("panels")["html"]:
         pass
     lobby.start(load_table(game.pk), ada)
     page.until(lambda page: page.has("#club-tables li"))
-    assert outsider.next("panels")["html"] == ""
+    assert Page(outsider.next("panels")["html"]).text() == "Play bots now"
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_a_member_sees_game_night_in_their_own_zone_and_can_add_it_to_a_calendar
     time_machine.move_to(datetime(2027, 1, 6, tzinfo=UTC))
     client = browse(bo)
     client.cookies["chickenfoot_zone"] = "Europe/Paris"
-    assert "Monday 11 January, 2" in Page(client.get(sundays.get_absolute_url())).text("#night")
+    assert "Monday 11 January at 2" in Page(client.get(sundays.get_absolute_url())).text(".night h2")
     calendar = icalendar.Calendar.from_ical(client.get(f"{sundays.get_absolute_url()}night.ics").content)
     (event,) = calendar.events
     assert (event.start, event["rrule"]["freq"]) == (
@@ -138,7 +138,7 @@ def test_a_time_is_read_as_people_type_it(browse, club, ada, typed):
 
 def test_a_latecomer_and_the_last_games_players_meet_at_one_table_whoever_taps_first(browse, club, ada, bo, cy):
     table = dealt(club, ada, bo)
-    waiting = play.play(club, cy)
+    waiting = play.play(club, cy, wants_new=True)
     assert play.play(club, ada) == table.game, "her own game comes first"
     path = finish_game(table).game.get_absolute_url()
     assert {browse(player).post(path, {"rematch": ""}).url for player in (ada, bo)} == {waiting.get_absolute_url()}

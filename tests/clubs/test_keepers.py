@@ -13,7 +13,7 @@ from tests.support.pages import Page
 def test_the_heir_is_someone_who_has_signed_in_and_both_are_told(browse, ada, bo, guest):
     club = club_of(ada, people.add(bo, "Grandma", is_child=False), make_guest("Hal", carer=bo), guest)
     heir = browse(guest)
-    assert "Gus (guest) becomes the keeper" in Page(browse(ada).get("/accounts/delete/")).text("#clubs")
+    assert "Gus becomes the organiser" in Page(browse(ada).get("/accounts/delete/")).text("#clubs")
     deletion.delete_account(ada)
     page = Page(heir.get(club.get_absolute_url()))
     assert ("You are now an organiser of The Coop" in page.text("#notification"), page.has("#invite-link")) == (
@@ -42,12 +42,11 @@ def test_a_club_that_nobody_else_could_keep_goes_with_its_keeper_who_is_told_fir
 def test_someone_who_said_no_can_be_invited_again_unless_they_block_the_keeper(browse, ada, bo):
     club, keeper = club_of(ada), browse(ada)
     members.enrol(club, bo, "invited")
-    url = f"{club.get_absolute_url()}members/"
     for is_blocked in (False, True):
         members.decline(club, bo)
         if is_blocked:
             bo.blocks.create(blocked=ada)
-        keeper.post(url, {"invite_back": Page(keeper.get(url)).values("[name=invite_back]")})
+        keeper.post(f"{club.get_absolute_url()}add/", {"name": "bo"})
         assert member(club, bo).is_invited != is_blocked
 
 

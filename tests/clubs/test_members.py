@@ -80,13 +80,6 @@ def test_a_guest_needs_a_name_that_nobody_in_the_club_has(browse, club, guest, n
         change_name(other, name)
 
 
-def test_a_keeper_adds_only_people_whom_they_look_after(browse, club, ada, bo, gran, guest):
-    page = f"{club.get_absolute_url()}members/"
-    assert browse(ada).post(page, {"add": guest.pk}).status_code == 404
-    browse(ada).post(page, {"add": gran.pk})
-    assert names(club) == ["Ada", "Bo", "Cy", "Grandma"]
-
-
 @pytest.mark.parametrize("button", ["remove", "appoint", "stand_down"])
 def test_a_member_cannot_do_a_keepers_work(browse, club, bo, cy, button):
     answer = browse(bo).post(f"{club.get_absolute_url()}members/", {button: member(club, cy).pk}, follow=True)
@@ -142,7 +135,7 @@ def test_a_club_made_of_a_table_has_its_game_and_rules_and_only_invites_its_play
     assert games_and_wins(club) == {"Ada": (1, 0), "Grandma": (1, 0)}
     assert browse(cy).get(club.get_absolute_url()).status_code == 404
 
-    assert "invited" in Page(browse(bo).get("/")).text("#panels")
+    assert Page(browse(bo).get("/")).text("#next") == "See the invitation"
     assert browse(bo).get(f"{club.get_absolute_url()}standings.csv").url == club.get_absolute_url()
     assert club.token not in browse(bo).get(club.get_absolute_url()).text
     browse(bo).post(club.get_absolute_url(), {"join": ""})
@@ -153,7 +146,7 @@ def test_an_invitation_can_be_declined(browse, ada, bo):
     club = club_of(ada)
     clubs.bring_in(club, ada, won_by(ada, bo).game)
     browse(bo).post(club.get_absolute_url(), {"decline": ""})
-    assert (bo.memberships.current().count(), Page(browse(bo).get("/")).text("#panels")) == (0, "")
+    assert (bo.memberships.current().count(), Page(browse(bo).get("/")).text("#next")) == (0, "Play bots now")
 
 
 def test_nobody_makes_a_club_of_a_game_that_they_did_not_play(browse, ada, bo, cy):
@@ -205,12 +198,10 @@ def test_a_removal_follows_a_guest_into_their_account(ada, bo, guest):
 def test_someone_on_a_members_device_is_invited_by_a_keeper_and_that_member_accepts(browse, club, ada, bo, cy):
     timmy, path = make_guest("Timmy", carer=bo), f"{club.get_absolute_url()}members/"
     finish_game(lobby.start(lobby.join(load_table(play.play(club, bo).pk), timmy, device=bo), bo))
-    assert Page(browse(ada).get(path)).values("[name=invite]") == [str(timmy.pk)]
-    browse(cy).post(path, {"invite": timmy.pk})
-    browse(ada).post(path, {"invite": make_guest("Stranger", carer=bo).pk})
-    assert club.members.count() == 3
+    assert Page(browse(ada).get(path)).values("#suggestions option") == ["Timmy"]
+    assert browse(cy).post(f"{club.get_absolute_url()}add/", {"name": "Timmy"}).status_code == 403
 
-    browse(ada).post(path, {"invite": timmy.pk})
+    assert "needs no link" in browse(ada).post(f"{club.get_absolute_url()}add/", {"name": "Timmy"}, follow=True).text
     [invitation] = Page(browse(bo).get(path)).values("[name=accept_for]")
     browse(ada).post(path, {"accept_for": invitation})
     assert "Timmy" not in games_and_wins(club)

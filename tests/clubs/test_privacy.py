@@ -36,7 +36,7 @@ def test_an_outsiders_socket_is_refused_and_a_removed_members_is_closed(site, cl
         with pytest.raises(InvalidStatus):
             site.connect(f"/ws/clubs/{club.code}/", outsider)
     socket = site.connect(f"/ws/clubs/{club.code}/", bo)
-    socket.until(lambda page: "Nobody" in page.text())
+    socket.until(lambda page: page.text("#play") == "Play")
     members.remove(club, ada, member(club, bo).pk)
     play.play(club, ada)
     with pytest.raises(ConnectionClosed):

@@ -74,7 +74,9 @@ def test_the_spreadsheet_has_the_current_figures(browse, club, three_games, ada)
 def test_every_figure_leads_to_its_games(browse, club, three_games, ada):
     client = browse(ada)
     links = Page(client.get(f"{club.get_absolute_url()}standings/")).values("tr.me td a", "href")
-    assert [len(Page(client.get(link)).texts(".club-games a")) for link in links] == [3, 2, 3, 2, 3, 3]
+    links += Page(client.get(f"{club.get_absolute_url()}members/{member(club, ada).pk}/")).values(".figures a", "href")
+    assert [len(Page(client.get(link)).texts(".club-games a")) for link in links] == [3, 3, 3, 3, 2, 3]
+    assert Page(client.get(club.get_absolute_url())).texts("tr.me td a") == ["2 wins in 3 games"]
     *single_games, streak = Page(client.get(f"{club.get_absolute_url()}records/")).values("#records a", "href")
     assert single_games == [three_games[0].game.get_absolute_url(), three_games[2].game.get_absolute_url()]
     assert Page(client.get(streak)).values(".club-games a", "href") == [

@@ -1,4 +1,4 @@
-"""More people than one table."""
+"""An evening online: who is here, the draw, and its board."""
 
 from datetime import timedelta
 from itertools import combinations
@@ -29,6 +29,15 @@ def repeats(tables):
     return len(pairs) - len(set(pairs))
 
 
+def as_shown(client, path):
+    """The roll call's form, untouched."""
+    page = Page(client.get(path))
+    return {
+        name: page.values(f"[name={name}]{more}")
+        for name, more in (("here", "[checked]"), ("was_here", ""), ("after_draw", ""))
+    }
+
+
 def in_play():
     return [load_table(game.pk) for game in Game.objects.filter(ended_at=None).order_by("pk")]
 
@@ -57,11 +66,11 @@ def test_where_repeats_cannot_be_helped_there_are_as_few_as_can_be():
 def test_an_evening_of_sixteen_over_three_games_kept_by_someone_who_does_not_play(transactional_db, browse, ada):
     people = crowd(16)
     club, keeper = club_of(ada, *people), browse(ada)
-    path = f"{club.get_absolute_url()}evenings/new/"
+    path = keeper.post(f"{club.get_absolute_url()}evenings/new/", {"online": ""}).url
     seated = []
     for number in range(3):
-        form = {"here": ids(club, people), "table_size": 4, "after_draw": number, "draw": ""}
-        path = keeper.post(path, form).url
+        form = {**as_shown(keeper, path), "here": ids(club, people), "table_size": 4, "draw": ""}
+        keeper.post(path, form)
         tables = in_play()
         assert [(table.game.status, len(table.seats)) for table in tables] == [(Status.PLAYING, 4)] * 4
         assert play.play(club, people[0]).seats.filter(player=people[0]).exists()
@@ -93,28 +102,62 @@ def test_a_table_left_unfinished_waits_without_calling_anyone(browse, club, ada,
     time_machine.move_to(timezone.now() + timedelta(days=7))
     housekeeping.tidy()
     assert not Player.objects.exclude(called_to="").exists()
-    for path, part in ((club.get_absolute_url(), "#gathering"), ("/", ".club-panel small")):
-        assert Page(browse(bo).get(path)).text(part) == "An unfinished game is waiting."
+    for path, part in ((club.get_absolute_url(), "#play"), ("/", "#next")):
+        assert Page(browse(bo).get(path)).text(part) == "Carry on last week’s game"
 
 
-def test_a_late_arrival_is_in_the_next_draw_though_the_keepers_page_is_older(browse, club, ada, bo, cy):
-    evening = drawn(club, ada, [ada, bo])
-    page = Page(browse(ada).get(evening.get_absolute_url()))
-    assert play.play(club, cy) == evening
-    finish_game(in_play()[0])
-    form = {"here": page.values("[name=here][checked]"), "was_here": page.values("[name=was_here]")}
-    browse(ada).post(evening.get_absolute_url(), {**form, "table_size": 4, "after_draw": 1, "draw": ""})
-    assert len(in_play()[0].seats) == 3
+@pytest.mark.parametrize("change", ["comes", "goes"])
+def test_the_draw_never_contradicts_the_ticks_that_the_keeper_saw(browse, club, ada, bo, cy, change):
+    evening = evenings.begin(club, ada, is_real=False)
+    keeper, path = browse(ada), evening.get_absolute_url()
+    for player in [bo] if change == "comes" else [bo, cy]:
+        play.play(club, player)
+    seen = as_shown(keeper, path)
+    browse(cy).post(path, {"i_am_here" if change == "comes" else "going": ""})
+    assert "just come or gone" in keeper.post(path, {**seen, "draw": ""}, follow=True).text
+    assert in_play() == []
+    keeper.post(path, {**as_shown(keeper, path), "draw": ""})
+    assert sorted(in_play()[0].names) == ["Ada", "Bo", *["Cy"] * (change == "comes")]
 
 
-def test_a_stand_in_finishes_for_an_early_leaver_who_is_then_not_drawn(club, ada, bo, cy):
+def test_the_roll_call_is_live_and_only_a_keeper_has_it(site, club, ada, bo):
+    path = f"/ws{evenings.begin(club, ada, is_real=False).get_absolute_url()}"
+    keeper, other = site.connect(path, ada), site.connect(path, bo)
+    keeper.until(lambda page: len(page.values("[name=here][checked]")) == 1)
+    play.play(club, bo)
+    keeper.until(lambda page: len(page.values("[name=here][checked]")) == 2)
+    assert not other.until(lambda page: page.has("#next-draw")).has("[name=here]")
+
+
+def test_those_at_the_waiting_table_are_ticked_until_they_get_up(browse, club, ada, bo, cy):
+    game, _same = play.play(club, bo), play.play(club, cy)
+    evening = evenings.begin(club, ada, is_real=False)
+    browse(cy).post(game.get_absolute_url(), {"leave": "waiting"})
+    assert {each.player for each in evening.here.all()} == {ada, bo}
+
+
+def test_the_computer_finishes_for_an_early_leaver_who_is_then_not_called(transactional_db, club, ada, bo, cy):
     evening = drawn(club, ada, [ada, bo, cy])
-    evenings.set_here(club, ada, evening.pk, ids(club, [ada, bo]))
+    evenings.tick(club, ada, evening.pk, went=ids(club, [cy]))
     (table,) = in_play()
     assert [seat.player for seat in table.seats if seat.stand_in] == [cy]
+    assert set(Player.objects.exclude(called_to="")) == {ada, bo}
     finish_game(table)
     scores = {row.member.player: row.score for row in board(evening, with_figures(club))}
     assert (scores[cy], scores[ada] + scores[bo]) == (0, 100)
+
+
+def test_a_slip_on_a_tick_is_undone_by_ticking_again(club, ada, bo, cy):
+    evening = drawn(club, ada, [ada, bo, cy])
+    evenings.tick(club, ada, evening.pk, went=ids(club, [cy]))
+    evenings.tick(club, ada, evening.pk, came=ids(club, [cy]))
+    assert len(in_play()[0].at_hand) == 3
+
+
+def test_walking_out_of_a_table_ends_the_call_to_it_and_the_tick(transactional_db, browse, club, ada, bo, cy):
+    evening = drawn(club, ada, [ada, bo, cy])
+    browse(cy).post(Game.objects.get().get_absolute_url(), {"leave": ""})
+    assert set(Player.objects.exclude(called_to="")) == {each.player for each in evening.here.all()} == {ada, bo}
 
 
 def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
@@ -132,10 +175,11 @@ def test_the_keeper_finishes_slow_tables_at_their_last_full_round(ada):
 
 def test_someone_who_cannot_sit_holds_nobody_up(browse, club, ada, bo, cy, mod):
     players.sanction(Ruling(mod, "Rude"), cy, Restriction.BAN, None)
-    form = {"here": ids(club, [ada, bo, cy]), "table_size": 4, "after_draw": 0}
-    assert (
-        "No seat could be given to Cy" in browse(ada).post(f"/clubs/{club.code}/evenings/new/", form, follow=True).text
+    path, form = (
+        evenings.begin(club, ada, is_real=False).get_absolute_url(),
+        {"here": ids(club, [ada, bo, cy]), "draw": ""},
     )
+    assert "No seat could be given to Cy" in browse(ada).post(path, form, follow=True).text
     assert len(in_play()[0].seats) == 2
 
 
@@ -156,15 +200,16 @@ def test_the_draw_takes_people_from_the_clubs_waiting_table(club, ada, bo):
 
 def test_only_a_keeper_draws(browse, club, ada, bo):
     evening = drawn(club, ada, [ada, bo])
-    for button in ("end", "finish", "save", "draw"):
+    for button in ("end", "finish", "save", "draw", "everyone"):
         form = {button: "", "after_draw": 1, "table_size": 4}
         assert "Only an organiser" in browse(bo).post(evening.get_absolute_url(), form, follow=True).text
 
 
 @pytest.mark.django_db(transaction=True)
 def test_two_keepers_drawing_at_once_deal_one_game(club, ada, bo, cy):
-    here = ids(club, [ada, bo, cy])
-    assert len(race(*[lambda: evenings.draw_tables(club, ada, here, 4, 0)] * 2)) == 1
+    here, evening = ids(club, [ada, bo, cy]), evenings.begin(club, ada, is_real=False)
+    evenings.tick(club, ada, evening.pk, came=here)
+    assert len(race(*[lambda: evenings.draw_tables(club, ada, evening.pk, here, 4, 0)] * 2)) == 1
     assert Game.objects.count() == 1
 
 
@@ -173,7 +218,7 @@ def test_the_standings_follow_the_tables_live(site, club, ada, bo, cy):
     projector = site.connect(f"/ws{evening.get_absolute_url()}", ada)
     projector.until(lambda page: "Game 1 is being played" in page.text())
     finish_game(in_play()[0])
-    assert projector.until(lambda page: "in the draw" in page.text()).has("#board td a")
+    assert projector.until(lambda page: "Game 1 is over" in page.text()).has("#board th a")
 
 
 def test_an_evening_that_is_ended_while_a_table_plays_promises_no_next_game(browse, club, ada, bo):
@@ -181,3 +226,27 @@ def test_an_evening_that_is_ended_while_a_table_plays_promises_no_next_game(brow
     evenings.end_evening(club, ada, evening.pk)
     text = Page(browse(bo).get(evening.get_absolute_url())).text("#tables")
     assert ("last game is being played" in text, "next game" in text) == (True, False)
+
+
+def test_a_result_leads_to_its_evening_and_past_ones_are_listed_for_every_member(browse, club, ada, bo, cy, guest):
+    evening = drawn(club, ada, [ada, bo])
+    table = finish_game(in_play()[0])
+    evenings.end_evening(club, ada, evening.pk)
+    path, games = evening.get_absolute_url(), f"{club.get_absolute_url()}games/"
+    assert Page(browse(bo).get(table.game.get_absolute_url())).values("#evening", "href") == [path]
+    assert path not in browse(guest).get(table.game.get_absolute_url()).text
+    assert path in Page(browse(cy).get(games)).values(".club-games a", "href")
+    listed = Page(browse(cy).get(f"{club.get_absolute_url()}evenings/"))
+    assert (listed.values("#past a", "href"), "Won by" in listed.text("#past")) == ([path], True)
+
+
+def test_an_evening_with_no_games_leaves_no_trace_and_a_forgotten_one_frees_play(browse, club, ada, bo, time_machine):
+    evening = evenings.begin(club, ada, is_real=False)
+    assert evenings.begin(club, ada, is_real=False) == evening
+    assert (
+        browse(ada).post(evening.get_absolute_url(), {"end": ""}, follow=True).redirect_chain[-1][0]
+        == club.get_absolute_url()
+    )
+    evenings.begin(club, ada, is_real=False)
+    time_machine.move_to(timezone.now() + timedelta(hours=4))
+    assert isinstance(play.play(club, bo), Game)

@@ -4,11 +4,11 @@ from tests.support.tables import moves, seat_players
 
 def test_public_tables_come_and_go_live_and_private_ones_never_show(site, ada, bo, cy):
     home = site.connect("/ws/lobby/", ada)
-    home.until(lambda page: "No public table" in page.text())
+    home.until(lambda page: not page.has("#open-tables"))
     private, public = seat_players(cy), seat_players(bo, is_public=True, capacity=2)
     assert "Bo Classic · 1 of 2" in home.until(lambda page: page.has("#open-tables li")).text("#open-tables")
     lobby.add_bot(public, bo)
-    home.until(lambda page: "No public table" in page.text())
+    home.until(lambda page: not page.has("#open-tables"))
     assert private.game.code not in "".join(home.received)
 
 

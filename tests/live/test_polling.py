@@ -42,7 +42,7 @@ def test_bots_take_their_turns_with_no_socket_open(site, ada):
 
 def test_the_home_page_is_live_too(site, ada, bo):
     home = poll("/lobby/", ada, site)
-    home.until(lambda page: "No public table" in page.text())
+    home.until(lambda page: not page.has("#open-tables"))
     seat_players(bo, is_public=True)
     assert "Bo" in home.until(lambda page: page.has("#open-tables li")).text("#open-tables")
 

@@ -22,7 +22,7 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, c
 
     club = Club.objects.get()
     assert [bool(season.closed_at) for season in club.seasons.all()] == [False, True]
-    assert games_and_wins(club)["Theo"][0] == 1
+    assert games_and_wins(club)["Theo"][0] == 2, "one on a shared tablet, and one at an evening with real tiles"
 
     finished = Game.objects.filter(status=Status.FINISHED)
     assert len(finished) == 4

@@ -81,7 +81,7 @@ def test_a_member_who_is_no_keeper_cannot_change_it_even_on_their_own_pad(closed
         lambda: pads.delete(closed.pad, bo),
         lambda: pads.add_past_game(bo, club, DAY, [("Cy", 1), ("Bo", 2)]),
     ):
-        with pytest.raises(Refusal, match="Spring is closed, so only a keeper"):
+        with pytest.raises(Refusal, match="Spring is closed, so only an organiser"):
             change()
     pads.add_past_game(bo, club, datetime.now(UTC).date(), [("Cy", 1), ("Bo", 2)])
     assert closed.table == before

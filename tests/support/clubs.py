@@ -1,5 +1,9 @@
 """Clubs set up and played in through the services."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from games.clubs.queries import with_figures
 from games.clubs.services import clubs, members, play
 from games.clubs.standings import periods, standings
@@ -64,3 +68,9 @@ def drawn(club, keeper, people, size=4, *, is_real=False):
     evenings.draw_tables(club, keeper, evening.pk, here, size, evening.draws)
     evening.refresh_from_db()
     return evening
+
+
+def tonight(minutes=20):
+    """A club's settings, for a game night that is so far off."""
+    start = (timezone.now() + timedelta(minutes=minutes)).replace(second=0, microsecond=0)
+    return {"night_day": start.weekday(), "night_time": start.time()}

@@ -19,7 +19,7 @@ def test_the_screen_shows_the_turn_the_toes_the_counts_and_the_log(look, ada, bo
     page = look(moves(start_game(ada, bo, hands=HANDS), f"{CHICKIE_FOUR} 4-2@4-4"), bo)
     assert page.text(".turn") == "Ada’s turn (away) Chickie 4! Two toes to go"
     assert page.texts(".seat :is(.name, .count span, .points)") == ["Ada", "2 tiles", "0 pts", "Bo", "2 tiles", "0 pts"]
-    assert "Yard: 16" in page.text(".corner")
+    assert "16 to draw" in page.text(".corner")
     assert page.texts(".log li")[:2] == ["Bo played 4-2 on 4-4.", "Ada laid 4-4. Chickie 4!"]
     assert page.values(".last", "data-tile") == ["4-2"]
     assert (len(page.board), len(page.texts(".toe")), page.moves) == (8, 2, [])

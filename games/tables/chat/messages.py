@@ -76,7 +76,7 @@ def say(table: Table, author: Player, text: str, key: str = "") -> Table:
 
 
 def say_phrase(table: Table, author: Player, phrase: str, key: str = "") -> Table:
-    if phrase not in PHRASES and phrase not in REACTIONS:
+    if phrase not in PHRASES | REACTIONS:
         raise Refusal(_("There is no such phrase."))
     _post(table, author, key, phrase=phrase)
     return table

@@ -56,7 +56,7 @@ class _Line:
             id=str(message.pk),
             text=str(message),
             linked="" if self._is_public else _with_links(message.text),
-            is_reaction=message.phrase in REACTIONS,
+            reaction=message.phrase if message.phrase in REACTIONS else "",
             name=author.name if author and self._is_known else str(author or ""),
             profile_url=author.get_absolute_url() if author and author.has_page else "",
             report_url=reverse("report_message", args=[self._code, message.pk]) if whose == "reportable" else "",

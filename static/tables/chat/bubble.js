@@ -1,9 +1,12 @@
 // A new line of chat, shown for a few seconds by its speaker's seat, where it covers neither a tile nor the log.
 
 const SHOWN_MS = 6000;
+const REACTION_MS = 4000;
 const GAP = 6;
 const bubble = document.getElementById("bubble");
 const boxes = (selector) => [...document.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
+const seats = () => [...document.querySelectorAll("#seats .seat")];
+const seatOf = (name) => seats().find((seat) => seat.querySelector(".name").textContent === name);
 let speakersName = "";
 let timer;
 
@@ -24,9 +27,8 @@ function fit(space) {
 // Call after each morph, which may move the seats or bring the log back. A watcher speaks from the last seat.
 export function placeBubble() {
   if (bubble.hidden) return;
-  const seats = [...document.querySelectorAll("#seats .seat")];
-  const speaker = seats.find((seat) => seat.querySelector(".name").textContent === speakersName);
-  const [seat, space] = [(speaker ?? seats.pop()).getBoundingClientRect(), freeSpace()];
+  const speaker = seatOf(speakersName);
+  const [seat, space] = [(speaker ?? seats().pop()).getBoundingClientRect(), freeSpace()];
   bubble.firstElementChild.classList.toggle("unseen", Boolean(speaker));
   fit(space);
   const { width, height } = bubble.getBoundingClientRect();
@@ -39,15 +41,24 @@ export function placeBubble() {
 }
 
 // False before the deal, when there are no seats.
-export function showBubble(name, text, { isReaction = false } = {}) {
+export function showBubble(name, text) {
   if (!document.getElementById("seats")) return false;
-  bubble.classList.toggle("is-reaction", isReaction);
   speakersName = name;
   bubble.replaceChildren(Object.assign(document.createElement("span"), { textContent: `${name}: ` }), text);
   bubble.hidden = false;
   placeBubble();
   clearTimeout(timer);
   timer = setTimeout(() => (bubble.hidden = true), SHOWN_MS);
+  return true;
+}
+
+// False if they have no seat in sight.
+export function showReaction(name, picture) {
+  const face = seatOf(name)?.querySelector(".avatar").getBoundingClientRect();
+  if (!face?.width) return false;
+  const copy = document.body.appendChild(picture.cloneNode());
+  Object.assign(copy.style, { left: `${face.left + face.width / 2}px`, top: `${face.top + face.height / 2}px` });
+  setTimeout(() => copy.remove(), REACTION_MS);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // The chat box. Typed text stays in it until the server has stored it.
 
 import { isOffline, morph } from "../../live/page.js";
-import { showBubble } from "./bubble.js";
+import { showBubble, showReaction } from "./bubble.js";
 import { pressed } from "../pressed.js";
 import { toast } from "../toast.js";
 
@@ -40,9 +40,12 @@ function show(html) {
   const line = newest();
   if (numberOf(line) <= before) return; // The last line may have been taken away.
   if (isFollowing || line.matches(".mine")) scrollToNewest();
-  if (line.matches(".reaction > *")) {
-    showBubble(...[...line.children].map((part) => part.textContent), { isReaction: true });
-  } else if (!list.offsetParent && !line.matches(".mine")) {
+  const fresh = [...list.querySelectorAll(".said")].filter((each) => numberOf(each) > before);
+  const reacted = fresh.filter((each) => {
+    const picture = each.parentElement.querySelector(".reaction");
+    return picture && showReaction(each.firstElementChild.textContent, picture);
+  });
+  if (!list.offsetParent && !line.matches(".mine") && !reacted.includes(line)) {
     unread.hidden = false;
     // A player gets a moderator's notice whole, as a notification, which this would cover.
     if (!(line.matches(".notice") && document.querySelector("[data-seat]"))) preview(line);

@@ -6,7 +6,7 @@ from games.tables import changes
 from games.tables.chat.messages import say, say_phrase
 from games.tables.seating import lobby
 from tests.support.pages import Page
-from tests.support.tables import fresh, seat_players, won_by
+from tests.support.tables import act, fresh, seat_players, start_game, won_by
 
 
 def test_chat_reaches_everyone_as_text_survives_a_reload_and_spoils_no_move(site, table, ada, bo, cy, mod):
@@ -70,3 +70,22 @@ def test_a_lost_chat_broadcast_is_made_good(quick_beats, site, table, ada, monke
     socket = site.sit(table, ada)
     say(table, ada, "Anyone?")
     assert "Anyone?" in socket.until_chat("Anyone?").text()
+
+
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_link_can_be_tapped_only_at_a_private_table_and_text_stays_text(browse, ada, bo, is_public):
+    table = start_game(ada, bo, is_public=is_public)
+    say(table, ada, '<b>Call</b> https://meet.example/a?b=1&c="2". javascript:alert(1)')
+    page = Page(browse(bo).get(table.game.get_absolute_url()))
+    assert page.values(".said span a", "href") == ["https://meet.example/a?b=1&c="] * (not is_public)
+    assert page.values(".said span a", "target") == ["_blank"] * (not is_public)
+    assert ("<b>Call</b>" in page.text(".said"), page.has(".said span b")) == (True, False)
+
+
+def test_a_reaction_is_offered_out_of_turn_to_a_child_too_and_is_a_line_like_any_other(browse, ada, kid):
+    table = start_game(kid, ada, hands="6-6 6-1 5-4 | 6-2 6-3 4-1")
+    pages = [Page(browse(each).get(table.game.get_absolute_url())) for each in (kid, ada)]
+    assert [page.values("#tray [name=phrase]") for page in pages] == [["love", "laugh", "gasp"], []]
+    act(table, kid, "phrase", "laugh")
+    page = Page(browse(ada).get(table.game.get_absolute_url()))
+    assert (page.text(".said"), page.has(".line .reaction"), page.has(".line .flag")) == ("Tom Ha ha!", True, True)

@@ -156,7 +156,7 @@ def test_leave_says_what_will_happen(seen_by, table, ada, bo):
     def question(table):
         return seen_by(ada, table).values("[name=leave]", "data-confirm")[0]
 
-    assert "a stand-in will finish your game" in question(table)
+    assert "the computer will finish your game" in question(table)
     assert "will close unfinished. It will not count against you" in question(lobby.leave(table, bo))
     assert "will close, and count as a loss" in question(start_game(ada, BOT))
 

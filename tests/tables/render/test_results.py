@@ -36,7 +36,7 @@ def test_a_round_shows_who_moved_up_and_down(ada, bo, cy):
     ("rounds", "highlights"),
     [
         ([(30, 0), (0, 33)], ["Ada came back from 30 points behind after round 1.", "It was won by only 3 points."]),
-        ([(0, 9), (0, 12)], ["Ada was never behind.", "Ada scored nothing in 2 rounds."]),
+        ([(0, 9), (0, 12)], ["Ada was never behind.", "Ada had 2 perfect rounds."]),
         ([(0, 20), (20, 0)], ["Ada was caught with 20 points in round 2."]),
     ],
 )

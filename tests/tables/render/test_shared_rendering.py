@@ -28,7 +28,7 @@ def crowd(db):
 
 
 def readers_of(*people):
-    return {Reader("en", load_viewer(player, "")) for player in people}
+    return {Reader("en", load_viewer(player, "", 0)) for player in people}
 
 
 def test_watchers_share_one_page_and_each_reader_gets_their_own(ada, bo, cy, mod, crowd, time_machine):

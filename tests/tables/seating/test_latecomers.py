@@ -23,7 +23,7 @@ def test_a_stand_in_plays_a_kept_seat_until_its_owner_signs_in_and_history_says_
     table = seat_players(ada)
     url = browse(ada).post(f"{table.game.get_absolute_url()}keep/", {"name": "cy"}).url
     table = step(finish_round(lobby.start(fresh(table), ada)))
-    assert (table.round.number, table.seats[1].name) == (2, "A stand-in for cy")
+    assert (table.round.number, table.seats[1].name) == (2, "The computer for cy")
     client = browse()
     client.post("/accounts/login/", {"login": "Cy", "password": PASSWORD, "next": url})
     assert Page(client.get(url)).has(".hand")
@@ -161,7 +161,10 @@ def test_a_kept_seat_that_nobody_takes_is_never_recorded_as_a_bot(browse, ada):
         f"{club.get_absolute_url()}games.csv",
     ):
         text = browse(ada).get(path).text
-        assert ("A stand-in" in text, "Nugget" in text) == (True, False), path
+        assert (("The computer for Cy" if path == "/history/" else "A stand-in") in text, "Nugget" in text) == (
+            True,
+            False,
+        ), path
     assert Page(browse(ada).get("/history/", {"opponent": "Nugget"})).text("#games h2") == "0 games"
 
 

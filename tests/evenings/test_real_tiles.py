@@ -1,0 +1,172 @@
+"""An evening with real tiles, its scorekeepers and its television."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from websockets.exceptions import InvalidStatus
+
+from games.clubs.queries import with_figures
+from games.clubs.services import members, play
+from games.clubs.standings import board
+from games.engine import Rules
+from games.evenings import services as evenings
+from games.models import Pad, Player, Site
+from games.pads.services import pads
+from tests.evenings.test_evenings import as_shown, repeats
+from tests.support.clubs import club_of, drawn, games_and_wins, member
+from tests.support.pads import fill, start, write
+from tests.support.pages import Page
+
+NAMES = "Agnes Bert Clara Dot Edna Frank Gladys Harold Irene Jack Kay Len Mabel Norman Olive Percy Rita Sid Thea Vi"
+
+
+def in_play():
+    return list(Pad.objects.filter(ended_at=None).order_by("pk"))
+
+
+def lines(pad):
+    return [seat.name for seat in pad.seats.all()]
+
+
+def score(client, pad, number):
+    for seat in pad.seats.all():
+        if seat.is_in(number):
+            entry = {
+                "key": f"k{number}{seat.index}",
+                "kind": "score",
+                "round": number,
+                "seat": seat.index,
+                "value": seat.index,
+            }
+            assert (
+                "refused"
+                not in client.post(f"{pad.get_absolute_url()}entry/", entry, HTTP_ACCEPT="application/json").json()
+            )
+
+
+@pytest.fixture
+def evening(club, ada, bo, cy):
+    return drawn(club, ada, [ada, bo, cy], is_real=True)
+
+
+def test_twenty_people_at_four_tables_over_three_games_with_one_late_and_one_leaving(browse, ada):
+    *punctual, late = NAMES.split()
+    club, keeper, scorers = club_of(ada, rules=Rules(rounds=2)), browse(ada), [browse() for _table in range(4)]
+    path = keeper.post(f"{club.get_absolute_url()}evenings/new/", {"real": ""}).url
+    keeper.post(path, {"was_here": member(club, ada).pk, "names": "\r\n".join(punctual), "add_names": ""})
+    (link,) = Page(keeper.get(path)).values("#scorers-link")
+    seated = []
+    for game in (1, 2, 3):
+        keeper.post(path, {**as_shown(keeper, path), "table_size": 5, "draw": ""})
+        seated.append([lines(pad) for pad in in_play()])
+        for scorer, pad in zip(scorers, in_play(), strict=True):
+            assert scorer.post(link, {"keep_score": pad.code}).url == pad.get_absolute_url()
+            score(scorer, pad, 1)
+            if game == 2 and "Bert" in lines(pad):
+                scorer.post(pad.get_absolute_url(), {"left": lines(pad).index("Bert")})
+            score(scorer, pad, 2)
+            assert link.endswith(*Page(scorer.get(pad.get_absolute_url())).values("#evening", "href"))
+        if game == 1:
+            keeper.post(path, {"names": late, "add_names": ""})
+
+    assert [sorted(map(len, tables)) for tables in seated] == [[4, 5, 5, 5], [5] * 4, [4, 5, 5, 5]]
+    played = {name: games for name, (games, _wins) in games_and_wins(club).items()}
+    assert played == {**dict.fromkeys(punctual, 3), "Bert": 2, late: 2}
+    assert repeats(seated[0] + seated[1]) <= 4, "five from four tables cannot all be strangers"
+    rows = board(club.evenings.get(), with_figures(club))
+    assert sum(row.score for row in rows) == pytest.approx(10 * 250 + 2 * 200, abs=4)
+    assert Player.objects.count() == 5, "the organiser, and a guest for each scorekeeper's phone"
+
+
+def test_each_pad_has_the_clubs_rules(ada, bo):
+    club = club_of(ada, bo, rules=Rules(set=9, rounds=4, blanks="double_50", order="up", target=200))
+    drawn(club, ada, [ada, bo], is_real=True)
+    (pad,) = in_play()
+    assert (pad.set, pad.rounds, pad.blanks, pad.doubles[0], pad.target) == (9, 4, "double_50", 0, 200)
+
+
+def test_a_member_is_led_to_their_table_and_writes_only_once_they_have_taken_its_pad(browse, evening, club, bo, cy):
+    (pad,) = in_play()
+    assert (Page(browse(bo).get("/")).text("#next"), play.play(club, bo)) == ("You are at table 1", pad)
+    assert not Page(browse(bo).get(pad.get_absolute_url())).has("a.cell")
+    for player in (cy, bo):
+        browse(player).post(evening.get_absolute_url(), {"keep_score": pad.code})
+    assert [Page(browse(each).get(pad.get_absolute_url())).has("a.cell") for each in (bo, cy)] == [True, False]
+    assert Page(browse(bo).get("/")).text("#next") == "Carry on keeping score"
+
+
+def test_unticking_someone_takes_them_off_their_pad_and_a_latecomer_on_a_pad_is_ticked(evening, club, ada, cy):
+    evenings.tick(club, ada, evening.pk, went=[member(club, cy).pk])
+    (pad,) = in_play()
+    assert [seat.name for seat in pad.seats.all() if seat.has_left] == ["Cy"]
+    pads.add_latecomer(pad, ada, "Walt", 0, 1)
+    assert sorted(each.name for each in evening.here.all()) == ["Ada", "Bo", "Walt"]
+
+
+@pytest.mark.parametrize("is_written_on", [False, True])
+def test_a_draw_made_too_soon_is_taken_back_and_loses_no_score(evening, club, ada, is_written_on):
+    if is_written_on:
+        write(in_play()[0], ada, 1, 0, 7)
+    evenings.finish_tables(club, ada, evening.pk, 1)
+    evening.refresh_from_db()
+    assert (evening.draws, evening.games.count()) == (0, 0)
+    assert [pad.seats.all()[0].points[1] for pad in in_play()] == [7] * is_written_on
+
+
+def test_a_name_that_is_ticked_outlasts_the_tidying_of_unused_names(club, ada):
+    evening = evenings.begin(club, ada, is_real=True)
+    evenings.add_names(club, ada, evening.pk, ["Walt", "bo"])
+    pads.delete(start(ada, "Ada", "Olaf", club=club), ada)
+    assert sorted(each.name for each in evening.here.all()) == ["Ada", "Bo", "Walt"]
+
+
+def test_the_scorers_link_needs_its_key_gives_no_more_than_a_pad_and_ends(browse, evening, club, ada, cy, time_machine):
+    (pad,), stranger = in_play(), browse()
+    Site(pk=1, is_by_invitation=True).save()
+    assert stranger.post(f"/evenings/{evening.code}/keep/wrong/", {"keep_score": pad.code}).status_code == 404
+    other = start(ada, "Ada", "Walt", club=club)
+    assert "is over" in stranger.post(evening.scorers_path, {"keep_score": other.code}, follow=True).text
+    page = stranger.post(evening.scorers_path, {"keep_score": pad.code}, follow=True)
+    assert (Page(page).has("a.cell"), "Walt" in page.text, club.code in page.text) == (True, False, False)
+    members.remove(club, ada, member(club, cy).pk)
+    assert "no longer" in browse(cy).post(evening.scorers_path, {"keep_score": pad.code}, follow=True).text
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    assert [stranger.get(path).status_code for path in (evening.scorers_path, f"/evenings/{evening.code}/screen/")] == [
+        404
+    ] * 2
+
+
+def test_a_television_needs_only_the_code_and_shows_no_control_and_no_other_code(browse, evening, club):
+    (pad,) = in_play()
+    answer = browse().post("/games/find/", {"code": evening.code.lower()}, follow=True)
+    page = Page(answer)
+    assert all(words in page.text(".screen-tables") for words in ("Table 1", "6-6", "Ada", "Bo", "Cy"))
+    assert not page.has("body a, button, input, summary")
+    assert [secret for secret in (pad.code, club.code, evening.scorers_key) if secret in answer.text] == []
+
+
+def test_the_televisions_are_live(site, ada, bo):
+    club = club_of(ada, bo, rules=Rules(rounds=2))
+    evening = drawn(club, ada, [ada, bo], is_real=True)
+    (pad,) = in_play()
+    hall, table = site.connect(f"/ws/evenings/{evening.code}/"), site.connect(f"/ws/pads/{pad.code}/screen/", ada)
+    with pytest.raises(InvalidStatus):
+        site.connect(f"/ws/evenings/{evening.code}/keep/wrong/")
+    for each in (hall, table):
+        each.until(lambda page: "6-6" in page.text())
+    evenings.keep_score(evening, ada, pad.code)
+    pad.refresh_from_db()
+    fill(pad, [9, 0])
+    loser, winner = lines(pad)
+    assert table.until(lambda page: page.text("#opener") == "5-5").texts(".screen-ranks li") == [
+        f"1 {winner} 0",
+        f"2 {loser} 9",
+    ]
+    assert not table.page.has("a, button")
+    hall.until(lambda page: "5-5" in page.text())
+    fill(pad, [1, 1], first=2)
+    assert hall.until(lambda page: "is over" in page.text()).texts(".screen-ranks li") == [
+        f"1 {winner} 100",
+        f"2 {loser} 0",
+    ]
