@@ -15,6 +15,7 @@ from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal
 from games.models import Claim, Club, Game, Member, News, Notification, Pad, Placing, Player, Seat, Status
 from games.models.claims import Place
+from games.pads.permissions import role_of
 from games.pads.queries import guests_on, scores_of
 from games.players.logins import login_changed
 from games.players.permissions import Can, may, may_be_in_other_hands, require
@@ -60,7 +61,7 @@ def deciders(place: Place, person: Player) -> list[Player]:
         seated = [pk for pk in table.hosts_in_line if pk != person.pk]
         is_host_here = company_at(place.pk).has(next(iter(seated), None))
         found += Player.objects.filter(pk__in=seated[:1] if is_host_here else seated).order_by("pk")
-    elif isinstance(place, Pad) and place.scorekeeper and place.scorekeeper != person:
+    elif isinstance(place, Pad) and place.scorekeeper and not role_of(scores_of(place), place.scorekeeper).is_visitor:
         found.append(place.scorekeeper)
     return [each for each in dict.fromkeys(found) if each != person and not each.is_deleted and may(each, Can.PLAY)]
 

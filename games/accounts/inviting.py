@@ -22,7 +22,11 @@ ADULT, CHILD = "adult", "child"
 _Status = Member.Status
 
 
-def add_someone(club: Club, keeper: Player, typed: str, care: str = "") -> Member:
+class WhichOne(Refusal):
+    """The name is one that the club has known. The same again with `is_same` would be taken."""
+
+
+def add_someone(club: Club, keeper: Player, typed: str, care: str = "", *, is_same: bool | None = None) -> Member:
     """With `care`, they become someone whom the keeper looks after. Otherwise they are a name until they come."""
     with as_keeper(club, keeper):
         name = approved_name(keeper, typed)
@@ -34,7 +38,7 @@ def add_someone(club: Club, keeper: Player, typed: str, care: str = "") -> Membe
             if look_alike(name, member.name):
                 reason = _("Someone in %(club)s is already called %(name)s. Try adding an initial.")
                 raise Refusal(reason, club=club, name=member.name)
-        if not care and (asked := _ask_inside_site(club, keeper, name)):
+        if not care and is_same is not False and (asked := _ask_inside_site(club, keeper, name, is_same)):
             return asked
         roll = names.Roll(club, keeper)
         known = roll.find_as_typed(name)
@@ -50,8 +54,10 @@ def add_someone(club: Club, keeper: Player, typed: str, care: str = "") -> Membe
         return member
 
 
-def _ask_inside_site(club: Club, keeper: Player, name: str) -> Member | None:
+def _ask_inside_site(club: Club, keeper: Player, name: str, is_same: bool | None) -> Member | None:
     if former := _called(name, former_accounts(club)):
+        if not is_same:
+            raise WhichOne(_("Is this the %(name)s who used to be in the club?"), name=former.name)
         members.invite_back(club, keeper, former.pk)
         return former
     brought = _called(name, companions(club))

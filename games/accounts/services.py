@@ -41,7 +41,10 @@ def may_sign_up(request: HttpRequest, destination: str) -> bool:
     if route.url_name == "pad":
         pad = find_pad(route.kwargs["pad"])
         return rate_limits.count_guess(request, is_right=pad is not None) and pad is not None and not pad.ended_at
-    return route.url_name == "club_invitation" and members.inviting(route.kwargs["token"]) is not None
+    if route.url_name != "club_invitation":
+        return False
+    named = members.named_by(route.kwargs["token"])
+    return named.player is None if named else members.inviting(route.kwargs["token"]) is not None
 
 
 def confirm_name(player: Player) -> None:

@@ -1,7 +1,7 @@
 """What is going on in some clubs just now. Its queries do not grow with them, since every open home page needs it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -58,6 +58,17 @@ def _add_evenings(found: dict[int, ClubNow]) -> None:
     ticked = Evening.here.through.objects.filter(evening__in=evenings)
     for club_id, player_id in ticked.values_list("evening__club", "member__player"):
         found[club_id].here.add(player_id)
-    in_play = Pad.objects.filter(entry__evening__in=evenings, ended_at=None, is_hidden=False)
-    for pad in in_play.select_related("entry").prefetch_related("seats"):
+    for pad in evening_pads(evenings):
         found[pad.club_id or 0].pads.append(pad)
+
+
+def evening_pads(evenings: Collection[Evening]) -> list[Pad]:
+    """Their tables of real tiles that are in play."""
+    in_play = Pad.objects.filter(entry__evening__in=evenings, ended_at=None, is_hidden=False)
+    return list(in_play.select_related("entry").prefetch_related("seats"))
+
+
+def pad_of(pads: Iterable[Pad], player_id: int) -> Pad | None:
+    return next(
+        (pad for pad in pads for seat in pad.seats.all() if seat.player_id == player_id and not seat.has_left), None
+    )

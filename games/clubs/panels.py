@@ -56,5 +56,6 @@ def club_panel(now: ClubNow, player_id: int) -> SafeString:
         detail="" if first.detail == now.club.name else first.detail,
         other=others[0] if others else None,
         listings=joined([listing_line(card_of(table.listing)) for table in dealt]),
+        evening=now.evening.get_absolute_url() if now.evening else "",
         night=NOTHING if now.evening else night_card(now, player_id),
     )

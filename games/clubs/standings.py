@@ -198,6 +198,7 @@ class BoardRow:
 def board(evening: Evening, members: Mapping[int, Member]) -> list[BoardRow]:
     """Everyone who is here, or who played."""
     placings = Placing.objects.filter(entry__evening=evening).select_related("entry__game")
+    placings = placings.order_by("counts", "share")  # Someone who changed tables keeps the better place.
     played = {(placing.member_id, placing.entry.draw): placing for placing in placings}
     people = {*evening.here.values_list("pk", flat=True), *(member_id for member_id, _draw in played)}
     rows = [

@@ -1,6 +1,6 @@
 """The one thing for someone to do next, in a game of theirs or in a club. The most urgent is the home page's button."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import timedelta
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.clubs.now import ClubNow
+from games.clubs.now import ClubNow, pad_of
 from games.clubs.queries import own_tables
 from games.common.formats import few
-from games.models import Evening, Seat, Status
+from games.models import Seat, Status
 from games.models.tables import LIVE, PUT_BY_AFTER
 from games.tables.render.listings import Listing
 from games.tables.render.waiting import waiting_for_me
@@ -71,58 +71,68 @@ def game_step(listing: Listing, player_id: int) -> Step:
 
 
 def club_steps(now: ClubNow, player_id: int) -> list[Step]:
-    """The first is what "Play" does, as `services.play` decides it. A second leads to the club's waiting table."""
-    return list(_club_steps(now, player_id))[:2]
+    """The first is what "Play" does, as `services.play` decides it. Any second is what it does with `wants_new`."""
+    own = _carrying_on(now, player_id)
+    if own and own.urgency <= Urgency.IN_GAME:
+        return [own]
+    new = _joining(now, player_id)
+    if own is None and (watched := _watching(now, player_id)) and new.urgency > Urgency.BUSY:
+        own = watched
+    if own is None:
+        return [new]
+    if new.urgency > Urgency.BUSY:
+        new = Step(Urgency.MEANWHILE, _("Start another table"), new.detail, new.path)
+    return [own, new._replace(button="new_table")]
 
 
-def _club_steps(now: ClubNow, player_id: int) -> Iterator[Step]:
-    club, path = now.club, now.club.get_absolute_url()
-    is_time = bool(now.night and now.night.start - _DOORS_OPEN <= timezone.now())
-    mine = own_tables(now.tables, player_id)
-    playing = [table for table in mine if table.is_in_play or table.is_of(now.evening)]
-    if now.evening and not playing:
-        yield _evening_step(now, now.evening, player_id)
-        return
-    waiting = [table for table in now.tables if table.gathered]
-    names = _others((seat for table in waiting for seat in table.gathered), player_id)
-    if mine and not mine[0].is_waiting:
-        own = game_step(mine[0].listing, player_id)
-        yield own._replace(
-            urgency=min(own.urgency, Urgency.NIGHT) if is_time else own.urgency, path=path, button="play"
+def _is_time(now: ClubNow) -> bool:
+    return bool(now.night and now.night.start - _DOORS_OPEN <= timezone.now())
+
+
+def _carrying_on(now: ClubNow, player_id: int) -> Step | None:
+    """With a game that has begun, and has a place for them."""
+    name, path, evening = now.club.name, now.club.get_absolute_url(), now.evening
+    mine = sorted(own_tables(now.tables, player_id), key=lambda table: not table.is_of(evening))
+    pad = pad_of(now.pads, player_id)
+    if pad and pad.entry and not (mine and mine[0].is_in_play):
+        return Step(
+            Urgency.EVENING, _("You are at table %(number)d") % {"number": pad.entry.table_number}, name, path, "play"
         )
-        if playing:
-            return
-    elif any(table.is_tonights and table.keeps_seat_for(player_id) for table in now.tables):
-        yield Step(
+    if mine and not mine[0].is_waiting:
+        own = game_step(mine[0].listing, player_id)._replace(path=path, button="play")
+        most = Urgency.IN_GAME if mine[0].is_of(evening) else Urgency.NIGHT if _is_time(now) else own.urgency
+        return own._replace(urgency=min(own.urgency, most))
+    if evening and evening.is_real and evening.is_in_full_swing and player_id in now.here:
+        return Step(Urgency.EVENING, _("Back to game night"), name, path, "play")
+    is_kept = any(table.is_tonights and table.keeps_seat_for(player_id) for table in now.tables)
+    if is_kept and not (mine or (evening and not evening.is_real)):
+        return Step(
             Urgency.GATHERING, _("Take your seat"), _("They have kept it for you."), path, "play", _("Take your seat")
         )
-        return
-    button = "new_table" if mine and not mine[0].is_waiting else "play"
-    tonights = [table for table in now.tables if table.is_tonights and not table.ever_seated(player_id)]
-    if names:
-        label = _("Join %(names)s") % {"names": few(names)}
-        yield Step(Urgency.GATHERING, label, club.name, path, button, waiting_for_me(names))
-    elif any(table.is_waiting for table in mine):
-        yield Step(Urgency.BUSY, _("Back to your table"), club.name, path, button)
-    elif mine or tonights:
-        if not mine:
-            label = _("Watch %(names)s") % {"names": few(_others(tonights[-1].listing.seats, player_id))}
-            yield Step(Urgency.NIGHT, label, _("You can play in the next game."), path, "play")
-        yield Step(Urgency.MEANWHILE, _("Start another table"), club.name, path, "new_table")
-    elif is_time:
-        yield Step(Urgency.NIGHT, _("Go to the table"), _("It is game night."), path, button)
-    else:
-        yield Step(Urgency.MEANWHILE if now.night else Urgency.ANY_TIME, _("Play"), club.name, path, button)
+    return None
 
 
-def _evening_step(now: ClubNow, evening: Evening, player_id: int) -> Step:
+def _joining(now: ClubNow, player_id: int) -> Step:
+    """A game that has yet to begin."""
     name, path = now.club.name, now.club.get_absolute_url()
-    for pad in now.pads:
-        if pad.entry and any(seat.player_id == player_id for seat in pad.seats.all()):
-            label = _("You are at table %(number)d") % {"number": pad.entry.table_number}
-            return Step(Urgency.EVENING, label, name, path, "play")
-    if evening.is_real:
-        return Step(Urgency.EVENING, _("See tonight’s tables"), name, path, "play")
-    if player_id in now.here:
-        return Step(Urgency.EVENING, _("Back to game night"), name, path, "play")
-    return Step(Urgency.EVENING, _("Join game night"), name, path, "play", _("Game night has begun"))
+    if now.evening and not now.evening.is_real:
+        if player_id in now.here:
+            return Step(Urgency.EVENING, _("Back to game night"), name, path, "play")
+        return Step(Urgency.EVENING, _("Join game night"), name, path, "play", _("Game night has begun"))
+    if names := _others((seat for table in now.tables for seat in table.gathered), player_id):
+        return Step(
+            Urgency.GATHERING, _("Join %(names)s") % {"names": few(names)}, name, path, "play", waiting_for_me(names)
+        )
+    if any(table.gathered for table in now.tables):
+        return Step(Urgency.BUSY, _("Back to your table"), name, path, "play")
+    if _is_time(now) and not now.evening:
+        return Step(Urgency.NIGHT, _("Go to the table"), _("It is game night."), path, "play")
+    return Step(Urgency.MEANWHILE if now.night else Urgency.ANY_TIME, _("Play"), name, path, "play")
+
+
+def _watching(now: ClubNow, player_id: int) -> Step | None:
+    for table in reversed(now.tables):
+        if table.is_tonights and not table.ever_seated(player_id):
+            label = _("Watch %(names)s") % {"names": few(_others(table.listing.seats, player_id))}
+            return Step(Urgency.NIGHT, label, _("You can play in the next game."), now.club.get_absolute_url(), "play")
+    return None

@@ -32,7 +32,11 @@ def roll_call(evening: Evening) -> list[Member]:
     lately = club.placings.filter(ended_at__gt=timezone.now() - _REGULAR, member__isnull=False).values("member")
     seated = Q(pad_seats__pad__entry__evening=evening)
     known = club.members.filter(Q(pk__in=lately) | Q(pk__in=evening.here.all()) | ~Q(token="") | seated)
-    regulars = set(known.filter(player=None, merged_into=None).values_list("pk", flat=True))
+    regulars = set(
+        known.filter(status__in=(Member.Status.NAME, Member.Status.INVITED), merged_into=None).values_list(
+            "pk", flat=True
+        )
+    )
     return [each for each in everyone(club) if each.is_active or each.pk in regulars]
 
 

@@ -35,13 +35,14 @@ MAX_HERE = 100
 def begin(club: Club, keeper: Player, *, is_real: bool) -> Evening:
     """One that is under way is the answer to a second tap. Until its first draw, it can change its kind."""
     with as_keeper(club, keeper) as me:
-        if evening := club.evenings.under_way().first():
-            if evening.draws or evening.is_real == is_real:
-                return evening
-            evening.delete()
+        evening = club.evenings.under_way().first()
+        if evening and (evening.draws or evening.is_real == is_real):
+            return evening
         last = club.evenings.filter(is_real=is_real, draws__gt=0).order_by("pk").last()
         size = min(last.table_size if last else club.rules.max_players, largest_table(club, is_real=is_real))
-        evening = club.evenings.create(is_real=is_real, table_size=size)
+        evening = evening or Evening(club=club)
+        evening.is_real, evening.table_size = is_real, size
+        evening.save()
         waiting = [seat.player_id for table in open_tables([club.pk]) for seat in table.gathered if not is_real]
         evening.here.add(me, *(each for each in roll_call(evening) if each.player_id in waiting))
         return evening
@@ -57,14 +58,23 @@ def tick(
                 _set_here(evening, keeper, member, is_here=member.pk in came)
 
 
-def add_names(club: Club, keeper: Player, evening_id: int, typed: Sequence[str]) -> None:
-    """With real tiles, someone who has no device is only a name."""
+def add_names(club: Club, keeper: Player, evening_id: int, typed: Sequence[str]) -> list[tuple[str, Refusal]]:
+    """With real tiles, someone who has no device is only a name. Returns those that would not do, and why."""
+    if len(typed) > MAX_HERE:
+        raise Refusal(_("An evening can have at most %(most)d people."), most=MAX_HERE)
     with as_keeper(club, keeper):
         if not (evening := _under_way(club, evening_id)).is_real:
             raise Outdated
-        roll = names.Roll(club, keeper)
+        roll, added, refused = names.Roll(club, keeper), set(), []
         for name in typed:
-            _set_here(evening, keeper, roll.real(roll.find_as_typed(name) or roll.add(name)), is_here=True)
+            try:
+                if (member := roll.real(roll.find_as_typed(name) or roll.add(name))) in added:
+                    raise Refusal(_("That name is there twice. If they are two people, add an initial to the second."))
+                _set_here(evening, keeper, member, is_here=True)
+                added.add(member)
+            except Refusal as refusal:
+                refused.append((name, refusal))
+        return refused
 
 
 def say_if_here(club: Club, player: Player, evening_id: int, *, is_here: bool) -> None:
@@ -113,13 +123,13 @@ def draw_tables(
         people = [member for member in roll_call(evening) if member.pk in ticked]
         if here != {member.pk for member in people}:
             raise Refusal(_("Someone has just come or gone. Check who is ticked, and draw again."))
+        for member in () if evening.is_real else people:  # First, since a game's lock comes before a player's.
+            play.leave_waiting_tables(club, member.person)
         able = {member.pk: member for member in people if evening.is_real or _can_sit(member)}
         table_size = min(table_size, MAX_HERE)
         _require_tables(evening, len(able), table_size)
         evening.draws, evening.drawn_at, evening.table_size = evening.draws + 1, timezone.now(), table_size
         evening.save()
-        for member in () if evening.is_real else able.values():
-            play.leave_waiting_tables(club, member.person)
         for number, table in enumerate(draw(list(able), table_size, _earlier_tables(evening), Random()), 1):
             entry = ClubGame(club=club, evening=evening, draw=evening.draws, table_number=number)
             if evening.is_real:

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import for_keepers, for_members
@@ -80,7 +81,9 @@ def _act(request: PlayerRequest, evening: Evening) -> Pad | None:
     else:
         _tick(request, evening)
         if typed := names_in(posted.get("names", "")):
-            services.add_names(club, player, evening.pk, typed)
+            for name, why in services.add_names(club, player, evening.pk, typed):
+                said = _("“%(name)s” was not added. %(reason)s")
+                messages.error(request, said % {"name": Truncator(name).chars(60), "reason": why})
         elif "draw" in posted:
             _draw(request, evening)
     return None

@@ -63,5 +63,7 @@ class NextUp:
             is_idle = step.urgency == Urgency.ANY_TIME
             yield step._replace(label=_("Play with %(club)s") % {"club": step.detail}, detail="") if is_idle else step
         for now, is_in in clubs:
+            if is_in and now.evening and now.evening.is_in_full_swing:
+                yield Step(Urgency.NIGHT, _("See tonight’s tables"), now.club.name, now.evening.get_absolute_url())
             if not is_in:
                 yield Step(Urgency.INVITED, _("See the invitation"), now.club.name, now.club.get_absolute_url())

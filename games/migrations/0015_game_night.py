@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(model_name="club", name="rules_changed_at", field=models.DateTimeField(null=True)),
         migrations.AddField(
             model_name="club",
             name="call_url",

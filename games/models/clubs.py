@@ -70,6 +70,7 @@ class Club(_Ranked, ChosenRules):
     is_rated = models.BooleanField(default=False)
     night_day = models.PositiveSmallIntegerField(null=True)  # 0 is Monday.
     night_time = models.TimeField(null=True)
+    rules_changed_at = models.DateTimeField(null=True)  # A rematch of an earlier game takes the new ones.
     night_changes = models.PositiveIntegerField(default=0)  # A calendar takes the entry with the highest.
     call_url = models.CharField(max_length=MAX_CALL_URL_LENGTH, blank=True, default="")  # Its video call.
     created_at = models.DateTimeField(_("created"), default=timezone.now)
@@ -253,6 +254,11 @@ class Evening(models.Model):
     def is_under_way(self) -> bool:
         lasts = EVENING_ENDS_AFTER if self.draws else _ROLL_CALL_ENDS_AFTER
         return not self.is_ended and self.drawn_at > timezone.now() - lasts
+
+    @property
+    def is_in_full_swing(self) -> bool:
+        """With real tiles, people may well go home and leave it running."""
+        return self.is_under_way and self.drawn_at > timezone.now() - _ROLL_CALL_ENDS_AFTER
 
     @property
     def is_on_show(self) -> bool:

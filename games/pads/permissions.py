@@ -25,6 +25,7 @@ class Role(NamedTuple):
     is_shut_out: bool = False  # They have no say in its club's standings, even over their own line.
     closed_season: Season | None = None
     is_scorekeeper: bool = False
+    is_visitor: bool = False  # Not in its club. They keep score for one evening, and do no more than that.
 
     def may_write(self, seat: PadSeat) -> bool:
         return self.keeps_score or (self.may_enter_own and seat.index == self.seat)
@@ -39,7 +40,10 @@ def role_of(scores: Scores, player: Player | None) -> Role:
     mine = next((seat for seat in scores.seats if seat.player_id == player.pk), None)
     is_banned = not may(player, Can.PLAY)
     is_shut_out = bool(club and (is_banned or club.is_closed or (known and known.is_former)))
-    is_free, belongs = not (is_banned or is_shut_out), bool(member or not club or pad.evening)
+    is_free, belongs = (
+        not (is_banned or is_shut_out),
+        bool(member or not club or (pad.evening and pad.evening.is_on_show)),
+    )
     closed = seasons.closed_over(club, pad.ended_at)
     is_scorekeeper = belongs and pad.scorekeeper_id == player.pk and not closed
     has_own = is_free and pad.lets_others and bool(mine and not mine.is_disowned)
@@ -51,6 +55,7 @@ def role_of(scores: Scores, player: Player | None) -> Role:
         is_member=bool(member),
         is_shut_out=is_shut_out,
         closed_season=closed,
+        is_visitor=bool(club and not member),
         is_scorekeeper=is_free and is_scorekeeper,
     )
 

@@ -62,8 +62,8 @@ def _turns(player_ids: Set[int]) -> Iterator[Due]:
 def _gatherings(now: ClubNow, members: Set[int]) -> Iterator[Due]:
     moment, evening, night = timezone.now(), now.evening, now.night
     wanted = {pk for pk in members if not (night and night.is_near and now.answer_of(pk) is False)}
-    if evening:
-        if not (evening.is_real or evening.draws) and evening.began_at > moment - _STILL_NEWS:
+    if evening and not evening.is_real:
+        if not evening.draws and evening.began_at > moment - _STILL_NEWS:
             for player_id in wanted - now.here:
                 yield Due(player_id, _About.GATHERING, f"evening {evening.pk}", moment + _STILL_NEWS, now.club.name)
         return

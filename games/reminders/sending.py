@@ -94,7 +94,8 @@ def deliver(due: Due) -> None:
         is_theirs = player_of_session(browser.session_key) == player
         if not (is_theirs and push.send(browser, message, due.until - timezone.now())):
             browser.delete()
-    if settings.EMAIL_URL and (mailbox := Mailbox.objects.filter(player=player, is_on=True).first()):
+    mailbox = Mailbox.objects.filter(player=player, is_on=True).first()
+    if mailbox and settings.EMAIL_URL and may(player, Can.GET_MAIL):
         try:
             with _for(mailbox):
                 mail.send_reminder(mailbox, *_words(due), _path(due))

@@ -36,7 +36,9 @@ def require_wanted(table: Table, player: Player) -> None:
     if player.pk in barred_from(table.game):
         raise Refusal(_("The host has removed you from this table."))
     if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
-        raise Refusal(_("You cannot join this host’s tables."))
+        member = (entry := entry_of(table.game.pk)) and member_of(entry.club, player.pk)
+        if not (member and member.is_keeper):
+            raise Refusal(_("You cannot join this host’s tables."))
 
 
 def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:

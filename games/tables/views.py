@@ -15,7 +15,7 @@ from games.common.site import address_for_invites
 from games.engine import Play
 from games.live.html import active_language
 from games.models import Player, Status
-from games.models.tables import PHRASES, REACTIONS
+from games.models.tables import PHRASES
 from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
 from games.players.words import MAX_TYPED, valid_name
@@ -79,7 +79,6 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "why_silent": player and why_not(player, *permissions.needed_to_chat(table.game)),
         "watchers": chat.watchers,
         "phrases": PHRASES,
-        "reactions": REACTIONS,
         "invitation": invitation(table),
         "site_url": viewer.site_url,
     }

@@ -104,3 +104,32 @@ def test_a_link_ends_when_it_is_taken_back_when_they_come_another_way_or_go(add,
     assert [browse().get(link).status_code for link in (taken_back, other_way, used, replaced)] == [404, 404, 404, 200]
     clubs.replace_link(club, ada)
     assert (browse().get(replaced).status_code, club.members.filter(player=None).count()) == (404, 0)
+
+
+def test_a_used_link_signs_nobody_up_and_names_nobody_else(add, browse, club, guest):
+    Site(pk=1, is_by_invitation=True).save()
+    members.join(club, guest, club.token)
+    joined(browse(), link := add("Linda"))
+    assert not Page(browse().get("/accounts/signup/", {"next": link})).has("[name=password1]")
+    assert Page(browse().get(f"{link}claim/")).texts("[name=i_am]") == ["I am Linda"]
+    assert browse().post(f"{link}claim/", {"i_am": guest.pk}).status_code == 404
+
+
+@pytest.mark.parametrize(("answer", "status"), [("yes", "invited"), ("no", "removed")])
+def test_the_name_of_someone_who_was_removed_is_asked_about(add, club, ada, bo, answer, status):
+    members.remove(club, ada, member(club, bo).pk)
+    assert ("used to be in the club?" in add("bo"), member(club, bo).status) == (True, "removed")
+    assert ("/join/" in add("bo", is_same=answer), member(club, bo).status) == (answer == "no", status)
+
+
+def test_coming_by_the_clubs_link_keeps_a_tick_and_leaves_a_names_games_to_their_own_link(
+    add, browse, club, ada, guest
+):
+    fill(start(ada, "Ada", "Walt", club=club), [5, 0], [5, 0])
+    evening, own, _gus = evenings.begin(club, ada, is_real=True), add("Walt"), add("Gus")
+    evenings.add_names(club, ada, evening.pk, ["Gus"])
+    for player in (guest, walt := Player.objects.create_user("Walt")):
+        members.join(club, player, club.token)
+    assert {each.player for each in evening.here.all()} == {ada, guest}
+    joined(browse(walt), own)
+    assert member(club, walt).placings.count() == 1

@@ -8,6 +8,7 @@ from django.utils import timezone
 from games.clubs.services import clubs, members, nights, play
 from games.common.refusals import Refusal
 from games.engine import Rules
+from games.evenings import services as evenings
 from games.models import Game, Status
 from games.tables.chat.messages import let_in
 from games.tables.play import breaks
@@ -114,10 +115,10 @@ def test_the_seat_that_was_kept_is_one_tap_away(browse, expecting_cy, ada, bo, c
 
 def test_nobody_is_expected_on_another_day_or_once_they_have_sat_down(expecting_cy, ada, bo, cy, time_machine):
     table = gathered(expecting_cy, ada, bo)
-    assert lobby.still_expected(table) == [cy]
-    assert lobby.still_expected(gathered(expecting_cy, cy)) == []
+    assert lobby.still_expected(table, ada) == [cy]
+    assert lobby.still_expected(gathered(expecting_cy, cy), ada) == []
     time_machine.move_to(timezone.now() - timedelta(days=1))
-    assert lobby.still_expected(table) == []
+    assert lobby.still_expected(table, ada) == []
 
 
 @pytest.mark.parametrize("days", [0, 7])
@@ -143,7 +144,7 @@ def test_a_waiting_table_takes_the_clubs_new_rules_unless_its_people_would_not_f
     clubs.change(club, ada, club.name, "double_nine", house_rules=None, clock_seconds=60)
     game = fresh(table).game
     assert (game.preset, game.capacity, game.clock_seconds) == ("double_nine", 8, 60)
-    with pytest.raises(Refusal, match="3 are taken"):
+    with pytest.raises(Refusal, match="3 people are waiting"):
         clubs.change(club, ada, club.name, "custom", house_rules=Rules(hand=12))
 
 
@@ -172,3 +173,33 @@ def test_a_guest_is_not_marked_as_one_inside_their_own_club(browse, ada, guest):
     ):
         text = Page(browse(ada).get(path)).text("main")
         assert ("Gus" in text, "(guest)" in text) == (True, False), path
+
+
+def test_a_visitor_who_has_become_its_host_can_start_it_and_is_told_of_nobody(expecting_cy, ada, bo, guest):
+    table = lobby.join(lobby.join(gathered(expecting_cy, ada), guest), bo)
+    assert act(lobby.leave(table, ada), guest, "start").game.status == Status.PLAYING
+
+
+def test_a_block_by_whoever_came_first_does_not_keep_the_keeper_out(club, ada, bo):
+    bo.blocks.create(blocked=ada)
+    assert gathered(club, bo, ada).names == ["Bo", "Ada"]
+
+
+def test_a_rematch_takes_rules_that_the_club_has_changed_since(club, ada, bo):
+    table = played(club, ada, bo)
+    clubs.change(club, ada, club.name, "quick", house_rules=None)
+    again = joining.accept_rematch(joining.accept_rematch(table, ada), bo).game.rematch
+    assert (again.preset, again.status) == ("quick", Status.PLAYING)
+
+
+def test_a_second_club_made_of_its_game_has_no_say_in_the_rematch(club, ada, bo):
+    table, other = played(club, ada, bo), club_of(bo, name="Bo’s own")
+    clubs.bring_in(other, bo, table.game)
+    members.remove(other, bo, member(other, ada).pk)
+    assert [each.club for each in joining.accept_rematch(table, ada).game.rematch.club_games.all()] == [club]
+
+
+def test_during_an_evening_play_still_leads_to_my_paused_game_and_the_home_page_to_the_evening(browse, club, ada, bo):
+    paused, evening = breaks.pause(dealt(club, ada, bo), ada).game, evenings.begin(club, ada, is_real=False)
+    assert Page(browse(bo).get("/")).text("#next") == "Join game night"
+    assert [play.play(club, bo, wants_new=each) for each in (False, True)] == [paused, evening]

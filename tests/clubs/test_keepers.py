@@ -46,7 +46,7 @@ def test_someone_who_said_no_can_be_invited_again_unless_they_block_the_keeper(b
         members.decline(club, bo)
         if is_blocked:
             bo.blocks.create(blocked=ada)
-        keeper.post(f"{club.get_absolute_url()}add/", {"name": "bo"})
+        keeper.post(f"{club.get_absolute_url()}add/", {"name": "bo", "is_same": "yes"})
         assert member(club, bo).is_invited != is_blocked
 
 

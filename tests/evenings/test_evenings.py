@@ -250,3 +250,10 @@ def test_an_evening_with_no_games_leaves_no_trace_and_a_forgotten_one_frees_play
     evenings.begin(club, ada, is_real=False)
     time_machine.move_to(timezone.now() + timedelta(hours=4))
     assert isinstance(play.play(club, bo), Game)
+
+
+def test_someone_unticked_who_takes_their_seat_back_is_ticked_again(transactional_db, browse, club, ada, bo, cy):
+    evening = drawn(club, ada, [ada, bo, cy])
+    evenings.tick(club, ada, evening.pk, went=ids(club, [cy]))
+    browse(cy).post(Game.objects.get().get_absolute_url(), {"take_back": ""})
+    assert evening.here.count() == 3

@@ -9,12 +9,14 @@ from websockets.exceptions import InvalidStatus
 from games.clubs.queries import with_figures
 from games.clubs.services import members, play
 from games.clubs.standings import board
+from games.common.refusals import Refusal
 from games.engine import Rules
 from games.evenings import services as evenings
-from games.models import Pad, Player, Site
+from games.models import Game, Pad, Player, Site
 from games.pads.services import pads
 from tests.evenings.test_evenings import as_shown, repeats
-from tests.support.clubs import club_of, drawn, games_and_wins, member
+from tests.support.clubs import club_of, crowd, drawn, games_and_wins, member
+from tests.support.devices import claim, question
 from tests.support.pads import fill, start, write
 from tests.support.pages import Page
 
@@ -170,3 +172,52 @@ def test_the_televisions_are_live(site, ada, bo):
         f"1 {winner} 100",
         f"2 {loser} 0",
     ]
+
+
+def test_a_scorekeeper_from_outside_keeps_score_for_the_night_and_does_nothing_more(
+    browse, ada, guest, mod, time_machine
+):
+    evening = drawn(club_of(ada, guest), ada, [ada, guest], is_real=True)
+    pad = evenings.keep_score(evening, mod, in_play()[0].code)
+    with pytest.raises(Refusal, match="not in this club"):
+        pads.delete(pad, mod)
+    claim(browse(), guest, pad)
+    assert (question(browse(mod)), "Gus" in question(browse(ada))) == ("", True)
+    write(pad, mod, 1, 0, 5)
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    with pytest.raises(Refusal, match="Only the scorekeeper"):
+        write(pad, mod, 1, 0, 6)
+
+
+@pytest.mark.parametrize("is_added_first", [True, False])
+def test_someone_who_changes_tables_before_playing_has_one_game_and_stays_ticked(ada, is_added_first):
+    people = crowd(6)
+    club = club_of(ada, *people)
+    evening = drawn(club, ada, people, 3, is_real=True)
+    old, new = in_play()
+    mover = old.seats.all()[0]
+    steps = [lambda: pads.set_left(old, ada, 0, has_left=True), lambda: pads.add_latecomer(new, ada, mover.name, 0, 1)]
+    for step in reversed(steps) if is_added_first else steps:
+        step()
+    for pad in (old, new):
+        for seat in pad.seats.all():
+            if seat.is_in(1):
+                write(pad, ada, 1, seat.index, 9 - seat.index)
+    assert (games_and_wins(club)[mover.name], evening.here.count()) == ((1, 1), 6)
+    assert sorted(row.score for row in board(evening, with_figures(club))) == [0, 0, 33, 67, 100, 100]
+
+
+def test_a_name_that_will_not_do_is_handed_back_and_the_others_are_added(browse, club, ada):
+    evening = evenings.begin(club, ada, is_real=True)
+    page = Page(browse(ada).post(evening.get_absolute_url(), {"names": "Mary, ???, Dot;mary"}, follow=True))
+    assert [text.split()[0] for text in page.texts("body > .message.error")] == ["“???”", "“mary”"]
+    assert sorted(each.name for each in evening.here.all()) == ["Ada", "Dot", "Mary"]
+    evenings.begin(club, ada, is_real=False), evenings.begin(club, ada, is_real=True)
+    assert evening.here.count() == 3, "a slip on the first question loses none of them"
+
+
+def test_real_tiles_keep_nobody_from_playing_online(club, ada, bo, cy, time_machine):
+    evening = drawn(club, ada, [ada, bo], is_real=True)
+    evenings.finish_tables(club, ada, evening.pk, 1)
+    assert (play.play(club, bo), type(play.play(club, cy))) == (evening, Game)
+    assert isinstance(play.play(club, bo, wants_new=True), Game)

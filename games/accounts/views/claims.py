@@ -33,7 +33,8 @@ def on_pad(request: HttpRequest, pad: str) -> HttpResponse:
 def by_invitation(request: HttpRequest, token: str) -> HttpResponse:
     if (club := members.inviting(token)) is None:
         raise Http404
-    return _ask(request, club, request.path.removesuffix("claim/"))
+    named = members.named_by(token)
+    return _ask(request, club, request.path.removesuffix("claim/"), only=named.player_id if named else None)
 
 
 @for_members
@@ -41,8 +42,11 @@ def in_club(request: PlayerRequest, me: Member) -> HttpResponse:
     return _ask(request, me.club, me.club.get_absolute_url())
 
 
-def _ask(request: HttpRequest, place: Place, came_from: str) -> HttpResponse:
+def _ask(request: HttpRequest, place: Place, came_from: str, only: int | None = None) -> HttpResponse:
+    """`only` is the one person whom the link that they came by can be for."""
     asker = signed_in(request)
+    if only and posted_id(request, "i_am") not in (0, only):
+        raise Http404
     if request.method == "POST" and (person_id := posted_id(request, "i_am")) != request.user.pk:
         with refusal_as_message(request):
             rate_limits.count_claim(request)
@@ -50,7 +54,7 @@ def _ask(request: HttpRequest, place: Place, came_from: str) -> HttpResponse:
                 claims.withdraw(request.session.get(CLAIM, 0))
                 request.session[CLAIM] = claims.ask(place, person_id, asker).pk
             return redirect("claim")
-    guests = [each for each in claims.claimable(place) if each != asker]
+    guests = [each for each in claims.claimable(place) if each != asker and only in (None, each.pk)]
     return render(request, "accounts/claims/ask.html", {"guests": guests, "came_from": came_from})
 
 

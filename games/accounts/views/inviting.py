@@ -1,5 +1,7 @@
 """Adding someone to a club, the link that comes of it, and opening that link."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,21 +17,23 @@ from games.common.http import PlayerRequest, signed_in
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites, qr_code
 from games.models import Member
+from games.models.names import name_key
 from games.players.words import MAX_TYPED
 
 
 @for_keepers
 def add_someone(request: PlayerRequest, me: Member) -> HttpResponse:
-    typed, care, error = request.POST.get("name", "")[:MAX_TYPED], request.POST.get("care", ""), None
+    typed, care = request.POST.get("name", "")[:MAX_TYPED], request.POST.get("care", "")
     care = care if care in (inviting.ADULT, inviting.CHILD) else ""
+    is_same = {"yes": True, "no": False}.get(request.POST.get("is_same", ""))
+    context: dict[str, Any] = {"typed": typed, "care": care, "suggestions": suggestions(me.club, request.user)}
     if request.method == "POST":
         try:
-            return redirect("their_link", me.club.code, inviting.add_someone(me.club, request.user, typed, care).pk)
+            added = inviting.add_someone(me.club, request.user, typed, care, is_same=is_same)
+            return redirect("their_link", me.club.code, added.pk)
         except Refusal as refusal:
-            error = refusal
-    return show(
-        request, me, "their_link", error=error, typed=typed, care=care, suggestions=suggestions(me.club, request.user)
-    )
+            context["question" if isinstance(refusal, inviting.WhichOne) else "error"] = refusal
+    return show(request, me, "their_link", **context)
 
 
 @for_keepers
@@ -59,8 +63,10 @@ def their_link(request: PlayerRequest, me: Member, member_id: int) -> HttpRespon
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if (club := members.inviting(token)) is None:
         return render(request, "clubs/invitation_ended.html", status=404)
-    if (player := signed_in(request)) and club.members.active().filter(player=player).exists():
+    player, named = signed_in(request), members.named_by(token)
+    has_games_to_take = bool(player and named and not named.player and name_key(named.name) == name_key(player.name))
+    if player and club.members.active().filter(player=player).exists() and not has_games_to_take:
         return redirect(club)
-    if named := members.named_by(token):
+    if named:
         return answer_invitation(request, club, named.token, named, inviting.join_by_name)
     return answer_invitation(request, club, club.token)

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.permissions import as_keeper, can_bring_in
@@ -61,9 +62,10 @@ def change(club: Club, keeper: Player, name: str, preset: str, *, house_rules: R
         _set_rules(club, preset, house_rules)
         vars(club).update(settings)
         nights.follow_settings(club, before)
-        club.save()
         if _terms(club) != _terms(before):
+            club.rules_changed_at = timezone.now()
             play.follow_rules(club)
+        club.save()
         play.show_at_tables(club)
 
 

@@ -35,21 +35,23 @@ def join(club: Club, player: Player, token: str = "") -> None:
         if status != _Status.ACTIVE:
             require(player, Can.PLAY)
             enrol(club, player, _Status.ACTIVE)
-            for awaited in club.members.filter(status=_Status.NAME).exclude(token=""):
-                if name_key(awaited.name) == name_key(player.name):  # They have come by another link than their own.
-                    _withdraw(awaited)
+            _stop_awaiting(club.members.get(player=player))
+
+
+def _stop_awaiting(member: Member) -> None:
+    """They have come by another link than their own. Only their own can give them a name's games."""
+    for awaited in member.club.members.filter(status=_Status.NAME, pad_seats=None, other_names=None).exclude(token=""):
+        if name_key(awaited.name) == name_key(member.name):
+            for evening in Evening.objects.under_way().filter(here=awaited):
+                evening.here.add(member)
+            awaited.delete()
 
 
 def withdraw_invitation(club: Club, keeper: Player, member_id: int) -> None:
     with as_keeper(club, keeper):
-        for awaited in club.members.filter(pk=member_id, status=_Status.NAME):
-            _withdraw(awaited)
-
-
-def _withdraw(awaited: Member) -> None:
-    """A name that has played stays, as a name."""
-    Member.objects.filter(pk=awaited.pk).update(token="")
-    Member.objects.filter(pk=awaited.pk, pad_seats=None, other_names=None).delete()
+        awaited = club.members.filter(pk=member_id, status=_Status.NAME)
+        awaited.update(token="")
+        awaited.filter(pad_seats=None, other_names=None).delete()  # One that has played stays, as a name.
 
 
 def decline(club: Club, player: Player) -> None:

@@ -38,10 +38,9 @@ def move(club: Club, keeper: Player, key: str, day: date, at: time) -> None:
         if abs(day - night.day) > FURTHEST_MOVE:
             reason = _("A game night can move by %(days)d days at most. Skip it instead.")
             raise Refusal(reason, days=FURTHEST_MOVE.days)
-        ahead = coming_up(club)
-        starts = [start if each.day == night.day else each.start for each in ahead]
+        starts = [start if each.day == night.day else each.start for each in coming_up(club)]
         if starts != sorted(set(starts)):
-            raise Refusal(_("That would put it on the other side of another game night. Skip one of them instead."))
+            raise Refusal(_("That would put it on the other side of another game night. Move that one first."))
         _set(night, None if start == night.usual_start else start, is_skipped=False)
 
 

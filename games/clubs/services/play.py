@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
+from games.clubs.now import evening_pads, pad_of
 from games.clubs.permissions import as_member
 from games.clubs.queries import OpenTable, clubs_of, open_tables, own_tables
 from games.common.refusals import Refusal
-from games.models import Closing, Club, ClubGame, Evening, Game, Member, Pad, Player, Status
+from games.models import Closing, Club, ClubGame, Evening, Game, Pad, Player, Status
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
 from games.tables.changes import Stale, bump_chat_version, changing
@@ -27,12 +29,21 @@ def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Eveni
         for table in tables:
             if table.is_waiting and not table.gathered:
                 _close(table)
-        mine = own_tables(tables, player.pk)
-        if evening := club.evenings.under_way().first():
-            playing = [table for table in mine if table.is_of(evening) or table.is_in_play]
-            return playing[0].listing.game if playing else _come_to(evening, member)
-        if mine := [table for table in mine if table.is_waiting or not wants_new]:
+        mine, evening = own_tables(tables, player.pk), club.evenings.under_way().first()
+        if playing := [table for table in mine if table.is_of(evening) or (table.is_in_play and not wants_new)]:
+            return playing[0].listing.game
+        if not wants_new and (pad := evening and pad_of(evening_pads([evening]), player.pk)):
+            return pad
+        if not wants_new and mine and not mine[0].is_waiting:
             return mine[0].listing.game
+        if evening and not evening.is_real:
+            require(member.person, Can.PLAY)
+            evening.here.add(member)
+            return evening
+        if evening and not wants_new and evening.is_in_full_swing and evening.here.contains(member):
+            return evening
+        if waiting := [table for table in mine if table.is_waiting]:
+            return waiting[0].listing.game
         tonights = [] if wants_new else [table for table in reversed(tables) if table.is_tonights]
         for table in [*tonights, *(table for table in tables if table.gathered)]:
             if _take_seat(table, player):
@@ -47,20 +58,11 @@ def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Eveni
         return game
 
 
-def _come_to(evening: Evening, member: Member) -> Evening | Pad:
-    """With real tiles, a tap does not show that they are in the room."""
-    if not evening.is_real:
-        require(member.person, Can.PLAY)
-        evening.here.add(member)
-    in_play = Pad.objects.filter(entry__evening=evening, ended_at=None, is_hidden=False)
-    return in_play.filter(seats__player=member.player_id).first() or evening
-
-
 def instead_of_rematch(game: Game, player: Player) -> Game | Evening | Pad | None:
     """Where the rest of the club is going, if a rematch would part a member from them."""
     for club in clubs_of(player).filter(games__game=game):
         gathering = [table.listing.game.pk for table in open_tables([club.pk]) if table.gathered]
-        if club.evenings.under_way().exists() or (gathering and game.rematch_id not in gathering):
+        if club.evenings.under_way().filter(is_real=False).exists() or (gathering and game.rematch_id not in gathering):
             return play(club, player, wants_new=True)
     return None
 
@@ -77,7 +79,11 @@ def follow_rules(club: Club) -> None:
         if table.is_waiting and not table.gathered:
             _close(table)
         elif table.is_waiting:
-            lobby.follow_club(load_table(table.listing.game.pk), club)
+            waiting = load_table(table.listing.game.pk)
+            if (taken := len(waiting.seats) + len(waiting.invited)) > club.rules.max_players:
+                reason = _("%(taken)d people are waiting at the club’s table, and those rules seat %(most)d.")
+                raise Refusal(reason, taken=taken, most=club.rules.max_players)
+            lobby.follow_club(waiting, club)
 
 
 def show_at_tables(club: Club) -> None:

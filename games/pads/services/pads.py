@@ -159,8 +159,14 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
 
 def _tell_evening(pad: Pad, seat: PadSeat) -> None:
     """Whoever comes to one of its tables, or leaves one, is in or out of the next draw."""
-    if pad.evening and pad.evening.is_under_way and seat.member:
-        (pad.evening.here.remove if seat.has_left else pad.evening.here.add)(seat.member.merged_into or seat.member)
+    if not (pad.evening and pad.evening.is_under_way and seat.member):
+        return
+    member = seat.member.merged_into or seat.member
+    elsewhere = PadSeat.objects.filter(pad__entry__evening=pad.evening, pad__ended_at=None, left_round=None)
+    if not seat.has_left:
+        pad.evening.here.add(member)
+    elif not elsewhere.filter(member__in=[member, seat.member]).exclude(pk=seat.pk).exists():
+        pad.evening.here.remove(member)
 
 
 def let_others(seen: Pad, player: Player, *, are_let: bool) -> None:
@@ -185,6 +191,8 @@ def carry_on(seen: Pad, player: Player) -> None:
 
 def delete(seen: Pad, player: Player) -> None:
     with as_scorekeeper(seen, player) as scores:
+        if role_of(scores, player).is_visitor:
+            raise Refusal(_("You are not in this club."))
         was_finished = scores.pad.ended_at or scores.pad.changes.filter(kind=PadChange.Kind.CARRY_ON).exists()
         if (club := scores.pad.club) and was_finished:
             seasons.amend(club, player, Amendment.Kind.DELETED, [scores.pad.ended_at or timezone.now()])

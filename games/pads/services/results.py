@@ -43,7 +43,8 @@ def settle(scores: Scores) -> None:
     pad.day = pad.ended_at and timezone.localdate(pad.ended_at, pad.zone)
     finishes = []
     for seat, total in zip(seats, scores.totals, strict=True):
-        has_played = not seat.joined_round or bool(scores.by_double(seat))
+        # At an evening the site seats people, and one who is drawn and never sits down has lost nothing.
+        has_played = bool(scores.by_double(seat)) or not (seat.joined_round or (seat.has_left and pad.evening))
         finishes.append(Finish.of(seat)._replace(total=total, place=None, has_played=has_played))
     is_placed = pad.ended_at and pad.flaw != ClubGame.Flaw.UNFINISHED
     for seat, finish in zip(seats, placed(finishes) if is_placed else finishes, strict=True):

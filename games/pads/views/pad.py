@@ -129,7 +129,7 @@ def _page(request: HttpRequest, pad: Pad, number: int | None, index: int | None,
         "number": number,
         "tiles": tiles(pad.set, pad.blanks),
         "numbers": range(pad.set + 1),
-        "known": known_names(pad.club) if role.keeps_score and role.is_member else {},
+        "known": known_names(pad.club) if role.keeps_score and not role.is_visitor else {},
         **keypad,
     }
     return render(request, "pads/pad.html", context)

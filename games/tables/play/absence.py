@@ -37,6 +37,7 @@ def take_back(seen: Table, player: Player) -> Table:
         if not seat.stand_in:
             raise Refusal(_("You already have your seat."))
         update_seat(seat, timeouts=0)
+        transaction.on_commit(partial(_tell_evening, table.game, [player.pk], is_here=True), robust=True)
         set_stand_in(table, seat, "")
     return table
 
@@ -104,20 +105,26 @@ def walk_out(table: Table, seat: Seat) -> None:
     if not (is_last and len(table.people) > 1):
         for each in going:
             update_seat(each, has_left=True)
-    # After the commit, since a club's lock comes before a game's.
-    transaction.on_commit(partial(_go_home, table.game, [each.player_id or 0 for each in going]), robust=True)
+    transaction.on_commit(
+        partial(_tell_evening, table.game, [each.player_id or 0 for each in going], is_here=False), robust=True
+    )
     if is_last:
         ending.end_game(table, Closing.EVERYONE_LEFT)
     else:
         _carry_on(table, table.to_move if table.to_move in going else seat)
 
 
-def _go_home(game: Game, player_ids: list[int]) -> None:
-    """Whoever walks out of an evening's table is out of the next draw."""
+def _tell_evening(game: Game, player_ids: list[int], *, is_here: bool) -> None:
+    """Whoever leaves an evening's table is out of the next draw, and whoever comes back to it is in.
+
+    After the commit, since a club's lock comes before a game's.
+    """
     if evening := Evening.objects.filter(games__game=game).select_related("club").first():
-        evening.here.remove(*evening.here.filter(player__in=player_ids))
+        members = evening.club.members.active().filter(player__in=player_ids)
+        (evening.here.add if is_here else evening.here.remove)(*members)
         broadcasts.page_changed(evening.club.group)
-        end_call(game, player_ids)
+        if not is_here:
+            end_call(game, player_ids)
 
 
 def end_call(game: Game, player_ids: list[int]) -> None:

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Block, ClubGame, Game, Member, Player, Seat, Status
+from games.models import Block, Club, ClubGame, Game, Member, Player, Seat, Status
 from games.players.logins import login_changed
 from games.tables.changes import Unchanged, changing, update_seat
+from games.tables.club import entry_of
 from games.tables.seating import latecomers, lobby
 from games.tables.snapshot import Table, load_table
 
@@ -58,11 +59,12 @@ def accept_rematch(seen: Table, player: Player) -> Table:
             raise Refusal(_("You do not have a seat at this table."))
         if old.game.ended_at is None or old.round is None:
             raise Refusal(_("A rematch can be offered once the game is over."))
-        _require_club_allows(old.game, player)
+        if entry := entry_of(old.game.pk):
+            _require_club_allows(entry.club, player)
         new = offered = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
             new = _like(old, player)
-            _keep_in_club(old, new.game)
+            new = _keep_in_club(entry.club, old, new) if entry else new
         elif _has_seat_for(new, player):
             new = rejoin(new, player, old.seats)
         new = start_if_full(new)
@@ -107,18 +109,21 @@ def _like(old: Table, host: Player) -> Table:
     return lobby.seat_as_before(new, old.seats, newcomers=len(new.seats))
 
 
-def _require_club_allows(old: Game, player: Player) -> None:
-    for entry in old.club_games.filter(club__is_closed=False):
-        if entry.club.members.filter(player=player, status=Member.Status.REMOVED).exists():
-            raise Refusal(_("An organiser has removed you from this club."))
-        if entry.club.evenings.under_way().exists():
-            raise Refusal(_("Game night is under way, and its organiser draws the next tables."))
+def _require_club_allows(club: Club, player: Player) -> None:
+    if club.members.filter(player=player, status=Member.Status.REMOVED).exists():
+        raise Refusal(_("An organiser has removed you from this club."))
+    if club.evenings.under_way().filter(is_real=False).exists():
+        raise Refusal(_("Game night is under way, and its organiser draws the next tables."))
 
 
-def _keep_in_club(old: Table, new: Game) -> None:
+def _keep_in_club(club: Club, old: Table, new: Table) -> Table:
     """Whoever offers it, a rematch with a member in it is the club's, and keeps no seat for anyone whom it removed."""
-    stayed = Member.objects.active().filter(player__in=[seat.player_id for seat in old.people if not seat.has_left])
-    for entry in old.game.club_games.filter(club__in=stayed.values("club"), club__is_closed=False):
-        ClubGame.objects.create(club=entry.club, game=new)
-        new.invited.remove(*entry.club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
-        broadcasts.page_changed(entry.club.group)
+    if not club.members.active().filter(player__in=[seat.player_id for seat in old.people if not seat.has_left]):
+        return new
+    ClubGame.objects.create(club=club, game=new.game)
+    new.game.invited.remove(*club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
+    broadcasts.page_changed(club.group)
+    if club.rules_changed_at and club.rules_changed_at > old.game.created_at:
+        with suppress(Refusal):  # They are too many for the new rules.
+            return lobby.follow_club(new, club, new.game.capacity)
+    return new

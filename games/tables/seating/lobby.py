@@ -21,7 +21,7 @@ from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
 from games.tables import permissions
 from games.tables.changes import Unchanged, bump_chat_version, changing, lobby_changed, update_seat
-from games.tables.club import coming, entry_of
+from games.tables.club import coming, entry_of, member_of
 from games.tables.play import absence, ending, rounds
 from games.tables.presence import PATIENCE, company_at, is_host_away
 from games.tables.snapshot import Table
@@ -193,7 +193,7 @@ def start(seen: Table, starter: Player, answer: str = "") -> Table:
             _take_over(table, starter)
         permissions.require_may_fill(table, starter)
         mine = permissions.require_seat(table, starter, to_play=False)
-        late = [] if answer == "without" else still_expected(table)
+        late = [] if answer == "without" else still_expected(table, starter)
         if answer == "wait" or (late and answer != "keep"):
             update_seat(mine, wants_to_start=answer != "wait")
             login_changed(starter.pk)  # Their page may be older than an answer.
@@ -211,9 +211,10 @@ def start(seen: Table, starter: Player, answer: str = "") -> Table:
     return table
 
 
-def still_expected(table: Table) -> list[Player]:
-    """At a club's table that has room for them."""
-    if len(table.seats) >= table.game.capacity or not (entry := entry_of(table.game.pk)):
+def still_expected(table: Table, asker: Player) -> list[Player]:
+    """At a club's table that has room for them. Only a member is told."""
+    entry = entry_of(table.game.pk) if len(table.seats) < table.game.capacity else None
+    if not (entry and member_of(entry.club, asker.pk)):
         return []
     people = dict.fromkeys([*table.invited, *coming(entry.club, table.game)])
     return [player for player in people if not table.has_place_for(player.pk, player.name)]
@@ -296,7 +297,7 @@ def choose_preset(seen: Table, host: Player, name: str) -> Table:
     return table
 
 
-def follow_club(seen: Table, club: Club) -> Table:
+def follow_club(seen: Table, club: Club, capacity: int | None = None) -> Table:
     """A table that is waiting takes its club's new rules. It is rated only if everyone at it could have sat so."""
     with changing(seen, is_activity=False) as table:
         if table.game.status != Status.WAITING:
@@ -305,7 +306,7 @@ def follow_club(seen: Table, club: Club) -> Table:
             each.player and may(each.player, Can.PLAY_RATED) and not each.device_id for each in table.seats
         )
         table.game.is_rated = club.is_rated and can_be_rated
-        _take_rules(table, club.preset, club.house_rules, None, club.clock_seconds)
+        _take_rules(table, club.preset, club.house_rules, capacity, club.clock_seconds)
     return table
 
 

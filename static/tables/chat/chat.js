@@ -62,6 +62,14 @@ export function hearChat(message, isFirst, socket) {
   if (pending && isFirst && message.type === "page") socket.send(pending);
 }
 
+function say({ name, value }, socket) {
+  const key = crypto.getRandomValues(new Uint32Array(3)).join("");
+  const said = { action: name, value: value.slice(0, 1000), key };
+  if ((pending && !isOffline()) || !said.value.trim()) return;
+  if (socket.send(said)) pending = said;
+  else toast(form.dataset.offline);
+}
+
 export function startChat(socket) {
   offerBox();
   scrollToNewest();
@@ -72,11 +80,7 @@ export function startChat(socket) {
   });
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
-    const source = pressed(event)?.name === "phrase" ? pressed(event) : form.elements.message;
-    const key = crypto.getRandomValues(new Uint32Array(3)).join("");
-    const said = { action: source.name, value: source.value.slice(0, 1000), key };
-    if ((pending && !isOffline()) || !said.value.trim()) return;
-    if (socket.send(said)) pending = said;
-    else toast(form.dataset.offline);
+    say(pressed(event)?.name === "phrase" ? pressed(event) : form.elements.message, socket);
   });
+  document.addEventListener("click", ({ target }) => target.closest(".react") && say(target.closest(".react"), socket));
 }
