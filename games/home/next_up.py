@@ -1,7 +1,7 @@
 """The top of a signed-in home page: the one thing to do next, and each club's next game night."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Iterator, Set
 from operator import attrgetter
 
 from django.urls import reverse
@@ -35,6 +35,18 @@ class NextUp:
         self._pads |= {pad.scorekeeper_id: pad for pad in pads}
         waiting = [table.listing.game.pk for now in clubs.values() for table in now.tables if table.is_waiting]
         self.groups = {*(now.club.group for now in clubs.values()), *map(game_group, waiting)}
+
+    def key(self, player_id: int) -> Hashable:
+        """With their own games, all that can change their panel without a broadcast to read everything again."""
+        clubs = [
+            (
+                now.club.pk,
+                is_in,
+                *((each.entry.pk, each.listing.game.version, len(each.gathered)) for each in now.tables),
+            )
+            for now, is_in in self._clubs[player_id]
+        ]
+        return self._pads.get(player_id), *clubs
 
     def panel(self, player_id: int, games: Iterable[Listing]) -> SafeString:
         """In the active language and zone. `games` are theirs."""

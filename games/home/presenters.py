@@ -36,6 +36,10 @@ class Home(NamedTuple):
     panels: SafeString
 
 
+_Versions = frozenset[tuple[int, int]]  # The id and version of each of someone's games.
+_Panels = dict[HomePage, tuple[Hashable, SafeString]]  # Each with what it was made from.
+
+
 class LiveLobby:
     """For one thread at a time."""
 
@@ -44,7 +48,8 @@ class LiveLobby:
         self.groups: set[str] = set()
         self.games: dict[int, Listing] = {}  # The viewers' own.
         self._public: dict[str, list[PublicTable]] = {}
-        self._last: dict[HomePage, tuple[Hashable, SafeString]] = {}
+        self._last: dict[HomePage, tuple[_Versions, SafeString]] = {}
+        self._panels: _Panels = {}
 
     def render(self, pages: set[HomePage], *, rereads_all: bool) -> dict[HomePage, Home]:
         if rereads_all and (public := public_tables()) != self._public:
@@ -55,20 +60,25 @@ class LiveLobby:
         next_up = NextUp({page.player_id for page in pages if page.player_id})
         self.groups = {LOBBY, *map(game_group, self.games), *next_up.groups}
 
-        def panel(page: HomePage) -> SafeString:
-            if page.player_id is None:
-                return NOTHING
-            with in_language(page.language), timezone.override(page.zone):
-                return next_up.panel(page.player_id, [self.games[pk] for pk, _version in mine.get(page.player_id, ())])
+        kept = {} if rereads_all else self._panels
+        self._panels = {page: self._panel(page, next_up, games, kept) for page, (games, _lines) in self._last.items()}
+        return {page: Home(lines, self._panels[page][1]) for page, (_games, lines) in self._last.items()}
 
-        return {page: Home(lines, panel(page)) for page, (_games, lines) in self._last.items()}
+    def _panel(self, page: HomePage, next_up: NextUp, games: _Versions, kept: _Panels) -> tuple[Hashable, SafeString]:
+        if page.player_id is None:
+            return None, NOTHING
+        key = games, next_up.key(page.player_id)
+        if page in kept and kept[page][0] == key:
+            return kept[page]
+        with in_language(page.language), timezone.override(page.zone):
+            return key, next_up.panel(page.player_id, [self.games[pk] for pk, _version in games])
 
     def _read(self, wanted: set[tuple[int, int]]) -> None:
         kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}
         stale = [pk for pk, version in wanted if pk not in kept or kept[pk].game.version < version]
         self.games = kept | {listing.game.pk: listing for listing in listings(Game.objects.filter(pk__in=stale))}
 
-    def _page(self, page: HomePage, games: frozenset[tuple[int, int]]) -> tuple[Hashable, SafeString]:
+    def _page(self, page: HomePage, games: _Versions) -> tuple[_Versions, SafeString]:
         last = self._last.get(page)
         if last and last[0] == games:
             return last

@@ -8,17 +8,18 @@ from unittest import mock
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.autodetector import MigrationAutodetector
 from django.db.migrations.loader import MigrationLoader
 
 from games.clubs.services import play, seasons
 from games.management.commands.rebuild_ratings import rebuild
-from games.models import Club, Ranking, Seat
+from games.models import Club, ClubGame, Evening, Ranking, Seat
 from games.pads.services import pads
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
-from tests.support.clubs import club_of, placings, rows
+from tests.support.clubs import club_of, crowd, drawn, placings, rows
 from tests.support.family import seeded
 from tests.support.pads import fill, start
 from tests.support.tables import act, derived, finish_game, finish_round, fresh, stacking
@@ -87,3 +88,14 @@ def test_joint_champions_stay_so_though_halves_now_round_up_and_their_games_are_
     pads.disown(pad, bo, 0)
     rebuild()
     assert [(str(row.member), row.rank) for row in after()] == [("Ada", 1), ("Bo", 1), ("Walt", 3)]
+
+
+@pytest.mark.slow
+def test_stored_evenings_each_get_a_code_and_their_tables_numbers(transactional_db, ada):
+    people = crowd(4)
+    for name in ("The Coop", "The Roost"):
+        drawn(club_of(ada, *people, name=name), ada, people, 2)
+    call_command("migrate", "games", "0014", verbosity=0)
+    call_command("migrate", verbosity=0)
+    assert len({evening.code for evening in Evening.objects.all() if len(evening.code) == 9}) == 2
+    assert list(ClubGame.objects.order_by("pk").values_list("table_number", flat=True)) == [1, 2, 1, 2]
