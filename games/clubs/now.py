@@ -28,11 +28,19 @@ class ClubNow:
 def clubs_now(club_ids: Collection[int]) -> dict[int, ClubNow]:
     """Those that are closed are left out."""
     found = {club.pk: ClubNow(club) for club in Club.objects.filter(pk__in=club_ids, is_closed=False)}
-    for table in open_tables(list(found)):
-        found[table.entry.club_id].tables.append(table)
-    _add_nights(found)
-    _add_evenings(found)
+    if found:
+        read_tables(found)
+        _add_nights(found)
+        _add_evenings(found)
     return found
+
+
+def read_tables(found: dict[int, ClubNow]) -> None:
+    tables = defaultdict(list)
+    for table in open_tables(list(found)) if found else ():
+        tables[table.entry.club_id].append(table)
+    for pk, now in found.items():
+        now.tables = tables[pk]
 
 
 def _add_nights(found: dict[int, ClubNow]) -> None:

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.clubs.now import ClubNow
-from games.clubs.steps import club_steps
+from games.clubs.steps import Urgency, club_steps
 from games.common.formats import listed
 from games.live.html import NOTHING, fragment, joined
 from games.tables.render.listings import card_of, listing_line
@@ -37,6 +37,7 @@ def night_card(now: ClubNow, player_id: int, *, is_named: bool = False) -> SafeS
         path=reverse("club_nights", args=[now.club.code]),
         when=when(now.night.start),
         key=now.night.key,
+        has_begun=now.night.start <= timezone.now(),
         is_moved=bool(now.night.moved_to),
         skipped=listed([date_format(timezone.localdate(night.start), "l j F") for night in now.skipped]),
         answer=now.answer_of(player_id),
@@ -56,6 +57,6 @@ def club_panel(now: ClubNow, player_id: int) -> SafeString:
         detail="" if first.detail == now.club.name else first.detail,
         other=others[0] if others else None,
         listings=joined([listing_line(card_of(table.listing)) for table in dealt]),
-        evening=now.evening.get_absolute_url() if now.evening else "",
+        evening=now.evening.get_absolute_url() if now.evening and first.urgency != Urgency.EVENING else "",
         night=NOTHING if now.evening else night_card(now, player_id),
     )

@@ -16,7 +16,7 @@ from games.models.tables import LIVE, PUT_BY_AFTER
 from games.tables.render.listings import Listing
 from games.tables.render.waiting import waiting_for_me
 
-_DOORS_OPEN = timedelta(minutes=30)  # Before game night.
+_DOORS_OPEN = timedelta(hours=1)  # Before game night, which is when its reminder goes.
 _LAST_WEEK = range(4, 14)  # Days ago.
 
 
@@ -102,8 +102,8 @@ def _carrying_on(now: ClubNow, player_id: int) -> Step | None:
         own = game_step(mine[0].listing, player_id)._replace(path=path, button="play")
         most = Urgency.IN_GAME if mine[0].is_of(evening) else Urgency.NIGHT if _is_time(now) else own.urgency
         return own._replace(urgency=min(own.urgency, most))
-    if evening and evening.is_real and evening.is_in_full_swing and player_id in now.here:
-        return Step(Urgency.EVENING, _("Back to game night"), name, path, "play")
+    if evening and evening.is_real and evening.is_in_full_swing:
+        return Step(Urgency.EVENING, _("See tonight’s tables"), name, path, "play")
     is_kept = any(table.is_tonights and table.keeps_seat_for(player_id) for table in now.tables)
     if is_kept and not (mine or (evening and not evening.is_real)):
         return Step(
@@ -126,7 +126,7 @@ def _joining(now: ClubNow, player_id: int) -> Step:
     if any(table.gathered for table in now.tables):
         return Step(Urgency.BUSY, _("Back to your table"), name, path, "play")
     if _is_time(now) and not now.evening:
-        return Step(Urgency.NIGHT, _("Go to the table"), _("It is game night."), path, "play")
+        return Step(Urgency.NIGHT, _("Go to the table"), name, path, "play")
     return Step(Urgency.MEANWHILE if now.night else Urgency.ANY_TIME, _("Play"), name, path, "play")
 
 
@@ -134,5 +134,7 @@ def _watching(now: ClubNow, player_id: int) -> Step | None:
     for table in reversed(now.tables):
         if table.is_tonights and not table.ever_seated(player_id):
             label = _("Watch %(names)s") % {"names": few(_others(table.listing.seats, player_id))}
-            return Step(Urgency.NIGHT, label, _("You can play in the next game."), now.club.get_absolute_url(), "play")
+            has_room = len(table.listing.seats) < table.listing.game.rules.max_players
+            detail = _("You can play in the next game.") if has_room else _("Their table is full.")
+            return Step(Urgency.NIGHT, label, detail, now.club.get_absolute_url(), "play")
     return None

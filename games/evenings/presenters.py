@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,7 @@ from games.clubs.standings import board
 from games.engine.rules import MIN_PLAYERS
 from games.evenings.queries import largest_table, roll_call, sittings
 from games.live.html import NOTHING, active_language, render
-from games.models import Evening, Member
+from games.models import Evening, Member, Pad, PadChange
 from games.models.nights import next_night
 from games.tables.render.result import headline
 
@@ -31,6 +32,8 @@ class EveningNow:
         self.tables = sittings(evening)
         self._rows = board(evening, with_figures(evening.club))
         self._here = set(evening.here.values_list("pk", flat=True))
+        held = Pad.objects.filter(entry__evening=evening, is_hidden=False, changes__state=PadChange.State.HELD)
+        self._unsettled = list(held.select_related("entry").order_by("pk").distinct())
         self._boards: dict[str, SafeString] = {}
 
     def for_strangers(self, audience: Audience) -> SafeString:
@@ -51,7 +54,12 @@ class EveningNow:
         return render("evenings/member_live.html", **context, **self._roll_call if me.is_keeper else {})
 
     def _shared(self) -> dict[str, Any]:
-        return {"evening": self._evening, "tables": self.tables, "heading": self._heading()}
+        return {
+            "evening": self._evening,
+            "tables": self.tables,
+            "heading": self._heading(),
+            "unsettled": self._unsettled,
+        }
 
     def _heading(self) -> str:
         evening = self._evening
@@ -63,7 +71,7 @@ class EveningNow:
             return (
                 _("Game %(number)d is over") % {"number": evening.draws} if evening.draws else _("Waiting for the draw")
             )
-        winners = [row.member.name for row in self._rows if row.rank == 1]
+        winners = [row.member.name for row in self._rows if row.rank == 1 and not self._unsettled]
         return f"{_('This evening is over.')} {headline(winners) if winners else ''}".strip()
 
     @cached_property
@@ -74,5 +82,12 @@ class EveningNow:
         return {
             "people": people,
             "ticked": sum(is_here for _member, is_here, _said in people),
+            "has_scores": self._has_scores(),
             "sizes": range(MIN_PLAYERS, largest_table(evening.club, is_real=evening.is_real) + 1),
         }
+
+    def _has_scores(self) -> bool:
+        """Whether any table of the latest draw has finished a round."""
+        latest = self._evening.games.filter(draw=self._evening.draws)
+        is_scored = Q(ended_at__isnull=False) | Q(game__rounds__scores__isnull=False)
+        return any(table.round > 1 for table in self.tables) or latest.filter(is_scored).exists()

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import as_keeper, as_member
 from games.clubs.queries import open_tables
 from games.clubs.services import play
+from games.common.formats import listed
 from games.common.refusals import Outdated, Refusal
 from games.engine.rules import MIN_PLAYERS
 from games.evenings.draw import draw, table_sizes
@@ -25,6 +26,7 @@ from games.players.permissions import Can, require
 from games.tables.changes import changing
 from games.tables.permissions import require_room_for_another
 from games.tables.play import absence, breaks, ending
+from games.tables.presence import company
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 
@@ -44,7 +46,9 @@ def begin(club: Club, keeper: Player, *, is_real: bool) -> Evening:
         evening.is_real, evening.table_size = is_real, size
         evening.save()
         waiting = [seat.player_id for table in open_tables([club.pk]) for seat in table.gathered if not is_real]
-        evening.here.add(me, *(each for each in roll_call(evening) if each.player_id in waiting))
+        if last is None or me.placings.filter(entry__evening=last).exists():  # Some organisers never play.
+            evening.here.add(me)
+        evening.here.add(*(each for each in roll_call(evening) if each.player_id in waiting))
         return evening
 
 
@@ -58,23 +62,25 @@ def tick(
                 _set_here(evening, keeper, member, is_here=member.pk in came)
 
 
-def add_names(club: Club, keeper: Player, evening_id: int, typed: Sequence[str]) -> list[tuple[str, Refusal]]:
-    """With real tiles, someone who has no device is only a name. Returns those that would not do, and why."""
+def add_names(
+    club: Club, keeper: Player, evening_id: int, typed: Sequence[str]
+) -> tuple[list[Member], list[tuple[str, Refusal]]]:
+    """With real tiles, someone who has no device is only a name. Returns those ticked, and those that would not do."""
     if len(typed) > MAX_HERE:
         raise Refusal(_("An evening can have at most %(most)d people."), most=MAX_HERE)
     with as_keeper(club, keeper):
         if not (evening := _under_way(club, evening_id)).is_real:
             raise Outdated
-        roll, added, refused = names.Roll(club, keeper), set(), []
+        roll, added, refused = names.Roll(club, keeper), [], []
         for name in typed:
             try:
                 if (member := roll.real(roll.find_as_typed(name) or roll.add(name))) in added:
                     raise Refusal(_("That name is there twice. If they are two people, add an initial to the second."))
                 _set_here(evening, keeper, member, is_here=True)
-                added.add(member)
+                added.append(member)
             except Refusal as refusal:
                 refused.append((name, refusal))
-        return refused
+        return added, refused
 
 
 def say_if_here(club: Club, player: Player, evening_id: int, *, is_here: bool) -> None:
@@ -123,6 +129,8 @@ def draw_tables(
         people = [member for member in roll_call(evening) if member.pk in ticked]
         if here != {member.pk for member in people}:
             raise Refusal(_("Someone has just come or gone. Check who is ticked, and draw again."))
+        if not evening.is_real:
+            _require_nobody_in_play(club, people)
         for member in () if evening.is_real else people:  # First, since a game's lock comes before a player's.
             play.leave_waiting_tables(club, member.person)
         able = {member.pk: member for member in people if evening.is_real or _can_sit(member)}
@@ -205,6 +213,18 @@ def _in_play(evening: Evening) -> QuerySet[Game, int]:
 
 def _open_pads(evening: Evening) -> QuerySet[Pad]:
     return Pad.objects.filter(entry__evening=evening, ended_at=None, is_hidden=False)
+
+
+def _require_nobody_in_play(club: Club, people: Sequence[Member]) -> None:
+    """A page is never called away from a game that is being played, so they would be at two tables."""
+    tables = [table for table in open_tables([club.pk]) if table.is_in_play]
+    present = company([table.listing.game.pk for table in tables])
+    busy = {seat.player_id for table in tables for seat in table.listing.seats if present[seat.game_id].attends(seat)}
+    if playing := [str(member) for member in people if member.player_id in busy]:
+        reason = _(
+            "Another game is still being played, by %(names)s. Wait for it, ask them to pause it, or untick them."
+        )
+        raise Refusal(reason, names=listed(playing))
 
 
 def _can_sit(member: Member) -> bool:

@@ -80,12 +80,9 @@ def _act(request: PlayerRequest, evening: Evening) -> Pad | None:
         services.tick(club, player, evening.pk, came=[member.pk for member in roll_call(evening)])
     else:
         _tick(request, evening)
-        if typed := names_in(posted.get("names", "")):
-            for name, why in services.add_names(club, player, evening.pk, typed):
-                said = _("“%(name)s” was not added. %(reason)s")
-                messages.error(request, said % {"name": Truncator(name).chars(60), "reason": why})
-        elif "draw" in posted:
-            _draw(request, evening)
+        added = _add_names(request, evening)
+        if "draw" in posted and added is not None:
+            _draw(request, evening, {*posted_ids(request, "here"), *added})
     return None
 
 
@@ -95,11 +92,21 @@ def _tick(request: PlayerRequest, evening: Evening) -> None:
     services.tick(evening.club, request.user, evening.pk, came=here - was_here, went=was_here - here)
 
 
-def _draw(request: PlayerRequest, evening: Evening) -> None:
-    here, size = (
-        set(posted_ids(request, "here")),
-        max(MIN_PLAYERS, posted_id(request, "table_size") or evening.table_size),
-    )
+def _add_names(request: PlayerRequest, evening: Evening) -> set[int] | None:
+    """The ids of those who were typed in, or None if any would not do."""
+    if not (typed := names_in(request.POST.get("names", ""))):
+        return set()
+    added, refused = services.add_names(evening.club, request.user, evening.pk, typed)
+    for name, why in refused:
+        said = _("“%(name)s” was not added. %(reason)s")
+        messages.error(request, said % {"name": Truncator(name).chars(60), "reason": why})
+    if added and "draw" not in request.POST:
+        messages.success(request, _("Ticked for the next draw: %(names)s.") % {"names": listed(list(map(str, added)))})
+    return None if refused else {member.pk for member in added}
+
+
+def _draw(request: PlayerRequest, evening: Evening, here: set[int]) -> None:
+    size = max(MIN_PLAYERS, posted_id(request, "table_size") or evening.table_size)
     if unable := services.draw_tables(
         evening.club, request.user, evening.pk, here, size, posted_id(request, "after_draw")
     ):

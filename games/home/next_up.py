@@ -1,19 +1,19 @@
 """The top of a signed-in home page: the one thing to do next, and each club's next game night."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from operator import attrgetter
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.clubs.now import ClubNow, clubs_now
+from games.clubs.now import ClubNow, clubs_now, read_tables
 from games.clubs.panels import night_card
 from games.clubs.steps import Step, Urgency, club_steps, game_step
 from games.common.formats import few
 from games.live.html import fragment, joined
-from games.models import Member
+from games.models import Member, Pad
 from games.pads.queries import being_kept
 from games.tables.changes import game_group
 from games.tables.render.listings import Listing
@@ -22,19 +22,34 @@ from games.tables.render.listings import Listing
 class NextUp:
     """Read once for all who have the page open. Its queries do not grow with them."""
 
-    def __init__(self, player_ids: Set[int]) -> None:
+    def __init__(self) -> None:
+        self.groups: set[str] = set()
+        self._read_for: object = None
+        self._now: dict[int, ClubNow] = {}
+        self._clubs: dict[int | None, list[tuple[ClubNow, bool]]] = {}
+        self._pads: dict[int | None, Pad] = {}
+
+    def read(self, player_ids: Set[int], *, rereads_all: bool) -> None:
+        """Any move on the site may call this, so while the people are the same it reads only their clubs' tables."""
         found = Member.objects.current().filter(player__in=player_ids).order_by("pk")
         memberships = list(found.values_list("player", "club", "status"))
-        clubs = clubs_now({club_id for _player_id, club_id, _status in memberships})
-        self._clubs: dict[int | None, list[tuple[ClubNow, bool]]] = defaultdict(list)
+        if rereads_all or self._read_for != (player_ids, memberships):
+            self._read_all(player_ids, memberships)
+            self._read_for = player_ids, memberships
+        else:
+            read_tables(self._now)
+        waiting = [table.listing.game.pk for now in self._now.values() for table in now.tables if table.is_waiting]
+        self.groups = {*(now.club.group for now in self._now.values()), *map(game_group, waiting)}
+
+    def _read_all(self, player_ids: Set[int], memberships: Sequence[tuple[int | None, int, str]]) -> None:
+        self._now = clubs_now({club_id for _player_id, club_id, _status in memberships})
+        self._clubs = defaultdict(list)
         for player_id, club_id, status in memberships:
-            if club_id in clubs:
-                self._clubs[player_id].append((clubs[club_id], status == Member.Status.ACTIVE))
-        pads = being_kept(player_ids)
+            if club_id in self._now:
+                self._clubs[player_id].append((self._now[club_id], status == Member.Status.ACTIVE))
+        pads = being_kept(player_ids) if player_ids else Pad.objects.none()
         self._pads = {seat.player_id: pad for pad in pads for seat in pad.seats.all() if not seat.has_left}
         self._pads |= {pad.scorekeeper_id: pad for pad in pads}
-        waiting = [table.listing.game.pk for now in clubs.values() for table in now.tables if table.is_waiting]
-        self.groups = {*(now.club.group for now in clubs.values()), *map(game_group, waiting)}
 
     def key(self, player_id: int) -> Hashable:
         """With their own games, all that can change their panel without a broadcast to read everything again."""
@@ -52,7 +67,7 @@ class NextUp:
         """In the active language and zone. `games` are theirs."""
         steps = sorted(self._steps(player_id, games), key=attrgetter("urgency"))
         mine = [now for now, is_in in self._clubs[player_id] if is_in]
-        nights = [night_card(now, player_id, is_named=len(mine) > 1) for now in mine if not now.evening]
+        nights = [night_card(now, player_id, is_named=True) for now in mine if not now.evening]
         invitation = next((step for step in steps[1:] if step.urgency == Urgency.INVITED), None)
         return fragment("home/next.html", step=steps[0], invitation=invitation, nights=joined(nights))
 
@@ -75,7 +90,5 @@ class NextUp:
             is_idle = step.urgency == Urgency.ANY_TIME
             yield step._replace(label=_("Play with %(club)s") % {"club": step.detail}, detail="") if is_idle else step
         for now, is_in in clubs:
-            if is_in and now.evening and now.evening.is_in_full_swing:
-                yield Step(Urgency.NIGHT, _("See tonight’s tables"), now.club.name, now.evening.get_absolute_url())
             if not is_in:
                 yield Step(Urgency.INVITED, _("See the invitation"), now.club.name, now.club.get_absolute_url())

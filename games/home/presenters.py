@@ -49,29 +49,31 @@ class LiveLobby:
         self.games: dict[int, Listing] = {}  # The viewers' own.
         self._public: dict[str, list[PublicTable]] = {}
         self._last: dict[HomePage, tuple[_Versions, SafeString]] = {}
+        self._next_up = NextUp()
         self._panels: _Panels = {}
 
     def render(self, pages: set[HomePage], *, rereads_all: bool) -> dict[HomePage, Home]:
         if rereads_all and (public := public_tables()) != self._public:
             self._public, self._last = public, {}
-        mine = open_games({page.player_id for page in pages if page.player_id})
+        player_ids = {page.player_id for page in pages if page.player_id}
+        mine = open_games(player_ids)
         self._read(set().union(*mine.values()))
         self._last = {page: self._page(page, frozenset(mine.get(page.player_id or 0, ()))) for page in pages}
-        next_up = NextUp({page.player_id for page in pages if page.player_id})
-        self.groups = {LOBBY, *map(game_group, self.games), *next_up.groups}
+        self._next_up.read(player_ids, rereads_all=rereads_all)
+        self.groups = {LOBBY, *map(game_group, self.games), *self._next_up.groups}
 
         kept = {} if rereads_all else self._panels
-        self._panels = {page: self._panel(page, next_up, games, kept) for page, (games, _lines) in self._last.items()}
+        self._panels = {page: self._panel(page, games, kept) for page, (games, _lines) in self._last.items()}
         return {page: Home(lines, self._panels[page][1]) for page, (_games, lines) in self._last.items()}
 
-    def _panel(self, page: HomePage, next_up: NextUp, games: _Versions, kept: _Panels) -> tuple[Hashable, SafeString]:
+    def _panel(self, page: HomePage, games: _Versions, kept: _Panels) -> tuple[Hashable, SafeString]:
         if page.player_id is None:
             return None, NOTHING
-        key = games, next_up.key(page.player_id)
+        key = games, self._next_up.key(page.player_id)
         if page in kept and kept[page][0] == key:
             return kept[page]
         with in_language(page.language), timezone.override(page.zone):
-            return key, next_up.panel(page.player_id, [self.games[pk] for pk, _version in games])
+            return key, self._next_up.panel(page.player_id, [self.games[pk] for pk, _version in games])
 
     def _read(self, wanted: set[tuple[int, int]]) -> None:
         kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}

@@ -1,8 +1,10 @@
 """The home page."""
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from games.accounts import device_codes
 from games.common.http import refusal_as_message, signed_in
@@ -10,6 +12,7 @@ from games.home import code_box
 from games.home.presenters import render_home
 from games.lesson import diagrams
 from games.models import BotLevel
+from games.players.permissions import Can, may
 from games.tables.seating import lobby
 from games.tables.sitters import as_player
 
@@ -23,9 +26,14 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect(lobby.quick_game(starter, request.POST.get("level", BotLevel.EASY)).game)
     lists, panels = render_home(player)
     if player is None:
+        if "go" in request.GET:
+            messages.info(
+                request, _("This browser does not know you. Sign in, or open the link that you were first sent.")
+            )
         return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
     context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices[1:], "is_new": not player.results.exists()}
-    return render(request, "home/home.html", context)
+    could_start_club = may(player, Can.KEEP_CLUB) and not player.memberships.current().exists()
+    return render(request, "home/home.html", {**context, "could_start_club": could_start_club})
 
 
 def find(request: HttpRequest) -> HttpResponse:

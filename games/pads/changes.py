@@ -1,6 +1,7 @@
 """A pad's corrections, and the entries that wait to be settled, in words."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Held(NamedTuple):
     now: int | None
     offered: int | None
     may_settle: bool
+    cell: tuple[int, int]  # Its round and seat.
 
 
 def held(scores: Scores, role: Role) -> Iterator[Held]:
@@ -35,7 +37,13 @@ def held(scores: Scores, role: Role) -> Iterator[Held]:
         said = sentence % values
         if change.round and change.round not in scores.counted_rounds:
             said += " " + _("That round was not finished, and counts only if everyone has a score for it.")
-        yield Held(change.pk, said, now, change.new, role.may_write(seat))
+        yield Held(change.pk, said, now, change.new, role.may_write(seat), (change.round, seat.index))
+
+
+def uncontested(waiting: Sequence[Held]) -> list[int]:
+    """The ids of those that are alone in wanting an empty cell."""
+    wanted = Counter(each.cell for each in waiting)
+    return [each.pk for each in waiting if each.may_settle and each.now is None and wanted[each.cell] == 1]
 
 
 def corrections(scores: Scores) -> Iterator[str]:

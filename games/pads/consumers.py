@@ -35,6 +35,8 @@ class LivePad:
     def render(self, pages: set[PadPage], *, rereads_all: bool) -> dict[PadPage, SafeString]:
         if (pad := Pad.objects.filter(pk=self._pad_id, is_hidden=False).select_related("club").first()) is None:
             return {page: NOTHING if page.is_screen else _gone(page.language) for page in pages}
+        is_for_evening = pad.evening and any(page.is_screen for page in pages)
+        self.groups = {pad.group, *([pad.club.group] if pad.club and is_for_evening else [])}
         scores, players = scores_of(pad), Player.objects.in_bulk([page.player_id for page in pages if page.player_id])
 
         @cache

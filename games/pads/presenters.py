@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from games.engine import Tile
 from games.engine.scoring import places
 from games.live.html import render
-from games.models import PadSeat
+from games.models import Pad, PadSeat
 from games.pads import changes
 from games.pads.permissions import Role
-from games.pads.queries import Scores, costs, guests_on, possible
+from games.pads.queries import Scores, costs, guests_on, possible, scores_of
 from games.rules.book import BOOK
 from games.tables.render.result import podium, sheet_of
 from games.tables.render.tiles import lone_tile
@@ -56,6 +56,7 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
         )
         for seat in seats
     ]
+    held = list(changes.held(scores, role))
     mine = None if role.seat is None else seats[role.seat]
     context = {
         "pad": pad,
@@ -76,7 +77,8 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
         "can_write": any(row.may_write for row in rows),
         "sheet": pad.rounds and sheet(scores),
         "changes": list(changes.corrections(scores)),
-        "held": list(changes.held(scores, role)),
+        "held": held,
+        "uncontested": changes.uncontested(held),
         "next_to_join": min(scores.next_to_join, pad.rounds),
         "to_join": sorted({scores.current_round, min(scores.next_to_join, pad.rounds)}),
         "highest_total": max(totals),
@@ -87,7 +89,10 @@ def pad_lines(scores: Scores, role: Role, number: int | None = None) -> SafeStri
 
 
 def on_screen(scores: Scores) -> SafeString:
-    """For a television."""
+    """For a television. At an evening it stays with its table, from one game to the next."""
+    if (entry := scores.pad.entry) and entry.evening_id:
+        at_table = Pad.objects.filter(entry__evening=entry.evening_id, entry__table_number=entry.table_number)
+        scores = scores_of(at_table.filter(is_hidden=False).order_by("pk").last() or scores.pad)
     pad, seats, totals = scores.pad, scores.seats, scores.totals if scores.pad.ended_at else scores.settled_totals
     ranks = (
         [seat.place for seat in seats]

@@ -34,6 +34,7 @@ _APART = {Reminder.About.TURN: timedelta(minutes=10), Reminder.About.GATHERING: 
 _NEARLY_AN_HOUR = NIGHT_AHEAD - timedelta(minutes=10)
 _BEATS_BETWEEN_LOOKS = 2
 _AT_ONCE = 4
+_PATH = "/?go"  # The home page, which goes on to whoever is waiting.
 # Threads of its own, so that a service which hangs holds up nothing else.
 _reader, _senders = Pool(1, "reminders"), Pool(_AT_ONCE, "reminders-sending")
 _under_way: set[asyncio.Task[None]] = set()
@@ -90,7 +91,7 @@ def deliver(due: Due) -> None:
         return
     for browser in list(player.subscriptions.all()) if push.is_installed() else []:
         with _for(browser):
-            message = {**_words(due)._asdict(), "path": _path(due)}
+            message = {**_words(due)._asdict(), "path": _PATH}
         is_theirs = player_of_session(browser.session_key) == player
         if not (is_theirs and push.send(browser, message, due.until - timezone.now())):
             browser.delete()
@@ -98,7 +99,7 @@ def deliver(due: Due) -> None:
     if mailbox and settings.EMAIL_URL and may(player, Can.GET_MAIL):
         try:
             with _for(mailbox):
-                mail.send_reminder(mailbox, *_words(due), _path(due))
+                mail.send_reminder(mailbox, *_words(due), _PATH)
         except (OSError, ValueError) as error:
             logger.error("A reminder could not be mailed. Check EMAIL_URL: %s", mail_fault(error))
 
@@ -124,10 +125,6 @@ def _words(due: Due) -> _Words:
     return _Words(
         title, _("%(club)s, at %(time)s") % {"club": due.club, "time": time_format(timezone.localtime(due.until))}
     )
-
-
-def _path(due: Due) -> str:
-    return "/" if due.about == Reminder.About.NIGHT else "/?go"
 
 
 def forget_old() -> None:

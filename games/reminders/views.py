@@ -2,6 +2,7 @@
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -27,7 +28,9 @@ def reminders(request: PlayerRequest) -> HttpResponse:
     form = MailForm(posted(request, "mail"), initial={"address": mailbox.address if mailbox else player.email})
     if form.is_valid():
         with refusal_as_error(form, "address"):
-            services.ask_for_mail(request, player, form.cleaned_data["address"])
+            if not (asked := services.ask_for_mail(request, player, form.cleaned_data["address"])).is_on:
+                said = _("To start them, tap the link in the mail that was sent to %(address)s.")
+                messages.success(request, said % {"address": asked.address})
     with refusal_as_message(request):
         if "endpoint" in request.POST:
             services.subscribe(
@@ -53,7 +56,7 @@ def mail_link(request: HttpRequest, token: str) -> HttpResponse:
     """It takes a tap, since mail programs open links by themselves."""
     mailbox = get_object_or_404(Mailbox, token=token if token.isalnum() else "")
     if request.method == "POST":
-        services.set_mail(mailbox, is_on="start" in request.POST)
+        services.set_mail(mailbox, is_on=True)
         return redirect(request.path)
     return render(request, "reminders/mailbox.html", {"mailbox": mailbox})
 

@@ -52,12 +52,18 @@ def club_view(game_id: int, player: Player | None) -> ClubView | None:
 
 
 def coming(club: Club, game: Game) -> list[Player]:
-    """Those who said that they would come tonight, and have not sat down at another of its tables since."""
+    """Those who said that they would come tonight, and have no place at another of its tables."""
     night = next_night(club)
     if not (night and night.pk and night.is_near):
         return []
     tonight = Game.objects.filter(club_games__club=club, status__in=OPEN, touched_at__gt=night.gathers_from)
     elsewhere = Seat.objects.filter(game__in=tonight.exclude(pk=game.pk), player__isnull=False).values("player")
+    invited = Game.invited.through.objects.filter(game__in=tonight.exclude(pk=game.pk)).values("player")
     answers = night.answers.filter(is_coming=True, member__status=Member.Status.ACTIVE)
-    answers = answers.exclude(member__player__in=elsewhere).exclude(member__player__in=game.barred.all())
+    answers = answers.exclude(member__player__in=elsewhere).exclude(member__player__in=invited)
+    answers = answers.exclude(member__player__in=game.barred.all())
     return [each.member.person for each in answers.select_related("member__player")]
+
+
+def is_member(game_id: int, player: Player) -> bool:
+    return _entries(game_id).filter(club__members__in=player.memberships.active()).exists()

@@ -163,7 +163,7 @@ def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None
         "needs_name": player is None or player.is_guest,
         "name": request.POST.get("guest_name", player.guest_name if player else "")[:MAX_TYPED],
         "has_free_seat": game.status == Status.WAITING and table.free_seats > 0 and not (kept_out or is_for_chat),
-        "can_ask_for_chat": permissions.link_invites(game) and not may(player, Can.LISTEN_IN),
+        "can_ask_for_chat": permissions.link_invites(game) and bool(viewer.why_not(Can.LISTEN_IN)),
     }
     return render(request, "tables/seating/join.html", context, status=429 if isinstance(refusal, TooMany) else 200)
 

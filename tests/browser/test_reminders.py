@@ -44,7 +44,7 @@ def test_where_push_cannot_work_the_page_says_so_and_offers_mail(site, visitors,
 def test_the_link_in_a_mail_stops_them_with_no_other_tap(site, visitors, ada):
     mailbox = Mailbox.objects.create(player=ada, address="ada@example.org", is_on=True)
     page = visitors.open(site, f"/reminders/mail/{mailbox.token}/stop/")
-    expect(page.locator(".message")).to_have_text("No reminders go to ada@example.org.")
+    expect(page.locator(".message")).to_have_text("No more reminders will go to ada@example.org.")
 
 
 def test_a_reminder_leads_straight_to_a_seat_but_only_while_someone_is_waiting(site, visitors, club, ada, bo):

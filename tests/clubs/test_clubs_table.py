@@ -10,8 +10,10 @@ from games.common.refusals import Refusal
 from games.engine import Rules
 from games.evenings import services as evenings
 from games.models import Game, Status
-from games.tables.chat.messages import let_in
+from games.players.services import make_guest
+from games.tables.chat.messages import let_in, say
 from games.tables.play import breaks
+from games.tables.presence import record_presence
 from games.tables.seating import joining, lobby
 from games.tables.snapshot import load_table
 from tests.support.clubs import club_of, dealt, drawn, member, played, tonight
@@ -203,3 +205,21 @@ def test_during_an_evening_play_still_leads_to_my_paused_game_and_the_home_page_
     paused, evening = breaks.pause(dealt(club, ada, bo), ada).game, evenings.begin(club, ada, is_real=False)
     assert Page(browse(bo).get("/")).text("#next") == "Join game night"
     assert [play.play(club, bo, wants_new=each) for each in (False, True)] == [paused, evening]
+
+
+def test_a_member_who_watched_has_a_seat_at_the_rematch_and_is_no_stranger_meanwhile(browse, ada, guest):
+    late = make_guest("Mary Jo")
+    club = club_of(ada, guest, late)
+    table = say(dealt(club, ada, guest), ada, "Hello there")
+    page = look(browse, table, late)
+    assert (page.text(".said"), page.has("#ways-in")) == ("Ada Hello there", False)
+    record_presence(table.game.pk, late.pk, is_here=True)
+    again = joining.accept_rematch(joining.accept_rematch(finish_game(table), ada), guest).game.rematch
+    assert (again.status, play.play(club, late, wants_new=True)) == (Status.WAITING, again)
+
+
+def test_nobody_is_expected_who_has_a_seat_kept_at_another_table(expecting_cy, ada, bo, cy):
+    table = dealt(expecting_cy, ada, cy)
+    second = load_table(play.play(expecting_cy, bo, wants_new=True).pk)
+    joining.accept_rematch(finish_game(table), ada)
+    assert lobby.still_expected(second, bo) == []

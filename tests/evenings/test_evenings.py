@@ -10,6 +10,7 @@ from django.utils import timezone
 from games.clubs.queries import with_figures
 from games.clubs.services import play
 from games.clubs.standings import board, trophy
+from games.common.refusals import Refusal
 from games.engine import Rules
 from games.evenings import services as evenings
 from games.evenings.draw import draw, table_sizes
@@ -17,8 +18,10 @@ from games.hosting import housekeeping
 from games.models import Game, Player, Restriction, Status
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
+from games.tables.play import breaks
+from games.tables.presence import record_presence
 from games.tables.snapshot import load_table
-from tests.support.clubs import club_of, crowd, drawn, ids
+from tests.support.clubs import club_of, crowd, dealt, drawn, ids
 from tests.support.pages import Page
 from tests.support.races import race
 from tests.support.tables import finish_game, finish_round
@@ -257,3 +260,12 @@ def test_someone_unticked_who_takes_their_seat_back_is_ticked_again(transactiona
     evenings.tick(club, ada, evening.pk, went=ids(club, [cy]))
     browse(cy).post(Game.objects.get().get_absolute_url(), {"take_back": ""})
     assert evening.here.count() == 3
+
+
+def test_the_draw_waits_for_people_who_are_playing_another_game_until_it_is_paused(club, ada, bo, cy):
+    table = dealt(club, bo, cy)
+    record_presence(table.game.pk, bo.pk, is_here=True)
+    with pytest.raises(Refusal, match="still being played, by Bo"):
+        drawn(club, ada, [ada, bo])
+    breaks.pause(table, bo)
+    assert drawn(club, ada, [ada, bo]).draws == 1

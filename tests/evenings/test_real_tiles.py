@@ -13,7 +13,7 @@ from games.common.refusals import Refusal
 from games.engine import Rules
 from games.evenings import services as evenings
 from games.models import Game, Pad, Player, Site
-from games.pads.services import pads
+from games.pads.services import corrections, pads
 from tests.evenings.test_evenings import as_shown, repeats
 from tests.support.clubs import club_of, crowd, drawn, games_and_wins, member
 from tests.support.devices import claim, question
@@ -219,5 +219,56 @@ def test_a_name_that_will_not_do_is_handed_back_and_the_others_are_added(browse,
 def test_real_tiles_keep_nobody_from_playing_online(club, ada, bo, cy, time_machine):
     evening = drawn(club, ada, [ada, bo], is_real=True)
     evenings.finish_tables(club, ada, evening.pk, 1)
-    assert (play.play(club, bo), type(play.play(club, cy))) == (evening, Game)
-    assert isinstance(play.play(club, bo, wants_new=True), Game)
+    assert (play.play(club, bo), type(play.play(club, bo, wants_new=True))) == (evening, Game)
+    time_machine.move_to(timezone.now() + timedelta(hours=4))
+    assert isinstance(play.play(club, cy), Game), "everyone has gone home, and nobody ended it"
+
+
+@pytest.mark.parametrize(("typed", "games"), [("Margaret", {"Margaret": 2}), ("Vera", {"Margret": 1, "Vera": 1})])
+def test_a_spelling_mended_on_one_pad_is_mended_all_evening_and_another_name_is_someone_else(club, ada, typed, games):
+    evening = evenings.begin(club, ada, is_real=True)
+    evenings.add_names(club, ada, evening.pk, ["Margret"])
+    for draws in (0, 1):
+        evenings.draw_tables(club, ada, evening.pk, set(evening.here.values_list("pk", flat=True)), 4, draws)
+        (pad,) = in_play()
+        if draws:
+            corrections.rename(pad, ada, {lines(pad).index("Margret"): typed})
+        write(pad, ada, 1, 0, 1), write(pad, ada, 1, 1, 2)
+    assert {name: played for name, (played, _wins) in games_and_wins(club).items()} == {"Ada": 2, **games}
+    assert sorted(each.name for each in evening.here.all()) == ["Ada", typed]
+
+
+def test_no_winner_is_named_while_late_scores_wait_and_one_tap_takes_them_all(browse, ada, bo):
+    club = club_of(ada, bo, rules=Rules(rounds=2))
+    evening, keeper = drawn(club, ada, [ada, bo], is_real=True), browse(ada)
+    (pad,) = in_play()
+    write(pad, ada, 1, 0, 0), write(pad, ada, 1, 1, 5)
+    evenings.finish_tables(club, ada, evening.pk, 1)
+    evenings.end_evening(club, ada, evening.pk)
+    for seat, points in enumerate((20, 0)):
+        write(pad, ada, 2, seat, points, was_over=False)
+    page = Page(keeper.get(evening.get_absolute_url()))
+    assert (page.values(".unsettled-pad a", "href"), "wins" in page.text("#tables h2")) == (
+        [pad.get_absolute_url()],
+        False,
+    )
+    keeper.post(
+        pad.get_absolute_url(), {"take_all": Page(keeper.get(pad.get_absolute_url())).values("[name=take_all]")}
+    )
+    assert f"{lines(pad)[1]} wins" in Page(keeper.get(evening.get_absolute_url())).text("#tables h2")
+
+
+def test_a_name_left_in_the_box_is_in_the_draw(browse, club, ada):
+    keeper, path = browse(ada), evenings.begin(club, ada, is_real=True).get_absolute_url()
+    keeper.post(path, {**as_shown(keeper, path), "names": "Vera", "draw": ""})
+    assert sorted(lines(in_play()[0])) == ["Ada", "Vera"]
+
+
+def test_a_tables_television_goes_on_to_its_next_game(site, evening, club, ada, bo):
+    (pad,) = in_play()
+    television = site.connect(f"/ws/pads/{pad.code}/screen/")
+    for seat in range(3):
+        write(pad, ada, 1, seat, seat)
+    television.until(lambda page: "wins!" in page.text())
+    drawn(club, ada, [ada, bo], is_real=True)
+    assert len(television.until(lambda page: "Game 2" in page.text()).texts(".screen-ranks li")) == 2

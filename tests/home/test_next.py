@@ -103,3 +103,7 @@ def test_its_queries_do_not_grow_with_viewers_or_clubs(db):
             LiveLobby().render({HomePage("en", player.pk) for player in people[: start + 3]}, rereads_all=True)
         counts.append(len(queries))
     assert len(set(counts)) == 1
+
+
+def test_a_reminder_opened_in_a_strange_browser_says_how_to_get_in(browse):
+    assert "does not know you" in Page(browse().get("/?go")).text("body > .message")

@@ -40,7 +40,7 @@ def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Eveni
             require(member.person, Can.PLAY)
             evening.here.add(member)
             return evening
-        if evening and not wants_new and evening.is_in_full_swing and evening.here.contains(member):
+        if evening and not wants_new and evening.is_in_full_swing:
             return evening
         if waiting := [table for table in mine if table.is_waiting]:
             return waiting[0].listing.game

@@ -1,7 +1,9 @@
 """Writing on a pad. An entry says what it replaces, so that none overwrites a score that its sender never saw."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Outdated, Refusal
@@ -75,6 +77,13 @@ def settle(seen: Pad, player: Player, change_id: int, was: int | None, *, is_tak
             _put(scores, role, player, entry)
         held.old, held.state, held.settled_by = was, _State.TAKEN if is_taken else _State.DECLINED, player
         held.save()
+
+
+@transaction.atomic
+def take_into_empty_cells(seen: Pad, player: Player, change_ids: Sequence[int]) -> None:
+    """Several that are held, as when a whole round comes in late. None of them writes over a score."""
+    for change_id in change_ids:
+        settle(seen, player, change_id, None, is_taken=True)
 
 
 def _can_stand(scores: Scores, role: Role, entry: Entry, points: int | None) -> bool:

@@ -136,7 +136,7 @@ def add_latecomer(seen: Pad, player: Player, name: str, agreed: int, number: int
             seat.points[0], seat.joined_round, seat.mark = agreed, number, Placing.Mark.LATE
         seat.save()
         scores.seats = [*scores.seats, seat]
-        _tell_evening(pad, seat)
+        tell_evening(pad, seat, is_here=True)
 
 
 def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
@@ -153,17 +153,17 @@ def set_left(seen: Pad, player: Player, index: int, *, has_left: bool) -> None:
         after_scored = (at + 1 for at, points in enumerate(seat.points) if points is not None)
         seat.left_round = max([number, *after_scored]) if has_left else None  # Someone else's cell may hold up a round.
         seat.mark = Placing.Mark.LEFT if has_left else Placing.Mark.LATE if seat.joined_round else ""
-        _tell_evening(scores.pad, seat)
+        tell_evening(scores.pad, seat, is_here=not has_left)
         end_if_over(scores)
 
 
-def _tell_evening(pad: Pad, seat: PadSeat) -> None:
+def tell_evening(pad: Pad, seat: PadSeat, *, is_here: bool) -> None:
     """Whoever comes to one of its tables, or leaves one, is in or out of the next draw."""
     if not (pad.evening and pad.evening.is_under_way and seat.member):
         return
     member = seat.member.merged_into or seat.member
     elsewhere = PadSeat.objects.filter(pad__entry__evening=pad.evening, pad__ended_at=None, left_round=None)
-    if not seat.has_left:
+    if is_here:
         pad.evening.here.add(member)
     elif not elsewhere.filter(member__in=[member, seat.member]).exclude(pk=seat.pk).exists():
         pad.evening.here.remove(member)

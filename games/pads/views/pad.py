@@ -96,6 +96,8 @@ def _manage(request: HttpRequest, pad: Pad, player: Player) -> None:
         pads.add_latecomer(pad, player, **form.cleaned_data)
     elif "correct" in posted:
         _correct(pad, player, CorrectionsForm(posted))
+    elif "take_all" in posted:
+        entries.take_into_empty_cells(pad, player, [whole_number(each) or 0 for each in posted["take_all"].split()])
     elif choice := posted.get("take") or posted.get("keep"):
         change_id, _space, was = choice.partition(" ")
         entries.settle(pad, player, whole_number(change_id) or 0, whole_number(was), is_taken="take" in posted)

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
 from games.engine import Rules
 from games.models import Club, Member, Pad, Player, Site
+from games.models.pads import MAX_SEATS
 from games.pads.forms import NewPadForm, PastGameForm
 from games.pads.presenters import blank_sheet
 from games.pads.queries import doubles_in_order, entered_before, listed, made_or_joined, scores_of
@@ -74,6 +77,8 @@ def new_pad(request: HttpRequest) -> HttpResponse:
             sheet = blank_sheet(doubles, [who if isinstance(who, str) else known[who] for who in form.line_up])
             rules = [BOOK[name].line(value) for name, value in form.rules.items() if name in BOOK and value]
             return render(request, "pads/blank.html", {"sheet": sheet, "rules": rules})
+        if len(form.line_up) > MAX_SEATS:
+            messages.info(request, _("For several tables, use “Start game night” on a club’s page."))
         with refusal_as_message(request), as_player(request) as scorekeeper:
             return redirect(pads.start(scorekeeper, club, form.line_up, **form.rules))
     latest = list(made_or_joined(player)[:PAGE_SIZE]) if player else []

@@ -14,6 +14,7 @@ from games.models.tables import PHRASES, REACTIONS
 from games.players.permissions import Can, may, require, why_not
 from games.players.words import approved_message
 from games.tables.changes import bump_chat_version
+from games.tables.club import is_member
 from games.tables.permissions import barred_from, needed_to_chat
 from games.tables.snapshot import Table
 
@@ -61,7 +62,9 @@ def unlisted(table: Table, listeners: Audience, readers: Set[int | None]) -> set
 def let_in(table: Table, player: Player | None) -> Audience:
     """Call before showing anyone what was said, so that nobody reads a private chat unseen."""
     listeners = audience(table.game)
-    if not (player and may(player, Can.LISTEN_IN) and unlisted(table, listeners, {player.pk})):
+    if not (player and unlisted(table, listeners, {player.pk})):
+        return listeners
+    if not (may(player, Can.LISTEN_IN) or is_member(table.game.pk, player)):
         return listeners
     with transaction.atomic():
         bump_chat_version(table.game.pk)

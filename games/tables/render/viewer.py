@@ -51,7 +51,8 @@ class Viewer(NamedTuple):
 
 def load_viewer(player: Player | None, site_url: str, game_id: int) -> Viewer:
     club = club_view(game_id, player)
-    refusals = tuple((can, reason) for can in _AT_A_TABLE if (reason := why_not(player, can)))
+    needed = [can for can in _AT_A_TABLE if not (can == Can.LISTEN_IN and club and club.is_member)]
+    refusals = tuple((can, reason) for can in needed if (reason := why_not(player, can)))
     if player is None:
         return Viewer(None, site_url, refusals=refusals, needs_invitation=cached_site().is_by_invitation, club=club)
     return Viewer(
@@ -108,10 +109,11 @@ def ways_in(table: Table, viewer: Viewer, here: frozenset[int]) -> WaysIn:
         return WaysIn()
     free = [seat for seat in table.seats if can_be_asked_for(table, seat)]
     kept = [seat for seat in free if seat.kept_for]
-    guests = [seat for seat in table.seats if seat.player and seat.player.can_be_claimed]
+    is_known = bool(viewer.club and viewer.club.is_member)  # So they are not one of those who are seated.
+    guests = [seat for seat in table.seats if seat.player and seat.player.can_be_claimed and not is_known]
     # Someone who has lost their cookie has no name, and their seat is unattended.
     lost = [seat for seat in guests if not (viewer.has_name or seat.index in here or seat.device_id or seat.has_left)]
-    awaited = tuple(Claimed(each.name, 0, each.pk) for each in table.invited if each.can_be_claimed)
+    awaited = tuple(Claimed(each.name, 0, each.pk) for each in table.invited if each.can_be_claimed and not is_known)
     likely = _claimed(kept + lost) + (() if viewer.has_name else awaited)
     bots = tuple((seat.pk, seat.short_name) for seat in free if not seat.kept_for)
     return WaysIn(_claimed(kept + guests) + awaited, () if len(likely) > _FEW or table.game.ended_at else likely, bots)

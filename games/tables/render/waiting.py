@@ -43,6 +43,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "may_fill": is_host or viewer.player_id == game.host_id or bool(me and club and club.is_member),
         "expected": expected and _still_to_come(expected),
         "is_asked": bool(me and me.wants_to_start and expected and room),
+        "seats_to_keep": len(expected[:room]),
         "to_keep": "" if game.is_rated else listed(expected[:room]),
         "call": me and waiting_for_me([seat.short_name for seat in table.people if seat.index in here and seat != me]),
         "chairs": _chairs(table, here),

@@ -12,8 +12,11 @@ from games.common.refusals import Refusal
 from games.live import broadcasts
 from games.models import Block, Club, ClubGame, Game, Member, Player, Seat, Status
 from games.players.logins import login_changed
+from games.players.permissions import Can, may
 from games.tables.changes import Unchanged, changing, update_seat
 from games.tables.club import entry_of
+from games.tables.permissions import needed_to_sit
+from games.tables.presence import company_at
 from games.tables.seating import latecomers, lobby
 from games.tables.snapshot import Table, load_table
 
@@ -123,7 +126,21 @@ def _keep_in_club(club: Club, old: Table, new: Table) -> Table:
     ClubGame.objects.create(club=club, game=new.game)
     new.game.invited.remove(*club.members.filter(status=Member.Status.REMOVED).values_list("player", flat=True))
     broadcasts.page_changed(club.group)
+    new = _invite_watchers(club, old, new)
     if club.rules_changed_at and club.rules_changed_at > old.game.created_at:
         with suppress(Refusal):  # They are too many for the new rules.
             return lobby.follow_club(new, club, new.game.capacity)
+    return new
+
+
+def _invite_watchers(club: Club, old: Table, new: Table) -> Table:
+    """Members who came too late for the last game, as far as there is room. Or the next would start without them."""
+    watching = Player.objects.filter(pk__in=company_at(old.game.pk).here, memberships__in=club.members.active())
+    late = [each for each in watching.order_by("pk") if not old.seat_of(each.pk) and each.pk not in new.barred]
+    with changing(new) as new:
+        late = [each for each in late if may(each, Can.PLAY, *needed_to_sit(new.game))]
+        late = late[: new.game.rules.max_players - new.game.capacity]
+        new.game.capacity += len(late)
+        new.game.invited.add(*late)
+        new.invited = tuple(new.game.invited.order_by("pk"))
     return new
