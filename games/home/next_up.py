@@ -67,7 +67,11 @@ class NextUp:
         """In the active language and zone. `games` are theirs."""
         steps = sorted(self._steps(player_id, games), key=attrgetter("urgency"))
         mine = [now for now, is_in in self._clubs[player_id] if is_in]
-        nights = [night_card(now, player_id, is_named=True) for now in mine if not now.evening]
+        nights = [
+            night_card(now, player_id, is_named=len(mine) > 1 or steps[0].detail != now.club.name)
+            for now in mine
+            if not now.evening
+        ]
         invitation = next((step for step in steps[1:] if step.urgency == Urgency.INVITED), None)
         return fragment("home/next.html", step=steps[0], invitation=invitation, nights=joined(nights))
 
