@@ -27,13 +27,14 @@ def when(moment: datetime) -> str:
     return _("%(day)s at %(time)s") % {"day": day_of(moment), "time": time}
 
 
-def night_card(now: ClubNow, player_id: int, *, is_named: bool = False) -> SafeString:
+def night_card(now: ClubNow, player_id: int, *, is_named: bool = False, is_linked: bool = False) -> SafeString:
     """The next game night and its answers, in the active language and zone."""
     if now.night is None:
         return NOTHING
     return fragment(
         "clubs/night.html",
         club=now.club.name if is_named else "",
+        is_linked=is_linked,
         path=reverse("club_nights", args=[now.club.code]),
         when=when(now.night.start),
         key=now.night.key,
@@ -58,5 +59,5 @@ def club_panel(now: ClubNow, player_id: int) -> SafeString:
         other=others[0] if others else None,
         listings=joined([listing_line(card_of(table.listing)) for table in dealt]),
         evening=now.evening.get_absolute_url() if now.evening and first.urgency != Urgency.EVENING else "",
-        night=NOTHING if now.evening else night_card(now, player_id),
+        night=NOTHING if now.evening else night_card(now, player_id, is_linked=True),
     )
