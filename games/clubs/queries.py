@@ -114,6 +114,10 @@ class OpenTable(NamedTuple):
         """Dealt, and so lately played or paused that a member who comes now has come for it."""
         return not self.is_waiting and self.listing.game.touched_at > timezone.now() - GONE_AFTER
 
+    def is_full_for(self, player_id: int) -> bool:
+        has_place = self.seats(player_id) or self.keeps_seat_for(player_id)
+        return not has_place and len(self.listing.seats) >= self.listing.game.rules.max_players
+
     def is_of(self, evening: Evening | None) -> bool:
         return evening is not None and self.entry.evening_id == evening.pk
 

@@ -119,12 +119,16 @@ def _joining(now: ClubNow, player_id: int) -> Step:
         if player_id in now.here:
             return Step(Urgency.EVENING, _("Back to game night"), name, path, "play")
         return Step(Urgency.EVENING, _("Join game night"), name, path, "play", _("Game night has begun"))
-    if names := _others((seat for table in now.tables for seat in table.gathered), player_id):
-        return Step(
-            Urgency.GATHERING, _("Join %(names)s") % {"names": few(names)}, name, path, "play", waiting_for_me(names)
-        )
-    if any(table.gathered for table in now.tables):
+    gathering = [table for table in now.tables if table.gathered]
+    with_room = [table for table in gathering if not table.is_full_for(player_id)]
+    if table := next((table for table in with_room if table.seats(player_id)), next(iter(with_room), None)):
+        if names := _others(table.gathered, player_id):
+            label = _("Join %(names)s") % {"names": few(names)}
+            return Step(Urgency.GATHERING, label, name, path, "play", waiting_for_me(names))
         return Step(Urgency.BUSY, _("Back to your table"), name, path, "play")
+    if gathering:
+        call = waiting_for_me(_others(gathering[0].gathered, player_id))
+        return Step(Urgency.GATHERING, _("Start another table"), _("The club’s table is full."), path, "play", call)
     if _is_time(now) and not now.evening:
         return Step(Urgency.NIGHT, _("Go to the table"), name, path, "play")
     return Step(Urgency.MEANWHILE if now.night else Urgency.ANY_TIME, _("Play"), name, path, "play")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.clubs.queries import with_figures
 from games.clubs.standings import board
 from games.engine.rules import MIN_PLAYERS
-from games.evenings.queries import largest_table, roll_call, sittings
+from games.evenings.queries import busy_playing, largest_table, roll_call, sittings
 from games.live.html import NOTHING, active_language, render
 from games.models import Evening, Member, Pad, PadChange
 from games.models.nights import next_night
@@ -81,6 +81,7 @@ class EveningNow:
         people = [(each, each.pk in self._here, said.get(each.pk)) for each in roll_call(evening)]
         return {
             "people": people,
+            "busy": set() if evening.is_real or self.tables else busy_playing(evening.club),
             "ticked": sum(is_here for _member, is_here, _said in people),
             "has_scores": self._has_scores(),
             "sizes": range(MIN_PLAYERS, largest_table(evening.club, is_real=evening.is_real) + 1),

@@ -11,6 +11,7 @@ from games.models import Club, Evening, Member, Pad, Round
 from games.models.codes import tidy_code
 from games.models.pads import MAX_SEATS
 from games.pads.queries import Scores, named_lines, told_apart
+from games.tables.presence import company
 
 _REGULAR = timedelta(days=180)
 
@@ -38,6 +39,13 @@ def roll_call(evening: Evening) -> list[Member]:
         )
     )
     return [each for each in everyone(club) if each.is_active or each.pk in regulars]
+
+
+def busy_playing(club: Club) -> set[int | None]:
+    """The players who have one of its games in play open."""
+    tables = [table for table in open_tables([club.pk]) if table.is_in_play]
+    present = company([table.listing.game.pk for table in tables])
+    return {seat.player_id for table in tables for seat in table.listing.seats if present[seat.game_id].attends(seat)}
 
 
 class Sitting(NamedTuple):

@@ -16,7 +16,7 @@ from games.common.formats import listed
 from games.common.refusals import Outdated, Refusal
 from games.engine.rules import MIN_PLAYERS
 from games.evenings.draw import draw, table_sizes
-from games.evenings.queries import largest_table, roll_call
+from games.evenings.queries import busy_playing, largest_table, roll_call
 from games.models import Closing, Club, ClubGame, Evening, Game, Member, Pad, PadSeat, Player, Seat
 from games.pads.permissions import require_a_say
 from games.pads.queries import scores_of
@@ -26,7 +26,6 @@ from games.players.permissions import Can, require
 from games.tables.changes import changing
 from games.tables.permissions import require_room_for_another
 from games.tables.play import absence, breaks, ending
-from games.tables.presence import company
 from games.tables.seating import lobby
 from games.tables.snapshot import load_table
 
@@ -49,6 +48,7 @@ def begin(club: Club, keeper: Player, *, is_real: bool) -> Evening:
         if last is None or me.placings.filter(entry__evening=last).exists():  # Some organisers never play.
             evening.here.add(me)
         evening.here.add(*(each for each in roll_call(evening) if each.player_id in waiting))
+        play.show_at_tables(club)
         return evening
 
 
@@ -186,6 +186,7 @@ def end_evening(club: Club, keeper: Player, evening_id: int) -> None:
     with as_keeper(club, keeper):
         club.evenings.filter(pk=evening_id, draws=0).delete()
         club.evenings.filter(pk=evening_id).update(is_ended=True)
+        play.show_at_tables(club)
         names.forget_unused(club)
 
 
@@ -217,9 +218,7 @@ def _open_pads(evening: Evening) -> QuerySet[Pad]:
 
 def _require_nobody_in_play(club: Club, people: Sequence[Member]) -> None:
     """A page is never called away from a game that is being played, so they would be at two tables."""
-    tables = [table for table in open_tables([club.pk]) if table.is_in_play]
-    present = company([table.listing.game.pk for table in tables])
-    busy = {seat.player_id for table in tables for seat in table.listing.seats if present[seat.game_id].attends(seat)}
+    busy = busy_playing(club)
     if playing := [str(member) for member in people if member.player_id in busy]:
         reason = _(
             "Another game is still being played, by %(names)s. Wait for it, ask them to pause it, or untick them."

@@ -27,9 +27,9 @@ def home(request: HttpRequest) -> HttpResponse:
     lists, panels = render_home(player)
     if player is None:
         if "go" in request.GET:
-            messages.info(
-                request, _("This browser does not know you. Sign in, or open the link that you were first sent.")
-            )
+            said = _("This browser does not know you. Sign in, or ask your club’s organiser for a new link.")
+            messages.info(request, said)
+            return redirect_to_login(request.get_full_path())
         return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
     context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices[1:], "is_new": not player.results.exists()}
     could_start_club = may(player, Can.KEEP_CLUB) and not player.memberships.current().exists()

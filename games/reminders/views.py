@@ -40,6 +40,7 @@ def reminders(request: PlayerRequest) -> HttpResponse:
             services.unsubscribe(session_key)
         elif "stop_mail" in request.POST:
             Mailbox.objects.filter(player=player).delete()
+            messages.success(request, _("The mails have stopped."))
     if request.method == "POST" and not form.errors:
         return redirect("reminders")
     context = {

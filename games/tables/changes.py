@@ -13,6 +13,7 @@ from games.common.refusals import Refusal
 from games.live.broadcasts import page_changed, publish
 from games.models import Game, Seat, Status
 from games.tables import move_sql
+from games.tables.club import tell_waiting_tables
 from games.tables.snapshot import Table, load_table
 
 _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
@@ -66,6 +67,8 @@ def _next_version(seen: Table, only_as_seen: bool, is_activity: bool) -> Iterato
         game_changed(game.pk, game.version)
         if game.is_public and before["status"] == Status.WAITING:
             lobby_changed()
+        if before["status"] == Status.WAITING or game.ended_at != before["ended_at"]:
+            tell_waiting_tables(game.pk)
         if table.is_rematch and before["status"] == Status.WAITING != game.status:
             # After the commit, since accepting a rematch takes these two games' locks in the other order.
             transaction.on_commit(lambda: _show_rematch(game.pk), robust=True)

@@ -1,12 +1,22 @@
 """What a table knows of the club that it belongs to. Only that club's members are told which it is."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from games.models import Club, ClubGame, Game, Member, Player, Seat
+from games.models import Club, ClubGame, Game, Member, Player, Seat, Status
 from games.models.nights import next_night
-from games.models.tables import OPEN
+from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
+from games.players.logins import login_changed
+
+
+class OtherTable(NamedTuple):
+    path: str
+    names: tuple[str, ...]
+    is_dealt: bool
+    is_full: bool
 
 
 class ClubView(NamedTuple):
@@ -19,6 +29,9 @@ class ClubView(NamedTuple):
     call_url: str = ""
     coming: tuple[tuple[int, str], ...] = ()  # The id and name of each, until the deal.
     evening_path: str = ""
+    code: str = ""
+    other_tables: tuple[OtherTable, ...] = ()  # Until the deal.
+    roll_call_path: str = ""  # Until the deal, that of an evening online whose draw would move them.
 
 
 def entry_of(game_id: int) -> ClubGame | None:
@@ -39,6 +52,8 @@ def club_view(game_id: int, player: Player | None) -> ClubView | None:
     for entry in entries:
         if member := member_of(club := entry.club, player.pk if player else None):
             assert entry.game
+            is_waiting = entry.game.status == Status.WAITING
+            called_to = club.evenings.under_way().filter(is_real=False).first() if is_waiting else None
             return ClubView(
                 is_member=True,
                 is_keeper=member.is_keeper,
@@ -47,8 +62,28 @@ def club_view(game_id: int, player: Player | None) -> ClubView | None:
                 call_url=club.call_url,
                 coming=tuple((each.pk, each.name) for each in coming(club, entry.game)) if not entry.ended_at else (),
                 evening_path=entry.evening.get_absolute_url() if entry.evening else "",
+                code=club.code,
+                other_tables=tuple(_other_tables(club, entry.game)) if is_waiting and not called_to else (),
+                roll_call_path=called_to.get_absolute_url() if called_to else "",
             )
     return ClubView() if entries else None
+
+
+def _other_tables(club: Club, game: Game) -> Iterator[OtherTable]:
+    lately = timezone.now() - PUT_BY_AFTER
+    others = Game.objects.filter(club_games__club=club, status__in=(Status.WAITING, *LIVE), touched_at__gt=lately)
+    for other in others.exclude(pk=game.pk).order_by("pk").prefetch_related("seats__player", "invited"):
+        seats = other.seats.all()
+        if names := tuple(seat.short_name for seat in seats if not (seat.is_bot or seat.has_left)):
+            is_full = len(seats) + len(other.invited.all()) >= other.capacity
+            yield OtherTable(other.get_absolute_url(), names, other.status != Status.WAITING, is_full)
+
+
+def tell_waiting_tables(game_id: int) -> None:
+    """Those who wait at its club's other tables are shown who is at this one."""
+    waiting = Seat.objects.filter(game__status=Status.WAITING, game__club_games__club__games__game=game_id)
+    for player_id in waiting.exclude(game=game_id).filter(player__isnull=False).values_list("player", flat=True):
+        login_changed(player_id)
 
 
 def coming(club: Club, game: Game) -> list[Player]:

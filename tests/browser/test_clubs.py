@@ -80,6 +80,17 @@ def test_a_tab_in_the_background_rings_and_says_who_is_waiting(site, visitors, c
     assert page.evaluate("window.hasRung")
 
 
+def test_two_waiting_rooms_of_a_club_follow_each_other(site, still, visitors, ada, bo, cy):
+    club = club_of(ada, bo, cy, rules=Rules(set=6, hand=13))  # It seats two.
+    play.play(club, ada)
+    first = visitors.open(site, play.play(club, bo).get_absolute_url(), bo, PHONE)
+    expect(first.locator("#elsewhere")).to_have_count(0)
+    second = visitors.open(site, play.play(club, cy).get_absolute_url(), cy, PHONE)
+    expect(first.locator("#elsewhere")).to_have_text("Waiting at another table: Cy.")
+    first.click("#start")
+    expect(second.locator("#elsewhere")).to_have_text("Playing at another table: Ada and Bo. Watch")
+
+
 def test_a_reaction_shows_at_its_senders_seat_for_everyone(site, visitors, table, ada, bo):
     pages = [
         visitors.open(site, table.game.get_absolute_url(), each, size) for each, size in ((ada, PHONE), (bo, DESKTOP))

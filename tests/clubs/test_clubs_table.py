@@ -9,7 +9,7 @@ from games.clubs.services import clubs, members, nights, play
 from games.common.refusals import Refusal
 from games.engine import Rules
 from games.evenings import services as evenings
-from games.models import Game, Status
+from games.models import Block, Game, Status
 from games.players.services import make_guest
 from games.tables.chat.messages import let_in, say
 from games.tables.play import breaks
@@ -223,3 +223,34 @@ def test_nobody_is_expected_who_has_a_seat_kept_at_another_table(expecting_cy, a
     second = load_table(play.play(expecting_cy, bo, wants_new=True).pk)
     joining.accept_rematch(finish_game(table), ada)
     assert lobby.still_expected(second, bo) == []
+
+
+def test_someone_for_whom_the_table_is_full_is_told_so_and_so_are_those_at_it(browse, ada):
+    *four, sixth, seventh = (make_guest(name) for name in ("Bo", "Cy", "Di", "Ed", "Flo", "Gus"))
+    club = club_of(ada, *four, sixth, seventh, rules=Rules(set=6, hand=5))
+    first = gathered(club, ada, *four)
+    assert Page(browse(sixth).get("/")).text("#next") == "Start another table"
+    second = gathered(club, sixth)
+    assert Page(browse(seventh).get("/")).text("#next") == "Join Flo"
+    assert look(browse, second, sixth).text("#elsewhere") == "At another table, which is full: Ada, Bo, Cy, Di and Ed."
+    assert look(browse, first, four[0]).text("#elsewhere") == "Waiting at another table: Flo."
+    assert look(browse, first, ada).values("#elsewhere a", "href") == [f"{club.get_absolute_url()}evenings/new/"]
+    act(first, ada, "start")
+    assert look(browse, second, sixth).values("#elsewhere a", "href") == [first.game.get_absolute_url()]
+    assert not look(browse, second, make_guest("Hal")).has("#elsewhere")
+
+
+def test_when_an_evening_begins_those_who_wait_are_told_and_those_who_play_are_marked(browse, club, ada, bo, cy):
+    playing = dealt(club, ada, bo)
+    record_presence(playing.game.pk, bo.pk, is_here=True)
+    waiting = load_table(play.play(club, cy, wants_new=True).pk)
+    evening = evenings.begin(club, ada, is_real=False)
+    assert look(browse, waiting, cy).values("#elsewhere a", "href") == [evening.get_absolute_url()]
+    assert "Bo In another game" in Page(browse(ada).get(evening.get_absolute_url())).texts(".roll-call label")
+
+
+def test_a_rematch_keeps_no_seat_for_a_watcher_who_has_blocked_whoever_offers_it(club, ada, bo, cy):
+    table = dealt(club, ada, bo)
+    record_presence(table.game.pk, cy.pk, is_here=True)
+    Block.objects.create(player=cy, blocked=ada)
+    assert list(joining.accept_rematch(finish_game(table), ada).game.rematch.invited.all()) == [bo]

@@ -106,4 +106,6 @@ def test_its_queries_do_not_grow_with_viewers_or_clubs(db):
 
 
 def test_a_reminder_opened_in_a_strange_browser_says_how_to_get_in(browse):
-    assert "does not know you" in Page(browse().get("/?go")).text("body > .message")
+    response = browse().get("/?go", follow=True)
+    assert "ask your club’s organiser" in Page(response).text("body > .message")
+    assert Page(response).values("main [name=next]") == ["/?go"]

@@ -13,6 +13,7 @@ from games.models import Closing, Club, ClubGame, Evening, Game, Pad, Player, St
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
 from games.tables.changes import Stale, bump_chat_version, changing
+from games.tables.club import tell_waiting_tables
 from games.tables.permissions import require_wanted
 from games.tables.play import ending
 from games.tables.seating import joining, latecomers, lobby
@@ -55,6 +56,7 @@ def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Eveni
             player, club.preset, house_rules=club.house_rules, is_rated=club.is_rated, clock_seconds=club.clock_seconds
         ).game
         ClubGame.objects.create(club=club, game=game)
+        tell_waiting_tables(game.pk)
         return game
 
 

@@ -43,6 +43,8 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "may_fill": is_host or viewer.player_id == game.host_id or bool(me and club and club.is_member),
         "expected": expected and _still_to_come(expected),
         "is_asked": bool(me and me.wants_to_start and expected and room),
+        "other_tables": [(each, listed(each.names)) for each in club.other_tables] if club and me else [],
+        "could_share_out": bool(club and is_host and any(not each.is_dealt for each in club.other_tables)),
         "seats_to_keep": len(expected[:room]),
         "to_keep": "" if game.is_rated else listed(expected[:room]),
         "call": me and waiting_for_me([seat.short_name for seat in table.people if seat.index in here and seat != me]),

@@ -98,8 +98,7 @@ def _like(old: Table, host: Player) -> Table:
         if seat.is_bot:
             new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
             update_seat(new.seats[-1], kept_for=seat.kept_for, kept_for_account_id=seat.kept_for_account_id)
-    blocks = Block.objects.filter(Q(player=host) | Q(blocked=host)).values_list("player", "blocked")
-    blocked = set(chain(*blocks))
+    blocked = _at_odds_with(host.pk)
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
     with changing(new) as new:
         new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
@@ -137,10 +136,18 @@ def _invite_watchers(club: Club, old: Table, new: Table) -> Table:
     """Members who came too late for the last game, as far as there is room. Or the next would start without them."""
     watching = Player.objects.filter(pk__in=company_at(old.game.pk).here, memberships__in=club.members.active())
     late = [each for each in watching.order_by("pk") if not old.seat_of(each.pk) and each.pk not in new.barred]
+    blocked = _at_odds_with(new.game.host_id)
     with changing(new) as new:
-        late = [each for each in late if may(each, Can.PLAY, *needed_to_sit(new.game))]
+        late = [each for each in late if each.pk not in blocked and may(each, Can.PLAY, *needed_to_sit(new.game))]
         late = late[: new.game.rules.max_players - new.game.capacity]
         new.game.capacity += len(late)
         new.game.invited.add(*late)
         new.invited = tuple(new.game.invited.order_by("pk"))
+    for player in late:
+        login_changed(player.pk)  # For their home page.
     return new
+
+
+def _at_odds_with(player_id: int | None) -> set[int]:
+    blocks = Block.objects.filter(Q(player=player_id) | Q(blocked=player_id))
+    return set(chain(*blocks.values_list("player", "blocked")))

@@ -24,7 +24,7 @@ function fit(space) {
   while (bubble.offsetHeight > space.bottom && letters.pop()) bubble.lastChild.data = `${letters.join("")}…`;
 }
 
-// Call after each morph, which may move the seats or bring the log back. A watcher speaks from the last seat.
+// Call after each morph, which may move the seats or bring the log back. A watcher's goes by the last seat.
 export function placeBubble() {
   if (bubble.hidden) return;
   const speaker = seatOf(speakersName);
@@ -38,6 +38,7 @@ export function placeBubble() {
   Object.assign(bubble.style, { left: `${left}px`, top: `${top}px` });
   bubble.style.setProperty("--tail", `${seat.left - left + 14}px`);
   bubble.classList.toggle("is-above", isAbove);
+  bubble.classList.toggle("has-tail", Boolean(speaker));
 }
 
 // False before the deal, when there are no seats.

@@ -17,7 +17,7 @@ function shrink(hand) {
   hand.scrollTop = scrollTop;
 }
 
-// Call after each morph. On a phone on its side, the hand comes before the log, and half a line is worse than none.
+// Call after each morph. The hand and the seats come before the log, and half a line is worse than none.
 export function fitHand() {
   const [hand, log] = [document.querySelector(".hand"), document.getElementById("log")];
   if (hand) shrink(hand);
