@@ -12,8 +12,8 @@ from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.live.broadcasts import page_changed, publish
 from games.models import Game, Seat, Status
+from games.players.logins import login_changed
 from games.tables import move_sql
-from games.tables.club import tell_waiting_tables
 from games.tables.snapshot import Table, load_table
 
 _COLUMNS = [field.attname for field in Game._meta.concrete_fields]
@@ -81,6 +81,13 @@ def _show_rematch(rematch_id: int) -> None:
     offering.update(version=F("version") + 1)
     for game_id, version in offering.values_list("pk", "version"):
         game_changed(game_id, version)
+
+
+def tell_waiting_tables(game_id: int) -> None:
+    """Those who wait at its club's other tables are shown who is at this one."""
+    waiting = Seat.objects.filter(game__status=Status.WAITING, game__club_games__club__games__game=game_id)
+    for player_id in waiting.exclude(game=game_id).filter(player__isnull=False).values_list("player", flat=True):
+        login_changed(player_id)
 
 
 def update_seat(seat: Seat, **values: object) -> None:

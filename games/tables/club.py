@@ -9,7 +9,6 @@ from django.utils import timezone
 from games.models import Club, ClubGame, Game, Member, Player, Seat, Status
 from games.models.nights import next_night
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
-from games.players.logins import login_changed
 
 
 class OtherTable(NamedTuple):
@@ -77,13 +76,6 @@ def _other_tables(club: Club, game: Game) -> Iterator[OtherTable]:
         if names := tuple(seat.short_name for seat in seats if not (seat.is_bot or seat.has_left)):
             is_full = len(seats) + len(other.invited.all()) >= other.capacity
             yield OtherTable(other.get_absolute_url(), names, other.status != Status.WAITING, is_full)
-
-
-def tell_waiting_tables(game_id: int) -> None:
-    """Those who wait at its club's other tables are shown who is at this one."""
-    waiting = Seat.objects.filter(game__status=Status.WAITING, game__club_games__club__games__game=game_id)
-    for player_id in waiting.exclude(game=game_id).filter(player__isnull=False).values_list("player", flat=True):
-        login_changed(player_id)
 
 
 def coming(club: Club, game: Game) -> list[Player]:

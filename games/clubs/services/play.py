@@ -12,8 +12,7 @@ from games.common.refusals import Refusal
 from games.models import Closing, Club, ClubGame, Evening, Game, Pad, Player, Status
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
-from games.tables.changes import Stale, bump_chat_version, changing
-from games.tables.club import tell_waiting_tables
+from games.tables.changes import Stale, bump_chat_version, changing, tell_waiting_tables
 from games.tables.permissions import require_wanted
 from games.tables.play import ending
 from games.tables.seating import joining, latecomers, lobby
