@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from django.db.models import QuerySet
+
 from games.clubs.queries import OpenTable, mark_namesakes, open_tables
 from games.models import Answer, Club, Evening, Member, Night, Pad
 from games.models.nights import next_night, weeks_ahead
@@ -66,14 +68,13 @@ def _add_evenings(found: dict[int, ClubNow]) -> None:
     ticked = Evening.here.through.objects.filter(evening__in=evenings)
     for club_id, player_id in ticked.values_list("evening__club", "member__player"):
         found[club_id].here.add(player_id)
-    for pad in evening_pads(evenings):
+    for pad in open_pads(*evenings).select_related("entry").prefetch_related("seats"):
         found[pad.club_id or 0].pads.append(pad)
 
 
-def evening_pads(evenings: Collection[Evening]) -> list[Pad]:
+def open_pads(*evenings: Evening) -> QuerySet[Pad]:
     """Their tables of real tiles that are in play."""
-    in_play = Pad.objects.filter(entry__evening__in=evenings, ended_at=None, is_hidden=False)
-    return list(in_play.select_related("entry").prefetch_related("seats"))
+    return Pad.objects.filter(entry__evening__in=evenings, ended_at=None, is_hidden=False)
 
 
 def pad_of(pads: Iterable[Pad], player_id: int) -> Pad | None:

@@ -1,7 +1,6 @@
 """The one thing for someone to do next, in a game of theirs or in a club. The most urgent is the home page's button."""
 
 from collections.abc import Iterable
-from datetime import timedelta
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -12,11 +11,11 @@ from games.clubs.now import ClubNow, pad_of
 from games.clubs.queries import own_tables
 from games.common.formats import few
 from games.models import Seat, Status
+from games.models.nights import DOORS_OPEN
 from games.models.tables import LIVE, PUT_BY_AFTER
 from games.tables.render.listings import Listing
 from games.tables.render.waiting import waiting_for_me
 
-_DOORS_OPEN = timedelta(hours=1)  # Before game night, which is when its reminder goes.
 _LAST_WEEK = range(4, 14)  # Days ago.
 
 
@@ -86,7 +85,7 @@ def club_steps(now: ClubNow, player_id: int) -> list[Step]:
 
 
 def _is_time(now: ClubNow) -> bool:
-    return bool(now.night and now.night.start - _DOORS_OPEN <= timezone.now())
+    return bool(now.night and now.night.start - DOORS_OPEN <= timezone.now())
 
 
 def _carrying_on(now: ClubNow, player_id: int) -> Step | None:

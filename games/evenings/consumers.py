@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from django.utils.crypto import constant_time_compare
 from django.utils.safestring import SafeString
 
 from games.clubs.consumers import ClubConsumer
@@ -70,9 +69,7 @@ class EveningConsumer(ClubConsumer):
 class ByCodeConsumer(PlayerConsumer):
     async def open_page(self) -> bool:
         route = self.scope["url_route"]["kwargs"]
-        evening = await background.run(find_evening, route["evening"])
-        if evening and "key" in route and not constant_time_compare(route["key"], evening.scorers_key):
-            evening = None
+        evening = await background.run(find_evening, route["evening"], route.get("key"))
         if not await in_cache(rate_limits.count_guess, self.request, is_right=evening is not None) or evening is None:
             return False
         _follow(self, evening, EveningPage(active_language(), Audience.SCORERS if "key" in route else Audience.SCREEN))

@@ -14,7 +14,7 @@ from games.engine.rules import MIN_PLAYERS
 from games.evenings.queries import busy_playing, largest_table, roll_call, sittings
 from games.live.html import NOTHING, active_language, render
 from games.models import Evening, Member, Pad, PadChange
-from games.models.nights import next_night
+from games.models.nights import answered_tonight
 from games.tables.render.result import headline
 
 
@@ -76,8 +76,8 @@ class EveningNow:
 
     @cached_property
     def _roll_call(self) -> dict[str, Any]:
-        evening, night = self._evening, next_night(self._evening.club)
-        said = dict(night.answers.values_list("member", "is_coming")) if night and night.pk and night.is_near else {}
+        evening, night = self._evening, answered_tonight(self._evening.club)
+        said = dict(night.answers.values_list("member", "is_coming")) if night else {}
         people = [(each, each.pk in self._here, said.get(each.pk)) for each in roll_call(evening)]
         return {
             "people": people,

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
+from games.clubs.now import open_pads
 from games.clubs.queries import can_be_drawn, everyone, open_tables
 from games.models import Club, Evening, Member, Pad, Round
 from games.models.codes import tidy_code
@@ -16,9 +18,12 @@ from games.tables.presence import company
 _REGULAR = timedelta(days=180)
 
 
-def find_evening(typed_code: str) -> Evening | None:
+def find_evening(typed_code: str, key: str | None = None) -> Evening | None:
+    """With a `key`, only if that is its scorers'."""
     found = Evening.objects.filter(code=tidy_code(typed_code), club__is_closed=False).select_related("club").first()
-    return found if found and found.is_on_show else None
+    if not (found and found.is_on_show):
+        return None
+    return found if key is None or constant_time_compare(key, found.scorers_key) else None
 
 
 def largest_table(club: Club, *, is_real: bool) -> int:
@@ -66,8 +71,7 @@ def sittings(evening: Evening) -> list[Sitting]:
 
 def _at_pads(evening: Evening) -> list[Sitting]:
     found = []
-    in_play = Pad.objects.filter(entry__evening=evening, ended_at=None, is_hidden=False)
-    for pad in in_play.select_related("entry", "scorekeeper").prefetch_related(named_lines()):
+    for pad in open_pads(evening).select_related("entry", "scorekeeper").prefetch_related(named_lines()):
         assert pad.entry
         scores = Scores(pad, told_apart(list(pad.seats.all())))
         seats, number = [seat for seat in scores.seats if not seat.has_left], scores.current_round

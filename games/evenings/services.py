@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.clubs.now import open_pads
 from games.clubs.permissions import as_keeper, as_member
 from games.clubs.queries import open_tables
 from games.clubs.services import play
@@ -98,7 +99,7 @@ def _set_here(evening: Evening, by: Player, member: Member, *, is_here: bool) ->
     (evening.here.add if is_here else evening.here.remove)(member)
     for game_id in _in_play(evening).filter(seats__player=member.player_id or 0):
         _mind_seat(game_id, member.person, is_here=is_here)
-    for seat in PadSeat.objects.filter(pad__in=_open_pads(evening), member__in=[member, *member.other_names.all()]):
+    for seat in PadSeat.objects.filter(pad__in=open_pads(evening), member__in=[member, *member.other_names.all()]):
         with suppress(Refusal):  # Its scorekeeper settles a table of two, or someone who missed a round.
             pads.set_left(seat.pad, by, seat.index, has_left=not is_here)
 
@@ -121,7 +122,7 @@ def draw_tables(
         evening = _under_way(club, evening_id)
         if after_draw != evening.draws:
             raise Outdated
-        if _in_play(evening).exists() or _open_pads(evening).exists():
+        if _in_play(evening).exists() or open_pads(evening).exists():
             raise Refusal(_("Some tables are still playing. Wait for them, or finish them where they stand."))
         if evening.draws >= MAX_DRAWS:
             raise Refusal(_("An evening can have at most %(most)d games."), most=MAX_DRAWS)
@@ -161,7 +162,7 @@ def finish_tables(club: Club, keeper: Player, evening_id: int, after_draw: int) 
                     breaks.finish_here(table)
                 else:
                     ending.end_game(table, Closing.OUT_OF_TIME)
-        for pad in _open_pads(evening):
+        for pad in open_pads(evening):
             _finish_pad(pad, keeper)
         if evening.draws and not evening.games.filter(draw=evening.draws).exists():  # So it was never played.
             club.evenings.filter(pk=evening.pk).update(draws=evening.draws - 1)
@@ -193,7 +194,7 @@ def end_evening(club: Club, keeper: Player, evening_id: int) -> None:
 def keep_score(evening: Evening, player: Player, code: str) -> Pad:
     """For a member, or someone who has the scorers' link. They take the pad from whoever had it."""
     require(player, Can.PLAY)
-    pad = _open_pads(evening).filter(code=code).first() if code.isalnum() else None
+    pad = open_pads(evening).filter(code=code).first() if code.isalnum() else None
     if pad is None:
         raise Refusal(_("That table’s game is over."))
     with pads.changing_pad(pad, player) as (scores, role):
@@ -210,10 +211,6 @@ def _under_way(club: Club, evening_id: int) -> Evening:
 
 def _in_play(evening: Evening) -> QuerySet[Game, int]:
     return Game.objects.filter(club_games__evening=evening, ended_at=None).order_by("pk").values_list("pk", flat=True)
-
-
-def _open_pads(evening: Evening) -> QuerySet[Pad]:
-    return Pad.objects.filter(entry__evening=evening, ended_at=None, is_hidden=False)
 
 
 def _require_nobody_in_play(club: Club, people: Sequence[Member]) -> None:

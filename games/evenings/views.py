@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.crypto import constant_time_compare
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -115,8 +114,7 @@ def _draw(request: PlayerRequest, evening: Evening, here: set[int]) -> None:
 
 
 def _by_code(request: HttpRequest, code: str, key: str | None = None) -> Evening:
-    found = find_evening(code)
-    found = found if found and (key is None or constant_time_compare(key, found.scorers_key)) else None
+    found = find_evening(code, key)
     rate_limits.require_guess(request, is_right=found is not None)
     if found is None:
         raise Http404

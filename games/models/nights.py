@@ -9,6 +9,7 @@ from django.utils import timezone
 from games.models.clubs import Club, Member
 
 NIGHT_LASTS = timedelta(hours=2)
+DOORS_OPEN = timedelta(hours=1)  # Before it begins. Its reminder goes, and the home page leads to the table.
 FURTHEST_MOVE = timedelta(days=6)
 _EXPECTED_FROM = timedelta(hours=2)  # Before it begins.
 _WEEK = timedelta(weeks=1)
@@ -85,3 +86,9 @@ def weeks_ahead(club: Club, stored: Iterable[Night] | None = None) -> Iterator[N
 def next_night(club: Club, stored: Iterable[Night] | None = None) -> Night | None:
     """One that has begun is still the next until it would be over."""
     return next((night for night in weeks_ahead(club, stored) if not night.is_skipped), None)
+
+
+def answered_tonight(club: Club) -> Night | None:
+    """The next one, if it is near and has a row, without which it has no answers."""
+    night = next_night(club)
+    return night if night and night.pk and night.is_near else None

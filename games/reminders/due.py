@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from games.clubs.now import ClubNow, clubs_now
 from games.models import Block, Game, Member, Presence, Reminder, Seat, Status
+from games.models.nights import DOORS_OPEN
 from games.models.tables import PUT_BY_AFTER
 from games.tables.presence import company, is_here
 
-NIGHT_AHEAD = timedelta(hours=1)
 GATHERED_FOR = timedelta(seconds=30)  # Or a look at the table would call the whole family.
 AWAY_FOR = timedelta(seconds=15)
 IDLE_FOR = timedelta(seconds=90)  # With the table open. A forgotten tab is not a player.
@@ -92,7 +92,7 @@ def _not_to_call(player_ids: Set[int], there: list[Seat]) -> set[int | None]:
 
 
 def _nights(now: ClubNow, members: Set[int]) -> Iterator[Due]:
-    if (night := now.night) and timedelta() < night.start - timezone.now() <= NIGHT_AHEAD:
+    if (night := now.night) and timedelta() < night.start - timezone.now() <= DOORS_OPEN:
         for player_id in members:
             is_there = player_id in now.here or any(each.is_in_play and each.seats(player_id) for each in now.tables)
             if now.answer_of(player_id) is not False and not is_there:

@@ -20,10 +20,11 @@ from games.common.site import cached_site
 from games.live import tasks
 from games.live.threads import Pool, ordered_writes
 from games.models import Mailbox, Player, Reminder, Subscription
+from games.models.nights import DOORS_OPEN
 from games.players.logins import player_of_session
 from games.players.permissions import Can, may
 from games.reminders import mail, push
-from games.reminders.due import NIGHT_AHEAD, Due, due_for
+from games.reminders.due import Due, due_for
 from games.tables.render.waiting import waiting_for_me
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 AN_EVENING = timedelta(hours=12)
 MOST_AN_EVENING = 4
 _APART = {Reminder.About.TURN: timedelta(minutes=10), Reminder.About.GATHERING: timedelta(hours=3)}
-_NEARLY_AN_HOUR = NIGHT_AHEAD - timedelta(minutes=10)
+_NEARLY_AN_HOUR = DOORS_OPEN - timedelta(minutes=10)
 _BEATS_BETWEEN_LOOKS = 2
 _AT_ONCE = 4
 _PATH = "/?go"  # The home page, which goes on to whoever is waiting.

@@ -53,9 +53,13 @@ def reminders(request: PlayerRequest) -> HttpResponse:
     return render(request, "reminders/reminders.html", context)
 
 
+def _mailbox(token: str) -> Mailbox:
+    return get_object_or_404(Mailbox, token=token if token.isalnum() else "")
+
+
 def mail_link(request: HttpRequest, token: str) -> HttpResponse:
     """It takes a tap, since mail programs open links by themselves."""
-    mailbox = get_object_or_404(Mailbox, token=token if token.isalnum() else "")
+    mailbox = _mailbox(token)
     if request.method == "POST":
         services.set_mail(mailbox, is_on=True)
         return redirect(request.path)
@@ -64,7 +68,7 @@ def mail_link(request: HttpRequest, token: str) -> HttpResponse:
 
 @csrf_exempt  # A mail program's own "Unsubscribe" posts here, and the token is its proof.
 def stop_mail(request: HttpRequest, token: str) -> HttpResponse:
-    mailbox = get_object_or_404(Mailbox, token=token if token.isalnum() else "")
+    mailbox = _mailbox(token)
     if request.method == "POST":
         services.set_mail(mailbox, is_on=False)
         mailbox.is_on = False

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Club, ClubGame, Game, Member, Player, Seat, Status
-from games.models.nights import next_night
+from games.models.nights import answered_tonight
 from games.models.tables import LIVE, OPEN, PUT_BY_AFTER
 
 
@@ -80,8 +80,7 @@ def _other_tables(club: Club, game: Game) -> Iterator[OtherTable]:
 
 def coming(club: Club, game: Game) -> list[Player]:
     """Those who said that they would come tonight, and have no place at another of its tables."""
-    night = next_night(club)
-    if not (night and night.pk and night.is_near):
+    if (night := answered_tonight(club)) is None:
         return []
     tonight = Game.objects.filter(club_games__club=club, status__in=OPEN, touched_at__gt=night.gathers_from)
     elsewhere = Seat.objects.filter(game__in=tonight.exclude(pk=game.pk), player__isnull=False).values("player")

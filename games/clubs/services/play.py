@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from games.clubs.now import evening_pads, pad_of
+from games.clubs.now import open_pads, pad_of
 from games.clubs.permissions import as_member
 from games.clubs.queries import OpenTable, clubs_of, open_tables, own_tables
 from games.common.refusals import Refusal
@@ -32,7 +32,7 @@ def play(club: Club, player: Player, *, wants_new: bool = False) -> Game | Eveni
         mine, evening = own_tables(tables, player.pk), club.evenings.under_way().first()
         if playing := [table for table in mine if table.is_of(evening) or (table.is_in_play and not wants_new)]:
             return playing[0].listing.game
-        if not wants_new and (pad := evening and pad_of(evening_pads([evening]), player.pk)):
+        if not wants_new and (pad := evening and pad_of(open_pads(evening).prefetch_related("seats"), player.pk)):
             return pad
         if not wants_new and mine and not mine[0].is_waiting:
             return mine[0].listing.game
