@@ -30,6 +30,16 @@ def test_a_tablet_that_loses_the_network_catches_up_by_itself(site, visitors, ta
     expect(page.get_by_text("Your turn", exact=True)).to_be_visible()
 
 
+def test_reactions_come_with_the_page_so_that_no_lost_link_can_break_their_pictures(site, visitors, table, bo):
+    page, fetched = visitors.open(site, table.game.get_absolute_url(), bo, TABLET), []
+    page.on("request", lambda request: request.resource_type == "image" and fetched.append(request.url))
+    moves(table, "6-2@6-6")
+    page.get_by_role("button", name="Ha ha!").first.click()
+    expect(page.locator("body > .reaction")).to_be_visible()
+    assert [url for url in fetched if "reaction" in url] == []
+    assert page.locator("body > .reaction").evaluate("picture => picture.getBBox().width") > 0
+
+
 def test_a_link_that_goes_silent_is_noticed_and_replaced(site, visitors, table, ada):
     page = visitors.open(site, "/rules/", ada, TABLET)
     links = []

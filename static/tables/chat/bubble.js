@@ -57,7 +57,7 @@ export function showBubble(name, text) {
 export function showReaction(name, picture) {
   const face = seatOf(name)?.querySelector(".avatar").getBoundingClientRect();
   if (!face?.width) return false;
-  const copy = document.body.appendChild(picture.cloneNode());
+  const copy = document.body.appendChild(picture.cloneNode(true));
   Object.assign(copy.style, { left: `${face.left + face.width / 2}px`, top: `${face.top + face.height / 2}px` });
   setTimeout(() => copy.remove(), REACTION_MS);
   return true;
