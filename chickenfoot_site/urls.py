@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("games.reminders.urls")),
     path("", include("games.history.urls")),
     path("", include("games.replays.urls")),
+    path("", include("games.daily.urls")),
     path("", include("games.accounts.urls")),
     path("", include("games.hosting.urls")),  # Before the admin, which answers for all else beneath /admin/.
     path("", include("games.moderation.urls")),

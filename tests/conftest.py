@@ -17,6 +17,7 @@ from games.players.services import make_guest
 from tests.support import push
 from tests.support.certificates import self_signed
 from tests.support.clubs import club_of
+from tests.support.daily import deal_on
 from tests.support.servers import ServerProcess, ServerThread
 from tests.support.tables import PASSWORD, start_game
 
@@ -107,6 +108,12 @@ def table(ada, bo):
 def club(ada, bo, cy):
     """Kept by Ada, with Bo and Cy in it."""
     return club_of(ada, bo, cy)
+
+
+@pytest.fixture
+def deal(db):
+    """Today's, and always with the same tiles."""
+    return deal_on()
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from games.daily.queries import counted, tries
 from games.models import Act, Amendment, Game, Kind, Mailbox, Member, Pad, PadChange, Player
 from games.pads.queries import named_lines, pads_of
 from games.replays.records import records
@@ -13,24 +14,30 @@ _ENTRY = ("pad__code", "kind", "round", "seat", "old", "new", "state")
 _AMENDMENT = ("kind", "made_at", "played_at", "games")
 
 
-def everything_about(player: Player) -> dict[str, Any]:
+def everything_about(player: Player, reader: Player | None = None) -> dict[str, Any]:
+    """`reader` is whoever asks on their behalf, and gets no tile of a daily deal before playing it."""
     games = Game.objects.filter(seats__player=player)
+    with_tiles = games.seen_by((reader or player).pk, to_relive=True)
     return {
         "account": {field: getattr(player, field) for field in _ACCOUNT} | {"username": player.name},
         "unconfirmed_email": player.unconfirmed_email,
         "claims": list(player.claims.order_by("pk").values("made_at", "state", "is_whole")),
-        "other_halves": [everything_about(half) for half in player.other_halves.filter(kind=Kind.GUEST)],
+        "other_halves": [
+            everything_about(half, reader or player) for half in player.other_halves.filter(kind=Kind.GUEST)
+        ],
         "looked_after_by": player.carer and str(player.carer),
         "people_looked_after": [str(person) for person in player.dependants.order_by("pk")],
         "requests_to_join": player.join_requests.count(),
         "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,
+        "bot_level": player.bot_level,
         "table_choices": player.table_choices,
         "saved_rules": list(player.saved_rules.values("name", "rule_values", "suits_hand")),
-        "reviews": list(player.reviews.values("game__code", "slips")),
+        "reviews": list(player.reviews.filter(game__in=with_tiles).values("game__code", "slips")),
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
         "private_tables_watched": player.watched.count(),
         "results": list(player.results.order_by("pk").values(*_RESULT, *_FILLED_IN)),
+        "daily_deals": _daily_deals(player),
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
@@ -47,8 +54,14 @@ def everything_about(player: Player) -> dict[str, Any]:
             "mail": list(Mailbox.objects.filter(player=player).values("address", "is_on", "language", "time_zone")),
             "sent": list(player.reminders.order_by("pk").values("about", "sent_at")),
         },
-        "records": records(games),
+        "records": records(with_tiles),
     }
+
+
+def _daily_deals(player: Player) -> list[dict[str, Any]]:
+    theirs = tries([player.pk])
+    first = set(counted(theirs).values())
+    return [{"day": each.day, "code": each.code, "total": each.total, "counts": each in first} for each in theirs]
 
 
 def _club(member: Member) -> dict[str, Any]:

@@ -41,7 +41,9 @@ def lies_within(player: Player, part: Part) -> bool:
 
 
 def of_club(club: Club) -> Part:
-    games = club.games.exclude(game=None).values_list("game", flat=True)
+    """With its members' daily deals, which are in its weekly table."""
+    daily = Game.objects.filter(deal__isnull=False, host__in=club.members.values("player")).values_list("pk", flat=True)
+    games = [*club.games.exclude(game=None).values_list("game", flat=True), *daily]
     return Part(frozenset(games), frozenset([club.pk]), frozenset(club.pads.values_list("pk", flat=True)))
 
 

@@ -84,4 +84,4 @@ def for_keepers(view: View) -> View:
 
 
 def can_bring_in(game: Game, player: Player) -> bool:
-    return game.status == Status.FINISHED and game.seats.filter(player=player).exists()
+    return game.status == Status.FINISHED and not game.deal_id and game.seats.filter(player=player).exists()

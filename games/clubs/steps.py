@@ -26,6 +26,7 @@ class Urgency(IntEnum):
     GATHERING = auto()
     BUSY = auto()  # Waiting at a table of their own, or keeping score.
     NIGHT = auto()
+    DAILY = auto()
     PUT_BY = auto()
     INVITED = auto()
     ALONE = auto()  # A game against bots keeps nobody waiting.

@@ -20,7 +20,7 @@ from games.tables.snapshot import find_game, require_own_table
 
 MAX_TYPED = 1000
 # Under any address, since the site may have had another. A link may come in a sentence, and without its last slash.
-_LINK = re.compile(r"/(?:games|clubs|pads|evenings|people|device|accounts|host)/[\w/:#-]*\w", re.IGNORECASE)
+_LINK = re.compile(r"/(?:games|daily|clubs|pads|evenings|people|device|accounts|host)/[\w/:#-]*\w", re.IGNORECASE)
 
 
 def destination(request: HttpRequest, typed: str) -> str | None:
@@ -28,7 +28,7 @@ def destination(request: HttpRequest, typed: str) -> str | None:
     typed = typed.replace("\0", "")
     if link := _LINK.search(typed):
         return _page(link[0])
-    game_id = find_game(typed)
+    game_id = find_game(typed, request.user.pk)
     found = reverse("table", args=[tidy_code(typed)]) if game_id else _by_code(request, typed)
     if not rate_limits.count_guess(request, is_right=found is not None):
         require_own_table(game_id, request.user.pk)

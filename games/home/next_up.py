@@ -1,10 +1,12 @@
 """The top of a signed-in home page: the one thing to do next, and each club's next game night."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterator, Sequence, Set
+from datetime import date, timedelta
 from operator import attrgetter
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -12,8 +14,12 @@ from games.clubs.now import ClubNow, clubs_now, read_tables
 from games.clubs.panels import night_card
 from games.clubs.steps import Step, Urgency, club_steps, game_step
 from games.common.formats import few
+from games.common.site import cached_site
+from games.daily.queries import Try, tries
+from games.daily.steps import daily_step
 from games.live.html import fragment, joined
 from games.models import Member, Pad
+from games.models.tables import PUT_BY_AFTER
 from games.pads.queries import being_kept
 from games.tables.changes import game_group
 from games.tables.render.listings import Listing
@@ -28,6 +34,8 @@ class NextUp:
         self._now: dict[int, ClubNow] = {}
         self._clubs: dict[int | None, list[tuple[ClubNow, bool]]] = {}
         self._pads: dict[int | None, Pad] = {}
+        self._today: date | None = None  # None if the daily deal is off.
+        self._tries: dict[int, list[Try]] = {}
 
     def read(self, player_ids: Set[int], *, rereads_all: bool) -> None:
         """Any move on the site may call this, so while the people are the same it reads only their clubs' tables."""
@@ -50,6 +58,10 @@ class NextUp:
         pads = being_kept(player_ids) if player_ids else Pad.objects.none()
         self._pads = {seat.player_id: pad for pad in pads for seat in pad.seats.all() if not seat.has_left}
         self._pads |= {pad.scorekeeper_id: pad for pad in pads}
+        site, self._tries = cached_site(), defaultdict(list)
+        self._today = None if site.is_daily_off else site.today
+        for each in tries(player_ids, self._today - timedelta(1)) if self._today else ():
+            self._tries[each.player_id].append(each)
 
     def key(self, player_id: int) -> Hashable:
         """With their own games, all that can change their panel without a broadcast to read everything again."""
@@ -61,9 +73,9 @@ class NextUp:
             )
             for now, is_in in self._clubs[player_id]
         ]
-        return self._pads.get(player_id), *clubs
+        return self._pads.get(player_id), self._today, tuple(self._tries[player_id]), *clubs
 
-    def panel(self, player_id: int, games: Iterable[Listing]) -> SafeString:
+    def panel(self, player_id: int, games: Sequence[Listing]) -> SafeString:
         """In the active language and zone. `games` are theirs."""
         steps = sorted(self._steps(player_id, games), key=attrgetter("urgency"))
         mine = [now for now, is_in in self._clubs[player_id] if is_in]
@@ -75,8 +87,20 @@ class NextUp:
         invitation = next((step for step in steps[1:] if step.urgency == Urgency.INVITED), None)
         return fragment("home/next.html", step=steps[0], invitation=invitation, nights=joined(nights))
 
-    def _steps(self, player_id: int, games: Iterable[Listing]) -> Iterator[Step]:
+    def _has_other_plans(self, player_id: int, games: Sequence[Listing]) -> bool:
+        """An invitation, a game night today, a game just now, or one that people left on this day of the week."""
+        clubs, today = self._clubs[player_id], timezone.localdate()
+        with_people = [each.game for each in games if sum(not seat.is_bot for seat in each.seats) > 1]
+        return (
+            any(not is_in or (now.night and timezone.localdate(now.night.start) <= today) for now, is_in in clubs)
+            or any(timezone.now() - each.game.touched_at < PUT_BY_AFTER for each in games)
+            or any(timezone.localdate(game.touched_at).weekday() == today.weekday() for game in with_people)
+        )
+
+    def _steps(self, player_id: int, games: Sequence[Listing]) -> Iterator[Step]:
         """Of two that are as urgent, the first is shown."""
+        if self._today:
+            yield daily_step(self._tries[player_id], self._today, gives_way=self._has_other_plans(player_id, games))
         yield Step(Urgency.MEANWHILE, _("Play bots now"), "", reverse("home"), "quick")
         if pad := self._pads.get(player_id):
             is_mine, names = pad.scorekeeper_id == player_id, few([seat.name for seat in pad.seats.all()])

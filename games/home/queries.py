@@ -53,8 +53,8 @@ def public_tables() -> dict[str, list[PublicTable]]:
 
 
 def open_games(player_ids: Set[int]) -> dict[int, set[tuple[int, int]]]:
-    """The id and version of each game that these players have a seat in, or an invitation to."""
-    seats = Seat.objects.filter(player__in=player_ids, has_left=False, game__status__in=OPEN)
+    """The id and version of each game that these players have a seat in, or an invitation to. Not daily deals."""
+    seats = Seat.objects.filter(player__in=player_ids, has_left=False, game__status__in=OPEN, game__deal=None)
     invitations = Game.invited.through.objects.filter(player__in=player_ids, game__status=Status.WAITING)
     found: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for places in (invitations, seats.order_by("-game__touched_at")):

@@ -20,18 +20,20 @@ from games.tables.sitters import as_player
 def home(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     if request.method == "POST":
-        if player is None and "quick" not in request.POST:
+        if player is None and not {"quick", "level"} & request.POST.keys():
             return redirect_to_login("/")
         with refusal_as_message(request), as_player(request) as starter:
-            return redirect(lobby.quick_game(starter, request.POST.get("level", BotLevel.EASY)).game)
+            return redirect(lobby.quick_game(starter, request.POST.get("level", "")).game)
     lists, panels = render_home(player)
     if player is None:
         if "go" in request.GET:
             said = _("This browser does not know you. Sign in, or ask your club’s organiser for a new link.")
             messages.info(request, said)
             return redirect_to_login(request.get_full_path())
-        return render(request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn()})
-    context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices[1:], "is_new": not player.results.exists()}
+        return render(
+            request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn(), "levels": BotLevel.choices}
+        )
+    context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices, "is_new": player.is_new}
     could_start_club = may(player, Can.KEEP_CLUB) and not player.memberships.current().exists()
     return render(request, "home/home.html", {**context, "could_start_club": could_start_club})
 

@@ -24,7 +24,7 @@ class SiteForm(forms.Form):
     )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
-        help_text=_("The leaderboards’ weeks begin on Monday at midnight there, and their months on the 1st."),
+        help_text=_("The daily deal changes at midnight there. Weeks begin on Monday, and months on the 1st."),
         choices=_zones,
         widget=zones.Select,
     )
@@ -33,6 +33,9 @@ class SiteForm(forms.Form):
         help_text=_("An invitation is the link to a club, or to a private table or score pad that is still open."),
         choices=[(False, _("Anyone")), (True, _("Only people with an invitation"))],
         coerce=lambda value: value == "True",
+    )
+    is_daily_off = forms.BooleanField(
+        label=_("Turn off the daily deal"), help_text=_("Its results are kept, and come back with it."), required=False
     )
 
 

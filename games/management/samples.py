@@ -10,11 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.bots import heaviest_tile
+from games.bots.script import scripted_move
 from games.clubs.services import clubs, members, nights
 from games.common.refusals import Refusal
+from games.daily import services as daily
 from games.engine.rules import Rules, SuitedRules
 from games.evenings import services as evenings
-from games.models import Club, ClubGame, Game, Kind, Member, Move, Player, Preset, Report, Result, Status
+from games.models import Club, ClubGame, Game, Kind, Member, Move, Player, Preset, Report, Result, Site, Status
 from games.models.players import FACES
 from games.moderation.services import reports
 from games.moderation.services.players import moderators_group
@@ -25,7 +27,7 @@ from games.tables.changes import changing
 from games.tables.chat.messages import say, say_phrase
 from games.tables.play import breaks, rounds
 from games.tables.seating import devices, lobby
-from games.tables.snapshot import Table
+from games.tables.snapshot import Table, load_table
 
 NAMES = ("Robin", "Mamie Jo", "Émile", "Grandpa Walt", "Noor", "Tiago", "Hana", "Zoë")
 MODERATOR = "Marigold"
@@ -35,6 +37,7 @@ _COMPLAINTS = (
     (Report.Reason.ABUSE, "Only a birdbrain would lay that double."),
     (Report.Reason.SPAM, "Cheap dominoes!!! Ask me how!!!"),
 )
+_DAILY_DAYS = 3
 _PRESETS = {Preset.CLASSIC: 15, Preset.QUICK: 4, Preset.DOUBLE_NINE: 1}
 
 
@@ -122,6 +125,8 @@ def _play_out(table: Table, random: Random, most_rounds: int | None = None) -> N
         if seat := table.to_move:
             view = table.view_of(seat)
             move = heaviest_tile(view) if seat.is_bot or random.random() < 0.7 else random.choice(view.legal)
+            if table.deal and seat.is_bot:
+                move = scripted_move(table.deal.tree(len(table.scores) + 1), view)
             rounds.apply_move(table, move, Move.By.BOT if seat.is_bot else Move.By.PLAYER)
         else:
             rounds.deal_next(table)
@@ -132,7 +137,7 @@ def sample_club(players: list[Player]) -> None:
     """Of all the sample players, with their private games in two seasons. Follow it with `rebuild`."""
     keeper, now = players[0], timezone.now()
     club = Club.objects.first() or _make_club(keeper, [*players[1:], *keeper.dependants.all()])
-    games = Game.objects.filter(status=Status.FINISHED, is_public=False, club_games=None)
+    games = Game.objects.filter(status=Status.FINISHED, is_public=False, club_games=None, deal=None)
     ClubGame.objects.bulk_create(ClubGame(club=club, game=game) for game in games)
     if not club.seasons.exists():
         turned = now - timedelta(days=30)
@@ -177,3 +182,16 @@ def _sample_evening(club: Club, keeper: Player, random: Random) -> None:
             )
     evenings.finish_tables(club, keeper, evening.pk, 1)
     evenings.end_evening(club, keeper, evening.pk)
+
+
+def sample_daily_deals(players: list[Player], random: Random) -> None:
+    """The past few days. Today's is left for the first player to try."""
+    today = Site.current().today
+    for back in range(_DAILY_DAYS, -1, -1):
+        deal = daily.deal_for(today - timedelta(back))
+        for player in [*players[: min(back, 1)], *random.sample(players[1:], 3)]:
+            if not deal.tries.filter(host=player).exists():
+                with changing(load_table(daily.play(player, deal).pk)) as table:
+                    _play_out(table, random)
+                then = timezone.now() - timedelta(back)
+                Game.objects.filter(pk=table.game.pk).update(created_at=then, touched_at=then, ended_at=then)

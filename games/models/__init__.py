@@ -2,18 +2,18 @@
 
 from games.models.claims import Claim
 from games.models.clubs import Amendment, Club, ClubGame, Evening, Member, Placing, Ranking, Season
+from games.models.daily import Deal
 from games.models.hosting import Site
 from games.models.imports import Batch, Draft
 from games.models.moderation import Act, LogEntry, News, Notification, Report, Sanction
 from games.models.nights import Answer, Night
 from games.models.pads import Pad, PadChange, PadSeat
-from games.models.players import Block, FormerName, Kind, Player, Restriction
+from games.models.players import Block, BotLevel, FormerName, Kind, Player, Restriction
 from games.models.reminders import Mailbox, Reminder, Subscription
 from games.models.replays import Review
 from games.models.results import Career, Outcome, Result, Rivalry, Standing, Sums, Tally
 from games.models.rules import Preset, SavedRules
 from games.models.tables import (
-    BotLevel,
     Closing,
     Game,
     JoinRequest,
@@ -39,6 +39,7 @@ __all__ = [
     "Closing",
     "Club",
     "ClubGame",
+    "Deal",
     "Draft",
     "Evening",
     "FormerName",

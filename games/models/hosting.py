@@ -1,8 +1,10 @@
 """What has been chosen for the whole site."""
 
+from datetime import date
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 MAX_SITE_NAME_LENGTH = 30
@@ -12,8 +14,9 @@ class Site(models.Model):
     """One row, or none until something has been chosen."""
 
     name = models.CharField(_("The site’s name"), max_length=MAX_SITE_NAME_LENGTH, blank=True)
-    time_zone = models.CharField(max_length=64, default="UTC")  # Of the leaderboards' weeks and months.
+    time_zone = models.CharField(max_length=64, default="UTC")  # Of the daily deal, and the leaderboards' periods.
     is_by_invitation = models.BooleanField(default=False)
+    is_daily_off = models.BooleanField(default=False)
     host_link_digest = models.CharField(max_length=64, blank=True)  # While nobody is a superuser.
 
     @classmethod
@@ -27,3 +30,7 @@ class Site(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)

@@ -39,6 +39,12 @@ _NAME_PUNCTUATION = " .-_'’@+\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b"  # With Cat
 _BLANK_LETTERS = "\u115f\u1160\u034f"  # Letters and marks to Unicode, nothing at all to the eye.
 
 
+class BotLevel(models.TextChoices):
+    EASY = "easy", _("Chick (easy)")
+    MEDIUM = "medium", _("Hen (medium)")
+    HARD = "hard", _("Rooster (hard)")
+
+
 class Preferences(models.Model):
     numerals = models.BooleanField(_("Large numerals instead of pips"), default=False)
     colours = models.BooleanField(_("A colour for each number"), default=True)
@@ -46,12 +52,14 @@ class Preferences(models.Model):
     auto_draw = models.BooleanField(_("Draw for me"), default=False)
     auto_play = models.BooleanField(_("Play my only move"), default=False)
     undo = models.BooleanField(_("Two seconds to undo a move"), default=False)
+    quick_pace = models.BooleanField(_("Quicker bots when I play alone"), default=False)
+    bot_level = models.CharField(max_length=8, choices=BotLevel, default=BotLevel.EASY)  # For "Play bots now".
     tile_size = models.CharField(_("Size of tiles and words"), max_length=6, choices=TILE_SIZES, default="medium")
     hand_order = models.CharField(_("Sort my hand"), max_length=6, choices=HAND_ORDERS, default="dealt")
     face = models.CharField(_("My face"), max_length=8, choices=FACES, blank=True, default="")
     table_choices = models.JSONField(default=dict, editable=False)  # The new-table form, as they last filled it in.
 
-    SWITCHES = ("numerals", "colours", "sounds", "auto_draw", "auto_play", "undo")
+    SWITCHES = ("numerals", "colours", "sounds", "auto_draw", "auto_play", "undo", "quick_pace")
     CHOICES = {"tile_size": TILE_SIZES, "hand_order": HAND_ORDERS, "face": FACES}
 
     class Meta:
@@ -261,6 +269,11 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     @property
     def is_looked_after(self) -> bool:
         return self.kind in (Kind.LOOKED_AFTER, Kind.CHILD)
+
+    @property
+    def is_new(self) -> bool:
+        """They have yet to play a game or a daily deal to its end."""
+        return not (self.results.exists() or self.seats.filter(total__isnull=False).exists())
 
     @property
     def is_nameless(self) -> bool:

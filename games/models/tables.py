@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from games.engine import Tile
 from games.engine.record import fingerprint
 from games.models.codes import LENGTH, new_code, spaced_code
+from games.models.daily import Deal
 from games.models.names import STAND_IN, shown_name
-from games.models.players import MAX_NAME_LENGTH, Player
+from games.models.players import MAX_NAME_LENGTH, BotLevel, Player
 from games.models.rules import ChosenRules
 
 PUT_BY_AFTER = timedelta(hours=1)  # With no move for so long, nobody is playing it just now.
@@ -41,12 +42,6 @@ class Status(models.TextChoices):
     ABORTED = "aborted", _("Closed")
 
 
-class BotLevel(models.TextChoices):
-    EASY = "easy", _("Chick (easy)")
-    MEDIUM = "medium", _("Hen (medium)")
-    HARD = "hard", _("Rooster (hard)")
-
-
 class Closing(models.TextChoices):
     """Why a game was closed before its end."""
 
@@ -64,6 +59,14 @@ class GameQuerySet(models.QuerySet["Game"]):
     def open_for(self, player: Player) -> "GameQuerySet":
         """The games, not yet over, that this player has a seat in and has not left."""
         return self.filter(status__in=OPEN, seats__player=player, seats__has_left=False)
+
+    def seen_by(self, player_id: int | None, *, to_relive: bool = False) -> "GameQuerySet":
+        """A try at a daily deal is for its own player. Once over, it can be relived by those who have played."""
+        allowed = models.Q(deal=None) | models.Q(host=player_id)
+        if to_relive:
+            played = Game.objects.filter(deal=models.OuterRef("deal"), host=player_id, ended_at__isnull=False)
+            allowed |= models.Q(models.Exists(played), ended_at__isnull=False)
+        return self.filter(allowed)
 
     def between_people(self) -> "GameQuerySet":
         """Those with more than one person, counting any who have left."""
@@ -103,6 +106,8 @@ class Game(ChosenRules):
     has_requests = models.BooleanField(default=False)  # Spares every other table the query for them.
     is_void = models.BooleanField(_("voided"), default=False)
     ruling = models.CharField(max_length=300, blank=True)  # A moderator's reason for aborting or voiding it.
+    deal = models.ForeignKey(Deal, models.PROTECT, null=True, related_name="tries")  # Its host is its one person.
+    offered_level = models.CharField(max_length=8, choices=BotLevel, blank=True, default="")  # To a steady winner.
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     created_at = models.DateTimeField(_("created"), default=timezone.now)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -44,11 +44,18 @@ def records(games: QuerySet[Game]) -> dict[str, dict[str, Any]]:
     }
 
 
-def played_through(table: Table, rounds: Sequence[Round], number: int) -> tuple[list[engine.Round], list[str]]:
-    """Every position of one round, and the `Move.By` of each move. `rounds` are the game's, from the first."""
+class Played(NamedTuple):
+    """One round, from its deal."""
+
+    positions: list[engine.Round]
+    movers: list[str]  # The `Move.By` of each move.
+
+
+def played_through(table: Table, rounds: Sequence[Round], number: int) -> Played:
+    """`rounds` are the game's, from the first."""
     round_ = rounds[number - 1]
     used = [earlier.double for earlier in rounds[: number - 1]]
     dealt = engine.deal(table.game.rules, len(table.seats), round_.tiles, used)
     made = list(round_.moves.values_list("text", "by"))
     moves = (engine.parse_move(text) for text, _ in made)
-    return list(accumulate(moves, engine.Round.play, initial=dealt)), [by for _, by in made]
+    return Played(list(accumulate(moves, engine.Round.play, initial=dealt)), [by for _, by in made])

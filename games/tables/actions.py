@@ -65,7 +65,7 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "take_back": lambda table, player, action: absence.take_back(table, player),
     "pause": lambda table, player, action: breaks.pause(table, player),
     "resume": lambda table, player, action: breaks.resume(table, player),
-    "rematch": lambda table, player, action: joining.accept_rematch(table, player),
+    "rematch": lambda table, player, action: joining.accept_rematch(table, player, action.value),
     "hint": lambda table, player, action: allow_hint(table, player),
     "setting": lambda table, player, action: change_setting(table, player, action.value),
     "phrase": lambda table, player, action: say_phrase(table, player, action.value, action.key),
@@ -76,12 +76,20 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
 }
 
 
+# Any other would let a bot or a second person have a hand in the score, or end the try that counts.
+_AT_A_DAILY_DEAL = ("move", "ready", "setting")
+
+
 def perform(table: Table, player: Player | None, action: Action) -> Table:
     """The table after the action. Raises Refusal."""
     if action.name not in ACTIONS:
         raise Refusal(_("That message was not understood: it names no known action."))
     if player is None:
         raise Refusal(_("Please sign in first."))
+    if table.deal and action.name == "leave":  # It waits for them.
+        return table
+    if table.deal and action.name not in _AT_A_DAILY_DEAL:
+        raise Refusal(_("That cannot be done in the daily deal."))
     return ACTIONS[action.name](table, player, action)
 
 

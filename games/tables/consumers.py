@@ -6,6 +6,7 @@ from games.common import outages, rate_limits
 from games.common.outages import is_disk_full, this_worker
 from games.common.refusals import Refusal
 from games.common.site import address_for_invites
+from games.live.consumers import RELOAD
 from games.live.threads import background, in_cache, ordered_writes
 from games.models import Player
 from games.players.consumers import PlayerConsumer
@@ -27,7 +28,7 @@ class TableConsumer(PlayerConsumer):
     _was_disk_full = False
 
     async def open_page(self) -> bool:
-        game_id = await background.run(find_game, self.scope["url_route"]["kwargs"]["code"])
+        game_id = await background.run(find_game, self.scope["url_route"]["kwargs"]["code"], self.player_id)
         if not await in_cache(rate_limits.count_guess, self.request, is_right=game_id is not None):
             await background.run(require_own_table, game_id, self.player_id)
         if game_id is None:
@@ -42,7 +43,9 @@ class TableConsumer(PlayerConsumer):
             await self.room.leave(self.changed, self.viewer.player_id)
 
     async def show(self) -> None:
-        if page := self.room.pages.latest(self.changed):
+        if self.room.table.deal and not self.room.table.seat_of(self.player_id):  # The try has passed to an heir.
+            await self.hang_up(RELOAD)
+        elif page := self.room.pages.latest(self.changed):
             await self._show_page(page)
             if (chat := self.room.chats.latest(self.changed)) and chat is not self._chat:
                 await self._show_chat(chat)

@@ -14,7 +14,7 @@ from games.tables.changes import Stale
 from games.tables.club import entry_of, member_of
 from games.tables.snapshot import Table
 
-MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put by.
+MAX_OPEN_TABLES = 10  # Not counting games between people that are paused or put by, or daily deals.
 PUBLIC_PAUSES = 2  # For each player. Anyone can end a pause, so strangers can hold up a table no more often than this.
 
 
@@ -133,7 +133,7 @@ def barred_from(game: Game) -> frozenset[int]:
 def require_room_for_another(player: Player) -> None:
     require(player, Can.PLAY)
     lock_player(player)
-    mine = Game.objects.open_for(player)
+    mine = Game.objects.open_for(player).filter(deal=None)
     if mine.count() < MAX_OPEN_TABLES:
         return
     put_by = mine.kept().filter(Q(status=Status.PAUSED) | Q(touched_at__lt=timezone.now() - PUT_BY_AFTER))
@@ -194,6 +194,12 @@ def why_no_hold(table: Table, seat: Seat) -> str:
     if table.game.is_rated and seat.hold == Seat.Hold.USED:
         return _("In a rated game, each player can hold the countdown once a round.")
     return ""
+
+
+def why_no_hint(table: Table) -> str:
+    if table.deal:
+        return _("That cannot be done in the daily deal.")
+    return _("Hints are only for games in which you are the only person.") if len(table.people) > 1 else ""
 
 
 def why_no_pause(table: Table, seat: Seat) -> str:

@@ -28,6 +28,7 @@ from games.tables.play import pacing
 from games.tables.snapshot import Table, load_table
 
 MAX_RENAMES, RENAME_DAYS = 3, 30
+_PACING = ("auto_draw", "auto_play", "quick_pace")  # The settings that a snapshot acts on.
 
 
 def lock_for_change(player: Player) -> None:
@@ -61,10 +62,10 @@ def show_new_name(player: Player) -> None:
 @transaction.atomic
 def change_settings(player: Player, **values: Any) -> None:
     Player.objects.filter(pk=player.pk).update(**values)
-    if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in ("auto_draw", "auto_play")):
+    if any(values.get(name, getattr(player, name)) != getattr(player, name) for name in _PACING):
         for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
             with changing(load_table(game_id), is_activity=False) as table:
-                if table.to_move and table.to_move.player_id == player.pk:
+                if table.to_move:
                     pacing.schedule(table)
     # A shared device takes a dependant's look from the snapshot.
     if player.carer_id or values.get("face", player.face) != player.face:

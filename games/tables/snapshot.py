@@ -12,7 +12,7 @@ from games import engine
 from games.common.rate_limits import count_guess
 from games.common.refusals import TooMany
 from games.engine import DRAW
-from games.models import Game, JoinRequest, Member, Move, Player, Round, Score, Seat, Status
+from games.models import Deal, Game, JoinRequest, Member, Move, Player, Round, Score, Seat, Status
 from games.models.codes import tidy_code
 from games.models.names import name_key
 
@@ -41,6 +41,7 @@ class Table:
     movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
     rematch_status: str = ""  # Of the rematch of this game, if there is one.
     requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
+    deal: Deal | None = None  # If this is a try at a daily deal.
 
     def copy(self) -> "Table":
         return replace(self, game=_copy(self.game), seats=list(map(_copy, self.seats)), scores=dict(self.scores))
@@ -128,8 +129,10 @@ def named_seats(path: str = "seats") -> "Prefetch[str]":
     return Prefetch(path, Seat.objects.select_related("player"))
 
 
-def find_game(typed_code: str) -> int | None:
-    return Game.objects.filter(code=tidy_code(typed_code)).values_list("pk", flat=True).first()
+def find_game(typed_code: str, player_id: int | None, *, to_relive: bool = False) -> int | None:
+    """One that this person may not see is not found."""
+    games = Game.objects.seen_by(player_id, to_relive=to_relive)
+    return games.filter(code=tidy_code(typed_code)).values_list("pk", flat=True).first()
 
 
 def current_version(game_id: int) -> int:
@@ -156,6 +159,8 @@ def load_table(game_id: int) -> Table:
     finished = [round_ for round_ in rounds if (round_.pk, seats[0].pk) in points]
     scores = {round_.double: tuple(points[round_.pk, seat.pk] for seat in seats) for round_ in finished}
     table = Table(game, seats, barred, None, None, scores, is_rematch, invited, requests=requests)
+    if game.deal_id:
+        table.deal = Deal.objects.get(pk=game.deal_id)
     if game.rematch_id:
         table.rematch_status = Game.objects.values_list("status", flat=True).get(pk=game.rematch_id)
     if rounds:
@@ -235,9 +240,9 @@ def uncovered(table: Table, seats: list[Seat]) -> Seat | None:
     return seat if seat and seat.uncovered_for == turn_key(table, seats) else None
 
 
-def look_up_code(request: HttpRequest, typed: str, player_id: int | None) -> int | None:
+def look_up_code(request: HttpRequest, typed: str, player_id: int | None, *, to_relive: bool = False) -> int | None:
     """The game with this code. Past the limit even a right guess is refused, except to those who sit there."""
-    game_id = find_game(typed)
+    game_id = find_game(typed, player_id, to_relive=to_relive)
     if not count_guess(request, is_right=game_id is not None):
         require_own_table(game_id, player_id)
     return game_id

@@ -14,7 +14,8 @@ from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites
 from games.engine import Play
 from games.live.html import active_language
-from games.models import Player, Status
+from games.models import Deal, Player, Status
+from games.models.codes import tidy_code
 from games.models.tables import PHRASES
 from games.players.permissions import Can, may, why_not
 from games.players.services import guest_brought_by
@@ -34,19 +35,22 @@ from games.tables.sitters import as_player, change_name, change_settings
 from games.tables.snapshot import Table, load_table, look_up_code
 
 
-def game_or_404(request: HttpRequest, code: str) -> int:
-    game_id = look_up_code(request, code, request.user.pk)
+def game_or_404(request: HttpRequest, code: str, *, to_relive: bool = False) -> int:
+    game_id = look_up_code(request, code, request.user.pk, to_relive=to_relive)
     if game_id is None:
         raise Http404
     return game_id
 
 
-def table_or_404(request: HttpRequest, code: str) -> Table:
-    return load_table(game_or_404(request, code))
+def table_or_404(request: HttpRequest, code: str, *, to_relive: bool = False) -> Table:
+    return load_table(game_or_404(request, code, to_relive=to_relive))
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
-    table, player = table_or_404(request, code), signed_in(request)
+    try:
+        table, player = table_or_404(request, code), signed_in(request)
+    except Http404:  # Someone who was sent another's try at a daily deal can have their own.
+        return redirect(get_object_or_404(Deal, tries__code=tidy_code(code)))
     if "guest_name" in request.POST:
         return arrive(request, table)
     if request.method == "POST":
@@ -71,6 +75,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     chat = LiveChat().render(table, table.game.chat_version, {reader})[reader]
     context = {
         "game": table.game,
+        "daily": table.deal and table.deal.day,
         "screen": screen.render(viewer),
         "aside": screen.aside(viewer),
         "stage": screen.stage,

@@ -1,4 +1,4 @@
-// Copying a link, for a "Copy link" button.
+// Copying a link or a line, for a "Copy" button.
 
 export function onCopy(tell) {
   document.addEventListener("click", async (event) => {
@@ -8,7 +8,7 @@ export function onCopy(tell) {
     if (source.select) source.select();
     else getSelection().selectAllChildren(source);
     try {
-      await navigator.clipboard.writeText(source.value);
+      await navigator.clipboard.writeText(source.value ?? source.textContent);
     } catch {
       // Plain HTTP has no clipboard API. If this fails too, the link is at least selected.
       if (!document.execCommand("copy")) return;

@@ -10,10 +10,11 @@ from random import Random
 
 from tests.benchmarks.site import Visitor, drain, in_own_process, percentile, running_site, until
 
-# Tables, a player's mean seconds a move, and the rules. Quick players need a long game.
-RUNS = {"overload": (80, 0.1, "double_twelve"), "busy": (40, 2, "classic")}
+# Tables, a player's mean seconds a move, the rules, and whether the daily deal follows. Quick players need a long game.
+RUNS = {"overload": (80, 0.1, "double_twelve", False), "busy": (40, 2, "classic", True)}
 IDLE_HOME_PAGES, SPECTATORS, CHAT_BEHIND = 200, 50, 96
 PAGES_A_SECOND, SIGN_INS_A_SECOND, SECONDS_BETWEEN_LINES = 5, 0.5, 20
+DAILY_PLAYERS, DAILY_SECONDS = 200, 60
 PAGES = ["/", "/history/", "/leaderboard/"]
 
 
@@ -23,6 +24,7 @@ class Traffic:
     def __init__(self, server, crowd, names, tasks):
         self.server, self.crowd, self.names, self.tasks = server, crowd, names, tasks
         self.random, self.page_seconds, self.unanswered, self.sign_ins = Random(1), [], set(), 0
+        self.daily_players = 0
 
     async def begin(self):
         sessions = itertools.cycle(session for table in self.crowd.tables for session in table.sessions)
@@ -42,13 +44,47 @@ class Traffic:
             self.start(job())
             await asyncio.sleep(1 / rate)
 
-    async def load_page(self):
-        table, began = self.random.choice(self.crowd.tables), time.perf_counter()
-        visitor = Visitor(self.server, self.random.choice(table.sessions))
-        self.unanswered.add(began)
-        await visitor.get(self.random.choice([f"/games/{table.code}/", *PAGES]))
+    async def timed(self, request):
+        self.unanswered.add(began := time.perf_counter())
+        answer = await request
         self.unanswered.remove(began)
         self.page_seconds.append(time.perf_counter() - began)
+        return answer
+
+    def pages(self):
+        """Since it was last asked."""
+        seconds, self.page_seconds = self.page_seconds + [time.perf_counter() - began for began in self.unanswered], []
+        return {
+            "pages": len(seconds),
+            "page_p99_ms": percentile(seconds, 99),
+            "page_max_ms": round(1000 * max(seconds)),
+        }
+
+    async def load_page(self):
+        table = self.random.choice(self.crowd.tables)
+        visitor = Visitor(self.server, self.random.choice(table.sessions))
+        await self.timed(visitor.get(self.random.choice([f"/games/{table.code}/", *PAGES])))
+
+    async def start_daily_deals(self):
+        for _ in range(DAILY_PLAYERS):
+            self.start(self.play_daily_deal())
+            await asyncio.sleep(DAILY_SECONDS / DAILY_PLAYERS)
+
+    async def play_daily_deal(self):
+        """A visitor, who plays on at the crowd's pace. The first of them waits for the day's search."""
+        from django.conf import settings
+
+        from tests.support.crowd import Party
+
+        visitor = Visitor(self.server)
+        await self.timed(visitor.get("/daily/"))
+        path = await self.timed(visitor.post("/daily/", daily=""))
+        await self.timed(visitor.get(path))
+        self.daily_players += 1
+        session = visitor.http.cookies[settings.SESSION_COOKIE_NAME]
+        await Party(
+            self.crowd, path.split("/")[2], [session], {"X-Forwarded-For": visitor.headers["X-Forwarded-For"]}
+        ).play()
 
     async def sign_in(self):
         await Visitor(self.server).sign_in(self.random.choice(self.names))
@@ -59,15 +95,15 @@ class Traffic:
         await self.random.choice(sockets).send(json.dumps({"action": "message", "value": "Who has the double five?"}))
 
 
-async def window(crowd, seconds):
-    await asyncio.sleep(4)
+async def window(crowd, seconds, settle_seconds=4):
+    await asyncio.sleep(settle_seconds)
     crowd.reset()
     await asyncio.sleep(seconds)
     delays = crowd.delays
     return {"moves": len(delays), "p50_ms": percentile(delays, 50), "p99_ms": percentile(delays, 99)}
 
 
-async def measure(server, parties, names, seconds, think_seconds):
+async def measure(server, parties, names, seconds, think_seconds, has_daily):
     from tests.support.crowd import Crowd
 
     crowd = Crowd(server.port, parties, think_seconds, is_steady=True)
@@ -78,23 +114,27 @@ async def measure(server, parties, names, seconds, think_seconds):
     alone = await window(crowd, seconds)
     traffic = Traffic(server, crowd, names, tasks)
     await traffic.begin()
-    evening = await window(crowd, seconds)
+    evening = await window(crowd, seconds) | traffic.pages() | {"sign_ins": traffic.sign_ins}
+    found = {"moves_alone": alone, "evening": evening}
+    if has_daily:
+        traffic.start(traffic.start_daily_deals())
+        found["daily_deal"] = (
+            await window(crowd, DAILY_SECONDS + 1, 0) | traffic.pages() | {"players": traffic.daily_players}
+        )
     for task in tasks:
         if not task.cancel():
             task.result()  # A page that failed fails the benchmark.
-    pages = traffic.page_seconds + [time.perf_counter() - began for began in traffic.unanswered]
-    evening |= {"pages": len(pages), "page_p99_ms": percentile(pages, 99), "sign_ins": traffic.sign_ins}
-    return {"moves_alone": alone, "evening": evening}
+    return found
 
 
-def run(seconds, tables, think_seconds, preset):
+def run(seconds, tables, think_seconds, preset, has_daily):
     with running_site() as site:
         parties = site.seat(20, preset_name=preset, is_public=True, clock_seconds=120) + site.seat(
             tables - 20, preset_name=preset
         )
         for code, _sessions in parties:
             site.add_chat(code, CHAT_BEHIND)
-        return site.measure(measure, parties, site.accounts(10), seconds, think_seconds)
+        return site.measure(measure, parties, site.accounts(10), seconds, think_seconds, has_daily)
 
 
 def main():

@@ -94,14 +94,16 @@ class Visitor:
     async def get(self, path):
         (await self.http.get(path)).raise_for_status()
 
+    async def post(self, path, **form):
+        """After a page with a form. Returns where it leads."""
+        form["csrfmiddlewaretoken"] = self.http.cookies[settings.CSRF_COOKIE_NAME]
+        response = await self.http.post(path, data=form)
+        assert response.status_code == 302
+        return response.headers["Location"]
+
     async def sign_in(self, name):
         await self.get("/accounts/login/")
-        form = {
-            "login": name,
-            "password": PASSWORD,
-            "csrfmiddlewaretoken": self.http.cookies[settings.CSRF_COOKIE_NAME],
-        }
-        assert (await self.http.post("/accounts/login/", data=form)).status_code == 302
+        await self.post("/accounts/login/", login=name, password=PASSWORD)
 
     def socket(self, path):
         address = self.url.replace("http", "ws") + path

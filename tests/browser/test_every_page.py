@@ -18,6 +18,7 @@ from games.tables.play import breaks
 from games.tables.seating import lobby
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.clubs import club_of, drawn, member, played
+from tests.support.daily import begun, deal_on, tried, worst
 from tests.support.family import seeded
 from tests.support.pads import fill, start, write
 from tests.support.programs import wait_for
@@ -96,6 +97,9 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
     files = [workbook(*sheets), (SAMPLES / "paper.csv").read_bytes()]
     previews = [drafts.begin(club, ada, "scores", content).get_absolute_url() for content in files]
     claims.ask(Game.objects.get(code=private.split("/")[2]), guest.pk, None)
+    for player in (ada, bo):
+        tried(player, deal_on(1), worst)
+    his_try, my_try = tried(bo, deal := deal_on()).game, tried(ada, deal, worst).game
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         cy: [real.get_absolute_url(), roll_call.get_absolute_url(), "/clubs/", "/", "/reminders/"],
@@ -106,13 +110,21 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *(waiting, private, f"{private}join/", shared, links.link_for(gran), f"{private}claim/"),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
-        gran: ["/accounts/password/set/", "/", clubs_table, club.get_absolute_url()],
+        gran: [
+            "/accounts/password/set/",
+            "/",
+            "/daily/",
+            begun(gran, deal).game.get_absolute_url(),
+            clubs_table,
+            club.get_absolute_url(),
+        ],
         ada: [
             *("/", "/games/new/", "/history/?result=won", "/leaderboard/", "/players/bo/", "/players/bo/report/"),
             *("/accounts/", "/accounts/delete/", "/accounts/password/change/", "/accounts/logout/"),
             *(club.get_absolute_url() + page for page in (*of_club, f"members/{member(club, ada).pk}/")),
             *("/clubs/new/", f"/clubs/{club.code}/import/", f"/clubs/{club.code}/names/", "/pads/new/", "/pads/past/"),
             *(pad.get_absolute_url(), scored.get_absolute_url(), "/pads/", *previews),
+            *("/daily/", f"/daily/{deal.day}/best/", f"/daily/{deal.day}/{his_try.code}/", my_try.get_absolute_url()),
             *("/people/", f"/people/{kid.pk}/", f"/people/{gran.pk}/"),
             *(private, f"{private}share/", f"{private}keep/", shared),
             *(

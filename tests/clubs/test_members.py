@@ -146,7 +146,7 @@ def test_an_invitation_can_be_declined(browse, ada, bo):
     club = club_of(ada)
     clubs.bring_in(club, ada, won_by(ada, bo).game)
     browse(bo).post(club.get_absolute_url(), {"decline": ""})
-    assert (bo.memberships.current().count(), Page(browse(bo).get("/")).text("#next")) == (0, "Play bots now")
+    assert (bo.memberships.current().count(), Page(browse(bo).get("/")).text("#next")) == (0, "Play today’s deal")
 
 
 def test_nobody_makes_a_club_of_a_game_that_they_did_not_play(browse, ada, bo, cy):

@@ -10,9 +10,11 @@ from django.utils import timezone
 from games.clubs.services import members, nights, play
 from games.evenings import services as evenings
 from games.home.presenters import HomePage, LiveLobby
+from games.models import Site
 from games.tables.play import breaks
 from games.tables.seating import joining, lobby
 from tests.support.clubs import club_of, crowd, dealt, tonight
+from tests.support.daily import tried
 from tests.support.pages import Page
 from tests.support.tables import BOT, moves, seat_players, start_game, won_by
 
@@ -32,7 +34,24 @@ def button(browse):
     return button
 
 
-def test_with_nothing_else_it_plays_the_bots(button, ada):
+def test_with_nothing_else_it_plays_the_daily_deal_and_then_shows_its_results(button, deal, ada):
+    assert button(ada) == ("Play today’s deal", deal.tries.get().get_absolute_url())
+    assert button(ada) == ("Carry on the daily deal", deal.tries.get().get_absolute_url())
+    tried(ada, deal)
+    assert button(ada) == ("See today’s results", "/daily/")
+
+
+def test_a_game_that_was_put_by_gives_way_to_the_daily_deal_but_on_its_own_day(button, ada, bo, time_machine):
+    breaks.pause(start_game(ada, bo), ada)
+    labels = [button(bo)[0]]
+    for days in (5, 2):
+        time_machine.move_to(timezone.now() + timedelta(days))
+        labels.append(button(bo)[0])
+    assert labels == ["Carry on your game", "Play today’s deal", "Carry on last week’s game"]
+
+
+def test_with_no_daily_deal_it_plays_the_bots(button, ada):
+    Site.objects.create(pk=1, is_daily_off=True)
     assert button(ada) == ("Play bots now", ada.seats.get().game.get_absolute_url())
 
 
@@ -52,11 +71,16 @@ def test_people_who_are_waiting_come_before_bots_and_before_last_weeks_game(butt
 
 
 @pytest.mark.parametrize(
-    ("minutes", "label"), [(600, "Play bots now"), (20, "Go to the table"), (None, "Play with The Coop")]
+    ("minutes", "label"), [(2000, "Play today’s deal"), (20, "Go to the table"), (None, "Play today’s deal")]
 )
 def test_otherwise_it_goes_by_the_clubs_game_night(browse, button, ada, minutes, label):
     club_of(ada, **tonight(minutes) if minutes else {})
     assert (Page(browse(ada).get("/")).has(".night"), button(ada)[0]) == (bool(minutes), label)
+
+
+def test_a_club_with_no_game_night_has_the_button_once_the_deal_is_played(button, club, deal, ada):
+    tried(ada, deal)
+    assert button(ada)[0] == "Play with The Coop"
 
 
 def test_it_joins_a_rematch_and_an_evening(button, club, ada, bo, cy):
@@ -90,7 +114,7 @@ def test_clubs_in_the_navigation_leads_to_my_club_or_to_a_choice(browse, club, a
     assert "Ask its organiser" in browse(guest).get("/clubs/").text
 
 
-def test_its_queries_do_not_grow_with_viewers_or_clubs(db):
+def test_its_queries_do_not_grow_with_viewers_or_clubs(site_row_cached):
     people, counts = crowd(12), []
     for start in (0, 3, 6, 9):
         keeper, *others = people[start : start + 3]

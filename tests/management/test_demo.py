@@ -8,9 +8,10 @@ from games.engine.record import replay
 from games.models import Club, Game, Player, Status
 from games.replays.records import records
 from tests.support.clubs import games_and_wins
+from tests.support.pages import Page
 
 
-def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, client):
+def test_it_plays_real_games_and_prints_a_sign_in_that_works(browse, transactional_db, client):
     output = StringIO()
     call_command("demo", games=4, stdout=output)
     name, password = re.search(r"Sign in as (.+) with the password (\S+)", output.getvalue()).groups()
@@ -24,7 +25,14 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(transactional_db, c
     assert [bool(season.closed_at) for season in club.seasons.all()] == [False, True]
     assert games_and_wins(club)["Theo"][0] == 2, "one on a shared tablet, and one at an evening with real tiles"
 
-    finished = Game.objects.filter(status=Status.FINISHED)
+    daily = Page(browse(club.members.get(is_keeper=True).player).get("/daily/"))
+    assert (daily.text("#streak"), daily.has(".have-played"), daily.text("#play")) == (
+        "3 days in a row",
+        True,
+        "Play today’s deal",
+    )
+
+    finished = Game.objects.filter(status=Status.FINISHED, deal=None)
     assert len(finished) == 4
     family = finished.get(ended_early=True).seats.all()
     assert [seat.player.kind for seat in family] == ["account", "looked_after", "child", "guest"]

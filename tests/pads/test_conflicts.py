@@ -175,7 +175,7 @@ def test_every_pad_that_someone_made_or_joined_is_listed_for_them(browse, shared
 def test_the_home_page_has_a_pad_while_it_is_being_kept(browse, shared, bo):
     assert Page(browse(bo).get("/")).values("#next", "href") == [shared.get_absolute_url()]
     fill(shared, [1, 2, 3], [4, 5, 6])
-    assert Page(browse(bo).get("/")).text("#next") == "Play bots now"
+    assert Page(browse(bo).get("/")).text("#next") == "Play today’s deal"
 
 
 def test_a_deleted_pad_says_so_to_its_scorekeeper_and_its_followers(site, look, pad, ada):

@@ -5,6 +5,7 @@ from datetime import time
 
 import pytest
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from games.accounts import links
 from games.models import Notification
@@ -51,6 +52,10 @@ ROUTES = {
     "players/<str:name>/": OPEN,
     "players/<str:name>/report/": SIGNED_IN,
     "notifications/<int:notification_id>/": POST_ONLY,
+    "daily/": OPEN,
+    "daily/<day:day>/": OPEN,
+    "daily/<day:day>/best/": answers(302),
+    "daily/<day:day>/<str:code>/": answers(404),
     "history/": SIGNED_IN,
     "history.csv": SIGNED_IN,
     "history.xlsx": SIGNED_IN,
@@ -151,6 +156,7 @@ def test_each_route_answers_as_it_should_and_gives_no_private_code_away(request,
     values = {
         "code": table.game.code,
         "name": "ada",
+        "day": timezone.localdate(),
         "typed": "BBBBBBBBB",
         "claim_id": 1,
         "message_id": bo.messages.get().pk,

@@ -70,11 +70,11 @@ class Crowd:
         mean = self.think_seconds
         return self.random.uniform(mean / 2, mean * 1.5) if self.is_steady else self.random.expovariate(1 / mean)
 
-    def open(self, code, session):
+    def open(self, code, session, headers=None):
         return connect(
             f"ws://127.0.0.1:{self.port}/ws/games/{code}/",
             origin=f"http://127.0.0.1:{self.port}",
-            additional_headers={"Cookie": f"{SESSION}={session}"},
+            additional_headers={"Cookie": f"{SESSION}={session}", **(headers or {})},
             proxy=None,
             ping_interval=None,
             open_timeout=30,
@@ -86,14 +86,14 @@ class Crowd:
 
 
 class Party:
-    def __init__(self, crowd, code, sessions):
-        self.crowd, self.code, self.sessions = crowd, code, sessions
-        self.sockets = [None] * 4
+    def __init__(self, crowd, code, sessions, headers=None):
+        self.crowd, self.code, self.sessions, self.headers = crowd, code, sessions, headers
+        self.sockets = [None] * len(sessions)
 
     async def play(self):
         while True:
-            self.positions, self.in_flight = [0] * 4, []
-            await asyncio.gather(*map(self.sit, range(4)))
+            self.positions, self.in_flight = [0] * len(self.sessions), []
+            await asyncio.gather(*map(self.sit, range(len(self.sessions))))
             self.crowd.games_ended += 1
             if not self.crowd.plays_on:
                 return
@@ -105,7 +105,7 @@ class Party:
         while True:
             with suppress(OSError, WebSocketException, TimeoutError):
                 async with self.crowd.connecting:
-                    socket = self.sockets[seat] = await self.crowd.open(self.code, self.sessions[seat])
+                    socket = self.sockets[seat] = await self.crowd.open(self.code, self.sessions[seat], self.headers)
                 self.count_bytes(socket)
                 self.crowd.connected += 1
                 try:

@@ -81,7 +81,7 @@ def step(table):
     if table.game.status == Status.BETWEEN:
         waiting = next(seat for seat in table.at_hand if not seat.is_ready)
         return turns.ready(table, waiting.player, len(table.scores))
-    if pacing.bot_to_move(table):
+    if table.to_move.is_automatic:
         return when_due(table)
     return moves(table, str(heaviest_tile(seat_view(table.position, table.to_move.index))))
 

@@ -88,7 +88,7 @@ def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
 @login_required
 def download_data(request: PlayerRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(request.user.dependants, pk=person_id)
-    return json_download(everything_about(person), "chickenfoot-their-data.json")
+    return json_download(everything_about(person, request.user), "chickenfoot-their-data.json")
 
 
 @login_required

@@ -42,6 +42,7 @@ class Command(BaseCommand):
                 samples.sample_family(players, random)
         samples.sample_club(players)
         samples.sample_pads(players, random)
+        samples.sample_daily_deals(players, random)
         rebuild()
         samples.file_sample_reports(players)
         moderator = samples.sample_moderator()

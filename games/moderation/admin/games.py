@@ -72,12 +72,14 @@ class GameAdmin(Case):
             "game": table.game,
             "seats": [(seat, present.has(seat.player_id), seat == table.to_move) for seat in table.seats],
             "said": latest_messages(game.pk, with_hidden=True),
-            "moves": [
+            "daily": table.deal and table.deal.day,
+            "is_unplayed": table.deal and not table.deal.is_played_by(moderator.pk),
+        }
+        if table.position and not context["is_unplayed"]:
+            context["moves"] = [
                 {"round": number, "name": table.seats[seat].name, "text": text, "by": by}
                 for number, seat, text, by in game.moves.values_list("round__number", "seat", "text", "by")
-            ],
-        }
-        if table.position:
+            ]
             view = table_view(table.position)
             context["board"] = board_svg(view.board, view.rules, str(_("The board")), frame=LIVE_FRAME)
             context["sheet"] = score_sheet(table, view.board.opener.high)

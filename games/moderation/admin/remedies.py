@@ -73,7 +73,7 @@ def for_game(moderator: Player, table: Table) -> Iterator[Remedy]:
         yield remedy_for("pause", _("Pause the game"), games.pause, game)
     if game.status == Status.PAUSED:
         yield remedy_for("resume", _("Resume the game"), games.resume, game)
-    for seat in table.people if table.round and not game.ended_at else ():
+    for seat in table.people if table.round and not (game.ended_at or table.deal) else ():
         if not seat.has_left and not conflict(moderator, seat.player):
             is_out = seat.stand_in == Seat.StandIn.MODERATOR
             label = _("Give %(name)s their seat back") if is_out else _("Replace %(name)s with a stand-in")

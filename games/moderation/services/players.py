@@ -111,8 +111,11 @@ def _copy_restrictions(player: Player) -> None:
 
 
 def _unseat(player: Player) -> None:
-    """A stand-in minds their games and does not forfeit them, so that lifting a mistaken ban undoes it."""
-    for game_id, status in Game.objects.open_for(player).values_list("pk", "status"):
+    """A stand-in minds their games and does not forfeit them, so that lifting a mistaken ban undoes it.
+
+    A daily deal keeps nobody waiting, and so just waits.
+    """
+    for game_id, status in Game.objects.open_for(player).filter(deal=None).values_list("pk", "status"):
         if status == Status.WAITING:
             lobby.leave(load_table(game_id), player)
             continue

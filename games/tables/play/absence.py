@@ -63,7 +63,8 @@ def restart_clock_after_outage(seen: Table) -> Table:
 
 def seal_hands(player: Player) -> None:
     """Whoever is now signed in as this player sees none of the hands already dealt to them."""
-    for game_id in Game.objects.open_for(player).exclude(status=Status.WAITING).values_list("pk", flat=True):
+    dealt = Game.objects.open_for(player).filter(deal=None).exclude(status=Status.WAITING)
+    for game_id in dealt.values_list("pk", flat=True):
         with changing(load_table(game_id), is_activity=False) as table:
             for seat in table.seats_at(player.pk):
                 seal(table, seat)

@@ -11,6 +11,7 @@ from games.engine import Play, parse_move
 from games.models import Closing, Game, Move, Player, Result, Seat, Status
 from games.results import sums
 from games.results.outcome import Finish, placed, rated_places
+from games.tables.play import levels
 from games.tables.snapshot import Table
 
 logger = logging.getLogger(__name__)
@@ -25,13 +26,17 @@ _SETTLED = ("total", "place", "has_left", "stand_in_moves", "clock_moves", "was_
 def end_game(table: Table, closing: Closing | None = None) -> None:
     """Every game ends through here, inside `changing`: finished, or closed for the reason given."""
     game = table.game
-    if table.round:
+    is_counted = table.round and not table.deal  # A daily deal is in no history and no rating.
+    if is_counted:
         lock_site("results")  # Before the clock is read, so that results are numbered in the order of their times.
     game.status, game.closing = (Status.ABORTED, closing) if closing else (Status.FINISHED, "")
     game.due_at, game.paused_by, game.ended_at = None, None, timezone.now()
     logger.info("Game %s ended: %s", game.pk, closing or "finished")
-    if table.round:
+    if is_counted:
         _record(table, closing)
+        game.offered_level = levels.next_level(table)
+    elif table.round:
+        _settle(table, closing)
     for tell in ON_GAME_END:
         tell(game)
 
@@ -44,12 +49,7 @@ def _record(table: Table, closing: Closing | None) -> None:
     if is_rated:
         _mark_absentees(table, made)
     _mark_stand_ins(table, made)
-    finishes = [Finish.of(seat)._replace(total=table.totals[seat.index]) for seat in table.seats]
-    if not closing:
-        for seat, finish in zip(table.seats, placed(finishes), strict=True):
-            seat.total, seat.place = finish.total, finish.place
-    for seat in table.seats:
-        seat.save(update_fields=_SETTLED)
+    finishes = _settle(table, closing)
 
     theirs = [(seat, parse_move(text)) for seat, _, text, number in moves if table.seats[seat].was_there_for(number)]
     feet = Counter(seat for seat, move in theirs if isinstance(move, Play) and move.tile.is_double)
@@ -60,6 +60,16 @@ def _record(table: Table, closing: Closing | None) -> None:
         sums.rate_from(results[0].pk)
     if guests := [seat.player.pk for seat in table.seats if seat.player and seat.player.is_guest]:
         Player.objects.filter(pk__in=guests, link_offered_in="").update(link_offered_in=game.code)
+
+
+def _settle(table: Table, closing: Closing | None) -> list[Finish]:
+    finishes = [Finish.of(seat)._replace(total=table.totals[seat.index]) for seat in table.seats]
+    if not closing:
+        for seat, finish in zip(table.seats, placed(finishes), strict=True):
+            seat.total, seat.place = finish.total, finish.place
+    for seat in table.seats:
+        seat.save(update_fields=_SETTLED)
+    return finishes
 
 
 def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:

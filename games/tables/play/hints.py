@@ -7,19 +7,18 @@ from django.utils.translation import ngettext
 
 from games.bots import LEVELS, coach, pool
 from games.bots.coach import Reason
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.engine import PASS, Move, SeatView
 from games.models import BotLevel, Player
 from games.tables.changes import Stale, Unchanged, changing
-from games.tables.permissions import require_hand
+from games.tables.permissions import require_hand, why_no_hint
 from games.tables.snapshot import Table
 
 
 def view_for_hint(table: Table, player: Player) -> SeatView:
     """What the coach may know. Raises Refusal if this player cannot have a hint now."""
     seat = require_hand(table, player)
-    if len(table.people) > 1:
-        raise Refusal(_("Hints are only for games in which you are the only person."))
+    refuse_if(why_no_hint(table))
     if table.to_move != seat:
         raise Refusal(_("It is not your turn."))
     return table.view_of(seat)

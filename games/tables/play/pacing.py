@@ -16,6 +16,7 @@ FORCED_PASS = 1.8
 ASKED_FOR = 1.2  # "Draw for me" and "play my only move".
 RUN_OFF_STEP = 0.45
 TIME_TO_READ = 1.5  # Added after a deal, a "Chickie!", or the news that nothing can fit.
+QUICKER = 0.4  # Of each pause, for someone alone who asks for it.
 WAIT_FOR_READY = timedelta(seconds=30)  # A time limit, not a pause, so the pace leaves it alone.
 OUTAGE = timedelta(seconds=5)  # A clock found this far overdue had no server, or no open socket, to enforce it.
 
@@ -38,9 +39,9 @@ def forced_move(table: Table) -> Move | None:
 
 
 def bot_to_move(table: Table) -> SeatView | None:
-    """All that the bot in turn may know, if a bot or a stand-in is to move."""
+    """All that the bot in turn may know, if a bot or a stand-in is to move and has no script."""
     seat = table.to_move
-    return table.view_of(seat) if seat and seat.is_automatic else None
+    return table.view_of(seat) if seat and seat.is_automatic and not table.deal else None
 
 
 def clock_runs_out(table: Table) -> datetime | None:
@@ -90,4 +91,6 @@ def _pause(table: Table) -> float | None:
     else:
         return None
     is_news = last is None or (isinstance(last, Play) and (last.tile.is_double or is_dead))
-    return pause + TIME_TO_READ * is_news
+    alone, *others = table.people
+    is_quick = not others and alone.player and alone.player.quick_pace
+    return (pause + TIME_TO_READ * is_news) * (QUICKER if is_quick else 1)

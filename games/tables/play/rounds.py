@@ -21,12 +21,12 @@ def shuffled(highest: int) -> list[engine.Tile]:
 
 
 def deal_next(table: Table) -> None:
-    game = table.game
-    deck = shuffled(game.rules.set)
+    game, number = table.game, len(table.scores) + 1
+    deck = table.deal.deck(number) if table.deal else shuffled(game.rules.set)
     table.position = engine.deal(game.rules, len(table.seats), deck, list(table.scores))
     table.round = Round.objects.create(
         game=game,
-        number=len(table.scores) + 1,
+        number=number,
         salt=secrets.token_hex(16),
         deck=",".join(map(str, deck)),
         double=table.position.board.opener.high,

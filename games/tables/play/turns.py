@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.bots.script import scripted_move
 from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.models import Move, Player, Seat
@@ -59,6 +60,9 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
         seat = table.to_move
         if seat is None:
             rounds.deal_next(table)
+        elif seat.is_bot and table.deal:
+            script = table.deal.tree(len(table.scores) + 1)
+            rounds.apply_move(table, scripted_move(script, table.view_of(seat)), Move.By.BOT)
         elif seat.is_automatic:
             if bot_move is None:
                 raise ValueError("a bot is to move, and its move was not given")

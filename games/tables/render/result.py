@@ -40,8 +40,8 @@ def avatar(seat: Seat) -> SafeString:
     return fragment("tables/face.html", index=seat.index, is_bot=level, level=level, face=seat.face, initial=initial)
 
 
-def result(table: Table, view: TableView) -> dict[str, Any]:
-    """What tables/result/result.html shows, apart from the sheet."""
+def result(table: Table, view: TableView, you: int | None) -> dict[str, Any]:
+    """What tables/result/result.html shows, apart from the sheet. `you` is the viewer's seat, if they won."""
     names = table.names
     shown: dict[str, Any] = {
         "why": words.ending(view, names),
@@ -52,6 +52,8 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
     if table.game.status == Status.FINISHED:
         shown |= {
             **podium(table.seats, names),
+            "headline": _headline_for(table, you),
+            "has_won": you is not None,
             "ended_early": _ended_early(table),
             "highlights": _highlights(table),
             "race": race(table),
@@ -61,11 +63,11 @@ def result(table: Table, view: TableView) -> dict[str, Any]:
     return shown
 
 
-def news(table: Table, view: TableView) -> str:
+def news(table: Table, view: TableView, you: int | None) -> str:
     """How the round ended, if it has, and who won the game. A screen reader says it."""
     if not view.ending:
         return ""
-    won = podium(table.seats, table.names)["headline"] if table.game.status == Status.FINISHED else ""
+    won = _headline_for(table, you) if table.game.status == Status.FINISHED else ""
     return f"{words.ending(view, table.names)} {won}"
 
 
@@ -106,6 +108,15 @@ def headline(winners: Sequence[str]) -> str:
         return _("Nobody stayed to win")
     sentence = _("%(names)s wins!") if len(winners) == 1 else _("%(names)s share the win!")
     return sentence % {"names": listed(winners)}
+
+
+def _headline_for(table: Table, you: int | None) -> str:
+    others = [table.names[seat.index] for seat in table.seats if Finish.of(seat).has_won and seat.index != you]
+    if you is None:
+        return headline(others)
+    if others:
+        return _("You share the win with %(names)s!") % {"names": listed(others)}
+    return _("You win, %(name)s!") % {"name": table.names[you]} if len(table.people) > 1 else _("You win!")
 
 
 def _target(table: Table) -> str:

@@ -14,6 +14,7 @@ from games.layout import Layout, lay_out
 from games.live.html import NOTHING, active_language, cached_by_language, fragment, in_language, joined, render
 from games.models import Preset, Seat
 from games.models.tables import LIVE
+from games.results.outcome import Finish
 from games.tables.permissions import why_no_finish, why_no_pause
 from games.tables.presence import Company
 from games.tables.render import board, words
@@ -38,7 +39,7 @@ class Screen:
 
     def __init__(self, table: Table, company: Company, previous: "Screen | None" = None) -> None:
         self.table, self._attendance = table, attendance(table, company)
-        self._shared: dict[str, tuple[SafeString, Trays]] = {}  # By language.
+        self._shared: dict[tuple[str, int | None], tuple[SafeString, Trays]] = {}  # By language, and `_you`.
         self._layout: Layout | None = previous._layout if previous else None
         self._drawn: tuple[Hashable, SafeString] = previous._drawn if previous else (None, NOTHING)
         self._round_key: Hashable = _round_key(table)
@@ -79,10 +80,10 @@ class Screen:
             middle = waiting_room(table, viewer, present.here, is_host_away=present.is_host_away)
             tray = Tray(NOTHING, viewer.look)
         else:
-            language = active_language()
-            if language not in self._shared:
-                self._shared[language] = self._share(table_view(table.position))
-            middle, trays = self._shared[language]
+            key = active_language(), self._you(seat)
+            if key not in self._shared:
+                self._shared[key] = self._share(table_view(table.position), key[1])
+            middle, trays = self._shared[key]
             tray = trays.of(viewer, seat)
         frame = render(
             "tables/table.jinja",
@@ -91,7 +92,7 @@ class Screen:
             status=game.status,
             stage=self.stage,
             seat=None if seat is None or seat.has_left else str(seat.index),
-            look=tray.look,
+            look=tray.look.replace(" undo", "") if table.deal else tray.look,
             is_my_turn=tray.is_my_turn,
             middle=_MIDDLE,
             tray=tray.html,
@@ -100,6 +101,11 @@ class Screen:
         # Apart, so that one patch of the middle does for every viewer.
         start, _middle, end = frame.partition(_MIDDLE)
         return [SafeString(start.strip()), middle, SafeString(end.strip())]
+
+    def _you(self, seat: Seat | None) -> int | None:
+        """A winner's seat, since they are told "You win". Nobody is "you" on a shared device."""
+        has_won = seat and self.table.game.ended_at and Finish.of(seat).has_won
+        return seat.index if seat and has_won and len(self.table.seats_at(seat.player_id)) == 1 else None
 
     def aside(self, viewer: Viewer) -> SafeString:
         """The score sheet and the menu."""
@@ -113,7 +119,7 @@ class Screen:
             self._kept[key] = make()
         return self._kept[key]
 
-    def _share(self, view: TableView) -> tuple[SafeString, Trays]:
+    def _share(self, view: TableView, you: int | None) -> tuple[SafeString, Trays]:
         """What is the same for everyone: the seats, the board, and the latest turns or the result."""
         table, names = self.table, self.table.names
         turns = words.credited_turns(view, words.credited(table.movers, view, table.seats))
@@ -124,13 +130,13 @@ class Screen:
         corner = {"round_number": table.round.number, "rounds": view.rules.rounds, "target": view.rules.target}
         html = render(
             "tables/play/shared.jinja",
-            news=f"{log[0][0]} {news(table, view)}",
+            news=f"{log[0][0]} {news(table, view, you)}",
             size=len(table.seats),
             seats=joined(map(self._seat, table.seats, view.hand_sizes, table.totals)),
             corner=fragment("tables/play/corner.html", **corner, tiles=view.yard_size),
             round_number=table.round.number,
             board=self._board(view),
-            result=self._keep("result", lambda: self._result(view)) if view.ending else NOTHING,
+            result=self._keep(("result", you), lambda: self._result(view, you)) if view.ending else NOTHING,
             log=joined([line for _sentence, line in log]),
         )
         return html, Trays(table, self._attendance, names, words.call(view))
@@ -151,6 +157,8 @@ class Screen:
             total,
             None if seat.is_ready else tiles,
             None if seat.is_bot else seat.index in self._attendance.here,
+            "" if seat.kept_for else seat.bot_level,
+            is_out=tiles == 0,
             is_last_tile=tiles == 1 and self.stage == "play",
             is_to_move=seat is self.table.to_move,
             has_left=seat.has_left,
@@ -160,14 +168,14 @@ class Screen:
     def _sheet(self, view: TableView) -> SafeString:
         return self._keep("sheet", lambda: score_sheet(self.table, view.board.opener.high, is_ranked=bool(view.ending)))
 
-    def _result(self, view: TableView) -> SafeString:
-        shown = {**result(self.table, view), "round_number": len(self.table.scores), "sheet": self._sheet(view)}
+    def _result(self, view: TableView, you: int | None) -> SafeString:
+        shown = {**result(self.table, view, you), "round_number": len(self.table.scores), "sheet": self._sheet(view)}
         shown["counted"] = render("tables/result/counted.jinja", hands=shown["hands"])
         return render("tables/result/result.html", **shown)
 
     def _aside(self, viewer: Viewer, view: TableView) -> SafeString:
         table, game, seat = self.table, self.table.game, self.table.seat_of(viewer.player_id)
-        can_play = viewer.can_play(seat)
+        can_stop = viewer.can_play(seat) and not table.deal
         finish_question = _("Finish with the scores after round %(round)d? Everyone who is here must agree.")
         assert table.round
         salt = table.round.salt if view.ending else ""
@@ -176,13 +184,14 @@ class Screen:
             sheet=NOTHING if view.ending else self._sheet(view),
             settings=viewer.settings,
             can_leave=bool(seat and not seat.has_left and not game.ended_at),
-            can_pause=bool(seat and can_play and game.status in LIVE and not why_no_pause(table, seat)),
-            can_finish=can_play and not why_no_finish(table),
+            can_pause=bool(seat and can_stop and game.status in LIVE and not why_no_pause(table, seat)),
+            can_finish=can_stop and not why_no_finish(table),
             scored=len(table.scores),
             finish_question=finish_question % {"round": len(table.scores)},
             leave_question=_leave_question(table, viewer),
-            links=fragment("tables/links.html", code=game.code if viewer.player_id else ""),
-            title=Preset(game.preset).label,
+            links=fragment("tables/links.html", code=game.code if viewer.player_id and not table.deal else ""),
+            title=_("Daily deal") if table.deal else Preset(game.preset).label,
+            is_daily=bool(table.deal),
             is_rated=game.is_rated,
             rule_list=fragment("rules/list.html", rules=view.rules, seconds=game.clock_seconds),
             opening=words.opening(view, table.names),
@@ -207,13 +216,16 @@ def _round_key(table: Table) -> Hashable:
 
 
 @cached_by_language
-def _seat(name: str, avatar: str, total: int, tiles: int | None, is_here: bool | None, **flags: bool) -> SafeString:
+def _seat(
+    name: str, avatar: str, total: int, tiles: int | None, is_here: bool | None, level: str, **flags: bool
+) -> SafeString:
     return render(
         "tables/play/seat.jinja",
         name=name,
         avatar=avatar,
         presence=fragment("tables/presence.html", is_here=is_here),
         tiles=tiles,
+        level=level,
         count=ngettext("%(tiles)s tile", "%(tiles)s tiles", tiles or 0) % {"tiles": tiles},
         points=ngettext("%(points)d pt", "%(points)d pts", total) % {"points": total},
         **flags,

@@ -13,9 +13,10 @@ from games.common.formats import few
 from games.engine import DRAW, PASS, Play, Rules, SeatView, Tile, tile_points
 from games.live.html import NOTHING, cached_by_language, fragment, joined, render
 from games.models import Seat, Status
+from games.models.daily import PERSON
 from games.models.tables import REACTIONS
 from games.players.permissions import Can
-from games.tables.permissions import needed_to_chat, why_no_hold
+from games.tables.permissions import needed_to_chat, why_no_hint, why_no_hold
 from games.tables.play import pacing
 from games.tables.render.questions import Attendance
 from games.tables.render.tiles import open_end
@@ -108,6 +109,9 @@ class Trays:
 
     def _next(self, viewer: Viewer, seat: Seat | None) -> SafeString:
         table, game, can_play = self._table, self._table.game, viewer.can_play(seat)
+        if table.deal and game.ended_at:
+            shown = {"total": table.totals[PERSON], "best": table.deal.best, "path": table.deal.get_absolute_url()}
+            return render("tables/play/daily_over.html", game=game, **shown)
         if game.status != Status.BETWEEN:
             return render(
                 "tables/play/stopped.html",
@@ -163,7 +167,7 @@ def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -
         stand_in=Seat.StandIn.MODERATOR if seat.stand_in and viewer.is_banned else seat.stand_in,
         mover=mover and mover.index,
         name=mover and table.names[mover.index],
-        can_hint=is_alone,
+        can_hint=not why_no_hint(table),
         reactions=_reactions() if may_react and not (legal or mover or seat.stand_in or is_alone) else NOTHING,
         takes_an=max(numbers.values(), default=0) in (8, 11, 18),
         has_hints=table.game.has_hints,

@@ -66,7 +66,7 @@ def load_viewer(player: Player | None, site_url: str, game_id: int) -> Viewer:
         is_guest=player.is_guest,
         link_offered_in=player.link_offered_in if player.is_guest else None,
         has_name=not player.is_nameless,
-        is_new=not player.results.exists(),
+        is_new=player.is_new,
         club=club,
     )
 

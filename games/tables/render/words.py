@@ -101,6 +101,10 @@ def turn(event: Event, drew: int, name: str) -> str:
     return _("%(name)s drew a tile.") % {"name": name}
 
 
+def you_played(play: Play) -> str:
+    return _("You played %(tile)s on %(target)s.") % play._asdict()
+
+
 def filled_in_round(table: TableView, movers: Sequence[str], seat: int) -> str:
     mine = [_FILLERS.get(by) for event, by in zip(table.events, movers, strict=False) if event.seat == seat]
     return filled_in(mine.count(Move.By.STAND_IN), mine.count(Move.By.TIMEOUT))

@@ -51,10 +51,10 @@ def start_if_full(table: Table) -> Table:
     return lobby.start(table, table.game.host) if is_full and not lobby.missing_from_rated(table) else table
 
 
-def accept_rematch(seen: Table, player: Player) -> Table:
+def accept_rematch(seen: Table, player: Player, level: str = "") -> Table:
     """Make the rematch, or join it if it has a seat for them, and start it once everyone has.
 
-    Returns the old table, which points to it.
+    `level` takes up the offer of stronger bots. Returns the old table, which points to the new.
     """
     # The old game's lock makes two taps at once take turns, so the second finds the first one's table.
     with changing(seen) as old:
@@ -62,11 +62,13 @@ def accept_rematch(seen: Table, player: Player) -> Table:
             raise Refusal(_("You do not have a seat at this table."))
         if old.game.ended_at is None or old.round is None:
             raise Refusal(_("A rematch can be offered once the game is over."))
+        if level not in ("", old.game.offered_level):
+            raise Refusal(_("Those bots are not on offer here."))
         if entry := entry_of(old.game.pk):
             _require_club_allows(entry.club, player)
         new = offered = load_table(old.game.rematch_id) if old.game.rematch_id else None
         if new is None or new.game.status == Status.ABORTED:
-            new = _like(old, player)
+            new = _like(old, player, level)
             new = _keep_in_club(entry.club, old, new) if entry else new
         elif _has_seat_for(new, player):
             new = rejoin(new, player, old.seats)
@@ -83,7 +85,7 @@ def _has_seat_for(table: Table, player: Player) -> bool:
     return player in table.invited or table.free_seats > 0
 
 
-def _like(old: Table, host: Player) -> Table:
+def _like(old: Table, host: Player, level: str) -> Table:
     game = old.game
     new = lobby.open_table(
         host,
@@ -94,9 +96,11 @@ def _like(old: Table, host: Player) -> Table:
         is_rated=game.is_rated,
         clock_seconds=game.clock_seconds,
     )
+    if level:
+        lobby.remember_level(host, level)
     for seat in old.seats:
         if seat.is_bot:
-            new = lobby.add_bot(new, host, seat.bot_level, seat.bot_name)
+            new = lobby.add_bot(new, host, level or seat.bot_level, "" if level else seat.bot_name)
             update_seat(new.seats[-1], kept_for=seat.kept_for, kept_for_account_id=seat.kept_for_account_id)
     blocked = _at_odds_with(host.pk)
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]

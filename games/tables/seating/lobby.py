@@ -54,12 +54,19 @@ def open_table(
         return Table(game, [seat])
 
 
-def quick_game(player: Player, level: str = BotLevel.EASY) -> Table:
-    with transaction.atomic():
-        table = open_table(player)
-        for _bot in range(QUICK_GAME_BOTS):
-            table = add_bot(table, player, level)
-        return start(table, player)
+@transaction.atomic
+def quick_game(player: Player, level: str = "") -> Table:
+    """Against the level that they name, or else the one that they last chose."""
+    table = open_table(player)
+    for _bot in range(QUICK_GAME_BOTS):
+        table = add_bot(table, player, level or player.bot_level)
+    if level:
+        remember_level(player, level)
+    return start(table, player)
+
+
+def remember_level(player: Player, level: str) -> None:
+    Player.objects.filter(pk=player.pk).update(bot_level=level)
 
 
 @transaction.atomic

@@ -1,4 +1,5 @@
 // What makes a move felt: a tile travels from its seat or the yard, a "Chickie!" pops, and there is a sound.
+// A last tile, going out and winning each have their own.
 
 import { live } from "../../live/page.js";
 import { sound } from "./sounds.js";
@@ -45,7 +46,7 @@ function glide(tile, source) {
   tile.animate([{ opacity: 0 }, { opacity: 0, offset: 0.8 }, { opacity: 1 }], FLIGHT_MS);
 }
 
-function celebrate() {
+function showFoot() {
   const wiggle = [1, 1.25, 1.25, 1.25, 1].map((scale, step) => ({
     transform: `scale(${scale}) rotate(${[0, -4, 4, -3, 0][step]}deg)`,
   }));
@@ -56,6 +57,20 @@ function celebrate() {
   }
 }
 
+// For whoever has just laid a tile.
+function showMover(seat) {
+  if (seat?.matches(".out")) {
+    sound("out");
+    if (calm.matches) return;
+    const hop = [0, -10, 0, -6, 0].map((up) => ({ transform: `translateY(${up}px)` }));
+    seat.animate(hop, { duration: 700, delay: 200 });
+  } else if (seat?.matches(".last-tile")) {
+    sound("last");
+    const pulse = [1, 1.45, 1, 1.45, 1].map((scale) => ({ transform: `scale(${scale})` }));
+    if (!calm.matches) seat.querySelector(".count").animate(pulse, { duration: 800, delay: 300 });
+  }
+}
+
 export function showChanges(before) {
   const now = noteBoard();
   if (now.tiles === before.tiles + 1 && before.source) {
@@ -63,7 +78,8 @@ export function showChanges(before) {
     const isDouble = new Set(tile.dataset.tile.split("-")).size === 1;
     sound(isDouble ? "chickie" : "clack");
     if (!calm.matches) glide(tile, before.source);
-    if (!calm.matches && isDouble) celebrate();
+    if (!calm.matches && isDouble) showFoot();
+    showMover(before.mover);
   }
   if (now.round === before.round && now.yard < before.yard && before.mover && !calm.matches) {
     const back = Object.assign(document.createElement("div"), { className: "face-down" });
@@ -71,5 +87,8 @@ export function showChanges(before) {
     fly(back, live.querySelector("#yard").getBoundingClientRect(), drawn || before.mover);
   }
   if (now.isMyTurn && !before.isMyTurn) sound("turn");
-  if (before.status === "playing" && ["between", "finished"].includes(now.status)) sound("over");
+  if (before.status === "playing" && ["between", "finished"].includes(now.status)) {
+    if (!live.querySelector(".seat.out")) sound("over");
+  }
+  if (before.status !== "finished" && live.querySelector("#confetti")) sound("win");
 }

@@ -1,6 +1,6 @@
 // The result, which lies over the board: turning it over as it arrives, looking beneath it, and printing it.
 
-const REVEAL_MS = 4000;
+const REVEAL_MS = 4500;
 const { classList } = document.body;
 
 export function revealResult(hasJustEnded) {

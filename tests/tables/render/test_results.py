@@ -19,7 +19,7 @@ def scored(table, *rounds):
     table = replace(table.copy(), scores=dict(enumerate(rounds)))
     for seat, total in zip(table.seats, table.totals, strict=True):
         seat.total, seat.place = total, 1 + sum(other < total for other in table.totals)
-    return result(table, table_view(table.position))
+    return result(table, table_view(table.position), None)
 
 
 def test_a_round_shows_who_moved_up_and_down(ada, bo, cy):

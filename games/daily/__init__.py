@@ -1,0 +1,1 @@
+"""The daily deal: the same tiles for everyone, against bots that always answer alike."""
