@@ -13,6 +13,7 @@ pages = get_asgi_application()
 
 # These import models, which Django must have loaded first.
 from games.clubs.consumers import ClubConsumer  # noqa: E402
+from games.daily.services import keep_dealing_ahead  # noqa: E402
 from games.evenings.consumers import ByCodeConsumer, EveningConsumer  # noqa: E402
 from games.home.consumers import LobbyConsumer  # noqa: E402
 from games.hosting.housekeeping import (  # noqa: E402
@@ -29,7 +30,14 @@ from games.reminders.sending import keep_reminding  # noqa: E402
 from games.tables.consumers import TableConsumer  # noqa: E402
 from games.tables.room import keep_rooms_current  # noqa: E402
 
-BACKGROUND_TASKS = [broadcasts.keep_sending, check_database, keep_reminding, keep_rooms_current, keep_tidy]
+BACKGROUND_TASKS = [
+    broadcasts.keep_sending,
+    check_database,
+    keep_dealing_ahead,
+    keep_reminding,
+    keep_rooms_current,
+    keep_tidy,
+]
 
 sockets = URLRouter(
     [

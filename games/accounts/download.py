@@ -15,7 +15,7 @@ _AMENDMENT = ("kind", "made_at", "played_at", "games")
 
 
 def everything_about(player: Player, reader: Player | None = None) -> dict[str, Any]:
-    """`reader` is whoever asks on their behalf, and gets no tile of a daily deal before playing it."""
+    """`reader` is whoever asks on their behalf, and gets no tile or total of a daily deal before playing it."""
     games = Game.objects.filter(seats__player=player)
     with_tiles = games.seen_by((reader or player).pk, to_relive=True)
     return {
@@ -37,7 +37,7 @@ def everything_about(player: Player, reader: Player | None = None) -> dict[str, 
         "tables": list(games.order_by("pk").values("code", "status", "created_at", "is_public", "is_rated")),
         "private_tables_watched": player.watched.count(),
         "results": list(player.results.order_by("pk").values(*_RESULT, *_FILLED_IN)),
-        "daily_deals": _daily_deals(player),
+        "daily_deals": _daily_deals(player, set(with_tiles.values_list("code", flat=True))),
         "messages": list(player.messages.order_by("pk").values("game__code", "sent_at", "text", "phrase")),
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
@@ -58,10 +58,18 @@ def everything_about(player: Player, reader: Player | None = None) -> dict[str, 
     }
 
 
-def _daily_deals(player: Player) -> list[dict[str, Any]]:
+def _daily_deals(player: Player, shown: set[str]) -> list[dict[str, Any]]:
     theirs = tries([player.pk])
     first = set(counted(theirs).values())
-    return [{"day": each.day, "code": each.code, "total": each.total, "counts": each in first} for each in theirs]
+    return [
+        {
+            "day": each.day,
+            "code": each.code,
+            "total": each.total if each.code in shown else None,
+            "counts": each in first,
+        }
+        for each in theirs
+    ]
 
 
 def _club(member: Member) -> dict[str, Any]:

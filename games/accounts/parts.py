@@ -31,19 +31,22 @@ def everything_of(player: Player) -> Part:
 
 
 def lies_within(player: Player, part: Part) -> bool:
-    """With what the guests of their device have. A table that closed with no score is no part of anyone."""
+    """With what the guests of their device have. A table that closed with no score is no part of anyone.
+
+    Daily deals lie within any of their clubs, whose weekly table they are in.
+    """
     theirs = everything_of(player)
     scored = Exists(Score.objects.filter(round__game=OuterRef("pk")))
-    empty = Game.objects.filter(~scored, pk__in=theirs.games - part.games, status=Status.ABORTED)
-    games = theirs.games - set(empty.values_list("pk", flat=True))
+    no_matter = Q(~scored, status=Status.ABORTED) | (Q(deal__isnull=False) if part.clubs & theirs.clubs else Q())
+    games = theirs.games - set(
+        Game.objects.filter(no_matter, pk__in=theirs.games - part.games).values_list("pk", flat=True)
+    )
     others = [*player.dependants.all(), *player.other_halves.all()]
     return part.holds(theirs._replace(games=games)) and all(lies_within(each, part) for each in others)
 
 
 def of_club(club: Club) -> Part:
-    """With its members' daily deals, which are in its weekly table."""
-    daily = Game.objects.filter(deal__isnull=False, host__in=club.members.values("player")).values_list("pk", flat=True)
-    games = [*club.games.exclude(game=None).values_list("game", flat=True), *daily]
+    games = club.games.exclude(game=None).values_list("game", flat=True)
     return Part(frozenset(games), frozenset([club.pk]), frozenset(club.pads.values_list("pk", flat=True)))
 
 

@@ -6,9 +6,9 @@ from itertools import count
 from typing import NamedTuple
 
 from django.db.models import F
-from django.utils import timezone
 
-from games.models import Seat, Site
+from games.models import Seat
+from games.models.daily import TryKind
 
 CATCH_UP_DAYS = 7
 MOST_EGGS = 10
@@ -23,7 +23,7 @@ class Try(NamedTuple):
     player_id: int
     day: date
     code: str
-    began_at: datetime
+    kind: str
     touched_at: datetime
     ended_at: datetime | None
     total: int | None  # None unless it was finished.
@@ -49,7 +49,7 @@ def tries(player_ids: Collection[int], since: date = date.min) -> list[Try]:
     """In the order in which they ended, and then those under way."""
     seats = Seat.objects.filter(player__in=player_ids, game__deal__day__gte=since)
     seats = seats.order_by(F("game__ended_at").asc(nulls_last=True), "pk")
-    columns = ("player", "game__deal__day", "game__code", "game__created_at", "game__touched_at", "game__ended_at")
+    columns = ("player", "game__deal__day", "game__code", "game__try_kind", "game__touched_at", "game__ended_at")
     rows = seats.values_list(*columns, "total", "game__is_void", "game__deal__best", "game__deal__worst")
     return list(map(Try._make, rows))
 
@@ -63,12 +63,8 @@ def counted(found: Iterable[Try]) -> dict[tuple[int, date], Try]:
     return first
 
 
-def streak(theirs: Iterable[Try], site: Site) -> int:
+def streak(theirs: Iterable[Try], today: date) -> int:
     """Days in a row whose deal was begun on the day, and finished. Today does not break it until it is over."""
-    on_time = {
-        each.day
-        for each in counted(theirs).values()
-        if each.is_scored and timezone.localdate(each.began_at, site.zone) <= each.day
-    }
-    last = site.today if site.today in on_time else site.today - timedelta(1)
+    on_time = {each.day for each in counted(theirs).values() if each.is_scored and each.kind == TryKind.ON_THE_DAY}
+    last = today if today in on_time else today - timedelta(1)
     return next(back for back in count() if last - timedelta(back) not in on_time)

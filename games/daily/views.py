@@ -17,7 +17,7 @@ from games.daily import lines, presenters, queries, services, standings
 from games.daily.presenters import rounds_of
 from games.daily.queries import Try
 from games.daily.search import BOTS, LEVEL
-from games.models import Game, Site
+from games.models import Game
 from games.models.daily import PERSON
 from games.players.permissions import Can, why_not
 from games.players.services import require_open_site
@@ -47,20 +47,20 @@ def _table_of(attempt: Try) -> Table:
 
 @_unless_off
 def daily(request: HttpRequest, day: date | None = None) -> HttpResponse:
-    site = cached_site()
+    today = cached_site().today
     if request.method != "POST":
-        return _day_page(request, site, day or site.today)
+        return _day_page(request, day or today, today)
     with refusal_as_message(request):
         if signed_in(request) is None:
             require_open_site()  # Before the search.
-        deal = services.open_deal(day or site.today, site.today)
+        deal = services.open_deal(day or today, today)
         with as_player(request) as player:
             return redirect(services.play(player, deal))
     return redirect("daily")
 
 
-def _day_page(request: HttpRequest, site: Site, day: date) -> HttpResponse:
-    player, today = signed_in(request), site.today
+def _day_page(request: HttpRequest, day: date, today: date) -> HttpResponse:
+    player = signed_in(request)
     mine = queries.tries([player.pk]) if player else []
     first = {each.day: each for each in queries.counted(mine).values()}
     under_way = {each.day: each for each in mine if not each.ended_at}
@@ -68,7 +68,7 @@ def _day_page(request: HttpRequest, site: Site, day: date) -> HttpResponse:
     if day not in (*open_days, *first, *under_way):
         messages.info(request, services.why_closed())
         return redirect("daily")
-    streak = queries.streak(mine, site)
+    streak = queries.streak(mine, today)
     for_fun = [each.total for each in mine if each.day == day and each.is_scored and each != first.get(day)]
     context = {
         "day": day,

@@ -99,7 +99,7 @@ def change_site(superuser: Player, **chosen: object) -> None:
             sums.recount(Player.objects.all())
         with translation.override(settings.LANGUAGE_CODE):
             who = _("By invitation") if site.is_by_invitation else _("Anyone")
-            off = f" · {_('No daily deal')}" if site.is_daily_off else ""
+            off = " · " + _("No daily deal") if site.is_daily_off else ""
             _log(superuser, Act.CHANGE_SITE, f"{site.title} · {site.time_zone} · {who}{off}")
         transaction.on_commit(forget_site)
 

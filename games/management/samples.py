@@ -17,6 +17,7 @@ from games.daily import services as daily
 from games.engine.rules import Rules, SuitedRules
 from games.evenings import services as evenings
 from games.models import Club, ClubGame, Game, Kind, Member, Move, Player, Preset, Report, Result, Site, Status
+from games.models.daily import TryKind
 from games.models.players import FACES
 from games.moderation.services import reports
 from games.moderation.services.players import moderators_group
@@ -194,4 +195,6 @@ def sample_daily_deals(players: list[Player], random: Random) -> None:
                 with changing(load_table(daily.play(player, deal).pk)) as table:
                     _play_out(table, random)
                 then = timezone.now() - timedelta(back)
-                Game.objects.filter(pk=table.game.pk).update(created_at=then, touched_at=then, ended_at=then)
+                Game.objects.filter(pk=table.game.pk).update(
+                    try_kind=TryKind.ON_THE_DAY, created_at=then, touched_at=then, ended_at=then
+                )

@@ -9,6 +9,12 @@ from games.engine import Tile
 PERSON = 0  # The seat.
 
 
+class TryKind(models.TextChoices):
+    ON_THE_DAY = "on_time"
+    CATCH_UP = "catch_up"
+    FOR_FUN = "for_fun"
+
+
 class Deal(models.Model):
     """Holds all that decides its games, so that no later change to the bots or the search can alter it."""
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from games.engine import Tile
 from games.engine.record import fingerprint
 from games.models.codes import LENGTH, new_code, spaced_code
-from games.models.daily import Deal
+from games.models.daily import Deal, TryKind
 from games.models.names import STAND_IN, shown_name
 from games.models.players import MAX_NAME_LENGTH, BotLevel, Player
 from games.models.rules import ChosenRules
@@ -107,6 +107,7 @@ class Game(ChosenRules):
     is_void = models.BooleanField(_("voided"), default=False)
     ruling = models.CharField(max_length=300, blank=True)  # A moderator's reason for aborting or voiding it.
     deal = models.ForeignKey(Deal, models.PROTECT, null=True, related_name="tries")  # Its host is its one person.
+    try_kind = models.CharField(max_length=8, choices=TryKind, blank=True, default="")  # As it was begun.
     offered_level = models.CharField(max_length=8, choices=BotLevel, blank=True, default="")  # To a steady winner.
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 

@@ -47,6 +47,8 @@ def member_of(club: Club, player_id: int | None) -> Member | None:
 
 
 def club_view(game_id: int, player: Player | None) -> ClubView | None:
+    if not ClubGame.objects.filter(game=game_id).exists():  # The wide query is a fifth of a table page's time.
+        return None
     entries = list(_entries(game_id).select_related("game", "evening__club"))
     for entry in entries:
         if member := member_of(club := entry.club, player.pk if player else None):

@@ -20,7 +20,7 @@ from games.live.html import active_language
 from games.live.threads import background, ordered_writes, rendering, writes
 from games.models import BotLevel, Game
 from games.tables.changes import Stale, game_group
-from games.tables.play import absence, pacing, turns
+from games.tables.play import absence, pacing, rationing, turns
 from games.tables.presence import Company, company, company_at, record_presence, renew_presence
 from games.tables.render.chat import ChatPane, LiveChat, seating
 from games.tables.render.screen import Screen, TablePage
@@ -101,7 +101,8 @@ class Room:
         """In the active language."""
         reader = Reader(active_language(), viewer)
         self.pages.follow(changed, reader)
-        self.chats.follow(changed, reader)
+        if not self.table.deal:  # Nobody else can come to it.
+            self.chats.follow(changed, reader)
 
     async def leave(self, changed: asyncio.Event, player_id: int | None) -> None:
         self._watchers.remove(changed)
@@ -190,7 +191,11 @@ class Room:
                     await self._moved_on.wait()
         if not self._moved_on.is_set():
             try:
-                await self.change(lambda _newest: turns.do_due(seen, bot_move), is_move=True)
+                if seen.deal and seat and seat.is_bot and len(rooms) >= rationing.BUSY_TABLES:
+                    async with rationing.bots_turn() as was_long:
+                        await self.change(lambda _newest: turns.do_due(seen, runs_on=was_long))
+                else:
+                    await self.change(lambda _newest: turns.do_due(seen, bot_move), is_move=True)
             except Stale:
                 await self.check()  # A player or another worker got there first.
 
@@ -198,6 +203,8 @@ class Room:
         return await rendering.run(self.screen.pages, readers)
 
     async def _render_chats(self, readers: set[Reader]) -> dict[Reader, ChatPane]:
+        if not readers:
+            return {}
         return await background.run(self._live_chat.render, self.table, self._chat_version, readers)
 
     async def _hear(self, broadcast: dict[str, Any]) -> None:

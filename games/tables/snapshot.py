@@ -205,6 +205,8 @@ def _known_guests(game: Game, seats: list[Seat]) -> set[int | None]:
     guests = [
         each.player for each in seats if each.player and each.player.is_guest and names.count(each.short_name) == 1
     ]
+    if game.deal_id or not guests:
+        return set()
     members = Member.objects.active().filter(club__games__game=game, player__in=guests)
     return set(members.values_list("player", flat=True))
 

@@ -26,9 +26,9 @@ from games.tables.actions import Action, from_form
 from games.tables.chat.messages import let_in
 from games.tables.play.hints import allow_hint, hint_for, view_for_hint
 from games.tables.presence import company_at
-from games.tables.render.chat import LiveChat
+from games.tables.render.chat import ChatPane, LiveChat
 from games.tables.render.screen import Screen
-from games.tables.render.viewer import Reader, WaysIn, load_viewer, ways_in
+from games.tables.render.viewer import Reader, Viewer, WaysIn, load_viewer, ways_in
 from games.tables.render.waiting import invitation
 from games.tables.seating import devices, lobby
 from games.tables.sitters import as_player, change_name, change_settings
@@ -66,13 +66,11 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     if code != table.game.code:
         return redirect(table.game)
     viewer = load_viewer(player, address_for_invites(request), table.game.pk)
-    let_in(table, player)
     present = company_at(table.game.pk)
     if viewer.player_id:
         present = present.joined_by(viewer.player_id)  # Their socket is about to open.
     screen = Screen(table, present)
-    reader = Reader(active_language(), viewer)
-    chat = LiveChat().render(table, table.game.chat_version, {reader})[reader]
+    chat = None if table.deal else _chat(table, player, viewer)
     context = {
         "game": table.game,
         "daily": table.deal and table.deal.day,
@@ -80,14 +78,20 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "aside": screen.aside(viewer),
         "stage": screen.stage,
         "viewer": viewer,
-        "chat": chat.messages,
+        "chat": chat.messages if chat else "",
         "why_silent": player and why_not(player, *permissions.needed_to_chat(table.game)),
-        "watchers": chat.watchers,
+        "watchers": chat.watchers if chat else "",
         "phrases": PHRASES,
         "invitation": invitation(table),
         "site_url": viewer.site_url,
     }
     return render(request, "tables/page.html", context)
+
+
+def _chat(table: Table, player: Player | None, viewer: Viewer) -> ChatPane:
+    let_in(table, player)
+    reader = Reader(active_language(), viewer)
+    return LiveChat().render(table, table.game.chat_version, {reader})[reader]
 
 
 def _give_hint(request: HttpRequest, table: Table, player: Player) -> None:

@@ -65,13 +65,13 @@ class Traffic:
         visitor = Visitor(self.server, self.random.choice(table.sessions))
         await self.timed(visitor.get(self.random.choice([f"/games/{table.code}/", *PAGES])))
 
-    async def start_daily_deals(self):
+    async def start_daily_deals(self, crowd):
         for _ in range(DAILY_PLAYERS):
-            self.start(self.play_daily_deal())
+            self.start(self.play_daily_deal(crowd))
             await asyncio.sleep(DAILY_SECONDS / DAILY_PLAYERS)
 
-    async def play_daily_deal(self):
-        """A visitor, who plays on at the crowd's pace. The first of them waits for the day's search."""
+    async def play_daily_deal(self, crowd):
+        """A visitor, who plays on at the crowd's pace."""
         from django.conf import settings
 
         from tests.support.crowd import Party
@@ -82,9 +82,7 @@ class Traffic:
         await self.timed(visitor.get(path))
         self.daily_players += 1
         session = visitor.http.cookies[settings.SESSION_COOKIE_NAME]
-        await Party(
-            self.crowd, path.split("/")[2], [session], {"X-Forwarded-For": visitor.headers["X-Forwarded-For"]}
-        ).play()
+        await Party(crowd, path.split("/")[2], [session], visitor.headers).play()
 
     async def sign_in(self):
         await Visitor(self.server).sign_in(self.random.choice(self.names))
@@ -99,6 +97,10 @@ async def window(crowd, seconds, settle_seconds=4):
     await asyncio.sleep(settle_seconds)
     crowd.reset()
     await asyncio.sleep(seconds)
+    return summary(crowd)
+
+
+def summary(crowd):
     delays = crowd.delays
     return {"moves": len(delays), "p50_ms": percentile(delays, 50), "p99_ms": percentile(delays, 99)}
 
@@ -117,10 +119,11 @@ async def measure(server, parties, names, seconds, think_seconds, has_daily):
     evening = await window(crowd, seconds) | traffic.pages() | {"sign_ins": traffic.sign_ins}
     found = {"moves_alone": alone, "evening": evening}
     if has_daily:
-        traffic.start(traffic.start_daily_deals())
-        found["daily_deal"] = (
-            await window(crowd, DAILY_SECONDS + 1, 0) | traffic.pages() | {"players": traffic.daily_players}
-        )
+        daily = Crowd(server.port, [], think_seconds, is_steady=True)
+        daily.go.set()
+        traffic.start(traffic.start_daily_deals(daily))
+        found["with_daily_deal"] = await window(crowd, DAILY_SECONDS + 1, 0) | traffic.pages()
+        found["daily_players"] = {"started": traffic.daily_players, "updates": daily.updates, **summary(daily)}
     for task in tasks:
         if not task.cancel():
             task.result()  # A page that failed fails the benchmark.
@@ -134,6 +137,7 @@ def run(seconds, tables, think_seconds, preset, has_daily):
         )
         for code, _sessions in parties:
             site.add_chat(code, CHAT_BEHIND)
+        site.deal_ahead()
         return site.measure(measure, parties, site.accounts(10), seconds, think_seconds, has_daily)
 
 

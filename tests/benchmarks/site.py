@@ -72,6 +72,14 @@ class Site:
         Message.objects.bulk_create(said)
         Game.objects.filter(pk=game.pk).update(chat_version=lines)
 
+    def deal_ahead(self):
+        """As a site does on the day before."""
+        from django.utils import timezone
+
+        from games.daily.services import deal_for
+
+        deal_for(timezone.localdate())
+
     def measure(self, measure, *args):
         with self.server:
             for path in ("/healthz", "/"):

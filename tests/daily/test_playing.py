@@ -1,5 +1,6 @@
 """A try at the daily deal, on the table."""
 
+import asyncio
 from datetime import UTC, date, datetime, timedelta
 from random import Random
 from unittest import mock
@@ -13,11 +14,11 @@ from games.models import Career, Deal, Game, Player, Restriction, Result, Site
 from games.moderation.services import players
 from games.moderation.services.rulings import Ruling
 from games.tables.permissions import MAX_OPEN_TABLES
-from games.tables.play import absence
+from games.tables.play import absence, rationing, turns
 from tests.support.daily import begun, best, deal_on, played_on, tried, worst
 from tests.support.pages import Page
 from tests.support.races import race
-from tests.support.tables import act, fresh, seat_players, step
+from tests.support.tables import act, fresh, moves, seat_players, step
 
 
 def my_turn(table):
@@ -67,6 +68,27 @@ def test_the_server_plays_the_script_over_a_socket(site, deal, ada):
                 socket.send("ready", len(table.scores))
         page = socket.at_version(page.version + 1)
     assert page.text("#tray .whole") == f"You scored {deal.best}, the best that was possible!"
+
+
+def test_on_a_busy_site_the_bots_take_turns_and_play_the_same_game(site, monkeypatch, deal, ada, bo):
+    monkeypatch.setattr(rationing, "BUSY_TABLES", 1)
+    monkeypatch.setattr(rationing, "_LONG_WAIT_SECONDS", -1)
+    table = begun(ada, deal)
+    with mock.patch.object(turns, "do_due", wraps=turns.do_due) as do_due:
+        site.sit(table, ada).until(lambda page: page.moves)
+        table = moves(fresh(table), str(best(deal.tree(1), fresh(table).view_of(table.seats[0]))))
+        site.sit(table, ada).until(lambda page: page.version > table.game.version + 2)
+    assert any(call.kwargs.get("runs_on") for call in do_due.call_args_list)
+    made, whole = (list(game.moves.values_list("text")) for game in (table.game, tried(bo, deal).game))
+    assert made == whole[: len(made)]
+
+
+def test_tomorrows_is_made_ahead_once_todays_has_been_played(transactional_db, deal, ada):
+    asyncio.run(services.keep_dealing_ahead())
+    assert Deal.objects.count() == 1
+    begun(ada, deal)
+    asyncio.run(services.keep_dealing_ahead())
+    assert Deal.objects.latest("day").day == deal.day + timedelta(1)
 
 
 def test_decks_come_from_the_secret_and_the_day_and_are_kept(db, settings):

@@ -10,9 +10,11 @@ from django.utils import timezone
 from games.accounts import deletion, merging, parts
 from games.accounts.download import everything_about
 from games.clubs.services import members
+from games.common.site import forget_site
 from games.daily import lines
 from games.daily.presenters import rounds_of
 from games.engine.record import replay
+from games.models import Site
 from games.moderation.services import games
 from games.moderation.services.rulings import Ruling
 from tests.support.daily import begun, best, deal_on, tried, worst
@@ -34,7 +36,8 @@ def in_round(number, choose, deal):
 def test_the_first_try_counts_and_later_ones_are_for_fun(look, deal, club, ada):
     tried(ada, deal, worst)
     assert look(ada).text("[name=daily]") == "Try again for fun"
-    tried(ada, deal, best)
+    again = tried(ada, deal, best).game
+    assert "This try was for fun" in look(ada, again.get_absolute_url()).text("#tray")
     page = look(ada)
     assert (page.values("[data-score]", "data-score"), page.texts("[data-best]")) == (
         [str(deal.worst)],
@@ -92,7 +95,7 @@ def test_until_i_have_played_i_see_only_who_has(look, deal, club, ada, bo, cy, m
     tried(mod, deal)
     begun(cy, deal)
     page = look(ada)
-    assert page.text(".club-results") == "The Coop Already played: Bo Play it to see how they did."
+    assert page.text(".club-results") == "The Coop Played by: Bo Play it to see how they did."
     assert theirs.game.code not in page.html
     tried(ada, deal)
     page = look(ada)
@@ -135,6 +138,20 @@ def test_a_streak_lasts_until_a_day_is_missed(look, ada, time_machine):
     assert streaks == ["", "2 days in a row", "3 days in a row", "3 days in a row", ""]
 
 
+def test_a_change_of_zone_leaves_a_streak_alone(look, ada, time_machine):
+    for back in (1, 0):
+        time_machine.move_to(SUNDAY + timedelta(-back, hours=11))
+        tried(ada, deal_on())
+    Site.objects.create(pk=1, time_zone="Asia/Tokyo")
+    forget_site()
+    assert look(ada).text("#streak") == "2 days in a row"
+
+
+def test_a_carer_who_has_not_played_downloads_no_total(deal, ada, gran):
+    tried(gran, deal)
+    assert [each["total"] for each in everything_about(gran, ada)["daily_deals"]] == [None]
+
+
 def test_a_voided_or_closed_first_try_earns_nothing_and_no_second_takes_its_place(look, deal, club, ada, bo, mod):
     games.set_void(Ruling(mod, "Peeked"), tried(ada, deal).game, is_void=True)
     games.abort(Ruling(mod, "Peeked"), begun(bo, deal).game)
@@ -155,6 +172,7 @@ def test_a_deleted_account_leaves_the_results(look, deal, club, ada, bo):
 def test_a_guests_tries_follow_them_and_the_earlier_one_counts(look, deal, club, ada, guest):
     members.join(club, guest, club.token)
     tried(guest, deal, worst)
+    assert look(guest).has("#keep")
     assert parts.lies_within(guest, parts.of_club(club)), "so an organiser can let them back in whole"
     tried(ada, deal, best)
     merging.join(guest, ada)

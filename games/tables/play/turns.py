@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.bots.script import scripted_move
+from games.bots.script import Tree, scripted_move
 from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.models import Move, Player, Seat
@@ -48,10 +48,11 @@ def ready(seen: Table, player: Player, after_round: int) -> Table:
     return table
 
 
-def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
+def do_due(seen: Table, bot_move: engine.Move | None = None, *, runs_on: bool = False) -> Table:
     """Do what `due_at` stands for, if its time has come. Of several callers one wins, and the rest get Stale.
 
     A bot thinks beforehand, outside the transaction: `bot_move` is its answer to `pacing.bot_to_move(seen)`.
+    With `runs_on`, bots that have a script play on until the person's turn.
     """
     now, due_at = timezone.now(), seen.game.due_at
     if due_at is None or due_at > now:
@@ -61,8 +62,7 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
         if seat is None:
             rounds.deal_next(table)
         elif seat.is_bot and table.deal:
-            script = table.deal.tree(len(table.scores) + 1)
-            rounds.apply_move(table, scripted_move(script, table.view_of(seat)), Move.By.BOT)
+            _follow_script(table, table.deal.tree(len(table.scores) + 1), seat, runs_on)
         elif seat.is_automatic:
             if bot_move is None:
                 raise ValueError("a bot is to move, and its move was not given")
@@ -74,6 +74,13 @@ def do_due(seen: Table, bot_move: engine.Move | None = None) -> Table:
         else:
             absence.time_out(table, seat)
     return table
+
+
+def _follow_script(table: Table, script: Tree, seat: Seat, runs_on: bool) -> None:
+    rounds.apply_move(table, scripted_move(script, table.view_of(seat)), Move.By.BOT)
+    if runs_on and table.to_move and table.to_move.is_bot:
+        table.game.version += 1  # Each move has a version of its own.
+        _follow_script(table, script, table.to_move, runs_on)
 
 
 def _automatic_mover(table: Table, seat: Seat) -> Move.By:
