@@ -44,6 +44,7 @@ bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.imports
 	$(BIN)/python -m tests.benchmarks.uploads
 	$(BIN)/python -m tests.benchmarks.bots
+	$(BIN)/python -m tests.benchmarks.daily
 	$(BIN)/python -m tests.benchmarks.faults
 	$(BIN)/python -m tests.benchmarks.outage
 	$(BIN)/python -m tests.benchmarks.moves $(ARGS)

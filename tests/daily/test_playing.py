@@ -56,18 +56,22 @@ def test_the_same_moves_give_the_same_game_whatever_the_bots_have_become(deal, a
         assert game(bo) == before
 
 
-def test_the_server_plays_the_script_over_a_socket(site, deal, ada):
+def test_a_server_plays_the_script_and_the_same_game_after_a_restart(served, deal, ada, bo):
     table = begun(ada, deal)
-    socket = site.sit(table, ada)
+    socket = served.sit(table, ada)
     page = socket.at_version(0)
     while page.status != "finished":
         if page.version == (table := fresh(table)).game.version and table.game.due_at is None:
             if table.to_move:
                 socket.send("move", str(best(deal.tree(len(table.scores) + 1), table.view_of(table.to_move))))
             else:
+                served.kill()
+                served.start()
+                socket = served.sit(table, ada)
                 socket.send("ready", len(table.scores))
         page = socket.at_version(page.version + 1)
     assert page.text("#tray .whole") == f"You scored {deal.best}, the best that was possible!"
+    assert list(table.game.moves.values_list("text")) == list(tried(bo, deal).game.moves.values_list("text"))
 
 
 def test_on_a_busy_site_the_bots_take_turns_and_play_the_same_game(site, monkeypatch, deal, ada, bo):
