@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from games.daily import lines
 from games.daily.lines import Slip
+from games.engine import Tile
 from games.models.daily import PERSON
 from games.replays.records import Played, played_through
 from games.replays.steps import link
@@ -19,6 +20,7 @@ from games.tables.snapshot import Table
 
 
 class RoundRow(NamedTuple):
+    opener: Tile
     points: int
     best: int
     best_line: str  # Where it parts from theirs, if it does.
@@ -36,7 +38,7 @@ def how_it_went(table: Table) -> dict[str, Any]:
     slips, path = lines.slips(deal, mine), reverse("daily_best", args=[deal.day])
     first_slips = {slip.round: path + link(slip.round, slip.move + 1) for slip in reversed(slips)}
     rows = [
-        RoundRow(line.positions[-1].points[PERSON], best, first_slips.get(number, ""))
+        RoundRow(line.positions[0].board.opener, line.positions[-1].points[PERSON], best, first_slips.get(number, ""))
         for number, (line, best) in enumerate(zip(mine, deal.best_by_round, strict=True), 1)
     ]
     costliest = max(slips, key=lambda slip: slip.points, default=None)
@@ -47,7 +49,7 @@ def _verdict(rows: list[RoundRow]) -> str:
     above = sum(row.points - row.best for row in rows)
     if not above:
         return _("The best that was possible!")
-    sentence = ngettext("%(points)d point above the best.", "%(points)d points above the best.", above)
+    sentence = ngettext("%(points)d point off the best.", "%(points)d points off the best.", above)
     return sentence % {"points": above}
 
 

@@ -28,7 +28,7 @@ from games.tables.render.result import sheet_of
 from games.tables.render.words import you_played
 from games.tables.sitters import as_player
 from games.tables.snapshot import Table, load_table
-from games.tables.views import table_or_404
+from games.tables.views import or_to_its_deal, table_or_404
 
 View = Callable[..., HttpResponse]
 
@@ -117,13 +117,14 @@ def best(request: HttpRequest, day: date) -> HttpResponse:
             "names": names,
             "heading": _("The best line"),
             "about": _("It was found by seeing every hidden tile, so finding it may have needed luck."),
-            "sheet": sheet_of(sorted(points), step.position.board.opener.high, rows),
+            "sheet": sheet_of(sorted(table.game.rules.doubles), step.position.board.opener.high, rows),
         }
 
     return _beside(request, table, mine, found, shown)
 
 
 @_unless_off
+@or_to_its_deal
 def theirs(request: HttpRequest, day: date, code: str) -> HttpResponse:
     table = table_or_404(request, code, to_relive=True)
     if not (table.deal and table.deal.day == day and table.seats[PERSON].total is not None):

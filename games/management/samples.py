@@ -165,6 +165,8 @@ def sample_pads(players: list[Player], random: Random) -> None:
         _sample_evening(club, keeper, random)
     if not keeper.pads.filter(ended_at=None).exists():
         pad = pads.start(keeper, club, names, 6, 7)
+        # Yesterday's, or it would take the home page's button from the daily deal.
+        keeper.pads.filter(pk=pad.pk).update(created_at=timezone.now() - timedelta(1))
         for number in (1, 2, 3):
             for seat in range(len(names)):
                 kind = "out" if seat == number - 1 else "score"

@@ -29,10 +29,17 @@ class _Choice(NamedTuple):
     played: Play
 
 
+def can_review(table: Table, player_id: int | None) -> bool:
+    """Not a daily deal, whose own page has the exact answer, which a review would seem to contradict."""
+    return table.game.status == Status.FINISHED and not table.deal and table.seat_of(player_id) is not None
+
+
 def review_step(table: Table, player: Player) -> Review:
     """Start this player's review if need be, and take it a little further. Call it until `is_done`."""
     seat = table.seat_of(player.pk)
-    if seat is None or table.game.status != Status.FINISHED:
+    if table.deal:
+        raise Refusal(_("That cannot be done in the daily deal."))
+    if seat is None or not can_review(table, player.pk):
         raise Refusal(_("You can review a game that you played, once it has finished."))
     review = player.reviews.filter(game=table.game).first()
     if review and review.is_done:

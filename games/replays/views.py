@@ -17,7 +17,7 @@ from games import engine
 from games.bots.coach import Reason
 from games.common.http import PlayerRequest, json_download, signed_in
 from games.common.refusals import Refusal
-from games.models import Game, Review, Round, Seat, Status
+from games.models import Game, Review, Round, Seat
 from games.replays import reviews
 from games.replays.records import open_rounds, played_through, records
 from games.replays.steps import Step, asked_for, link, show_step
@@ -25,7 +25,7 @@ from games.tables.play.hints import explain_move
 from games.tables.render import words
 from games.tables.render.result import score_sheet
 from games.tables.snapshot import Table
-from games.tables.views import game_or_404, table_or_404
+from games.tables.views import game_or_404, or_to_its_deal, table_or_404
 
 
 def record(request: HttpRequest, code: str) -> HttpResponse:
@@ -34,6 +34,7 @@ def record(request: HttpRequest, code: str) -> HttpResponse:
     raise Http404
 
 
+@or_to_its_deal
 def replay(request: HttpRequest, code: str) -> HttpResponse:
     table = table_or_404(request, code, to_relive=True)
     rounds = list(open_rounds(Game.objects.filter(pk=table.game.pk)))
@@ -41,7 +42,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
         messages.info(request, _("There is nothing to replay until a round has ended."))
         return redirect(table.game)
     step, player = asked_for(request, len(rounds), partial(played_through, table, rounds)), signed_in(request)
-    can_review = table.game.status == Status.FINISHED and table.seat_of(request.user.pk) is not None
+    can_review = reviews.can_review(table, request.user.pk)
     review = player.reviews.filter(game=table.game).first() if player and can_review else None
     shown = {**of_round(table, rounds[step.number - 1]), **_review_context(review), "can_review": can_review}
     for slip in review.slips if review and "better" in request.GET else []:

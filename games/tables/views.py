@@ -1,5 +1,9 @@
 """The table's page, whose buttons also work as a plain form, and the pages that make one and fill its seats."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from asgiref.sync import async_to_sync
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -46,11 +50,27 @@ def table_or_404(request: HttpRequest, code: str, *, to_relive: bool = False) ->
     return load_table(game_or_404(request, code, to_relive=to_relive))
 
 
+def or_to_its_deal(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Someone who was sent a link to another's try at a daily deal is led to that day's page."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, code=code, **kwargs)
+        except Http404:
+            deal = get_object_or_404(Deal, tries__code=tidy_code(code))
+        if not deal.is_played_by(request.user.pk):
+            messages.info(
+                request, _("That link is to someone else’s game. Play this deal first, so that nothing is spoilt.")
+            )
+        return redirect(deal)
+
+    return guarded
+
+
+@or_to_its_deal
 def table(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        table, player = table_or_404(request, code), signed_in(request)
-    except Http404:  # Someone who was sent another's try at a daily deal can have their own.
-        return redirect(get_object_or_404(Deal, tries__code=tidy_code(code)))
+    table, player = table_or_404(request, code), signed_in(request)
     if "guest_name" in request.POST:
         return arrive(request, table)
     if request.method == "POST":

@@ -9,7 +9,6 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from games.accounts import merging
 from games.accounts.parts import Part
 from games.live.consumers import RELOAD
-from games.models import Review
 from games.moderation.services import reports
 from tests.site.test_every_route import routes
 from tests.support.clubs import club_of
@@ -24,7 +23,6 @@ def test_by_any_page_of_anothers_try(request, browse, deal, ada, bo, cy, gran, r
     """Ada looks after its player, Bo is partway through his own, and Cy has played another day's."""
     club_of(ada, bo, cy, gran)
     table = tried(gran, deal)
-    Review.objects.create(game=table.game, player=gran, choices=1, judged=1, slips=[{"played": "6-3@6-6"}])
     report = reports.report(gran, "cheating", "", table=table)
     played_on(begun(bo, deal), rounds=2)
     tried(cy, deal_on(1))
@@ -44,13 +42,21 @@ def test_once_they_have_played_they_can_relive_a_finished_try_and_nothing_else(b
     done, under_way = tried(gran, deal).game, played_on(begun(bo, deal), rounds=1).game
     for player in (ada, mod):
         tried(player, deal)
-    for game, status in ((done, 200), (under_way, 404)):
-        assert [browse(ada).get(game.get_absolute_url() + end).status_code for end in ("replay/", "record.json")] == [
-            status
-        ] * 2
+    for game, status in ((done, [200, 200]), (under_way, [302, 404])):
+        assert [
+            browse(ada).get(game.get_absolute_url() + end).status_code for end in ("replay/", "record.json")
+        ] == status
         assert browse(ada).get(game.get_absolute_url()).url == deal.get_absolute_url()
     assert list(browse(ada).get(f"/people/{gran.pk}/data.json").json()["records"]) == [done.code]
     assert Page(browse(mod).get(f"/admin/games/game/{done.pk}/change/")).board
+
+
+def test_a_link_to_a_try_says_to_play_first(browse, deal, ada):
+    code = tried(ada, deal).game.code
+    for path in (f"/games/{code}/", f"/games/{code}/replay/", f"/daily/{deal.day}/{code}/"):
+        page = Page(browse().get(path, follow=True))
+        assert ("Play this deal first" in page.text(".message"), page.has("[name=daily]")) == (True, True)
+    assert not Page(browse(ada).get(f"/games/{code}/replay/")).has("#review")
 
 
 def test_its_own_player_gets_only_the_rounds_that_they_have_finished(browse, deal, ada):

@@ -86,7 +86,7 @@ def test_the_line_for_the_chat_has_no_tile_and_no_total(look, ada, time_machine)
     table = tried(ada, deal := deal_on(), in_round(2, worst, deal))
     above = table.totals[0] - deal.best
     assert look(ada).text("#line") == (
-        f"Chicken Foot, 7 March ★☆★ {above} points above the best. http://testserver/daily/2027-03-07/"
+        f"Chicken Foot, 7 March ★☆★ {above} points off the best. http://testserver/daily/2027-03-07/"
     )
 
 

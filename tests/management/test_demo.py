@@ -32,6 +32,8 @@ def test_it_plays_real_games_and_prints_a_sign_in_that_works(browse, transaction
         "Play today’s deal",
     )
 
+    assert "keeping score" not in browse(club.members.get(is_keeper=True).player).get("/").text
+
     finished = Game.objects.filter(status=Status.FINISHED, deal=None)
     assert len(finished) == 4
     family = finished.get(ended_early=True).seats.all()
