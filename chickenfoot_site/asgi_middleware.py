@@ -5,7 +5,8 @@ import io
 import ipaddress
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 from functools import cache, lru_cache
 from http import HTTPStatus
 from typing import Any
@@ -36,6 +37,7 @@ Importer = Callable[[dict[str, Any], str], Awaitable[int | None]]
 MOST_UNANSWERED = 500  # Of each kind.
 # How many are served at once. Each kind has its own queue, so that a crowd signing in holds up no page.
 _AT_ONCE = {"static": 8, "health": 2, "password": 4, "import": 1, "page": 4}
+_HEAD_START_SECONDS = 0.1  # Longer than nearly any page takes.
 _TAKE_PASSWORDS = ("/accounts/", "/admin/login/", "/admin/password_change/", "/admin/host/", "/host/")
 
 
@@ -219,7 +221,7 @@ def in_turn(application: Any) -> Any:
         answer: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         unanswered[kind] += 1
         try:
-            async with _turns(asyncio.get_running_loop())[kind]:
+            async with _turns(asyncio.get_running_loop())[kind], _head_start() if kind == "page" else nullcontext():
                 await application(scope, receive, answer.put)
         finally:
             unanswered[kind] -= 1
@@ -232,6 +234,26 @@ def in_turn(application: Any) -> Any:
 @lru_cache(maxsize=1)
 def _turns(loop: asyncio.AbstractEventLoop) -> dict[str, asyncio.Semaphore]:
     return {kind: asyncio.Semaphore(at_once) for kind, at_once in _AT_ONCE.items()}
+
+
+@asynccontextmanager
+async def _head_start() -> AsyncIterator[None]:
+    """The next page waits for this one, unless it is slow.
+
+    Pages that run side by side finish no sooner, and a move waits for Python's lock behind each of them at every step.
+    """
+    loop = asyncio.get_running_loop()
+    gate = _gate(loop)
+    await gate.acquire()
+    with ExitStack() as held:
+        held.callback(gate.release)
+        held.callback(loop.call_later(_HEAD_START_SECONDS, held.close).cancel)
+        yield
+
+
+@lru_cache(maxsize=1)
+def _gate(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
+    return asyncio.Lock()
 
 
 def _kind(scope: dict[str, Any]) -> str:

@@ -76,6 +76,7 @@ def test_restored_into_a_new_folder_everyone_is_who_they_were(tmp_path, source, 
             sign_up(ada, "Ada", site.host_path)
             submit(ada, "/admin/host/", save="", name="The Coop", time_zone="UTC", is_by_invitation="False")
             submit(gus, "/", quick="")
+            daily = submit(gus, "/daily/", daily="").url.path
             guest = Page(gus.get("/").text).text("h1")
             assert guest.startswith("Hello, ")
             link, table = old.run("shell", "-v0", "-c", GRANDMA_AND_A_GAME).stdout.split()
@@ -97,6 +98,10 @@ def test_restored_into_a_new_folder_everyone_is_who_they_were(tmp_path, source, 
         with new.serving() as site, site.browser() as gus, site.browser() as stranger:
             assert [greeting_for(site, session) for session in sessions] == ["Hello, Ada", guest]
             assert greeting_by_link(site, link) == "Hello, Grandma"
+            with site.browser() as resuming:
+                resuming.cookies.set(*sessions[1].split("="))
+                resumed = submit(resuming, "/daily/", daily="")
+                assert (resumed.url.path, Page(resumed.text).status) == (daily, "playing")
             home = Page(submit(stranger, "/accounts/login/", login="Ada", password=PASSWORD).text)
             assert (home.text("h1"), home.text(".brand")) == ("Hello, Ada", "The Coop")
             gus.cookies.set(*sessions[1].split("="))
