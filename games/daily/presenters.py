@@ -49,7 +49,7 @@ def _verdict(rows: list[RoundRow]) -> str:
     above = sum(row.points - row.best for row in rows)
     if not above:
         return _("The best that was possible!")
-    sentence = ngettext("%(points)d point off the best.", "%(points)d points off the best.", above)
+    sentence = ngettext("%(points)d point off the best possible.", "%(points)d points off the best possible.", above)
     return sentence % {"points": above}
 
 

@@ -34,7 +34,8 @@ def in_round(number, choose, deal):
 
 
 def test_the_first_try_counts_and_later_ones_are_for_fun(look, deal, club, ada):
-    tried(ada, deal, worst)
+    first = tried(ada, deal, worst).game
+    assert look(ada, first.get_absolute_url()).text(".headline") == f"All done! Your total is {deal.worst}."
     assert look(ada).text("[name=daily]") == "Try again for fun"
     again = tried(ada, deal, best).game
     assert "This try was for fun" in look(ada, again.get_absolute_url()).text("#tray")
@@ -86,7 +87,7 @@ def test_the_line_for_the_chat_has_no_tile_and_no_total(look, ada, time_machine)
     table = tried(ada, deal := deal_on(), in_round(2, worst, deal))
     above = table.totals[0] - deal.best
     assert look(ada).text("#line") == (
-        f"Chicken Foot, 7 March ★☆★ {above} points off the best. http://testserver/daily/2027-03-07/"
+        f"Chicken Foot, 7 March ★☆★ {above} points off the best possible. http://testserver/daily/2027-03-07/"
     )
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import httpx
 import jinja2
+import pytest
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.db import connections
 from django.db.backends.utils import CursorWrapper
@@ -158,3 +159,24 @@ def test_no_query_runs_on_the_event_loop(site, table, bo, monkeypatch):
     assert_a_move_goes_through(site.sit(table, bo), table)
     assert any(thread.name.startswith("writes") for thread in threads)
     assert site.thread not in threads
+
+
+@pytest.mark.parametrize(
+    ("head_start", "order"), [(60, "a began, a ended, b began, b ended"), (0, "a began, b began, a ended, b ended")]
+)
+def test_a_page_starts_beside_another_only_if_that_is_slow(monkeypatch, head_start, order):
+    monkeypatch.setattr(asgi_middleware, "_HEAD_START_SECONDS", head_start)
+    happened = []
+
+    async def page(scope, receive, send):
+        happened.append(f"{scope['path']} began")
+        for _ in range(20):
+            await asyncio.sleep(0)
+        happened.append(f"{scope['path']} ended")
+
+    async def both():
+        queued = asgi_middleware.in_turn(page)
+        await asyncio.gather(*(queued({"method": "GET", "path": path}, None, None) for path in "ab"))
+
+    asyncio.run(both())
+    assert ", ".join(happened) == order

@@ -15,6 +15,7 @@ from games.engine import TableView, hand_points, tile_points
 from games.engine.scoring import places
 from games.live.html import fragment, render
 from games.models import PadSeat, Seat, Status
+from games.models.daily import PERSON
 from games.results.outcome import PODIUM, Finish
 from games.rules.book import line
 from games.tables.render import words
@@ -112,6 +113,8 @@ def headline(winners: Sequence[str]) -> str:
 
 def _headline_for(table: Table, you: int | None) -> str:
     others = [table.names[seat.index] for seat in table.seats if Finish.of(seat).has_won and seat.index != you]
+    if you is None and table.deal:  # The hens are not whom it is played against.
+        return _("All done! Your total is %(total)d.") % {"total": table.totals[PERSON]}
     if you is None:
         return headline(others)
     if others:
