@@ -22,6 +22,7 @@ def open_days(today: date) -> list[date]:
 class Try(NamedTuple):
     player_id: int
     day: date
+    game_id: int
     code: str
     kind: str
     touched_at: datetime
@@ -49,7 +50,15 @@ def tries(player_ids: Collection[int], since: date = date.min) -> list[Try]:
     """In the order in which they ended, and then those under way."""
     seats = Seat.objects.filter(player__in=player_ids, game__deal__day__gte=since)
     seats = seats.order_by(F("game__ended_at").asc(nulls_last=True), "pk")
-    columns = ("player", "game__deal__day", "game__code", "game__try_kind", "game__touched_at", "game__ended_at")
+    columns = (
+        "player",
+        "game__deal__day",
+        "game",
+        "game__code",
+        "game__try_kind",
+        "game__touched_at",
+        "game__ended_at",
+    )
     rows = seats.values_list(*columns, "total", "game__is_void", "game__deal__best", "game__deal__worst")
     return list(map(Try._make, rows))
 

@@ -46,11 +46,8 @@ async def keep_dealing_ahead() -> float:
 def _day_to_prepare() -> date | None:
     today = Site.current().today
     tomorrow = today + timedelta(1)
-    return (
-        tomorrow
-        if Game.objects.filter(deal__day=today).exists() and not Deal.objects.filter(day=tomorrow).exists()
-        else None
-    )
+    is_wanted = Game.objects.filter(deal__day=today).exists() and not Deal.objects.filter(day=tomorrow).exists()
+    return tomorrow if is_wanted else None
 
 
 def _search(day: date) -> dict[str, Any]:

@@ -15,9 +15,7 @@ from games.common.http import refusal_as_message, signed_in
 from games.common.site import address_for_invites, cached_site
 from games.daily import lines, presenters, queries, services, standings
 from games.daily.presenters import rounds_of
-from games.daily.queries import Try
 from games.daily.search import BOTS, LEVEL
-from games.models import Game
 from games.models.daily import PERSON
 from games.players.permissions import Can, why_not
 from games.players.services import require_open_site
@@ -39,10 +37,6 @@ def _unless_off(view: View) -> View:
         return render(request, "daily/off.html", status=404) if cached_site().is_daily_off else view(request, **kwargs)
 
     return guarded
-
-
-def _table_of(attempt: Try) -> Table:
-    return load_table(Game.objects.values_list("pk", flat=True).get(code=attempt.code))
 
 
 @_unless_off
@@ -86,7 +80,7 @@ def _day_page(request: HttpRequest, day: date, today: date) -> HttpResponse:
         "clubs": [standings.club_results(club, player.pk, day, today) for club in clubs_of(player)] if player else [],
     }
     if day in first and first[day].total is not None:
-        went = presenters.how_it_went(_table_of(first[day]))
+        went = presenters.how_it_went(load_table(first[day].game_id))
         line = presenters.line_to_share(day, went["rounds"], streak * (day == today), address_for_invites(request))
         context |= {**went, "line": line}
     return render(request, "daily/daily.html", context)
@@ -96,7 +90,7 @@ def _my_table(request: HttpRequest, day: date) -> Table | None:
     """The try that counts, if it was finished."""
     player = signed_in(request)
     first = player and queries.counted(queries.tries([player.pk], day)).get((player.pk, day))
-    return _table_of(first) if first and first.total is not None else None
+    return load_table(first.game_id) if first and first.total is not None else None
 
 
 @_unless_off

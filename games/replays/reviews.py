@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from games.bots import coach, pool
 from games.bots.simple import options
 from games.common.locks import lock_player
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.engine import Play, SeatView, seat_view
 from games.models import Move, Player, Review, Seat, Status
 from games.replays.records import played_through
+from games.tables.permissions import why_not_in_deal
 from games.tables.snapshot import Table
 
 REVIEWS_AN_HOUR = 10
@@ -37,8 +38,7 @@ def can_review(table: Table, player_id: int | None) -> bool:
 def review_step(table: Table, player: Player) -> Review:
     """Start this player's review if need be, and take it a little further. Call it until `is_done`."""
     seat = table.seat_of(player.pk)
-    if table.deal:
-        raise Refusal(_("That cannot be done in the daily deal."))
+    refuse_if(why_not_in_deal(table))
     if seat is None or not can_review(table, player.pk):
         raise Refusal(_("You can review a game that you played, once it has finished."))
     review = player.reviews.filter(game=table.game).first()

@@ -1,4 +1,4 @@
-"""Reliving a game, and taking its record away. Like the table itself, these are open to anyone with the code."""
+"""Reliving a game, and taking its record away. Anyone with its code may, unless it is a daily deal."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -9,9 +9,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from games.common.formats import whole_number
-from games.common.refusals import Refusal
+from games.common.refusals import Refusal, refuse_if
 from games.models import BotLevel, Player
 from games.tables.chat.messages import say, say_phrase
+from games.tables.permissions import why_not_in_deal
 from games.tables.play import absence, breaks, turns
 from games.tables.play.hints import allow_hint
 from games.tables.seating import devices, joining, latecomers, lobby
@@ -88,8 +89,8 @@ def perform(table: Table, player: Player | None, action: Action) -> Table:
         raise Refusal(_("Please sign in first."))
     if table.deal and action.name == "leave":  # It waits for them.
         return table
-    if table.deal and action.name not in _AT_A_DAILY_DEAL:
-        raise Refusal(_("That cannot be done in the daily deal."))
+    if action.name not in _AT_A_DAILY_DEAL:
+        refuse_if(why_not_in_deal(table))
     return ACTIONS[action.name](table, player, action)
 
 

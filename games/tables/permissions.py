@@ -196,10 +196,15 @@ def why_no_hold(table: Table, seat: Seat) -> str:
     return ""
 
 
+def why_not_in_deal(table: Table) -> str:
+    """For whatever any other game allows."""
+    return _("That cannot be done in the daily deal.") if table.deal else ""
+
+
 def why_no_hint(table: Table) -> str:
-    if table.deal:
-        return _("That cannot be done in the daily deal.")
-    return _("Hints are only for games in which you are the only person.") if len(table.people) > 1 else ""
+    if len(table.people) > 1:
+        return _("Hints are only for games in which you are the only person.")
+    return why_not_in_deal(table)
 
 
 def why_no_pause(table: Table, seat: Seat) -> str:
@@ -207,7 +212,7 @@ def why_no_pause(table: Table, seat: Seat) -> str:
         return _("A rated game cannot be paused.")
     if table.game.is_public and len(table.people) > 1 and seat.pauses >= PUBLIC_PAUSES:
         return _("At a public table, each player can pause %(most)d times a game.") % {"most": PUBLIC_PAUSES}
-    return ""
+    return why_not_in_deal(table)
 
 
 def why_no_finish(table: Table) -> str:
@@ -220,4 +225,4 @@ def why_no_finish(table: Table) -> str:
         return _("A game can finish early once a round has been played.")
     if game.status == Status.PAUSED and game.paused_by_id is None:
         return _("A moderator has paused the game.")
-    return ""
+    return why_not_in_deal(table)

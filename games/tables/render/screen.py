@@ -175,7 +175,7 @@ class Screen:
 
     def _aside(self, viewer: Viewer, view: TableView) -> SafeString:
         table, game, seat = self.table, self.table.game, self.table.seat_of(viewer.player_id)
-        can_stop = viewer.can_play(seat) and not table.deal
+        can_play = viewer.can_play(seat)
         finish_question = _("Finish with the scores after round %(round)d? Everyone who is here must agree.")
         assert table.round
         salt = table.round.salt if view.ending else ""
@@ -184,8 +184,8 @@ class Screen:
             sheet=NOTHING if view.ending else self._sheet(view),
             settings=viewer.settings,
             can_leave=bool(seat and not seat.has_left and not game.ended_at),
-            can_pause=bool(seat and can_stop and game.status in LIVE and not why_no_pause(table, seat)),
-            can_finish=can_stop and not why_no_finish(table),
+            can_pause=bool(seat and can_play and game.status in LIVE and not why_no_pause(table, seat)),
+            can_finish=can_play and not why_no_finish(table),
             scored=len(table.scores),
             finish_question=finish_question % {"round": len(table.scores)},
             leave_question=_leave_question(table, viewer),
