@@ -24,6 +24,7 @@ from games.hosting.housekeeping import (  # noqa: E402
 from games.live import broadcasts, polling, tasks  # noqa: E402
 from games.live.consumers import Nowhere  # noqa: E402
 from games.live.threads import ordered_writes  # noqa: E402
+from games.moderation.alerts import keep_alerting  # noqa: E402
 from games.pads.consumers import PadConsumer  # noqa: E402
 from games.pads.views.imports import importer  # noqa: E402
 from games.reminders.sending import keep_reminding  # noqa: E402
@@ -33,6 +34,7 @@ from games.tables.room import keep_rooms_current  # noqa: E402
 BACKGROUND_TASKS = [
     broadcasts.keep_sending,
     check_database,
+    keep_alerting,
     keep_dealing_ahead,
     keep_reminding,
     keep_rooms_current,

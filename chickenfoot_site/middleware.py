@@ -3,13 +3,16 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from django.contrib import auth, messages
+from django.contrib.auth.models import AnonymousUser
 from django.core.cache import caches
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
@@ -19,12 +22,15 @@ from django.utils.translation import get_language_from_request
 from games.common import outages, zones
 from games.common.http import View, remember_language, server_error, signed_in
 from games.common.refusals import TooMany
+from games.models import Player
+from games.players import traces
 from games.players.logins import renew
-from games.players.permissions import Can, why_not
+from games.players.permissions import Can, may, why_not
 from games.reminders.services import follow_session
 
 logger = logging.getLogger(__name__)
 REMEMBER_SECONDS = 60
+_OPEN_TO_THE_SUSPENDED = ("about", "privacy", "set_language", "read_banner", "account_login")
 _LOCK_SECONDS = 30  # So that a worker which died with the lock holds up nobody for long.
 
 
@@ -60,15 +66,11 @@ def content_security_policy(get_response: View) -> View:
 
 
 def for_the_player(get_response: View) -> View:
-    """Keeps them signed in, in their language and zone. Someone who is suspended is signed out, and told why."""
+    """Keeps them signed in, in their language and zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         player, name = signed_in(request), settings.LANGUAGE_COOKIE_NAME
         with timezone.override(zones.of(request, player)):
-            if player and (reason := why_not(player, Can.SIGN_IN)):
-                auth.logout(request)
-                messages.error(request, reason)
-                return redirect("account_login")
             is_renewed = player and renew(request, player)
             key = request.session.session_key
             response = get_response(request)
@@ -78,6 +80,33 @@ def for_the_player(get_response: View) -> View:
         return response
 
     return middleware
+
+
+def under_sanction(get_response: View) -> View:
+    """Marks the browser of someone whose sanction follows them, and tells someone who is suspended why."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not ((player := signed_in(request)) and traces.is_followed(player)):
+            return get_response(request)
+        reason = why_not(player, Can.SIGN_IN)
+        response = _turn_away(request, player, reason, get_response) if reason else get_response(request)
+        with suppress(DatabaseError):  # On a full disk, pages can still be read.
+            traces.note_visit(request, response, player)
+        return response
+
+    return middleware
+
+
+def _turn_away(request: HttpRequest, player: Player, reason: str, get_response: View) -> HttpResponse:
+    """Someone with no password keeps their cookie, since it may be their only way back once this is lifted."""
+    if may(player, Can.USE_PASSWORD):
+        auth.logout(request)
+        messages.error(request, reason)
+        return redirect("account_login")
+    request.user = AnonymousUser()
+    if request.path in map(reverse, _OPEN_TO_THE_SUSPENDED):
+        return get_response(request)
+    return render(request, "players/suspended.html", {"reason": reason, "name": player.name}, status=403)
 
 
 class ExplainLimits(MiddlewareMixin):

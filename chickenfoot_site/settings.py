@@ -96,6 +96,7 @@ MIDDLEWARE = [
     "chickenfoot_site.middleware.ExplainLimits",
     "chickenfoot_site.middleware.content_security_policy",
     "chickenfoot_site.middleware.for_the_player",
+    "chickenfoot_site.middleware.under_sanction",
 ]
 # A club's spreadsheet, with room to tell its sender that it is too large.
 # asgi_middleware.py holds all else to far less.

@@ -2,16 +2,17 @@
 
 from django import template
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from games.common.formats import how_long
-from games.common.http import PlayerRequest
+from games.common.http import signed_in
 from games.common.site import cached_site
 from games.engine import Tile
 from games.models import Player, Result, Seat, Site
 from games.players import permissions
 from games.players.logins import LET_IN_BY
-from games.players.services import render_notification
+from games.players.notifications import render_notifications
 from games.rules import book
 from games.tables.render import tiles, words
 
@@ -31,8 +32,8 @@ def _this_site(context: template.Context) -> Site:
 
 
 @register.filter
-def unread_notification(request: PlayerRequest) -> SafeString:
-    return render_notification(request.user, request.session.get(LET_IN_BY))
+def notifications(request: HttpRequest) -> SafeString:
+    return render_notifications(request, signed_in(request), request.session.get(LET_IN_BY))
 
 
 @register.filter

@@ -5,6 +5,7 @@ from games.clubs.views.club import keeping_clubs_together
 from games.common.http import server_error
 from games.home.views import find, home
 from games.lesson.views import lesson, rules
+from games.players.views import read_banner, read_notification
 from games.rules.views import rules_summary
 from games.tables.views import table
 
@@ -13,6 +14,8 @@ handler500 = server_error
 urlpatterns = [
     path("", home, name="home"),
     path("language/", set_language, name="set_language"),
+    path("notifications/<int:notification_id>/", read_notification, name="read_notification"),
+    path("notifications/banner/", read_banner, name="read_banner"),
     path("learn/", lesson, name="lesson"),
     path("rules/", rules, name="rules"),
     path("rules/summary.json", rules_summary, name="rules_summary"),

@@ -16,7 +16,9 @@ from games.common import rate_limits
 from games.common.outages import mail_fault
 from games.common.refusals import Refusal
 from games.common.site import address_for_mail
-from games.models import Player
+from games.models import Player, Sign
+from games.players import traces
+from games.tables.sitters import carry_sanctions, lock_for_change
 
 LINK_LASTS = timedelta(days=3)
 # With the password, so that a reset ends the link to an address that an intruder put there.
@@ -27,6 +29,7 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def change(player: Player, address: str) -> None:
     """The old one goes on working until the new one is confirmed. A blank takes both away."""
+    traces.note_address(player)
     address = address.lower()
     player.unconfirmed_email = "" if address == player.email.lower() else address
     player.save(update_fields=["unconfirmed_email"])
@@ -55,9 +58,12 @@ def waiting_for(token: str) -> Player | None:
 
 @transaction.atomic
 def confirm(player: Player) -> None:
+    lock_for_change(player)
     unchanged = Player.objects.filter(pk=player.pk, unconfirmed_email=player.unconfirmed_email)
     if unchanged.update(unconfirmed_email=""):
         _set(player, player.unconfirmed_email)
+        carry_sanctions(traces.by_address(player.email), player, Sign.ADDRESS)
+        traces.note_address(player)
 
 
 def _set(player: Player, address: str) -> None:

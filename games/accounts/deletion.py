@@ -26,24 +26,28 @@ from games.models import (
     Player,
     Presence,
     Report,
+    Restriction,
     Seat,
+    Sign,
     Status,
 )
 from games.models.names import name_key
 from games.models.players import UNLISTED
 from games.models.tables import OPEN
 from games.pads.services import names
+from games.players import traces
 from games.players.logins import login_changed
 from games.reminders import services as reminders
 from games.tables.changes import changing, update_seat
 from games.tables.chat.messages import erase_messages
 from games.tables.permissions import require_taken
 from games.tables.seating import lobby
-from games.tables.sitters import lock_for_change, show_new_name
+from games.tables.sitters import carry_sanctions, lock_for_change, show_new_name
 from games.tables.snapshot import load_table
 
 IDLE_GUEST_AFTER = timedelta(days=7)
 RETURNING_GUEST_AFTER = timedelta(days=365)
+_AGAINST = (*Restriction.values, Act.RENAME, Act.HIDE_MESSAGE, Act.STAND_IN, Act.HIDE_PAD)
 
 
 def delete_account(player: Player) -> None:
@@ -62,6 +66,7 @@ def end_sessions(player_ids: list[int]) -> None:
 def erase(player: Player) -> list[int]:
     """As `delete_account`, less the sessions. Returns the ids of all who went: a child or guest goes with its carer."""
     lock_for_change(player)
+    _leave_traces(player)
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
     for game_id in player.invitations.values_list("pk", flat=True):
@@ -73,6 +78,8 @@ def erase(player: Player) -> list[int]:
     members.drop(player)
     reminders.forget(player)
     player.dependants.update(carer=None)
+    if player.log.filter(act__in=_AGAINST).exists():
+        player.log.update(deleted_name=player.name)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
     player.email = player.unconfirmed_email = player.time_zone = player.face = player.guest_name = ""
     player.table_choices = {}
@@ -87,7 +94,10 @@ def erase(player: Player) -> list[int]:
     for decider_id in Notification.objects.filter(claim__person=player).values_list("player", flat=True):
         login_changed(decider_id)
     player.claims.all().delete()
-    player.notifications.all().delete()
+    for reader_id in Notification.objects.filter(person=player).values_list("player", flat=True):
+        login_changed(reader_id)
+    Notification.objects.filter(Q(player=player) | Q(person=player)).delete()
+    player.likenesses.all().delete()
     player.reviews.all().delete()
     player.saved_rules.all().delete()
     player.drafts.all().delete()
@@ -99,6 +109,13 @@ def erase(player: Player) -> list[int]:
     player.join_requests.all().delete()
     login_changed(player.pk)
     return [player.pk, *dependants]
+
+
+def _leave_traces(player: Player) -> None:
+    """Their carer may have added them again first, under another name."""
+    traces.note_deletion(player, player.carer)
+    for other in player.carer.dependants.exclude(pk=player.pk).filter(is_deleted=False) if player.carer else ():
+        carry_sanctions(traces.following().filter(player=player), other, Sign.CARER)
 
 
 def _going_with(player: Player) -> list[Player]:
@@ -160,6 +177,7 @@ def forget_idle_guests(most: int) -> int:
     guests = Player.objects.filter(kind=Kind.GUEST, is_deleted=False, date_joined__lt=timezone.now() - IDLE_GUEST_AFTER)
     guests = guests.filter(~Exists(Seat.objects.filter(kept, player=OuterRef("pk"))), dependants=None)
     guests = guests.filter(other_halves=None).exclude(came_back_on__gt=timezone.now() - RETURNING_GUEST_AFTER)
+    guests = guests.exclude(pk__in=traces.following().values("player"))
     guests = guests.exclude(pk__in=Member.objects.active().values("player"))
     used = Pad.objects.filter(Q(pk__in=PadChange.objects.values("pad")) | Q(ended_at__isnull=False))
     guests = guests.exclude(pk__in=used.exclude(scorekeeper=None).values("scorekeeper"))

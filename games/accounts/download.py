@@ -11,6 +11,7 @@ _ACCOUNT = ("username", "email", "date_joined", "last_login", "came_back_on", "t
 _RESULT = ("game__code", "ended_at", "outcome", "place", "total", "points", "rating", "rating_change", "is_void")
 _FILLED_IN = ("stand_in_moves", "clock_moves", "joined_round", "ended_early")
 _ENTRY = ("pad__code", "kind", "round", "seat", "old", "new", "state")
+_SANCTION = ("kind", "reason", "made_at", "until", "lifted_at", "carried_by")
 _AMENDMENT = ("kind", "made_at", "played_at", "games")
 
 
@@ -42,8 +43,13 @@ def everything_about(player: Player, reader: Player | None = None) -> dict[str, 
         "blocked": [str(block.blocked) for block in player.blocks.select_related("blocked")],
         "reports_made": list(player.reports_made.order_by("pk").values("reason", "note", "made_at", "closed_at")),
         "from_moderators": list(
-            player.notifications.filter(act__in=Act).values("act", "detail", "reason", "until", "made_at")
+            player.notifications.filter(act__in=Act, person=None).values("act", "detail", "reason", "until", "made_at")
         ),
+        "sanctions": [
+            {field: getattr(each, field) for field in _SANCTION}
+            | {"remembered_by": sorted({trace.sign for trace in each.traces.all()})}
+            for each in player.sanctions.order_by("pk").prefetch_related("traces")
+        ],
         "clubs": [_club(member) for member in player.memberships.select_related("club").order_by("pk")],
         "score_pads": [_pad(pad, player) for pad in pads_of(player).order_by("pk").prefetch_related(named_lines())],
         "pad_entries": list(PadChange.objects.filter(by=player).values(*_ENTRY)),

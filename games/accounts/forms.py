@@ -16,6 +16,7 @@ from games.common import zones
 from games.common.refusals import Refusal
 from games.models import Player
 from games.models.players import MAX_NAME_LENGTH, TILE_SIZES
+from games.players import sanctions, traces
 from games.players.permissions import Can, may
 from games.players.words import MAX_TYPED
 
@@ -40,7 +41,7 @@ def label_new_password(form: forms.Form) -> None:
 
 
 class NameTaken(Exception):
-    """Someone else signed up under the same name in the same instant. The form now holds the error."""
+    """The name turned out not to be free, as when two sign up in the same instant. The form now holds the error."""
 
 
 class SignupForm(allauth.SignupForm):
@@ -57,10 +58,13 @@ class SignupForm(allauth.SignupForm):
             with transaction.atomic():
                 player = super().save(request)
                 confirm_name(player)
+                sanctions.receive(request, player)
+                traces.require_name_not_held(player, player.username)
                 addresses.change(player, address)
                 return player
-        except (IntegrityError, Refusal):
-            self.add_error("username", get_adapter().validation_error("username_taken"))
+        except (IntegrityError, Refusal) as error:
+            taken = get_adapter().validation_error("username_taken")
+            self.add_error("username", str(error) if isinstance(error, Refusal) else taken)
             raise NameTaken from None
 
 

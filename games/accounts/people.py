@@ -13,12 +13,20 @@ from games.accounts.services import leave_carers_device, must_withhold_first_lin
 from games.accounts.tokens import Tokens
 from games.common.locks import lock_site
 from games.common.refusals import Outdated, Refusal, refuse_if
-from games.models import Game, Kind, Player
+from games.models import Game, Kind, Player, Sign
+from games.players import traces
 from games.players.logins import login_changed
 from games.players.permissions import Can, require
 from games.players.words import approved_name
 from games.tables.play import absence
-from games.tables.sitters import change_name, change_settings, give_account, lock_for_change, show_new_name
+from games.tables.sitters import (
+    carry_sanctions,
+    change_name,
+    change_settings,
+    give_account,
+    lock_for_change,
+    show_new_name,
+)
 
 MAX_PEOPLE = 20
 CARE_LINK_LASTS = timedelta(days=7)
@@ -41,7 +49,10 @@ def add(carer: Player, name: str, *, is_child: bool, guest: Player | None = None
         _update(_looked_after(carer, guest), is_link_withheld=must_withhold_first_link(guest))
         return guest
     refuse_if(Player.objects.why_taken(name))
-    return Player.objects.create_user(name, kind=kind, carer=carer, is_sample=carer.is_sample)
+    person = Player.objects.create_user(name, kind=kind, carer=carer, is_sample=carer.is_sample)
+    carry_sanctions(traces.by_carer(carer), person, Sign.CARER)
+    traces.require_name_not_held(person, name)
+    return person
 
 
 @transaction.atomic

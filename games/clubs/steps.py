@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from games.clubs.now import ClubNow, pad_of
 from games.clubs.queries import own_tables
 from games.common.formats import few
-from games.models import Seat, Status
+from games.models import Origin, Seat, Status
 from games.models.nights import DOORS_OPEN
 from games.models.tables import LIVE, PUT_BY_AFTER
 from games.tables.render.listings import Listing
@@ -55,7 +55,7 @@ def game_step(listing: Listing, player_id: int) -> Step:
     detail, path = names and _("With %(names)s") % {"names": names}, game.get_absolute_url()
     is_fresh = age < PUT_BY_AFTER
     if seen.is_invitation:
-        label = _("Join the rematch")
+        label = _("See the invitation") if game.origin == Origin.INVITATION else _("Join the rematch")
         return Step(Urgency.GATHERING if is_fresh else Urgency.MEANWHILE, label, detail, path, call=label * is_fresh)
     if game.status == Status.WAITING:
         return Step(Urgency.BUSY if is_fresh else Urgency.MEANWHILE, _("Back to your table"), detail, path)

@@ -36,3 +36,7 @@ def how_long(until: datetime | None) -> str:
 def rounded(number: float, places: int = 1) -> float:
     """As people do it, with a half going up. A sum of floats may fall a hair short of the half that it means."""
     return float(Decimal(f"{number:.9f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP))
+
+
+def seconds_until(moment: datetime | None) -> int | None:
+    return max(0, round((moment - timezone.now()).total_seconds())) if moment else None

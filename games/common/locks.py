@@ -10,7 +10,7 @@ from django.db.models import F, Model
 from games.models import Player
 
 M = TypeVar("M", bound=Model)
-_LOCKS = {"results": 0xC41C, "names": 0xC41D, "rulings": 0xC41E}
+_LOCKS = {"results": 0xC41C, "names": 0xC41D, "rulings": 0xC41E, "pickup": 0xC41F}
 
 
 def lock_player(player: Player) -> None:
@@ -18,7 +18,7 @@ def lock_player(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(is_active=F("is_active"))
 
 
-def lock_site(job: Literal["results", "names", "rulings"]) -> None:
+def lock_site(job: Literal["results", "names", "rulings", "pickup"]) -> None:
     """Until the transaction ends, nobody else on the site does this job. SQLite has one writer anyway."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -21,7 +21,7 @@ SOCKET_LEASE_SECONDS = 90  # So that the sockets of a worker that died stop coun
 MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 40, 5
 
 
-def _address(request: HttpRequest) -> str:
+def network_of(request: HttpRequest) -> str:
     address = request.META.get("REMOTE_ADDR", "")
     try:
         parsed = ipaddress.IPv6Address(address)
@@ -33,7 +33,7 @@ def _address(request: HttpRequest) -> str:
 
 def count_guess(request: HttpRequest, *, is_right: bool) -> bool:
     """Whether this address is still within its limit."""
-    key = f"wrong-codes:{_address(request)}:{int(time.time() // 60)}"
+    key = f"wrong-codes:{network_of(request)}:{int(time.time() // 60)}"
     if cache.get(key, 0) >= WRONG_CODES_A_MINUTE:
         return False
     if not is_right:
@@ -43,7 +43,7 @@ def count_guess(request: HttpRequest, *, is_right: bool) -> bool:
 
 def count_guest(request: HttpRequest) -> None:
     """Raises TooMany."""
-    if _count(f"guests:{_address(request)}", 3600) > GUESTS_AN_HOUR:
+    if _count(f"guests:{network_of(request)}", 3600) > GUESTS_AN_HOUR:
         reason = _("%(most)d guests have come from this address in an hour, which is the limit. Sign up, or try later.")
         raise TooMany(reason, most=GUESTS_AN_HOUR)
 
@@ -55,7 +55,7 @@ def require_guess(request: HttpRequest, *, is_right: bool) -> None:
 
 def count_claim(request: HttpRequest) -> None:
     """Raises TooMany."""
-    if _count(f"claims:{_address(request)}", 3600) > CLAIMS_AN_HOUR:
+    if _count(f"claims:{network_of(request)}", 3600) > CLAIMS_AN_HOUR:
         raise TooMany(_("You can ask %(most)d times an hour. Please try again later."), most=CLAIMS_AN_HOUR)
 
 
@@ -75,7 +75,7 @@ def _count(key: str, seconds: int) -> int:
 
 def take_socket(request: HttpRequest, player_id: int | None) -> str:
     """One of a fixed number of places, to be renewed and then given back. Raises TooMany."""
-    who, most = (player_id, SOCKETS_AN_ACCOUNT) if player_id else (_address(request), SOCKETS_AN_ADDRESS)
+    who, most = (player_id, SOCKETS_AN_ACCOUNT) if player_id else (network_of(request), SOCKETS_AN_ADDRESS)
     for number in range(most):
         if cache.add(place := f"socket:{who}:{number}", 1, SOCKET_LEASE_SECONDS):
             return place

@@ -24,6 +24,7 @@ from games.replays.steps import Step, asked_for, link, show_step
 from games.replays.views import of_round
 from games.tables.render.result import sheet_of
 from games.tables.render.words import you_played
+from games.tables.seating import pickup
 from games.tables.sitters import as_player
 from games.tables.snapshot import Table, load_table
 from games.tables.views import or_to_its_deal, table_or_404
@@ -69,6 +70,7 @@ def _day_page(request: HttpRequest, day: date, today: date) -> HttpResponse:
         "is_today": day == today,
         "is_open": day in open_days,
         "why_not": why_not(player, Can.PLAY),
+        "pickup": player and pickup.own_table(player),
         "bots": range(1, BOTS + 1),
         "level": LEVEL,
         "first": first.get(day),

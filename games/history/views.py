@@ -21,6 +21,7 @@ from games.history.spreadsheet import history_rows
 from games.models import Block, Player, Standing
 from games.players.services import set_block
 from games.rating import GAMES_A_DAY, PROVISIONAL_GAMES
+from games.tables.seating import invitations
 
 PAGE_SIZE = 20
 RECENT_GAMES = 10
@@ -82,7 +83,11 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         if reader is None:
             return redirect_to_login(request.path)
         with refusal_as_message(request):
+            if "invite" in request.POST:
+                return redirect(invitations.invite(reader, player))
             set_block(reader, player, is_blocked="block" in request.POST)
+            if "block" in request.POST:
+                invitations.call_off(reader, player)
         return redirect(player)
     context = {
         "player": player,

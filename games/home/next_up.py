@@ -35,6 +35,7 @@ class NextUp:
         self._clubs: dict[int | None, list[tuple[ClubNow, bool]]] = {}
         self._pads: dict[int | None, Pad] = {}
         self._today: date | None = None  # None if the daily deal is off.
+        self._is_open = False  # To strangers.
         self._tries: dict[int, list[Try]] = {}
 
     def read(self, player_ids: Set[int], *, rereads_all: bool) -> None:
@@ -59,6 +60,7 @@ class NextUp:
         self._pads = {seat.player_id: pad for pad in pads for seat in pad.seats.all() if not seat.has_left}
         self._pads |= {pad.scorekeeper_id: pad for pad in pads}
         site, self._tries = cached_site(), defaultdict(list)
+        self._is_open = not site.is_by_invitation
         self._today = None if site.is_daily_off else site.today
         for each in tries(player_ids, self._today - timedelta(1)) if self._today else ():
             self._tries[each.player_id].append(each)
@@ -75,7 +77,7 @@ class NextUp:
         ]
         return self._pads.get(player_id), self._today, tuple(self._tries[player_id]), *clubs
 
-    def panel(self, player_id: int, games: Sequence[Listing]) -> SafeString:
+    def panel(self, player_id: int, games: Sequence[Listing], is_plain: bool) -> SafeString:
         """In the active language and zone. `games` are theirs."""
         steps = sorted(self._steps(player_id, games), key=attrgetter("urgency"))
         mine = [now for now, is_in in self._clubs[player_id] if is_in]
@@ -85,7 +87,13 @@ class NextUp:
             if not now.evening
         ]
         invitation = next((step for step in steps[1:] if step.urgency == Urgency.INVITED), None)
-        return fragment("home/next.html", step=steps[0], invitation=invitation, nights=joined(nights))
+        return fragment(
+            "home/next.html",
+            step=steps[0],
+            invitation=invitation,
+            nights=joined(nights),
+            offers_people=self._is_open and not is_plain,
+        )
 
     def _has_other_plans(self, player_id: int, games: Sequence[Listing]) -> bool:
         """An invitation, a game night today, a game just now, or one that people left on this day of the week."""

@@ -73,7 +73,7 @@ class LiveLobby:
         if page in kept and kept[page][0] == key:
             return kept[page]
         with in_language(page.language), timezone.override(page.zone):
-            return key, self._next_up.panel(page.player_id, [self.games[pk] for pk, _version in games])
+            return key, self._next_up.panel(page.player_id, [self.games[pk] for pk, _version in games], page.is_plain)
 
     def _read(self, wanted: set[tuple[int, int]]) -> None:
         kept = {pk: self.games[pk] for pk, version in wanted if pk in self.games}

@@ -37,17 +37,21 @@ def public_tables() -> dict[str, list[PublicTable]]:
     waiting = public.filter(status=Status.WAITING, rematch_of=None).alias(taken=Count("seats"))
     to_join = listings(waiting.filter(taken__lt=F("capacity"))[:_READ])
     barred = Game.barred.through.objects.filter(game__in=[each.game for each in to_join]).values_list("game", "player")
-    blocks = Block.objects.filter(player__in=[each.game.host_id for each in to_join]).values_list("player", "blocked")
+    seated = {seat.player_id for each in to_join for seat in each.seats}
+    blocks = list(Block.objects.filter(Q(player__in=seated) | Q(blocked__in=seated)).values_list("player", "blocked"))
 
-    def unwelcome(game: Game) -> list[int]:
-        return [*(pk for at, pk in barred if at == game.pk), *(pk for host, pk in blocks if host == game.host_id)]
+    def unwelcome(listing: Listing) -> list[int]:
+        game, either_way = listing.game, [*blocks, *(pair[::-1] for pair in blocks)]
+        deciders = {seat.player_id for seat in listing.seats} if game.is_pickup else {game.host_id}
+        shunned = [pk for by, pk in (either_way if game.is_pickup else blocks) if by in deciders]
+        return [*(pk for at, pk in barred if at == game.pk), *shunned]
 
     def hidden(listing: Listing, *others: int) -> PublicTable:
         seated = (seat.player_id for seat in listing.seats if seat.player_id)
         return PublicTable(card_of(listing), frozenset([*seated, *others]))
 
     return {
-        "to_join": [hidden(each, *unwelcome(each.game)) for each in to_join],
+        "to_join": [hidden(each, *unwelcome(each)) for each in to_join],
         "to_watch": list(map(hidden, listings(public.filter(status__in=LIVE)[:_READ]))),
     }
 

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.accounts import device_codes
@@ -13,12 +14,21 @@ from games.home.presenters import render_home
 from games.lesson import diagrams
 from games.models import BotLevel
 from games.players.permissions import Can, may
-from games.tables.seating import lobby
+from games.players.services import require_open_site
+from games.tables.seating import lobby, pickup
 from games.tables.sitters import as_player
 
 
 def home(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
+    if "people" in request.POST:
+        with refusal_as_message(request):
+            require_open_site()
+            if player is None or player.is_guest:
+                messages.info(request, _("Games with other people are rated, so first choose a name and a password."))
+                return redirect_to_login(reverse("play_people"), "account_signup")
+            return redirect(pickup.find_seat(player))
+        return redirect("home")
     if request.method == "POST":
         if player is None and not {"quick", "level"} & request.POST.keys():
             return redirect_to_login("/")

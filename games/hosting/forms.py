@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games.common import zones
 from games.models import Site
-from games.models.hosting import MAX_SITE_NAME_LENGTH
-from games.players.words import TitleField
+from games.models.hosting import MAX_LINE_LENGTH, MAX_PROSE_LENGTH, MAX_SITE_NAME_LENGTH
+from games.players.words import TitleField, one_line
 
 
 def _zones() -> list[tuple[str, Any]]:
@@ -36,6 +36,36 @@ class SiteForm(forms.Form):
     )
     is_daily_off = forms.BooleanField(
         label=_("Turn off the daily deal"), help_text=_("Its results are kept, and come back with it."), required=False
+    )
+
+
+class _PlainText(forms.CharField):
+    def __init__(self, label: Any, help_text: Any, *, rows: int = 0) -> None:
+        box = forms.Textarea({"rows": rows}) if rows else forms.TextInput({"autocomplete": "off"})
+        longest = MAX_PROSE_LENGTH if rows else MAX_LINE_LENGTH
+        super().__init__(label=label, help_text=help_text, widget=box, max_length=longest, required=False)
+        del self.widget.attrs["maxlength"]  # A browser would cut pasted text short without a word.
+        self._parting = "\n" if rows else " "
+
+    def to_python(self, value: Any) -> str:
+        return self._parting.join(map(one_line, str(value or "").splitlines())).strip()
+
+
+class BannerForm(forms.Form):
+    banner = _PlainText(
+        _("A banner for everyone"),
+        _("Such as “Down at nine for an upgrade”. It shows at once, at tables too. Empty it to take it down."),
+    )
+
+
+class AboutForm(forms.Form):
+    about = _PlainText(_("Who runs this site"), _("In your own words."), rows=4)
+    contact = _PlainText(_("How to reach you"), _("An e-mail address, a link or a sentence. Anyone can read it."))
+    conduct = _PlainText(_("Rules of conduct"), _("Leave it empty for the usual ones."), rows=5)
+    privacy = _PlainText(
+        _("More about privacy"),
+        _("The page already says what the site stores. Add what only you know, such as where it is kept."),
+        rows=3,
     )
 
 

@@ -20,6 +20,7 @@ from games.live.threads import ordered_writes
 from games.models import Closing, Game, Player, Presence, Worker
 from games.models.tables import ABANDONED_AFTER, OPEN
 from games.pads.services import drafts, imports
+from games.players import traces
 from games.reminders import sending
 from games.tables.changes import Stale, changing
 from games.tables.play import ending
@@ -67,6 +68,7 @@ def tidy() -> bool:
     claims.forget_lapsed()
     drafts.forget_lapsed()
     sending.forget_old()
+    traces.forget_lapsed()
     return imports.sweep(BATCH) | (BATCH in (len(batch), forget_idle_guests(BATCH)))
 
 

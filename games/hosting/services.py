@@ -25,7 +25,9 @@ from games.common.site import forget_site
 from games.hosting import backups
 from games.models import Act, LogEntry, Player, Result, Site
 from games.players.logins import login_changed
+from games.players.notifications import banner_changed
 from games.results import sums
+from games.tables.changes import lobby_changed
 
 logger = logging.getLogger(__name__)
 # The first that fits.
@@ -100,8 +102,16 @@ def change_site(superuser: Player, **chosen: object) -> None:
         with translation.override(settings.LANGUAGE_CODE):
             who = _("By invitation") if site.is_by_invitation else _("Anyone")
             off = " · " + _("No daily deal") if site.is_daily_off else ""
-            _log(superuser, Act.CHANGE_SITE, f"{site.title} · {site.time_zone} · {who}{off}")
+            detail = f"{site.title} · {site.time_zone} · {who}{off}"
+            if "banner" in changes:
+                detail = site.banner or _("Banner taken down")
+            elif "name" not in chosen:
+                detail = _("About this site")
+            _log(superuser, Act.CHANGE_SITE, detail)
         transaction.on_commit(forget_site)
+        lobby_changed()  # Its buttons follow these.
+        if "banner" in changes:
+            banner_changed()
 
 
 def download_backup(superuser: Player) -> bytes:

@@ -1,9 +1,11 @@
 from django.urls import path
 
-from games.hosting import health, views
+from games.hosting import about, health, views
 
 urlpatterns = [
     path("host/<str:token>/", views.set_up_site, name="become_host"),
     path("admin/host/", views.site_page, name="host"),
+    path("about/", about.about, name="about"),
+    path("privacy/", about.privacy, name="privacy"),
     path("healthz", health.health),
 ]

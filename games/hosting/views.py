@@ -16,7 +16,7 @@ from games.common import zones
 from games.common.forms import refusal_as_error
 from games.common.http import download, posted, refusal_as_message, signed_in
 from games.hosting import backup_files, backups
-from games.hosting.forms import SiteForm, TestMailForm
+from games.hosting.forms import AboutForm, BannerForm, SiteForm, TestMailForm
 from games.hosting.health import checks
 from games.hosting.services import become_superuser, change_site, download_backup, is_setup_link_live, send_test_mail
 from games.models import Player, Site
@@ -63,12 +63,16 @@ def site_page(request: HttpRequest) -> HttpResponse:
     if not (superuser and superuser.is_superuser):
         raise PermissionDenied
 
-    site_form = SiteForm(posted(request, "save"), initial=vars(Site.current()))
+    chosen = vars(Site.current())
+    site_form = SiteForm(posted(request, "save"), initial=chosen)
+    banner_form = BannerForm(posted(request, "save_banner"), initial=chosen)
+    about_form = AboutForm(posted(request, "save_about"), initial=chosen)
     mail_form = TestMailForm(
         posted(request, "mail") if settings.EMAIL_URL else None, initial={"address": superuser.email}
     )
     backup_form = PasswordCheckForm(superuser, posted(request, "backup"))
-    for form, carry_out in ((site_form, _save), (mail_form, _mail), (backup_form, _download)):
+    jobs = {site_form: _save, banner_form: _save, about_form: _save, mail_form: _mail, backup_form: _download}
+    for form, carry_out in jobs.items():
         if form.is_valid():
             with refusal_as_error(form):
                 return carry_out(request, superuser, form.cleaned_data)
@@ -78,6 +82,8 @@ def site_page(request: HttpRequest) -> HttpResponse:
         "checks": found,
         "is_well": not any(check.is_wrong for check in found),
         "site_form": site_form,
+        "banner_form": banner_form,
+        "about_form": about_form,
         "mail_form": mail_form if settings.EMAIL_URL else None,
         "backup_form": backup_form,
         "backup_folder": backup_files.folder(),

@@ -5,7 +5,7 @@ from games.models.clubs import Amendment, Club, ClubGame, Evening, Member, Placi
 from games.models.daily import Deal
 from games.models.hosting import Site
 from games.models.imports import Batch, Draft
-from games.models.moderation import Act, LogEntry, News, Notification, Report, Sanction
+from games.models.moderation import Act, Likeness, LogEntry, News, Notification, Report, Sanction, Sign, Trace
 from games.models.nights import Answer, Night
 from games.models.pads import Pad, PadChange, PadSeat
 from games.models.players import Block, BotLevel, FormerName, Kind, Player, Restriction
@@ -19,6 +19,7 @@ from games.models.tables import (
     JoinRequest,
     Message,
     Move,
+    Origin,
     Presence,
     Round,
     Score,
@@ -46,6 +47,7 @@ __all__ = [
     "Game",
     "JoinRequest",
     "Kind",
+    "Likeness",
     "LogEntry",
     "Mailbox",
     "Member",
@@ -54,6 +56,7 @@ __all__ = [
     "News",
     "Night",
     "Notification",
+    "Origin",
     "Outcome",
     "Pad",
     "PadChange",
@@ -75,11 +78,13 @@ __all__ = [
     "Score",
     "Season",
     "Seat",
+    "Sign",
     "Site",
     "Standing",
     "Status",
     "Subscription",
     "Sums",
     "Tally",
+    "Trace",
     "Worker",
 ]

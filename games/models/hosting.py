@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 MAX_SITE_NAME_LENGTH = 30
+MAX_LINE_LENGTH = 200
+MAX_PROSE_LENGTH = 3000
 
 
 class Site(models.Model):
@@ -17,6 +19,12 @@ class Site(models.Model):
     time_zone = models.CharField(max_length=64, default="UTC")  # Of the daily deal, and the leaderboards' periods.
     is_by_invitation = models.BooleanField(default=False)
     is_daily_off = models.BooleanField(default=False)
+    # The host's own words, as plain text.
+    banner = models.CharField(max_length=MAX_LINE_LENGTH, blank=True, default="")
+    contact = models.CharField(max_length=MAX_LINE_LENGTH, blank=True, default="")
+    about = models.TextField(blank=True, default="")
+    conduct = models.TextField(blank=True, default="")
+    privacy = models.TextField(blank=True, default="")
     host_link_digest = models.CharField(max_length=64, blank=True)  # While nobody is a superuser.
 
     @classmethod

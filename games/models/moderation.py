@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from games.models.claims import Claim
 from games.models.clubs import Club
 from games.models.pads import Pad
-from games.models.players import Player, Restriction
-from games.models.tables import Game, Message
+from games.models.players import MAX_NAME_LENGTH, Kind, Player, Restriction
+from games.models.tables import PUT_BY_AFTER, Game, Message
 
 MODERATORS = "Moderators"
 MAX_REASON_LENGTH = 300
@@ -51,6 +51,16 @@ class SanctionQuerySet(models.QuerySet["Sanction"]):
         return self.filter(models.Q(until=None) | models.Q(until__gt=timezone.now()), lifted_at=None)
 
 
+class Sign(models.TextChoices):
+    """What can show that a newcomer is someone under a sanction."""
+
+    BROWSER = "browser", _("the same browser")
+    ADDRESS = "address", _("the same e-mail address")
+    CARER = "carer", _("the same carer")
+    NAME = "name", _("the same name")
+    NETWORK = "network", _("the same network")  # A whole household shares one, so it is only ever a hint.
+
+
 class Sanction(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="sanctions", verbose_name=_("player"))
     kind = models.CharField(_("sanction"), max_length=8, choices=Restriction, db_index=True)
@@ -58,6 +68,9 @@ class Sanction(models.Model):
     made_at = models.DateTimeField(_("when"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True)  # None is for good.
     lifted_at = models.DateTimeField(_("lifted"), null=True)
+    # The one that a moderator made, if this is a copy. Lifting that lifts its copies.
+    carried_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    carried_by = models.CharField(max_length=8, choices=Sign, blank=True, default="")
 
     objects = SanctionQuerySet.as_manager()
 
@@ -66,7 +79,32 @@ class Sanction(models.Model):
         verbose_name_plural = _("sanctions")
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.player}"
+        return f"{self.get_kind_display()}: {self.player.name_for_moderators}"
+
+    @property
+    def origin_id(self) -> int:
+        return self.carried_from_id or self.pk
+
+
+class Trace(models.Model):
+    """A keyed digest of something known about a sanctioned player. It goes when the sanction ends."""
+
+    sanction = models.ForeignKey(Sanction, models.CASCADE, related_name="traces", db_index=False)
+    sign = models.CharField(max_length=8, choices=Sign)
+    digest = models.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sanction", "digest"], name="one_trace")]
+
+
+class Likeness(models.Model):
+    """A newcomer who came from a sanctioned player's network. It goes when the sanction ends."""
+
+    sanction = models.ForeignKey(Sanction, models.CASCADE, related_name="likenesses", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="likenesses")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sanction", "player"], name="one_likeness")]
 
 
 class Act(models.TextChoices):
@@ -77,6 +115,7 @@ class Act(models.TextChoices):
     SUSPEND = Restriction.SUSPEND.value, Restriction.SUSPEND.label
     LIFT = "lift", _("Sanction lifted")
     RENAME = "rename", _("Renamed")
+    UNDO_RENAME = "undo_rename", _("Name given back")
     RESET_LINK = "reset_link", _("Password-reset link made")
     APPOINT = "appoint", _("Made a moderator")
     STAND_DOWN = "stand_down", _("No longer a moderator")
@@ -91,6 +130,7 @@ class Act(models.TextChoices):
     VOID = "void", _("Result voided")
     RESTORE = "restore", _("Result restored")
     RENAME_CLUB = "rename_club", _("Club renamed")
+    UNDO_RENAME_CLUB = "undo_rename_club", _("Club’s name given back")
     CLOSE_CLUB = "close_club", _("Club closed")
     REOPEN_CLUB = "reopen_club", _("Club reopened")
     HIDE_PAD = "hide_pad", _("Score pad hidden")
@@ -100,6 +140,27 @@ class Act(models.TextChoices):
     BECOME_HOST = "become_host", _("Became the site’s host")
     CHANGE_SITE = "change_site", _("Site settings changed")
     DOWNLOAD_BACKUP = "download_backup", _("Backup downloaded")
+
+
+# Each pair undo one another.
+OPPOSITES = (
+    (Act.PAUSE, Act.RESUME),
+    (Act.STAND_IN, Act.GIVE_BACK),
+    (Act.VOID, Act.RESTORE),
+    (Act.HIDE_MESSAGE, Act.SHOW_MESSAGE),
+    (Act.CLOSE_CLUB, Act.REOPEN_CLUB),
+    (Act.HIDE_PAD, Act.SHOW_PAD),
+    (Act.APPOINT, Act.STAND_DOWN),
+)
+
+
+class LogQuerySet(models.QuerySet["LogEntry"]):
+    def standing(self, act: Act, undoing: Act) -> "LogEntry | None":
+        """The latest such ruling that has not been undone."""
+        stack: list[LogEntry] = []
+        for entry in self.filter(act__in=(act, undoing)).order_by("pk"):
+            stack = [*stack, entry] if entry.act == act else stack[:-1]
+        return stack[-1] if stack else None
 
 
 class LogEntry(models.Model):
@@ -112,8 +173,11 @@ class LogEntry(models.Model):
     pad = models.ForeignKey(Pad, models.SET_NULL, null=True, related_name="log")
     detail = models.CharField(_("detail"), max_length=MAX_REASON_LENGTH, blank=True)
     reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
+    deleted_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")  # Of `player`, once gone.
     is_own_game = models.BooleanField(_("ruled on their own game"), default=False)
     made_at = models.DateTimeField(_("when"), default=timezone.now)
+
+    objects = LogQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("log entry")
@@ -127,6 +191,10 @@ class LogEntry(models.Model):
         if not self._state.adding:
             raise TypeError("the log is only ever added to")
         super().save(*args, **kwargs)
+
+    @property
+    def who(self) -> str:
+        return _("%(name)s (deleted)") % {"name": self.deleted_name} if self.deleted_name else str(self.player or "")
 
     @property
     def until(self) -> datetime | None:
@@ -145,6 +213,8 @@ class News(models.TextChoices):
     CLAIM = "claim"
     LET_IN = "let_in"
     MADE_KEEPER = "made_keeper"
+    INVITED = "invited"
+    DECLINED = "declined"
 
 
 class Notification(models.Model):
@@ -153,6 +223,8 @@ class Notification(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="notifications")
     act = models.CharField(max_length=16, choices=[*Act.choices, *News.choices])
     claim = models.ForeignKey(Claim, models.CASCADE, null=True, related_name="notifications")
+    # Whom it is about, if not its reader: someone whom they look after, or the other side of an invitation.
+    person = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     detail = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     until = models.DateTimeField(null=True)
@@ -167,10 +239,32 @@ class Notification(models.Model):
         return self.act in Restriction.values
 
     @property
+    def is_in_force(self) -> bool:
+        return self.is_sanction and (self.until is None or self.until > timezone.now())
+
+    @property
+    def is_good(self) -> bool:
+        return self.act in (News.MADE_KEEPER, News.INVITED, News.DECLINED)
+
+    @property
+    def is_lapsed(self) -> bool:
+        """Whoever asked is no longer waiting."""
+        return self.act in (News.INVITED, News.DECLINED) and timezone.now() - self.made_at > PUT_BY_AFTER
+
+    @property
+    def carried_by(self) -> str:
+        return str(Sign(self.detail).label) if self.is_sanction and self.detail else ""
+
+    @property
     def about(self) -> str:
         if self.act == Act.CLOSE_REPORT:
             return self.detail or str(_("Former player"))
         return str(Restriction(self.detail).label) if self.act == Act.LIFT else self.detail
+
+    @property
+    def is_new_login(self) -> bool:
+        is_new_name = self.act in (Act.RENAME, Act.UNDO_RENAME) and not self.person_id
+        return is_new_name and self.player.kind == Kind.ACCOUNT
 
     @property
     def is_quote(self) -> bool:

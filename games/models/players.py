@@ -259,6 +259,12 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
         return (self.guest_name or gettext("Visitor")) if self.is_guest else self.username
 
     @property
+    def name_for_moderators(self) -> str:
+        """The log goes on saying whom a ruling was against."""
+        entry = self.log.exclude(deleted_name="").first() if self.is_deleted else None
+        return entry.who if entry else str(self)
+
+    @property
     def is_guest(self) -> bool:
         return self.kind == Kind.GUEST
 

@@ -45,6 +45,7 @@ class Reminder(models.Model):
         NIGHT = "night"
         GATHERING = "gathering"
         TURN = "turn"
+        REPORTS = "reports"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="reminders", db_index=False)
     about = models.CharField(max_length=10, choices=About)

@@ -51,6 +51,13 @@ class Closing(models.TextChoices):
     OUT_OF_TIME = "time", _("The evening moved on before a round was finished.")
 
 
+class Origin(models.TextChoices):
+    """How a table came to be, where that changes how it fills."""
+
+    PICKUP = "pickup"  # By "Play people". It has no host: `Game.host` is merely someone seated.
+    INVITATION = "invitation"
+
+
 LIVE = (Status.PLAYING, Status.BETWEEN)
 OPEN = (Status.WAITING, *LIVE, Status.PAUSED)
 
@@ -85,6 +92,7 @@ class Game(ChosenRules):
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
     invited = models.ManyToManyField(Player, related_name="invitations", blank=True)  # A rematch keeps their seats.
     watchers = models.ManyToManyField(Player, related_name="watched", blank=True)  # Let into a private table's chat.
+    origin = models.CharField(max_length=10, choices=Origin, blank=True, default="")
     is_public = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
     has_hints = models.BooleanField(default=False)
@@ -128,6 +136,10 @@ class Game(ChosenRules):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.code])
 
+    @property
+    def is_pickup(self) -> bool:
+        return self.origin == Origin.PICKUP
+
 
 class Seat(models.Model):
     class StandIn(models.TextChoices):
@@ -164,6 +176,7 @@ class Seat(models.Model):
     joined_round = models.PositiveSmallIntegerField(null=True)  # For a latecomer, who took the seat from a bot.
     # Whose device it is played on, if not its own player's.
     device = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    taken_at = models.DateTimeField(null=True)  # So that a pickup table can wait for a page that is loading.
     uncovered_for = models.CharField(max_length=12, blank=True, default="")  # The turn for which its owner tapped.
 
     # Set as the game ends.

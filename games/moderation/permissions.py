@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Club, Game, Pad, Player, Report, Status
 from games.models.tables import ABANDONED_AFTER, OPEN
+from games.moderation.queries import keepers_of
 from games.pads.queries import pads_of
 
 
@@ -59,13 +60,33 @@ def _shared_table(moderator: Player, player: Player) -> Game | None:
 def conflict_over_club(moderator: Player, club: Club) -> str:
     if not moderator.is_superuser and club.members.in_standings().filter(player=moderator).exists():
         return _("You have been in this club, so another moderator must deal with it.")
-    return conflict(moderator)
+    return conflict(moderator, next(filter(_is_staff, keepers_of(club)), None))
 
 
 def conflict_over_pad(moderator: Player, pad: Pad) -> str:
     if not moderator.is_superuser and (pad.scorekeeper == moderator or pad.seats.filter(player=moderator).exists()):
         return _("You played in this game, so another moderator must deal with it.")
     return conflict(moderator, pad.scorekeeper)
+
+
+def conflict_over_report(moderator: Player, report: Report) -> str:
+    if report.club:
+        return conflict_over_club(moderator, report.club)
+    return conflict_over_pad(moderator, report.pad) if report.pad else conflict(moderator, report.subject, report.game)
+
+
+def is_seen_by_party(subject: object, place: object) -> bool:
+    """Whether a report would concern a superuser, from whom none is kept. `place` is its game, club or pad."""
+    superusers = Player.objects.superusers()
+    if isinstance(place, Game):
+        there = superusers.filter(seats__game=place)
+    elif isinstance(place, Club):
+        there = superusers.filter(memberships__in=place.members.in_standings())
+    elif isinstance(place, Pad):
+        there = superusers.filter(Q(pk=place.scorekeeper_id) | Q(pk__in=place.seats.values("player")))
+    else:
+        there = superusers.none()
+    return (isinstance(subject, Player) and subject.is_superuser) or there.exists()
 
 
 def reports_kept_from(moderator: Player) -> QuerySet[Report]:

@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.models import FormerName, Game, Player, Presence, Seat, Status
+from games.models import Club, FormerName, Game, Likeness, LogEntry, Player, Presence, Seat, Status
+from games.models.names import name_key
 from games.models.tables import LIVE
+from games.players.traces import following
 from games.tables.presence import is_here
 
 STUCK_AFTER = timedelta(minutes=15)
@@ -32,7 +34,18 @@ def held(games: QuerySet[Game]) -> QuerySet[Game]:
 
 def ever_called(part_of_key: str) -> QuerySet[Player]:
     former = FormerName.objects.filter(name_key__contains=part_of_key).values("player")
-    return Player.objects.filter(Q(name_key__contains=part_of_key) | Q(pk__in=former))
+    deleted = LogEntry.objects.exclude(deleted_name="").values_list("player", "deleted_name").distinct()
+    gone = [pk for pk, name in deleted if part_of_key in name_key(name)]
+    return Player.objects.filter(Q(name_key__contains=part_of_key) | Q(pk__in=former) | Q(pk__in=gone))
+
+
+def keepers_of(club: Club) -> QuerySet[Player]:
+    return Player.objects.filter(memberships__in=club.members.active().filter(is_keeper=True)).order_by("pk")
+
+
+def likenesses() -> QuerySet[Likeness]:
+    found = Likeness.objects.filter(sanction__in=following())
+    return found.select_related("player", "sanction__player").order_by("-pk")
 
 
 def games_today(games: QuerySet[Game]) -> QuerySet[Game]:

@@ -10,6 +10,5 @@ urlpatterns = [
     path("players/<str:name>/report/", views.report, name="report_player"),
     path("clubs/<str:club>/report/", views.report_club, name="report_club"),
     path("pads/<str:pad>/report/", views.report_pad, name="report_pad"),
-    path("notifications/<int:notification_id>/", views.read_notification, name="read_notification"),
     path("admin/", site.urls),
 ]

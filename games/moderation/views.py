@@ -1,4 +1,4 @@
-"""Reporting a message, a player, a game, a club or a pad; and reading what moderators have to say."""
+"""Reporting a message, a player, a game, a club or a pad."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,16 +9,15 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from games.clubs.permissions import for_members
-from games.common.http import PlayerRequest, back, posted, refusal_as_message
+from games.common.http import PlayerRequest, posted, refusal_as_message
 from games.models import Member, Player
 from games.moderation.forms import ReportForm
+from games.moderation.permissions import is_seen_by_party
 from games.moderation.services import reports
 from games.moderation.services.reports import report_club_or_pad
 from games.pads.views.pad import pad_or_404
-from games.players.services import mark_read
 from games.tables.chat.messages import let_in
 from games.tables.views import table_or_404
 
@@ -48,14 +47,9 @@ def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object]
             send(request.user, **form.cleaned_data)
             messages.success(request, _("Thank you. A moderator will look at it, and you will be told."))
             return redirect(str(origin.get_absolute_url()))
+    about = context["said"].author if context.get("said") else origin
+    context["is_seen_by_party"] = not request.user.is_superuser and is_seen_by_party(about, origin)
     return render(request, "moderation/report.html", {"form": form, "origin": origin, **context})
-
-
-@login_required
-@require_POST
-def read_notification(request: PlayerRequest, notification_id: int) -> HttpResponse:
-    mark_read(request.user, notification_id)
-    return back(request)
 
 
 @partial(for_members, lets_invited_in=True)

@@ -17,7 +17,7 @@ from games.live.consumers import RELOAD, LiveConsumer
 from games.live.threads import background, in_cache
 from games.models import Player
 from games.players.logins import Login, player_group
-from games.players.services import render_notification
+from games.players.notifications import EVERYONE, render_notifications
 
 BEATS_BETWEEN_LOGIN_CHECKS = 12
 
@@ -53,7 +53,7 @@ class PlayerConsumer(LiveConsumer):
         self.player = await background.run(self.login.read)
         timezone.activate(zones.of(self.request, self.player))  # For this socket's task alone.
         self._place = await in_cache(rate_limits.take_socket, self.request, self.player_id)
-        await self.listener.follow({player_group(self.player.pk)} if self.player else set())
+        await self.listener.follow({EVERYONE, player_group(self.player.pk)} if self.player else {EVERYONE})
         return await self.open_page()
 
     async def connect(self) -> None:
@@ -87,11 +87,14 @@ class PlayerConsumer(LiveConsumer):
                 self.player = player
                 await self.refresh()
 
+    async def banner_changed(self, broadcast: dict[str, Any]) -> None:
+        if self.is_accepted:  # Otherwise its first greeting is still to come.
+            await self._greet()
+
     async def _greet(self) -> None:
         """Tell them whatever is waiting for them."""
-        if self.player:
-            notification = await background.run(render_notification, self.player, self.login.let_in_by)
-            await self.out.tell_if_new("letter", notification, on_page="")  # The type is in the published protocol.
+        notes = await background.run(render_notifications, self.request, self.player, self.login.let_in_by)
+        await self.out.tell_if_new("letter", notes, on_page="")  # The type is in the published protocol.
         if self.player and self.player.called_to != self._told_call:
             self._told_call = self.player.called_to
             await self.out.tell("go", path=self._told_call and reverse("table", args=[self._told_call]))

@@ -13,6 +13,7 @@ from django.utils.translation import gettext, gettext_noop
 from games.common.formats import how_long
 from games.common.refusals import refuse_if
 from games.models import Act, Kind, LogEntry, Player, Restriction
+from games.models.players import UNLISTED
 
 
 class Can(StrEnum):
@@ -22,6 +23,7 @@ class Can(StrEnum):
     WRITE = auto()  # In words of their own. `words.py` asks for this and the one above.
     JOIN_PUBLIC = auto()
     PLAY_RATED = auto()
+    INVITE = auto()  # Someone by name, inside the site.
     LISTEN_IN = auto()  # To a private table's chat, with no seat and nobody's leave.
     KEEP_CLUB = auto()
     LOOK_AFTER = auto()
@@ -37,6 +39,7 @@ _DENIED_TO: dict[Can, dict[str, str]] = {
     Can.WRITE: {Kind.CHILD: gettext_noop("Ask a grown-up to type that.")},
     Can.JOIN_PUBLIC: {Kind.GUEST: _SIGN_UP, Kind.CHILD: gettext_noop("Children play at private tables only.")},
     Can.PLAY_RATED: {Kind.GUEST: _SIGN_UP},
+    Can.INVITE: dict.fromkeys(UNLISTED, gettext_noop("To invite someone, make a table and send them its link.")),
     Can.LISTEN_IN: {Kind.GUEST: gettext_noop("A guest who is watching joins the chat once the host lets them.")},
     Can.KEEP_CLUB: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To start a club, you need an account of your own.")),
     Can.LOOK_AFTER: dict.fromkeys(_NO_ACCOUNT, gettext_noop("To look after someone, you need an account of your own.")),

@@ -12,9 +12,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
-from games.models import Club, Player
+from games.models import Act, Club, Player
 from games.models.clubs import MAX_TITLE_LENGTH
-from games.models.names import look_alike, tidy_name
+from games.models.names import look_alike, name_key, tidy_name
 from games.models.players import validate_name
 from games.models.tables import MAX_MESSAGE_LENGTH
 from games.players.permissions import Can, may, require
@@ -28,10 +28,32 @@ def approved_name(author: Player, typed: str) -> str:
     return valid_name(typed)
 
 
-def approved_title(author: Player, typed: str) -> str:
-    """Of a club, a season or a line of a score pad."""
+def approved_account_name(guest: Player, typed: str) -> str:
+    """A guest who may not change their name takes it with them. They can add an initial, since it may be taken."""
+    name, present = valid_name(typed), name_key(guest.guest_name)
+    if present and (has_imposed_name(guest) or not may(guest, Can.SPEAK)):
+        is_kept = name_key(name).startswith(present) and len(name_key(name)) <= len(present) + len(" A.")
+        if not is_kept:
+            reason = _("Because of a moderator’s ruling, the name must stay %(name)s. An initial can be added.")
+            raise Refusal(reason, name=guest.guest_name)
+    return name
+
+
+def has_imposed_name(player: Player) -> bool:
+    return bool(player.log.all().standing(Act.RENAME, Act.UNDO_RENAME)) or (
+        player.former_names.filter(given_up_at=None).exists()
+    )
+
+
+def approved_title(author: Player, typed: str, longest: int = MAX_TITLE_LENGTH) -> str:
+    """Of a club, a season, saved rules or a line of a score pad."""
     require(author, Can.WRITE, Can.SPEAK)
-    return valid_title(typed, MAX_TITLE_LENGTH)
+    return valid_title(typed, longest)
+
+
+def approved_link(author: Player, url: str) -> str:
+    require(author, Can.WRITE, Can.SPEAK)
+    return url
 
 
 def approved_message(author: Player, typed: str) -> str:
@@ -79,11 +101,14 @@ def _is_hidden(letter: str) -> bool:
     return unicodedata.category(letter) in ("Cc", "Cs") or letter in _TEXT_DIRECTION
 
 
+def one_line(text: str) -> str:
+    kept = (" " if _is_hidden(letter) else letter for letter in text)
+    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+
+
 def valid_message(text: str) -> str:
     """One line of printable text, within the limit."""
-    kept = (" " if _is_hidden(letter) else letter for letter in text)
-    text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
-    if not text:
+    if not (text := one_line(text)):
         raise Refusal(_("Type something first."))
     if len(text) > MAX_MESSAGE_LENGTH:
         reason = _("A message can be at most %(most)d characters long, and yours is %(length)d.")

@@ -1,12 +1,28 @@
 """The two mails: one that asks whether reminders are wanted, and a reminder."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from games.common.outages import mail_fault
 from games.models import Mailbox
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def logging_failure() -> Iterator[None]:
+    """For a mail that nobody is waiting to see go."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        logger.error("A reminder could not be mailed. Check EMAIL_URL: %s", mail_fault(error))
 
 
 def send_question(mailbox: Mailbox, site_url: str) -> None:

@@ -9,7 +9,7 @@ from games.engine import Rules, preset
 from games.models import Player, Preset, SavedRules
 from games.models.names import name_key
 from games.models.rules import MAX_SAVED_NAME
-from games.players.words import valid_title
+from games.players.words import approved_title
 
 CLOCK_SECONDS = range(15, 121)
 USUAL_CLOCK_SECONDS = 45
@@ -40,7 +40,7 @@ def settle_rules(preset_name: str, house_rules: Rules | None, capacity: int | No
 @transaction.atomic
 def save_rules(player: Player, name: str, rules: Rules) -> SavedRules:
     """A name that they have used before is given these rules instead."""
-    name = valid_title(name, MAX_SAVED_NAME)
+    name = approved_title(player, name, MAX_SAVED_NAME)
     lock_player(player)
     mine = list(player.saved_rules.all())
     saved = next((each for each in mine if name_key(each.name) == name_key(name)), SavedRules(player=player))

@@ -15,7 +15,7 @@ from games.tables.chat.messages import say, say_phrase
 from games.tables.permissions import why_not_in_deal
 from games.tables.play import absence, breaks, turns
 from games.tables.play.hints import allow_hint
-from games.tables.seating import devices, joining, latecomers, lobby
+from games.tables.seating import devices, joining, latecomers, lobby, pickup
 from games.tables.sitters import change_setting
 from games.tables.snapshot import Table
 
@@ -43,6 +43,7 @@ ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "join": lambda table, player, action: joining.take_seat(table, player),
     "leave": lambda table, player, action: lobby.leave(table, player, only_if_waiting=action.value == "waiting"),
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
+    "take_bots": lambda table, player, action: pickup.take_bots(table, player),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),
     "free_seat": lambda table, player, action: lobby.free_seat(table, player, action.number),
     "ask": lambda table, player, action: latecomers.ask(table, player, action.number if action.value else None),

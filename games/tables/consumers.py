@@ -8,7 +8,7 @@ from games.common.refusals import Refusal
 from games.common.site import address_for_invites
 from games.live.consumers import RELOAD
 from games.live.threads import background, in_cache, ordered_writes
-from games.models import Player
+from games.models import Game, Player
 from games.players.consumers import PlayerConsumer
 from games.tables import actions
 from games.tables.actions import from_message
@@ -16,8 +16,8 @@ from games.tables.chat.messages import let_in
 from games.tables.play.hints import hint_for, view_for_hint
 from games.tables.render.chat import ChatPane
 from games.tables.render.screen import Screen, TablePage
-from games.tables.render.viewer import load_viewer
-from games.tables.room import Room
+from games.tables.render.viewer import Viewer, load_viewer
+from games.tables.room import Room, rooms
 from games.tables.snapshot import Table, find_game, require_own_table
 
 
@@ -33,10 +33,14 @@ class TableConsumer(PlayerConsumer):
             await background.run(require_own_table, game_id, self.player_id)
         if game_id is None:
             return False
-        self.viewer = await background.run(load_viewer, self.player, address_for_invites(self.request), game_id)
+        self.viewer = await background.run(self._load_viewer, game_id)
         self.room = await Room.find(game_id)
         await self.room.enter(self.changed, self.viewer)
         return True
+
+    def _load_viewer(self, game_id: int) -> Viewer:
+        game = room.table.game if (room := rooms.get(game_id)) else Game.objects.get(pk=game_id)
+        return load_viewer(self.player, address_for_invites(self.request), game)
 
     async def close_page(self) -> None:
         if hasattr(self, "room"):
@@ -74,7 +78,7 @@ class TableConsumer(PlayerConsumer):
 
     async def refresh(self) -> None:
         await super().refresh()
-        viewer = await background.run(load_viewer, self.player, self.viewer.site_url, self.room.game_id)
+        viewer = await background.run(self._load_viewer, self.room.game_id)
         if viewer != self.viewer:
             self.viewer = viewer
             self._show_afresh()

@@ -1,5 +1,7 @@
 """What someone may do at this table: what their seat, its host and the state of the game allow."""
 
+from itertools import chain
+
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -35,10 +37,19 @@ def require_admitted(table: Table, player: Player) -> None:
 def require_wanted(table: Table, player: Player) -> None:
     if player.pk in barred_from(table.game):
         raise Refusal(_("The host has removed you from this table."))
-    if Block.objects.filter(player=table.game.host_id, blocked=player).exists():
+    if table.game.is_pickup:
+        if at_odds_with(player.pk) & {seat.player_id for seat in table.seats}:
+            raise Refusal(_("You cannot join this table. “Play people” will find you another."))
+    elif Block.objects.filter(player=table.game.host_id, blocked=player).exists():
         member = (entry := entry_of(table.game.pk)) and member_of(entry.club, player.pk)
         if not (member and member.is_keeper):
             raise Refusal(_("You cannot join this host’s tables."))
+
+
+def at_odds_with(player_id: int | None) -> set[int]:
+    """Those whom they have blocked, and those who have blocked them."""
+    blocks = Block.objects.filter(Q(player=player_id) | Q(blocked=player_id))
+    return set(chain(*blocks.values_list("player", "blocked"))) - {player_id}
 
 
 def require_distinct(table: Table, name: str, *, besides: Seat | None = None) -> None:
@@ -97,8 +108,14 @@ def require_waiting(table: Table) -> None:
         raise Refusal(_("This game has already started."))
 
 
+def require_hosted(table: Table) -> None:
+    if table.game.is_pickup:
+        raise Refusal(_("This table has no host. It fills and starts by itself."))
+
+
 def require_in_charge(table: Table, player: Player, host_id: int | None) -> None:
     """To remove people or change the rules: its host, or at a club's table, a keeper."""
+    require_hosted(table)
     if entry := entry_of(table.game.pk):
         if not ((member := member_of(entry.club, player.pk)) and member.is_keeper):
             raise Refusal(_("Only an organiser of the club can do that."))
@@ -114,6 +131,7 @@ def require_host(table: Table, player: Player) -> None:
 
 def require_may_fill(table: Table, player: Player) -> None:
     """To add bots, keep seats and start: its host, or at a club's table, any member who has a seat too."""
+    require_hosted(table)
     entry = table.game.host_id != player.pk and entry_of(table.game.pk)
     member = entry and member_of(entry.club, player.pk)
     if member and (member.is_keeper or table.seat_of(player.pk)):

@@ -110,7 +110,7 @@ def can_hand_over(table: Table, present: Company) -> bool:
 def is_host_away(table: Table, present: Company) -> bool:
     """Whether a waiting table's host has been gone for so long that anyone seated may start."""
     game = table.game
-    if game.status != Status.WAITING or present.has(game.host_id):
+    if game.status != Status.WAITING or game.is_pickup or present.has(game.host_id):
         return False
     return _is_long_ago(present.away_since(game.host_id) or game.created_at)
 

@@ -18,13 +18,14 @@ from games.live.broadcasts import Listener
 from games.live.feeds import Feed
 from games.live.html import active_language
 from games.live.threads import background, ordered_writes, rendering, writes
-from games.models import BotLevel, Game
+from games.models import BotLevel, Game, Status
 from games.tables.changes import Stale, game_group
 from games.tables.play import absence, pacing, rationing, turns
 from games.tables.presence import Company, company, company_at, record_presence, renew_presence
 from games.tables.render.chat import ChatPane, LiveChat, seating
 from games.tables.render.screen import Screen, TablePage
 from games.tables.render.viewer import Reader, Viewer
+from games.tables.seating import pickup
 from games.tables.snapshot import Table, current_version, load_table, reload_table
 
 logger = logging.getLogger(__name__)
@@ -191,7 +192,9 @@ class Room:
                     await self._moved_on.wait()
         if not self._moved_on.is_set():
             try:
-                if seen.deal and seat and seat.is_bot and len(rooms) >= rationing.BUSY_TABLES:
+                if seen.game.status == Status.WAITING:
+                    await self.change(lambda _newest: pickup.do_due(seen))
+                elif seen.deal and seat and seat.is_bot and len(rooms) >= rationing.BUSY_TABLES:
                     async with rationing.bots_turn() as was_long:
                         await self.change(lambda _newest: turns.do_due(seen, runs_on=was_long))
                 else:

@@ -1,6 +1,6 @@
-"""Changes to a player that their tables must show: their settings, their name, and a guest's arrival."""
+"""Changes to a player that their tables must show: their settings, their name, a ban, and a guest's arrival."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
@@ -16,15 +16,17 @@ from games.common.http import signed_in
 from games.common.locks import lock_site
 from games.common.refusals import Refusal, refuse_if
 from games.live import broadcasts
-from games.models import Act, Club, Game, Kind, Pad, Player, Seat
+from games.models import Club, Game, Kind, Pad, Player, Sanction, Seat, Sign, Status
 from games.models.tables import OPEN
+from games.players import sanctions, traces
 from games.players.logins import login_changed
-from games.players.permissions import Can, require
+from games.players.permissions import Can, may, require
 from games.players.services import arriving_guest, require_open_site
-from games.players.words import approved_name, require_distinct_in_club
+from games.players.words import approved_account_name, approved_name, has_imposed_name, require_distinct_in_club
 from games.tables.changes import bump_chat_version, changing
 from games.tables.permissions import require_distinct
-from games.tables.play import pacing
+from games.tables.play import absence, pacing
+from games.tables.seating import lobby
 from games.tables.snapshot import Table, load_table
 
 MAX_RENAMES, RENAME_DAYS = 3, 30
@@ -96,7 +98,7 @@ def change_name(player: Player, name: str, *, by: Player | None = None) -> None:
     player.refresh_from_db()  # Another device may have just changed it.
     if name == (player.guest_name or player.username):
         return
-    if player.log.filter(act=Act.RENAME).exists() or player.former_names.filter(given_up_at=None).exists():
+    if has_imposed_name(player):
         raise Refusal(_("A moderator chose this name, so it cannot be changed."))
     now = timezone.now()
     if player.former_names.filter(given_up_at__gt=now - timedelta(days=RENAME_DAYS)).count() >= MAX_RENAMES:
@@ -109,11 +111,27 @@ def change_name(player: Player, name: str, *, by: Player | None = None) -> None:
 def rename(player: Player, name: str, *, given_up_at: datetime | None = None) -> None:
     """`name` must be valid. A moderator gives no `given_up_at`, and the old name is then withdrawn for good."""
     lock_for_change(player)
+    _note_former_name(player, given_up_at)
+    _set_name(player, name)
+
+
+@transaction.atomic
+def give_name_back(player: Player) -> None:
+    """The one that a moderator took away last, as if they had not. A guest may have had none."""
+    lock_for_change(player)
+    withdrawn = player.former_names.filter(given_up_at=None).order_by("pk").last()
+    if withdrawn:
+        withdrawn.delete()
+    if withdrawn or player.is_guest:
+        _set_name(player, withdrawn.name if withdrawn else "")
+
+
+def _set_name(player: Player, name: str) -> None:
     if player.is_guest:
         _require_distinct_among_friends(player, name)
     else:
         refuse_if(Player.objects.why_taken(name, player))
-    _note_former_name(player, given_up_at)
+        traces.require_name_not_held(player, name)
     field = "guest_name" if player.is_guest else "username"
     setattr(player, field, name)
     player.save(update_fields=[field])
@@ -137,9 +155,11 @@ def _note_former_name(player: Player, given_up_at: datetime | None) -> None:
 
 @transaction.atomic
 def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
-    """The same row, so every seat, score and sanction stays. `name` must be valid. Raises Refusal if it is taken."""
+    """The same row, so every seat, score and sanction stays. Raises Refusal."""
     lock_for_change(guest)
+    name = approved_account_name(guest, name)
     refuse_if(Player.objects.why_taken(name))
+    traces.require_name_not_held(guest, name)
     if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):
         raise Refusal(_("That guest already has an account."))
     if name != guest.guest_name:
@@ -148,6 +168,30 @@ def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
     guest.save(update_fields=["username", "guest_name"])
     show_new_name(guest)
     login_changed(guest.pk)
+
+
+def carry_sanctions(found: Iterable[Sanction], player: Player, sign: Sign) -> None:
+    """As `sanctions.carry`, for someone who may already have seats."""
+    if found := list(found):
+        lock_for_change(player)
+        sanctions.carry(found, player, sign)
+        if not may(player, Can.PLAY):
+            unseat(player)
+
+
+def unseat(player: Player) -> None:
+    """For a ban. A stand-in minds their games and does not forfeit them, so that lifting a mistaken one undoes it.
+
+    A daily deal keeps nobody waiting, and so just waits.
+    """
+    for game_id, status in Game.objects.open_for(player).filter(deal=None).values_list("pk", "status"):
+        if status == Status.WAITING:
+            lobby.leave(load_table(game_id), player)
+            continue
+        with changing(load_table(game_id)) as table:
+            for seat in table.seats_at(player.pk):
+                if seat.stand_in != Seat.StandIn.MODERATOR:
+                    absence.set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)
 
 
 @contextmanager

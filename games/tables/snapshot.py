@@ -12,7 +12,7 @@ from games import engine
 from games.common.rate_limits import count_guess
 from games.common.refusals import TooMany
 from games.engine import DRAW
-from games.models import Deal, Game, JoinRequest, Member, Move, Player, Round, Score, Seat, Status
+from games.models import Deal, Game, JoinRequest, Member, Move, Origin, Player, Round, Score, Seat, Status
 from games.models.codes import tidy_code
 from games.models.names import name_key
 
@@ -37,7 +37,7 @@ class Table:
     position: engine.Round | None = None
     scores: dict[int, tuple[int, ...]] = field(default_factory=dict)  # By seat, under each finished round's double.
     is_rematch: bool = False  # Known only before the deal.
-    invited: tuple[Player, ...] = ()  # Those for whom a rematch still keeps a seat.
+    invited: tuple[Player, ...] = ()  # Those for whom a rematch or an invitation still keeps a seat.
     movers: tuple[str, ...] = ()  # The `Move.By` of each of the position's events.
     rematch_status: str = ""  # Of the rematch of this game, if there is one.
     requests: tuple[JoinRequest, ...] = ()  # Those not yet closed, oldest first.
@@ -96,7 +96,7 @@ class Table:
     @property
     def acting_host_id(self) -> int | None:
         """The host, or if they have walked out or deleted their account, the next person who has not."""
-        return next(iter(self.hosts_in_line), None)
+        return None if self.game.is_pickup else next(iter(self.hosts_in_line), None)
 
     @property
     def hosts_in_line(self) -> list[int]:
@@ -146,7 +146,8 @@ def load_table(game_id: int) -> Table:
         is_waiting = game.status == Status.WAITING
         barred = frozenset(game.barred.values_list("pk", flat=True) if is_waiting else ())
         is_rematch = is_waiting and Game.objects.filter(rematch=game_id).exists()
-        invited = tuple(game.invited.order_by("pk")) if is_rematch else ()
+        keeps_seats = is_rematch or (is_waiting and game.origin == Origin.INVITATION)
+        invited = tuple(game.invited.order_by("pk")) if keeps_seats else ()
         requests = _requests(game)
         rounds = [] if is_waiting else list(Round.objects.filter(game=game_id))
         moves = _moves(rounds[-1]) if rounds else []

@@ -10,10 +10,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from games.common.formats import whole_number
 from games.common.forms import refusal_as_error
-from games.common.http import PlayerRequest, posted, refusal_as_message, signed_in
+from games.common.http import PlayerRequest, back, posted, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
 from games.common.site import address_for_invites
 from games.engine import Play
@@ -34,7 +35,7 @@ from games.tables.render.chat import ChatPane, LiveChat
 from games.tables.render.screen import Screen
 from games.tables.render.viewer import Reader, Viewer, WaysIn, load_viewer, ways_in
 from games.tables.render.waiting import invitation
-from games.tables.seating import devices, lobby
+from games.tables.seating import devices, joining, lobby, pickup
 from games.tables.sitters import as_player, change_name, change_settings
 from games.tables.snapshot import Table, load_table, look_up_code
 
@@ -85,7 +86,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(table.game)
     if code != table.game.code:
         return redirect(table.game)
-    viewer = load_viewer(player, address_for_invites(request), table.game.pk)
+    viewer = load_viewer(player, address_for_invites(request), table.game)
     present = company_at(table.game.pk)
     if viewer.player_id:
         present = present.joined_by(viewer.player_id)  # Their socket is about to open.
@@ -179,7 +180,7 @@ def _name(request: HttpRequest, table: Table, action: Action) -> str:
 
 def join_page(request: HttpRequest, table: Table, refusal: Refusal | None = None) -> HttpResponse:
     player, game = signed_in(request), table.game
-    viewer = load_viewer(player, "", game.pk)
+    viewer = load_viewer(player, "", game)
     kept_out, is_for_chat = why_not(player, *permissions.needed_to_sit(game)), "chat" in request.GET
     context = {
         "game": game,
@@ -202,6 +203,27 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         return arrive(request, table)
     return redirect(table.game) if table.seat_of(request.user.pk) or table.game.ended_at else join_page(request, table)
+
+
+@login_required
+@require_POST
+def answer_invitation(request: PlayerRequest, code: str) -> HttpResponse:
+    """From its notification, which may be on any page."""
+    table = table_or_404(request, code)
+    with refusal_as_message(request):
+        if "join" in request.POST:
+            return redirect(
+                table.game if table.seat_of(request.user.pk) else joining.take_seat(table, request.user).game
+            )
+        if request.user in table.invited:
+            lobby.free_seat(table, request.user, request.user.pk)
+    return back(request)
+
+
+def play_people(request: HttpRequest) -> HttpResponse:
+    """Where a visitor who tapped it comes back to. Signing up has seated them, since a mere link must not."""
+    player = signed_in(request)
+    return redirect((player and pickup.own_table(player)) or "home")
 
 
 @login_required

@@ -35,6 +35,8 @@ ACTIONS = [
     ("message", "hide_message", "hide_message"),
     ("hidden_message", "show_message", "show_message"),
     *(("club", name, name) for name in ("rename_club", "close_club")),
+    ("renamed", "undo_rename", "undo_rename"),
+    ("renamed_club", "undo_rename_club", "undo_rename_club"),
     ("closed_club", "reopen_club", "reopen_club"),
     ("pad", "hide_pad", "hide_pad"),
     ("hidden_pad", "show_pad", "show_pad"),
@@ -65,12 +67,16 @@ def things(table, ada, bo, cy, boss):
         "closed_report": reports.report(ada, "name", subject=bo),
         "club": club_of(ada),
         "closed_club": club_of(ada, is_closed=True),
+        "renamed": Player.objects.create_user("Rude"),
+        "renamed_club": club_of(ada, name="Rude"),
         "pad": start(ada, "Ann", "Di"),
         "hidden_pad": start(ada, "Ann", "Di"),
         "sanction": players.sanction(ruling, bo, Restriction.WARN, timedelta(days=1)),
         "entry": LogEntry.objects.first(),
     }
     players.set_moderator(ruling, cy, is_moderator=True)
+    players.rename(ruling, things["renamed"], "Polite")
+    games.rename_club(ruling, things["renamed_club"], "Polite")
     games.pause(ruling, things["held_game"])
     games.set_stand_in(ruling, things["held_game"], ada, is_replaced=True)
     games.set_void(ruling, things["void_game"], is_void=True)

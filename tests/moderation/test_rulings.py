@@ -25,7 +25,6 @@ from games.models import (
     Tally,
 )
 from games.moderation.services import games, players, reports
-from games.moderation.services.rulings import Ruling
 from games.tables.chat.messages import say
 from games.tables.play import absence, breaks
 from games.tables.seating import lobby
@@ -34,11 +33,6 @@ from tests.support.pages import Page
 from tests.support.tables import BOT, PASSWORD, derived, finish_game, fresh, moves, seat_players, start_game, won_by
 
 DAY = timedelta(days=1)
-
-
-@pytest.fixture
-def ruling(mod):
-    return Ruling(mod, "Too much <squawking>")
 
 
 def test_the_front_page_counts_lead_to_their_lists(browse, mod, table, ada, bo, cy, ruling):

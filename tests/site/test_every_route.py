@@ -130,6 +130,11 @@ ROUTES = {
     "language/": answers(302),
     "host/<str:token>/": answers(404),
     "admin/host/": answers(302, mod=403),
+    "about/": OPEN,
+    "privacy/": OPEN,
+    "notifications/banner/": answers(405),
+    "games/people/": answers(302),
+    "games/<str:code>/answer/": POST_ONLY,
     "healthz": OPEN,
 }
 

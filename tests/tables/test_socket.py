@@ -10,7 +10,7 @@ from games.live import consumers
 from games.live.threads import background
 from games.models import Move, Player
 from games.players import logins
-from games.players.services import tell
+from games.players.notifications import tell
 from games.tables import changes, room
 from games.tables.consumers import TableConsumer
 from games.tables.play import turns

@@ -20,6 +20,7 @@ from games.common.http import PlayerRequest, json_download, posted, refusal_as_m
 from games.common.site import address_for_invites, qr_code
 from games.history.queries import results, summary, with_games
 from games.models import Player
+from games.players import traces
 from games.players.permissions import Can, may
 
 RECENT_GAMES = 20
@@ -75,6 +76,7 @@ def person_page(request: PlayerRequest, person_id: int) -> HttpResponse:
     context = {
         "person": person,
         "form": form,
+        "sanctions": traces.following().filter(player=person),
         "link": link,
         "qr_code": link and qr_code(link),
         "why_no_new_link": person.is_link_withheld and why_no_new_link(person),

@@ -24,11 +24,12 @@ from games.clubs.queries import clubs_of
 from games.common.http import PlayerRequest, refusal_as_message, signed_in
 from games.common.outages import mail_fault
 from games.common.refusals import Refusal
-from games.models import Kind, Player, Status
+from games.models import Kind, Player, Sign, Status
+from games.players import traces
 from games.players.logins import login_changed, move_session
 from games.players.permissions import Can, may, require
-from games.tables.seating import joining, latecomers
-from games.tables.sitters import give_account
+from games.tables.seating import joining, latecomers, pickup
+from games.tables.sitters import carry_sanctions, give_account
 from games.tables.snapshot import load_table, look_up_code
 
 FORMER_GUEST = "former_guest"  # In the session: a `_Former`.
@@ -123,7 +124,9 @@ def _take_invited_seat(request: HttpRequest, player: Player, destination: str) -
         return
     with suppress(Resolver404), refusal_as_message(request):
         route = resolve(urlsplit(destination).path)
-        if route.url_name == "table" and (game_id := look_up_code(request, route.kwargs["code"], player.pk)):
+        if route.url_name == "play_people":
+            pickup.find_seat(player)
+        elif route.url_name == "table" and (game_id := look_up_code(request, route.kwargs["code"], player.pk)):
             table = load_table(game_id)
             has_room = table.game.status == Status.WAITING and (table.free_seats > 0 or player in table.invited)
             is_expected = not table.game.ended_at and latecomers.kept_for(table, player)
@@ -189,6 +192,7 @@ class Signup(_OpenToGuests, allauth.SignupView):
         guest.set_password(form.cleaned_data["password1"])  # Slow, so before any lock is taken.
         try:
             with transaction.atomic():
+                carry_sanctions(traces.by_browser(self.request), guest, Sign.BROWSER)
                 give_account(guest, form.cleaned_data["username"])
                 guest.save(update_fields=["password"])
                 addresses.change(guest, form.cleaned_data["email"])

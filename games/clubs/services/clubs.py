@@ -17,7 +17,7 @@ from games.models import Act, Block, Club, ClubGame, Game, Member, Player
 from games.models.clubs import MAX_TITLE_LENGTH, new_token
 from games.models.names import name_key, tidy_name
 from games.players.permissions import Can, require
-from games.players.words import approved_title, valid_title
+from games.players.words import approved_link, approved_title, valid_title
 from games.rules.services import settle_rules
 
 
@@ -53,11 +53,11 @@ def change(club: Club, keeper: Player, name: str, preset: str, *, house_rules: R
     with as_keeper(club, keeper):
         if tidy_name(name) != club.name:
             name = approved_title(keeper, name)
-            if club.log.filter(act=Act.RENAME_CLUB).exists():
+            if club.log.all().standing(Act.RENAME_CLUB, Act.UNDO_RENAME_CLUB):
                 raise Refusal(_("A moderator chose this club’s name, so it cannot be changed."))
             set_name(club, name)
         if settings.get("call_url") not in (None, "", club.call_url):
-            require(keeper, Can.WRITE, Can.SPEAK)
+            approved_link(keeper, settings["call_url"])
         before = copy(club)
         _set_rules(club, preset, house_rules)
         vars(club).update(settings)

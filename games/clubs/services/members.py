@@ -14,8 +14,8 @@ from games.live import broadcasts
 from games.models import Club, Evening, Member, News, Pad, PadSeat, Placing, Player, Seat
 from games.models.names import name_key
 from games.players.logins import login_changed
+from games.players.notifications import tell
 from games.players.permissions import Can, may, require
-from games.players.services import tell
 from games.players.words import require_distinct_in_club
 
 MAX_MEMBERS = 100

@@ -14,11 +14,10 @@ from games.models import Club, Game, LogEntry, Member, Message, Pad, Player, Sea
 from games.models.codes import tidy_code
 from games.models.names import name_key
 from games.moderation.admin import remedies
-from games.moderation.admin.remedies import Remedy, remedy_for
+from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, mark, shortlist, site
 from games.moderation.permissions import conflict, conflict_over_club, conflict_over_pad, reports_for
 from games.moderation.queries import ever_called, games_today, held, live, stuck
-from games.moderation.services import games
 from games.pads.queries import scores_of
 from games.tables.chat.messages import latest_messages
 from games.tables.presence import company_at
@@ -59,7 +58,7 @@ class GameAdmin(Case):
 
     @admin.display(description=_("Code"))
     def table_code(self, game: Game) -> str:
-        return str(game)
+        return " · ".join([str(game), str(_("Daily deal"))]) if game.deal_id else str(game)
 
     @admin.display(description=_("Players"))
     def players(self, game: Game) -> str:
@@ -134,9 +133,7 @@ class ClubAdmin(Case):
         return conflict_over_club(moderator, club)
 
     def remedies(self, moderator: Player, club: Club) -> Iterator[Remedy]:
-        yield remedy_for("rename_club", str(_("Rename the club")), games.rename_club, club, asks="text")
-        key, label = ("reopen_club", _("Reopen the club")) if club.is_closed else ("close_club", _("Close the club"))
-        yield remedy_for(key, str(label), games.set_club_closed, club, is_closed=not club.is_closed)
+        return remedies.for_club(club)
 
 
 @admin.register(Pad, site=site)
@@ -156,5 +153,4 @@ class PadAdmin(Case):
         return conflict_over_pad(moderator, pad)
 
     def remedies(self, moderator: Player, pad: Pad) -> Iterator[Remedy]:
-        key, label = ("show_pad", _("Show the pad again")) if pad.is_hidden else ("hide_pad", _("Hide the pad"))
-        yield remedy_for(key, str(label), games.set_pad_hidden, pad, is_hidden=not pad.is_hidden)
+        return remedies.for_pad(pad)

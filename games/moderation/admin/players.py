@@ -11,13 +11,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.common.formats import how_long
-from games.models import Game, Kind, LogEntry, Player, Restriction, Sanction
+from games.models import Club, ClubGame, Game, Kind, LogEntry, Player, Restriction, Sanction
+from games.models.codes import tidy_code
 from games.models.names import name_key
 from games.moderation.admin import remedies
 from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, ReadOnly, mark, shortlist, site
 from games.moderation.permissions import conflict, reports_for
-from games.moderation.queries import ever_called, players_today
+from games.moderation.queries import ever_called, likenesses, players_today
 from games.players.permissions import Can, may
 
 RECENT = 20
@@ -28,7 +29,9 @@ def record_of(player: Player, moderator: Player) -> dict[str, Any]:
     """What a moderator should know of someone's past."""
     return {
         "player": player,
-        "in_force": Sanction.objects.in_force().filter(player=player),
+        "in_force": Sanction.objects.in_force().filter(player=player).select_related("carried_from__player"),
+        "copies": Sanction.objects.in_force().filter(carried_from__player=player).select_related("player")[:RECENT],
+        "likenesses": likenesses().filter(Q(player=player) | Q(sanction__player=player))[:RECENT],
         "log": player.log.select_related("moderator", "player", "game").order_by("-pk")[:RECENT],
         "reports": reports_for(moderator).filter(subject=player).order_by("-pk")[:RECENT],
         "former_names": player.former_names.order_by("-pk"),
@@ -55,17 +58,19 @@ class PlayerAdmin(Case):
                 _("Under sanction"),
                 lambda found: found.filter(pk__in=Sanction.objects.in_force().values("player")),
             ),
+            alike=(_("May be the same person"), lambda found: found.filter(pk__in=likenesses().values("player"))),
             guests=(_("Guests"), lambda found: found.filter(kind=Kind.GUEST)),
             staff=(_("Staff"), lambda found: found.filter(Q(is_staff=True) | Q(is_superuser=True))),
         )
     ]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
-        return queryset & ever_called(name_key(search_term.replace("\0", ""))), False
+        key = name_key(search_term.replace("\0", ""))
+        return queryset & ever_called(key) if key else queryset, False
 
     @admin.display(description=_("name"), ordering="name_key")
     def name(self, player: Player) -> str:
-        return player.name
+        return player.name_for_moderators if player.is_deleted else player.name
 
     @admin.display(description=_("kind"), ordering="kind")
     def without_account(self, player: Player) -> str:
@@ -93,7 +98,7 @@ class PlayerAdmin(Case):
 
 @admin.register(Sanction, site=site)
 class SanctionAdmin(ReadOnly):
-    list_display = ["who", "kind", "reason", "made_at", "until", "lifted_at"]
+    list_display = ["who", "kind", "reason", "made_at", "until", "lifted_at", "carried_over"]
     list_display_links = None
     list_select_related = ["player"]
     list_filter = [shortlist(_("status"), in_force=(_("In force"), lambda found: found.in_force())), "kind"]
@@ -101,17 +106,40 @@ class SanctionAdmin(ReadOnly):
     @admin.display(description=_("Player"))
     def who(self, sanction: Sanction) -> str:
         return format_html(
-            '<a href="{}">{}</a>', reverse("admin:games_player_change", args=[sanction.player_id]), sanction.player
+            '<a href="{}">{}</a>',
+            reverse("admin:games_player_change", args=[sanction.player_id]),
+            sanction.player.name_for_moderators,
         )
+
+    @admin.display(description=_("carried over by"))
+    def carried_over(self, sanction: Sanction) -> str:
+        return sanction.get_carried_by_display()
 
 
 @admin.register(LogEntry, site=site)
 class LogAdmin(ReadOnly):
-    list_display = ["made_at", "moderator", "act", "player", "game", "details", "reason", _OWN_GAME]
+    list_display = ["made_at", "moderator", "act", "who", "game", "details", "reason", _OWN_GAME]
     list_display_links = None
     list_select_related = ["moderator", "player", "game", "club", "pad", "report__club", "report__pad"]
     list_filter = ["act", "made_at"]
-    search_fields = ["moderator__name_key", "player__name_key", "game__code", "reason"]
+    search_fields = ["reason"]
+    search_help_text = _("Search by a player, a club, the code of a table or a pad, or words of the reason.")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[LogEntry], search_term: str) -> Any:
+        typed = search_term.replace("\0", "").strip()
+        if not (key := name_key(typed)):
+            return queryset, False
+        people, code = ever_called(key), tidy_code(typed)
+        clubs = Club.objects.filter(name_key__contains=key)
+        found = Q(player__in=people) | Q(moderator__in=people) | Q(reason__icontains=typed) | Q(detail__icontains=typed)
+        found |= Q(game__code=code) | Q(pad__code=code) | Q(report__pad__code=code)
+        found |= Q(club__in=clubs) | Q(report__club__in=clubs)
+        found |= Q(game__in=ClubGame.objects.filter(club__in=clubs).values("game"))
+        return queryset.filter(found), False
+
+    @admin.display(description=_("player"), ordering="player__name_key")
+    def who(self, entry: LogEntry) -> str:
+        return entry.who
 
     @admin.display(description=_("detail"))
     def details(self, entry: LogEntry) -> str:

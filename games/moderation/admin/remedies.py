@@ -1,18 +1,19 @@
 """The choices that a moderator is offered about a player, a game or a message, as things stand."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from games.common.formats import how_long
-from games.models import Message, Player, Restriction, Sanction, Seat, Status
+from games.models import Act, Club, Message, Pad, Player, Restriction, Sanction, Seat, Status
 from games.models.tables import LIVE
 from games.moderation.permissions import conflict, conflict_over_result
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
 from games.players.permissions import Can, may
+from games.players.words import has_imposed_name
 from games.tables.snapshot import Table
 
 
@@ -32,29 +33,33 @@ def remedy_for(
     return Remedy(key, label, run, asks)
 
 
-def for_player(player: Player) -> Iterator[Remedy]:
-    if player.is_deleted:
-        return
-    labels = {
+def _sanction_labels() -> dict[Restriction, str]:
+    return {
         Restriction.WARN: _("Warn %(name)s"),
         Restriction.MUTE: _("Mute %(name)s"),
         Restriction.BAN: _("Ban %(name)s from play"),
         Restriction.HIDE: _("Hide %(name)s from leaderboards"),
         Restriction.SUSPEND: _("Suspend %(name)s’s account"),
     }
-    for kind, label in labels.items():
+
+
+def for_player(player: Player) -> Iterator[Remedy]:
+    if player.is_deleted:
+        return
+    for kind, label in _sanction_labels().items():
         yield remedy_for(kind, label % {"name": player}, players.sanction, player, kind, asks="length")
     yield remedy_for("rename", _("Rename %(name)s") % {"name": player}, players.rename, player, asks="text")
+    if has_imposed_name(player):
+        yield remedy_for("undo_rename", _("Give back the name that they had"), players.undo_rename, player)
 
 
 def for_account(moderator: Player, player: Player) -> Iterator[Remedy]:
-    if player.is_deleted:
-        return
+    """A deleted player's sanction can be lifted too, since it would follow them."""
     for sanction in Sanction.objects.in_force().filter(player=player).select_related("player"):
         values = {"sanction": sanction.get_kind_display(), "how_long": how_long(sanction.until)}
         label = _("Lift “%(sanction)s” (%(how_long)s)") % values
         yield remedy_for(f"lift-{sanction.pk}", label, players.lift, sanction)
-    if not may(player, Can.USE_PASSWORD):
+    if player.is_deleted or not may(player, Can.USE_PASSWORD):
         return
     label = _("Make a one-time password-reset link")
     if not players.needs_reset_link(player):
@@ -105,13 +110,37 @@ def for_chat(moderator: Player, said: Sequence[Message], besides: Player | None)
             label = _("Hide “%(text)s”") % {"text": Truncator(str(message)).chars(40)}
             yield remedy_for(f"hide_message-{message.pk}", label, games.set_hidden, message, is_hidden=True)
     for author in sorted(in_reach - {besides, moderator}, key=str):
-        label = _("Mute %(name)s") % {"name": author}
-        yield remedy_for(f"mute-{author.pk}", label, players.sanction, author, Restriction.MUTE, asks="length")
+        yield from _for_one_of_several(author, Restriction.MUTE)
 
 
 def for_seats(moderator: Player, table: Table, besides: Player | None) -> Iterator[Remedy]:
     """For a report about a game, whose fault may be nothing that anyone said."""
     for player in [seat.player for seat in table.seats if seat.player and not seat.player.is_deleted]:
         if player != besides and not conflict(moderator, player):
-            label = _("Warn %(name)s") % {"name": player}
-            yield remedy_for(f"warn-{player.pk}", label, players.sanction, player, Restriction.WARN, asks="length")
+            yield from _for_one_of_several(player, Restriction.WARN)
+
+
+def _for_one_of_several(player: Player, *kinds: Restriction) -> Iterator[Remedy]:
+    for kind in kinds:
+        label = _sanction_labels()[kind] % {"name": player}
+        yield remedy_for(f"{kind}-{player.pk}", label, players.sanction, player, kind, asks="length")
+
+
+def for_authors(moderator: Player, authors: Iterable[Player | None]) -> Iterator[Remedy]:
+    """For a report about a club or a pad: whoever could have typed what is in it."""
+    for author in authors:
+        if author and author != moderator and not (author.is_deleted or conflict(moderator, author)):
+            yield from _for_one_of_several(author, Restriction.WARN, Restriction.MUTE, Restriction.BAN)
+
+
+def for_club(club: Club) -> Iterator[Remedy]:
+    yield remedy_for("rename_club", _("Rename the club"), games.rename_club, club, asks="text")
+    if club.log.all().standing(Act.RENAME_CLUB, Act.UNDO_RENAME_CLUB):
+        yield remedy_for("undo_rename_club", _("Give back the name that it had"), games.undo_rename_club, club)
+    key, label = ("reopen_club", _("Reopen the club")) if club.is_closed else ("close_club", _("Close the club"))
+    yield remedy_for(key, label, games.set_club_closed, club, is_closed=not club.is_closed)
+
+
+def for_pad(pad: Pad) -> Iterator[Remedy]:
+    key, label = ("show_pad", _("Show the pad again")) if pad.is_hidden else ("hide_pad", _("Hide the pad"))
+    yield remedy_for(key, label, games.set_pad_hidden, pad, is_hidden=not pad.is_hidden)

@@ -1,6 +1,7 @@
 """The queue of reports: the evidence, the person's record and the remedies on one page."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from django.contrib import admin
@@ -13,7 +14,8 @@ from games.moderation.admin import remedies
 from games.moderation.admin.players import record_of
 from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, shortlist, site
-from games.moderation.permissions import conflict, reports_for
+from games.moderation.permissions import conflict_over_report, reports_for
+from games.moderation.queries import keepers_of
 from games.moderation.services import reports
 from games.moderation.services.rulings import Ruling
 from games.tables.snapshot import load_table
@@ -50,21 +52,24 @@ class ReportAdmin(Case):
         return str(said[0] if said else report.note)[:80]
 
     def context(self, moderator: Player, report: Report) -> dict[str, Any]:
+        players = [name or _("Former player") for name in report.evidence.get("players", ())]
         return {
             "report": report,
             "chat": _chat(report),
-            "players": [name or _("Former player") for name in report.evidence.get("players", ())],
+            "players": players,
+            "lines": list(zip_longest(players, report.evidence.get("totals", ()))),
+            "authors": keepers_of(report.club) if report.club else report.pad and [report.pad.scorekeeper],
             "rulings": report.log.select_related("moderator", "player", "game").order_by("-pk"),
             **(record_of(report.subject, moderator) if report.subject else {}),
         }
 
     def rulings(self, report: Report) -> QuerySet[LogEntry]:
         people = {report.subject_id, *(line.get("player") for line in report.evidence.get("chat", []))} - {None}
-        at_its_table = Q(game=report.game_id) if report.game_id else Q()
-        return LogEntry.objects.filter(Q(report=report) | Q(player__in=people) | at_its_table)
+        places = {name: pk for name in ("game", "club", "pad") if (pk := getattr(report, f"{name}_id"))}
+        return LogEntry.objects.filter(Q(report=report) | Q(player__in=people) | Q(**places))
 
     def conflict(self, moderator: Player, report: Report) -> str:
-        return conflict(moderator, report.subject, report.game)
+        return conflict_over_report(moderator, report)
 
     def remedies(self, moderator: Player, report: Report) -> Iterator[Remedy]:
         if report.closed_at:
@@ -83,6 +88,12 @@ class ReportAdmin(Case):
             if not report.subject:
                 yield from remedies.for_seats(moderator, table, besides=report.reporter)
             yield from remedies.for_game(moderator, table)
+        if report.club:
+            yield from remedies.for_club(report.club)
+            yield from remedies.for_authors(moderator, keepers_of(report.club))
+        if report.pad:
+            yield from remedies.for_pad(report.pad)
+            yield from remedies.for_authors(moderator, [report.pad.scorekeeper])
 
     def rule(self, ruling: Ruling, report: Report, remedy: Remedy, choices: dict[str, Any]) -> None:
         """The first remedy closes the report too. The page stays, for any others."""

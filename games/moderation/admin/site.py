@@ -180,7 +180,7 @@ class Case(ReadOnly):
             obj.refresh_from_db()
         conflict = self.conflict(moderator, obj)
         context = {
-            "title": str(obj),
+            "title": obj.name_for_moderators if isinstance(obj, Player) else str(obj),
             "opts": self.opts,
             "form": form,
             "seen": self.rulings(obj).aggregate(latest=Max("pk", default=0))["latest"],

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.services import clubs, placings, seasons
 from games.common.locks import lock_site
-from games.common.refusals import Refusal, refuse_if
+from games.common.refusals import Outdated, Refusal, refuse_if
 from games.live import broadcasts
 from games.models import (
     Act,
@@ -29,7 +29,8 @@ from games.moderation.permissions import conflict_over_club, conflict_over_pad, 
 from games.moderation.services.rulings import Ruling, ruling_on
 from games.pads.queries import scores_of
 from games.pads.services import results
-from games.players.services import tell
+from games.players.logins import login_changed
+from games.players.notifications import tell, tell_with_carer
 from games.players.words import valid_message
 from games.results import sums
 from games.tables.changes import bump_chat_version, changing
@@ -91,7 +92,7 @@ def set_stand_in(ruling: Ruling, game: Game, player: Player, *, is_replaced: boo
         for sharer in table.seats_at(player.pk) if is_replaced else ():
             if not sharer.stand_in:  # Their device can no longer act.
                 absence.set_stand_in(table, sharer, Seat.StandIn.HANDED_OVER)
-        tell(player, act, entry.reason, detail=str(game))
+        tell_with_carer(player, act, entry.reason, detail=str(game))
 
 
 def abort(ruling: Ruling, game: Game) -> None:
@@ -146,7 +147,16 @@ def set_hidden(ruling: Ruling, message: Message, *, is_hidden: bool) -> None:
         bump_chat_version(message.game_id)
         Message.objects.filter(pk=message.pk).update(is_hidden=is_hidden)
         if message.author:
-            tell(message.author, act, entry.reason, detail=entry.detail)
+            tell_with_carer(message.author, act, entry.reason, detail=entry.detail)
+        elif is_hidden:
+            _withdraw_notice(message)
+
+
+def _withdraw_notice(notice: Message) -> None:
+    sent = Notification.objects.filter(act=Act.NOTICE, detail=notice.text, player__seats__game=notice.game_id)
+    for reader_id in sent.values_list("player", flat=True):
+        login_changed(reader_id)
+    sent.delete()
 
 
 def rename_club(ruling: Ruling, club: Club, name: str) -> None:
@@ -156,6 +166,15 @@ def rename_club(ruling: Ruling, club: Club, name: str) -> None:
         if club.name == old_name:
             raise Refusal(_("That is already its name."))
         entry.detail = f"{old_name} → {club.name}"
+
+
+def undo_rename_club(ruling: Ruling, club: Club) -> None:
+    with _ruling_on_club(ruling, Act.UNDO_RENAME_CLUB, club) as entry:
+        if not (renaming := club.log.all().standing(Act.RENAME_CLUB, Act.UNDO_RENAME_CLUB)):
+            raise Outdated
+        imposed = club.name
+        clubs.set_name(club, renaming.detail.removesuffix(f" → {imposed}"))
+        entry.detail = f"{imposed} → {club.name}"
 
 
 def set_club_closed(ruling: Ruling, club: Club, *, is_closed: bool) -> None:

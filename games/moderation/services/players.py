@@ -6,24 +6,21 @@ from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.contrib.auth.models import Group, Permission
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.common.locks import lock_player
-from games.common.refusals import Refusal, refuse_if
-from games.models import Act, Game, Player, Restriction, Sanction, Seat, Status
+from games.common.refusals import Outdated, Refusal, refuse_if
+from games.models import Act, Notification, Player, Restriction, Sanction
 from games.models.moderation import MODERATORS
 from games.moderation.permissions import conflict
 from games.moderation.services.rulings import Ruling, ruling_on
+from games.players import sanctions, traces
+from games.players.notifications import tell, tell_with_carer
 from games.players.permissions import Can, require
-from games.players.services import tell
-from games.players.words import valid_name
+from games.players.words import has_imposed_name, valid_name
 from games.tables import sitters
-from games.tables.changes import changing
-from games.tables.play import absence
-from games.tables.seating import lobby
-from games.tables.snapshot import load_table
 
 
 def sanction(ruling: Ruling, player: Player, kind: Restriction, length: timedelta | None) -> Sanction:
@@ -32,29 +29,40 @@ def sanction(ruling: Ruling, player: Player, kind: Restriction, length: timedelt
         if player == ruling.moderator:
             raise Refusal(_("You cannot sanction yourself."))
         if kind in (Restriction.BAN, Restriction.SUSPEND):
-            _unseat(player)
-        until = timezone.now() + length if length else None
-        made = Sanction.objects.create(player=player, kind=kind, reason=entry.reason, until=until)
-        entry.until = until
-        _copy_restrictions(player)
-        tell(player, kind, entry.reason, until=until)
+            sitters.unseat(player)
+        entry.until = until = timezone.now() + length if length else None
+        sanctions.impose(made := Sanction(player=player, kind=kind, reason=entry.reason, until=until))
     return made
 
 
 def lift(ruling: Ruling, sanction: Sanction) -> None:
+    """With every copy that has been carried over from it."""
     with ruling_on(ruling, Act.LIFT, sanction.player) as entry:
         if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted_at=timezone.now()):
             raise Refusal(_("That sanction is already over."))
         entry.detail = sanction.get_kind_display()
-        _copy_restrictions(sanction.player)
-        announced = sanction.player.notifications.filter(
-            act=sanction.kind, reason=sanction.reason, until=sanction.until
-        )
-        announced.update(is_read=True, until=timezone.now())
-        if another := sanction.player.restriction(Restriction(sanction.kind)):
-            tell(sanction.player, sanction.kind, another.reason, until=another.until)
-        else:
-            tell(sanction.player, Act.LIFT, entry.reason, detail=sanction.kind)
+        copies = list(sanction.copies.all().in_force().select_related("player").order_by("player"))
+        sanction.copies.filter(pk__in=[each.pk for each in copies]).update(lifted_at=timezone.now())
+        for each in (sanction, *copies):
+            _release(each, entry.reason)
+        traces.forget_lapsed()
+
+
+def _release(lifted: Sanction, reason: str) -> None:
+    player = lifted.player
+    sanctions.copy_restrictions(player)
+    announced = _told_about(player)
+    announced.filter(act=lifted.kind, reason=lifted.reason, until=lifted.until).update(
+        is_read=True, until=timezone.now()
+    )
+    if another := player.restriction(Restriction(lifted.kind)):
+        tell_with_carer(player, lifted.kind, another.reason, until=another.until)
+    else:
+        tell_with_carer(player, Act.LIFT, reason, detail=lifted.kind)
+
+
+def _told_about(player: Player) -> QuerySet[Notification]:
+    return Notification.objects.filter(Q(player=player, person=None) | Q(person=player))
 
 
 def rename(ruling: Ruling, player: Player, name: str) -> None:
@@ -64,7 +72,19 @@ def rename(ruling: Ruling, player: Player, name: str) -> None:
             raise Refusal(_("That is already their name."))
         sitters.rename(player, name)
         entry.detail = f"{old_name} → {player.name}"
-        tell(player, Act.RENAME, entry.reason, detail=entry.detail)
+        tell_with_carer(player, Act.RENAME, entry.reason, detail=entry.detail)
+
+
+def undo_rename(ruling: Ruling, player: Player) -> None:
+    """They have the name that they had, and may change it as they could before."""
+    with ruling_on(ruling, Act.UNDO_RENAME, player) as entry:
+        if not has_imposed_name(player):
+            raise Outdated
+        imposed = player.name
+        sitters.give_name_back(player)
+        entry.detail = f"{imposed} → {player.name}"
+        _told_about(player).filter(act=Act.RENAME).update(is_read=True)
+        tell_with_carer(player, Act.UNDO_RENAME, entry.reason, detail=entry.detail)
 
 
 def needs_reset_link(player: Player) -> bool:
@@ -98,28 +118,3 @@ def set_moderator(ruling: Ruling, player: Player, *, is_moderator: bool) -> None
         (player.groups.add if is_moderator else player.groups.remove)(moderators_group())
         Player.objects.filter(pk=player.pk).update(is_staff=is_moderator or player.is_superuser)
         tell(player, act, entry.reason)
-
-
-def _copy_restrictions(player: Player) -> None:
-    lock_player(player)
-    in_force = Sanction.objects.in_force().filter(player=player)
-    player.restrictions = {
-        sanction.kind: [sanction.until and sanction.until.isoformat(), sanction.reason]
-        for sanction in sorted(in_force, key=lambda sanction: (sanction.until is None, sanction.until or 0))
-    }  # Of two of a kind, the one that lasts longer comes later and wins.
-    player.save(update_fields=["restrictions"])
-
-
-def _unseat(player: Player) -> None:
-    """A stand-in minds their games and does not forfeit them, so that lifting a mistaken ban undoes it.
-
-    A daily deal keeps nobody waiting, and so just waits.
-    """
-    for game_id, status in Game.objects.open_for(player).filter(deal=None).values_list("pk", "status"):
-        if status == Status.WAITING:
-            lobby.leave(load_table(game_id), player)
-            continue
-        with changing(load_table(game_id)) as table:
-            for seat in table.seats_at(player.pk):
-                if seat.stand_in != Seat.StandIn.MODERATOR:
-                    absence.set_stand_in(table, seat, Seat.StandIn.HANDED_OVER)

@@ -8,11 +8,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.clubs.queries import everyone
 from games.common.locks import lock_player
 from games.common.refusals import Refusal
 from games.models import Act, Club, Game, Message, Pad, Player, Report
 from games.moderation.services.rulings import Ruling, ruling_on
-from games.players.services import tell
+from games.pads.queries import scores_of
+from games.players.notifications import tell
 from games.players.words import valid_message
 from games.tables.snapshot import Table
 
@@ -45,7 +47,29 @@ def report(
 def report_club_or_pad(subject: Club | Pad, reporter: Player, reason: str, note: str = "") -> Report:
     about = {"club" if isinstance(subject, Club) else "pad": subject}
     _require_room(reporter, **about)
-    return _file(reporter, reason, note, evidence={"name": str(subject)}, **about)
+    evidence = {"name": str(subject), **(_in_club(subject) if isinstance(subject, Club) else _on_pad(subject))}
+    return _file(reporter, reason, note, evidence=evidence, **about)
+
+
+def _in_club(club: Club) -> dict[str, Any]:
+    """All that its organisers have typed."""
+    members = [each for each in everyone(club) if each.is_active or (each.written_name and each.joined_at)]
+    by_id = {each.pk: each for each in members}
+    return {
+        "players": [str(each) for each in members],
+        "player_ids": [by_id.get(each.merged_into_id or 0, each).player_id for each in members],
+        "seasons": [season.name for season in club.seasons.all()],
+        "call_url": club.call_url,
+    }
+
+
+def _on_pad(pad: Pad) -> dict[str, Any]:
+    seats = scores_of(pad).seats
+    return {
+        "players": [str(seat) for seat in seats],
+        "player_ids": [seat.player_id for seat in seats],
+        "totals": [seat.total for seat in seats],
+    }
 
 
 def _require_room(reporter: Player, **about: Any) -> None:

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from games.common.locks import lock_site
 from games.engine import Play, parse_move
-from games.models import Closing, Game, Move, Player, Result, Seat, Status
+from games.models import Closing, Game, Move, Origin, Player, Result, Seat, Status
+from games.players.notifications import withdraw_invitations
 from games.results import sums
 from games.results.outcome import Finish, placed, rated_places
 from games.tables.play import levels
@@ -37,6 +38,8 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
         game.offered_level = levels.next_level(table)
     elif table.round:
         _settle(table, closing)
+    if game.origin == Origin.INVITATION:
+        withdraw_invitations(game)
     for tell in ON_GAME_END:
         tell(game)
 
@@ -48,7 +51,7 @@ def _record(table: Table, closing: Closing | None) -> None:
     made = Counter((seat, by) for seat, by, *_rest in moves)
     if is_rated:
         _mark_absentees(table, made)
-    _mark_stand_ins(table, made)
+    _mark_stand_ins(table, made, is_judged=is_rated or not closing)
     finishes = _settle(table, closing)
 
     theirs = [(seat, parse_move(text)) for seat, _, text, number in moves if table.seats[seat].was_there_for(number)]
@@ -88,7 +91,8 @@ def _mark_absentees(table: Table, made: Counter[tuple[int, str]]) -> None:
             seat.has_left = True
 
 
-def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
+def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]], *, is_judged: bool) -> None:
+    """Where nobody takes a place anyway, the game is simply unfinished for everyone."""
     for seat in table.seats:
         if seat.is_bot:
             seat.was_stood_in = bool(seat.kept_for)
@@ -99,7 +103,7 @@ def _mark_stand_ins(table: Table, made: Counter[tuple[int, str]]) -> None:
         # The server's forced moves are the player's own, since a stand-in's count has its forced moves too.
         own = made[seat.index, Move.By.PLAYER] + made[seat.index, Move.By.SERVER]
         is_most = seat.stand_in_moves + seat.clock_moves > own
-        seat.was_stood_in = is_most and seat.stand_in_moves > 0 and not seat.has_left
+        seat.was_stood_in = is_judged and is_most and seat.stand_in_moves > 0 and not seat.has_left
 
 
 def _results(table: Table, feet: Counter[int], rated: Sequence[int | None]) -> list[Result]:

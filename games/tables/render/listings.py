@@ -68,6 +68,7 @@ class Card(NamedTuple):
     is_rated: bool
     status: str
     capacity: int
+    origin: str
     is_my_turn: bool
     is_invitation: bool
 
@@ -75,7 +76,14 @@ class Card(NamedTuple):
 def card_of(listing: Listing) -> Card:
     game, seats, *marks = listing
     return Card(
-        game.code, tuple(map(_Sitter.of, seats)), game.preset, game.is_rated, game.status, game.capacity, *marks
+        game.code,
+        tuple(map(_Sitter.of, seats)),
+        game.preset,
+        game.is_rated,
+        game.status,
+        game.capacity,
+        game.origin,
+        *marks,
     )
 
 

@@ -1,18 +1,16 @@
 """The tray beneath the board, which is each viewer's own: a hand, a curtain, or what comes next."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.common.formats import few
+from games.common.formats import few, seconds_until
 from games.engine import DRAW, PASS, Play, Rules, SeatView, Tile, tile_points
 from games.live.html import NOTHING, cached_by_language, fragment, joined, render
-from games.models import Seat, Status
+from games.models import Player, Seat, Status
 from games.models.daily import PERSON
 from games.models.tables import REACTIONS
 from games.players.permissions import Can
@@ -101,7 +99,7 @@ class Trays:
             whose=whose,
             name="" if whose == "mine" else self._names[to_move.index],
             holder=holder,
-            seconds=_seconds_until(runs_out),
+            seconds=seconds_until(runs_out),
             call=self._call,
             was_late=bool(me and me.timeouts and not me.has_left),
         )
@@ -121,6 +119,7 @@ class Trays:
                 is_kept=len(table.people) > 1,
                 can_play=can_play,
                 can_rematch=bool(seat) and not viewer.is_banned,
+                to_invite=_to_invite(table, viewer) if seat and game.is_public and game.ended_at else (),
                 can_review=bool(seat) and game.status == Status.FINISHED,
                 offers_link=bool(seat) and viewer.link_offered_in in ("", game.code),
             )
@@ -129,7 +128,7 @@ class Trays:
             "tables/play/between.jinja",
             round_number=len(table.scores),
             names=few([self._names[seat.index] for seat in awaited]),
-            seconds=_seconds_until(game.due_at),
+            seconds=seconds_until(game.due_at),
             can_play=can_play,
             can_hold=bool(seat and can_play and not why_no_hold(table, seat)),
             is_replaced=bool(seat and not seat.has_left and not can_play),
@@ -139,8 +138,10 @@ class Trays:
         )
 
 
-def _seconds_until(moment: datetime | None) -> int | None:
-    return max(0, round((moment - timezone.now()).total_seconds())) if moment else None
+def _to_invite(table: Table, viewer: Viewer) -> list[Player]:
+    """Strangers scatter after a game, and a rematch would wait for them all."""
+    others = [seat.player for seat in table.seats if seat.player and seat.player_id != viewer.player_id]
+    return [] if viewer.is_banned else [each for each in others if each.has_page and each.pk not in viewer.blocked]
 
 
 def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -> SafeString:

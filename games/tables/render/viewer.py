@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from games.common.site import cached_site
 from games.live.html import NOTHING, cached_by_language, render
-from games.models import Player, Seat
+from games.models import Game, Player, Seat, Status
 from games.models.players import FACES
 from games.players.permissions import Can, why_not
 from games.tables.club import ClubView, club_view
@@ -31,11 +31,12 @@ class Viewer(NamedTuple):
     has_name: bool = False
     needs_invitation: bool = False  # To sign up.
     is_new: bool = False  # They have yet to finish a game.
+    has_deal_to_play: bool = False  # Today's, while they wait at a pickup table.
     club: ClubView | None = None  # If the table is a club's.
 
     def is_in_charge(self, host_id: int | None) -> bool:
         """As `permissions.require_in_charge` decides it."""
-        return self.club.is_keeper and not self.is_banned if self.club else self.player_id == host_id
+        return self.club.is_keeper and not self.is_banned if self.club else bool(host_id) and self.player_id == host_id
 
     def why_not(self, *needed: Can) -> str:
         return next((reason for can, reason in self.refusals if can in needed), "")
@@ -49,8 +50,8 @@ class Viewer(NamedTuple):
         return seat is not None and not (seat.has_left or self.is_banned or seat.stand_in == Seat.StandIn.MODERATOR)
 
 
-def load_viewer(player: Player | None, site_url: str, game_id: int) -> Viewer:
-    club = club_view(game_id, player)
+def load_viewer(player: Player | None, site_url: str, game: Game) -> Viewer:
+    club = club_view(game.pk, player)
     needed = [can for can in _AT_A_TABLE if not (can == Can.LISTEN_IN and club and club.is_member)]
     refusals = tuple((can, reason) for can in needed if (reason := why_not(player, can)))
     if player is None:
@@ -67,8 +68,14 @@ def load_viewer(player: Player | None, site_url: str, game_id: int) -> Viewer:
         link_offered_in=player.link_offered_in if player.is_guest else None,
         has_name=not player.is_nameless,
         is_new=player.is_new,
+        has_deal_to_play=game.is_pickup and game.status == Status.WAITING and _has_deal_to_play(player),
         club=club,
     )
+
+
+def _has_deal_to_play(player: Player) -> bool:
+    site = cached_site()
+    return not (site.is_daily_off or player.hosted_games.filter(deal__day=site.today).exclude(ended_at=None).exists())
 
 
 @cached_by_language

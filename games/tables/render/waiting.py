@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.common.formats import few, listed
+from games.common.formats import few, listed, seconds_until
 from games.common.site import qr_code
 from games.engine.rules import MIN_PLAYERS, PRESETS
 from games.live.html import render
@@ -32,7 +32,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
     invite_url = viewer.site_url + game.get_absolute_url()
     rules = game.rules_for(max(taken, MIN_PLAYERS))
     me, club = table.seat_of(viewer.player_id), viewer.club
-    is_host = viewer.is_in_charge(game.host_id)
+    is_host = not game.is_pickup and viewer.is_in_charge(game.host_id)
     expected = _expected(table, viewer)
     room = game.capacity - taken
     context = {
@@ -40,6 +40,9 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "viewer": viewer,
         "me": me,
         "club": club,
+        "people_here": len(here),
+        "is_alone": len(here | {me.index} if me else here) < MIN_PLAYERS,
+        "starts_in": seconds_until(game.due_at),
         "may_fill": is_host or viewer.player_id == game.host_id or bool(me and club and club.is_member),
         "expected": expected and _still_to_come(expected),
         "is_asked": bool(me and me.wants_to_start and expected and room),
@@ -58,7 +61,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "is_invited": any(player.pk == viewer.player_id for player in table.invited),
         "is_host_away": is_host_away,
         "can_start": (len(here) if game.is_rated and is_host_away else taken) >= MIN_PLAYERS,
-        "host": table.seat_of(game.host_id),
+        "host": None if game.is_pickup else table.seat_of(game.host_id),
         "is_host": is_host,
         "is_barred": viewer.player_id in table.barred,
         "why_kept_out": viewer.why_not(*needed_to_sit(game)),
@@ -111,6 +114,6 @@ def _chairs(table: Table, here: frozenset[int]) -> list[_Chair]:
 def invitation(table: Table) -> str:
     """The title of a link's preview. The page itself names the host to anyone who opens it."""
     host = table.seat_of(table.game.host_id)
-    if host is None or table.game.status != Status.WAITING:
+    if host is None or table.game.is_pickup or table.game.status != Status.WAITING:
         return _("A game of Chicken Foot")
     return _("%(name)s invites you to Chicken Foot") % {"name": host.name}

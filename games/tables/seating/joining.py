@@ -2,27 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from games.common.refusals import Refusal
 from games.live import broadcasts
-from games.models import Block, Club, ClubGame, Game, Member, Player, Seat, Status
+from games.models import Club, ClubGame, Game, Member, Player, Seat, Status
 from games.players.logins import login_changed
 from games.players.permissions import Can, may
 from games.tables.changes import Unchanged, changing, update_seat
 from games.tables.club import entry_of
-from games.tables.permissions import needed_to_sit
+from games.tables.permissions import at_odds_with, needed_to_sit
 from games.tables.presence import company_at
-from games.tables.seating import latecomers, lobby
+from games.tables.seating import latecomers, lobby, pickup
 from games.tables.snapshot import Table, load_table
 
 
 def take_seat(seen: Table, player: Player) -> Table:
     """As `lobby.join`, or the seat that is kept for them. The last of a rematch's players to come starts it too."""
+    if seen.game.is_pickup:
+        return pickup.sit(seen, player)
     if player not in seen.invited and (kept := latecomers.kept_for(seen, player)):
         return latecomers.ask(seen, player, kept.pk)
     last_game = seen.is_rematch and Game.objects.filter(rematch=seen.game, seats__player=player).first()
@@ -102,7 +102,7 @@ def _like(old: Table, host: Player, level: str) -> Table:
         if seat.is_bot:
             new = lobby.add_bot(new, host, level or seat.bot_level, "" if level else seat.bot_name)
             update_seat(new.seats[-1], kept_for=seat.kept_for, kept_for_account_id=seat.kept_for_account_id)
-    blocked = _at_odds_with(host.pk)
+    blocked = at_odds_with(host.pk)
     stayed = [seat.player for seat in old.seats if seat.player and not seat.has_left and not seat.player.is_deleted]
     with changing(new) as new:
         new.invited = tuple(player for player in stayed if player != host and player.pk not in blocked)
@@ -140,7 +140,7 @@ def _invite_watchers(club: Club, old: Table, new: Table) -> Table:
     """Members who came too late for the last game, as far as there is room. Or the next would start without them."""
     watching = Player.objects.filter(pk__in=company_at(old.game.pk).here, memberships__in=club.members.active())
     late = [each for each in watching.order_by("pk") if not old.seat_of(each.pk) and each.pk not in new.barred]
-    blocked = _at_odds_with(new.game.host_id)
+    blocked = at_odds_with(new.game.host_id)
     with changing(new) as new:
         late = [each for each in late if each.pk not in blocked and may(each, Can.PLAY, *needed_to_sit(new.game))]
         late = late[: new.game.rules.max_players - new.game.capacity]
@@ -150,8 +150,3 @@ def _invite_watchers(club: Club, old: Table, new: Table) -> Table:
     for player in late:
         login_changed(player.pk)  # For their home page.
     return new
-
-
-def _at_odds_with(player_id: int | None) -> set[int]:
-    blocks = Block.objects.filter(Q(player=player_id) | Q(blocked=player_id))
-    return set(chain(*blocks.values_list("player", "blocked")))

@@ -13,9 +13,10 @@ from games.bots import LEVELS
 from games.common.refusals import Refusal
 from games.engine import Rules, preset
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
-from games.models import BotLevel, Closing, Club, Game, Player, Preset, Seat, Status
+from games.models import BotLevel, Closing, Club, Game, News, Origin, Player, Preset, Seat, Status
 from games.models.names import name_key
 from games.players.logins import login_changed
+from games.players.notifications import tell, withdraw_invitations
 from games.players.permissions import Can, may, require
 from games.players.words import approved_name
 from games.rules.services import choose_clock, settle_rules
@@ -38,17 +39,18 @@ def open_table(
     is_public: bool = False,
     is_rated: bool = False,
     clock_seconds: int | None = None,
+    origin: str = "",
 ) -> Table:
     """A new table with its host in the first seat. `house_rules` overrides the preset."""
     preset_name, rules, capacity = settle_rules(preset_name, house_rules, capacity)
-    game = Game(host=host, capacity=capacity, is_public=is_public, is_rated=is_rated)
+    game = Game(host=host, capacity=capacity, is_public=is_public, is_rated=is_rated, origin=origin)
     require(host, *permissions.needed_to_sit(game))
     with transaction.atomic():
         permissions.require_room_for_another(host)
         game.clock_seconds = choose_clock(clock_seconds, is_public, is_rated)
         game.take_rules(preset_name, rules)
         game.save()
-        seat = Seat.objects.create(game=game, index=0, player=host)
+        seat = Seat.objects.create(game=game, index=0, player=host, taken_at=game.created_at)
         if is_public:
             lobby_changed()
         return Table(game, [seat])
@@ -57,12 +59,16 @@ def open_table(
 @transaction.atomic
 def quick_game(player: Player, level: str = "") -> Table:
     """Against the level that they name, or else the one that they last chose."""
-    table = open_table(player)
-    for _bot in range(QUICK_GAME_BOTS):
-        table = add_bot(table, player, level or player.bot_level)
+    table = start_with_bots(open_table(player), player, level or player.bot_level)
     if level:
         remember_level(player, level)
-    return start(table, player)
+    return table
+
+
+def start_with_bots(table: Table, host: Player, level: str) -> Table:
+    for _bot in range(QUICK_GAME_BOTS):
+        table = add_bot(table, host, level)
+    return start(table, host)
 
 
 def remember_level(player: Player, level: str) -> None:
@@ -92,7 +98,7 @@ def join(seen: Table, player: Player, *, device: Player | None = None, may_share
         if player.is_guest and not (may_share_name or player in table.invited):
             permissions.require_distinct(table, player.name)
         permissions.require_room_for_another(player)
-        _uninvite(table, player.pk)
+        uninvite(table, player.pk)
         _add_seat(table, player=player, device=device)
     return table
 
@@ -124,7 +130,7 @@ def keep_seat(seen: Table, host: Player, name: str) -> Table:
         permissions.require_distinct(table, name)
         for player in table.invited:
             if name_key(player.name) == name_key(name):
-                _uninvite(table, player.pk)
+                uninvite(table, player.pk)
         _add_bot(table, kept_for=name, kept_for_account=Player.objects.named(name).first())
     return table
 
@@ -140,7 +146,7 @@ def remove(seen: Table, host: Player, seat_id: int) -> Table:
             raise Refusal(_("To give up your own seat, leave the table."))
         if seat.player_id and not seat.device_id:  # Someone at a shared device is only being taken off it.
             bar(table, seat.player_id)
-        _give_up(table, seat)
+        give_up(table, seat)
     return table
 
 
@@ -148,7 +154,7 @@ def bar(table: Table, player_id: int) -> None:
     """Inside `changing`: keep someone from this table's seats and chat."""
     table.game.barred.add(player_id)
     table.barred |= {player_id}
-    _uninvite(table, player_id)
+    uninvite(table, player_id)
     bump_chat_version(table.game.pk)
 
 
@@ -161,12 +167,17 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
         if table.game.status != Status.WAITING:
             absence.walk_out(table, seat)
             return table
-        _give_up(table, seat)
+        give_up(table, seat)
     return table
 
 
-def _give_up(table: Table, seat: Seat) -> None:
+def give_up(table: Table, seat: Seat) -> None:
+    """Inside `changing`."""
     _vacate(table, seat)
+    if len(table.seats) < MIN_PLAYERS:
+        table.game.due_at = None  # A pickup table's countdown.
+    if table.game.is_pickup and seat.player_id:
+        absence.end_call(table.game, [seat.player_id])
     if not table.hosts_in_line:
         ending.end_game(table, Closing.EVERYONE_LEFT)
     elif table.game.host_id == seat.player_id:
@@ -174,7 +185,7 @@ def _give_up(table: Table, seat: Seat) -> None:
 
 
 def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
-    """Stop keeping a seat at a rematch: one's own, or for the host anyone's."""
+    """Stop keeping a seat for someone who was invited: one's own, or for the host anyone's."""
     with changing(seen) as table:
         if invited_id != player.pk:
             permissions.require_host(table, player)
@@ -185,7 +196,9 @@ def free_seat(seen: Table, player: Player, invited_id: int) -> Table:
         if not freed:
             raise Refusal(_("That seat is not being kept."))
         for each in freed:
-            _uninvite(table, each.pk)
+            uninvite(table, each.pk)
+        if table.game.origin == Origin.INVITATION and invited_id == player.pk:
+            tell(table.game.host, News.DECLINED, person=player)
     return table
 
 
@@ -206,16 +219,21 @@ def start(seen: Table, starter: Player, answer: str = "") -> Table:
             login_changed(starter.pk)  # Their page may be older than an answer.
             return table
         for player in table.invited:
-            _uninvite(table, player.pk)
+            uninvite(table, player.pk)
         for player in late[: table.free_seats]:
             _add_bot(table, kept_for=player.name, kept_for_account=player)
         if len(table.seats) < MIN_PLAYERS:
             raise Refusal(_("A game needs at least two players. Invite someone, or add a bot."))
         if missing := [seat.name for seat in missing_from_rated(table) if seat.player_id != starter.pk]:
             raise Refusal(_("A rated game needs everyone here, and %(name)s is away."), name=missing[0])
-        table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
-        rounds.deal_next(table)
+        deal_first(table)
     return table
+
+
+def deal_first(table: Table) -> None:
+    """Inside `changing`."""
+    table.game.rule_values = table.game.rules_for(len(table.seats)).to_dict()
+    rounds.deal_next(table)
 
 
 def still_expected(table: Table, asker: Player) -> list[Player]:
@@ -248,14 +266,16 @@ def _add_seat(table: Table, **sitter: Player | str | None) -> None:
     if len(table.seats) >= table.game.capacity:
         raise Refusal(_("Sorry, the last seat has just been taken."))
     if table.free_seats < 1:
-        raise Refusal(_("The seats that are left are kept for the players of the last game."))
-    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), **sitter))
+        raise Refusal(_("The seats that are left are kept for people who were invited."))
+    table.seats.append(Seat.objects.create(game=table.game, index=len(table.seats), taken_at=timezone.now(), **sitter))
 
 
-def _uninvite(table: Table, player_id: int) -> None:
+def uninvite(table: Table, player_id: int) -> None:
     if any(player.pk == player_id for player in table.invited):
         table.game.invited.remove(player_id)
         table.invited = tuple(player for player in table.invited if player.pk != player_id)
+        if table.game.origin == Origin.INVITATION:
+            withdraw_invitations(table.game, player=player_id)
 
 
 def _vacate(table: Table, seat: Seat) -> None:

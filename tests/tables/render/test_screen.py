@@ -2,7 +2,7 @@ from random import Random
 
 from django.utils import timezone, translation
 
-from games.models import Status
+from games.models import Game, Status
 from games.tables.play import breaks
 from games.tables.presence import Company
 from games.tables.render.screen import Screen
@@ -13,7 +13,9 @@ from tests.support.tables import BOT, start_game, step
 
 def test_reusing_the_last_screen_never_changes_what_anyone_sees(ada, bo, time_machine):
     bo.hand_order, chance = "points", Random(1)
-    viewers = [(load_viewer(player, "", 0), language) for player, language in ((ada, "en"), (bo, "fr"), (None, "en"))]
+    viewers = [
+        (load_viewer(player, "", Game(pk=0)), language) for player, language in ((ada, "en"), (bo, "fr"), (None, "en"))
+    ]
     tables = [start_game(ada, bo, BOT, preset_name="quick")]
     while (table := tables[-1]).game.status != Status.FINISHED:
         if chance.random() < 0.05:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.accounts import deletion
 from games.home.presenters import HomePage, LiveLobby, render_home
-from games.models import Message, Player
+from games.models import Game, Message, Player
 from games.moderation.services import games, players
 from games.moderation.services.rulings import Ruling
 from games.players.services import set_block
@@ -28,7 +28,7 @@ def crowd(db):
 
 
 def readers_of(*people):
-    return {Reader("en", load_viewer(player, "", 0)) for player in people}
+    return {Reader("en", load_viewer(player, "", Game(pk=0))) for player in people}
 
 
 def test_watchers_share_one_page_and_each_reader_gets_their_own(ada, bo, cy, mod, crowd, time_machine):
