@@ -49,6 +49,7 @@ bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks.outage
 	$(BIN)/python -m tests.benchmarks.moves $(ARGS)
 	$(BIN)/python -m tests.benchmarks.crowds
+	$(BIN)/python -m tests.benchmarks.pickup
 	$(BIN)/python -m tests.benchmarks.evening
 
 messages: .venv/.tools

@@ -20,7 +20,7 @@ from games.players import sanctions, traces
 from games.players.permissions import Can, may
 from games.players.words import MAX_TYPED
 
-_EMAIL_HELP = _("Only used if you forget your password.")
+_EMAIL_HELP = _("In case you forget your password. Other players never see it.")
 _PASSWORD_HELP = _("At least 8 characters. A few words work well.")
 
 

@@ -9,10 +9,15 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.clubs.now import ClubNow
+from games.clubs.presenters import standings_table
+from games.clubs.standings import periods, standings
 from games.clubs.steps import Urgency, club_steps
 from games.common.formats import listed
-from games.live.html import NOTHING, fragment, joined
+from games.live.html import NOTHING, fragment, joined, render
+from games.models import Club, Member
 from games.tables.render.listings import card_of, listing_line
+
+LEADERS = 8
 
 
 def day_of(moment: datetime) -> str:
@@ -61,3 +66,18 @@ def club_panel(now: ClubNow, player_id: int) -> SafeString:
         evening=now.evening.get_absolute_url() if now.evening and first.urgency != Urgency.EVENING else "",
         night=NOTHING if now.evening else night_card(now, player_id, is_linked=True),
     )
+
+
+class Leaders:
+    """The top of the current standings, read once for all who are shown it."""
+
+    def __init__(self, club: Club, members: dict[int, Member]) -> None:
+        self._club, self._period = club, periods(club).current
+        self._rows = standings(members, self._period)[:LEADERS]
+
+    def panel(self, player_id: int) -> SafeString:
+        if not self._rows:
+            return NOTHING
+        me = next((row.member for row in self._rows if row.member.player_id == player_id), None)
+        ranks = standings_table(self._club, self._period, self._rows, is_brief=True)
+        return render("clubs/leaders.html", period=self._period, ranks=ranks, me=me)

@@ -6,6 +6,7 @@ import secrets
 import smtplib
 import socket
 import ssl
+from collections.abc import Set
 from typing import Any
 
 from django.conf import settings
@@ -100,18 +101,21 @@ def change_site(superuser: Player, **chosen: object) -> None:
         if "time_zone" in changes:
             sums.recount(Player.objects.all())
         with translation.override(settings.LANGUAGE_CODE):
-            who = _("By invitation") if site.is_by_invitation else _("Anyone")
-            off = " · " + _("No daily deal") if site.is_daily_off else ""
-            detail = f"{site.title} · {site.time_zone} · {who}{off}"
-            if "banner" in changes:
-                detail = site.banner or _("Banner taken down")
-            elif "name" not in chosen:
-                detail = _("About this site")
-            _log(superuser, Act.CHANGE_SITE, detail)
+            _log(superuser, Act.CHANGE_SITE, _summary(site, changes.keys()))
         transaction.on_commit(forget_site)
         lobby_changed()  # Its buttons follow these.
         if "banner" in changes:
             banner_changed()
+
+
+def _summary(site: Site, changed: Set[str]) -> str:
+    if "banner" in changed:
+        return site.banner or _("Banner taken down")
+    if changed <= {"about", "contact", "conduct", "privacy"}:
+        return _("About this site")
+    who = _("By invitation") if site.is_by_invitation else _("Anyone")
+    off = " · " + _("No daily deal") if site.is_daily_off else ""
+    return f"{site.title} · {site.time_zone} · {who}{off}"
 
 
 def download_backup(superuser: Player) -> bytes:

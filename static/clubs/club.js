@@ -6,5 +6,6 @@ import { listen, live, morph } from "../live/page.js";
 
 listen((message) => {
   if (message.type === "page") morph(live, message.html);
+  if (message.type === "panels") morph(document.getElementById("leaders"), message.html);
   drawAttention();
 });

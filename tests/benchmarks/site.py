@@ -95,9 +95,10 @@ class Visitor:
     def __init__(self, server, session=""):
         self.url, (street, house) = server.url, divmod(next(self._numbers), 250)
         self.headers = {"X-Forwarded-For": f"198.18.{street}.{house + 1}"}
-        if session:
-            self.headers["Cookie"] = f"{settings.SESSION_COOKIE_NAME}={session}"
         self.http = httpx.AsyncClient(base_url=self.url, headers=self.headers, transport=_transport(), timeout=120)
+        if session:
+            self.http.cookies.set(settings.SESSION_COOKIE_NAME, session)
+            self.headers["Cookie"] = f"{settings.SESSION_COOKIE_NAME}={session}"  # For its sockets.
 
     async def get(self, path):
         (await self.http.get(path)).raise_for_status()

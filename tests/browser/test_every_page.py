@@ -15,7 +15,7 @@ from games.pads.services import drafts
 from games.tables import room
 from games.tables.chat.messages import say
 from games.tables.play import breaks
-from games.tables.seating import lobby
+from games.tables.seating import invitations, lobby, pickup
 from tests.browser.visitors import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.clubs import club_of, drawn, member, played
 from tests.support.daily import begun, deal_on, tried, worst
@@ -100,6 +100,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
     for player in (ada, bo):
         tried(player, deal_on(1), worst)
     his_try, my_try = tried(bo, deal := deal_on()).game, tried(ada, deal, worst).game
+    invitations.invite(mod, cy)
     urls = {
         mod: [evening.get_absolute_url(), f"/clubs/join/{club.token}/"],
         cy: [real.get_absolute_url(), roll_call.get_absolute_url(), "/clubs/", "/", "/reminders/"],
@@ -107,6 +108,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
             *(f"/evenings/{real.code}/screen/", real.scorers_path, f"/pads/{pad.code}/screen/"),
             f"/clubs/join/{named.token}/",
             *("/", "/rules/", "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/", "/no/", "/learn/"),
+            *("/about/", "/privacy/"),
             *(waiting, private, f"{private}join/", shared, links.link_for(gran), f"{private}claim/"),
         ],
         guest: ["/accounts/", "/accounts/logout/", "/accounts/password/reset/key/done/", "/history/", shared],
@@ -136,7 +138,7 @@ def test_axe_finds_nothing_targets_are_big_and_nothing_spills(
                 paused.game.get_absolute_url(),
             ),
         ],
-        bo: [playing],
+        bo: [playing, pickup.find_seat(bo).get_absolute_url()],
     }
     faults = {}
     for player, paths in urls.items():

@@ -136,9 +136,9 @@ def test_an_aborted_game_is_unfinished_even_for_someone_who_had_a_stand_in(table
 def test_voiding_a_game_reaches_its_clubs_open_page(site, club, ada, bo, ruling):
     game = played(club, ada, bo).game
     socket = site.connect(f"/ws/clubs/{club.code}/", ada)
-    assert "Voided" not in socket.next("page")["html"]
+    assert Page(socket.next("panels")["html"]).texts("tbody th") == ["Ada", "Bo"]
     games.set_void(ruling, game, is_void=True)
-    assert "Voided" in socket.next("page")["html"]
+    assert Page(socket.next("panels")["html"]).texts("tbody th") == []
 
 
 def alert():

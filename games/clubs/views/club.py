@@ -13,12 +13,11 @@ from django.utils.translation import gettext as _
 
 from games.clubs.forms import ClubForm, RankingForm, SeasonForm
 from games.clubs.now import clubs_now
-from games.clubs.panels import club_panel
+from games.clubs.panels import Leaders, club_panel
 from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
-from games.clubs.presenters import standings_table
 from games.clubs.queries import everyone, guests_in, suggestions, with_figures
 from games.clubs.services import clubs, members, play, seasons
-from games.clubs.standings import periods, standings, trophy
+from games.clubs.standings import trophy
 from games.common import zones
 from games.common.http import PlayerRequest, posted, posted_id, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
@@ -32,7 +31,6 @@ from games.tables.actions import from_form
 from games.tables.sitters import as_player
 from games.tables.views import table_or_404
 
-LEADERS = 8
 Join = Callable[[Club, Player, str], None]
 _BY_ID = {"close": seasons.close_season, "reopen": seasons.reopen_season, "delete": seasons.delete_season}
 
@@ -88,7 +86,7 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
                 clubs.replace_link(club, request.user)
                 messages.success(request, _("Here is a new link. The old one has ended."))
         return redirect(club)
-    members, period = with_figures(club), periods(club).current
+    members = with_figures(club)
     now = clubs_now([club.pk])[club.pk]
     return show(
         request,
@@ -96,8 +94,7 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
         "club",
         live=club_panel(now, request.user.pk),
         has_evening=bool(now.evening),
-        period=period,
-        ranks=standings_table(club, period, standings(members, period)[:LEADERS], is_brief=True),
+        leaders=Leaders(club, members).panel(request.user.pk),
         trophy=trophy(club, members),
         rules=club.house_rules or _as_chosen(club),
         seconds=club.clock_seconds,

@@ -1,5 +1,8 @@
 """ "Play people"."""
 
+import json
+import subprocess
+import sys
 from collections import Counter
 from datetime import timedelta
 from functools import partial
@@ -21,6 +24,7 @@ from games.tables.snapshot import load_table
 from tests.support.clubs import crowd
 from tests.support.daily import begun
 from tests.support.pages import Page
+from tests.support.programs import ROOT, initdb, need
 from tests.support.races import race
 from tests.support.tables import PASSWORD, act, finish_game, fresh
 
@@ -234,3 +238,11 @@ def test_taps_at_once_fill_whole_tables_and_seat_each_once(transactional_db):
     race(*(partial(pickup.find_seat, player) for player in [*people, *people[:2]]))
     assert Counter(Seat.objects.values_list("player", flat=True)) == {player.pk: 1 for player in people}
     assert [game.seats.count() for game in Game.objects.order_by("pk")] == [5, 1]
+
+
+@pytest.mark.slow
+def test_fifty_people_in_ten_seconds_on_two_workers_are_each_seated_once():
+    initdb(), need("Redis", "redis-server")
+    rush = subprocess.run([sys.executable, "-m", "tests.benchmarks.pickup"], cwd=ROOT, capture_output=True, text=True)
+    assert rush.returncode == 0, rush.stderr
+    assert json.loads(rush.stdout)["people_by_seats_held"] == {"1": 50}

@@ -1,0 +1,53 @@
+"""Two strangers meet, play, and ask each other again; and the host's banner."""
+
+from datetime import timedelta
+
+from playwright.sync_api import expect
+
+from games.common.outages import this_worker
+from games.hosting.services import change_site
+from games.tables.seating import pickup
+from tests.browser.visitors import PHONE, TABLET, expect_status, sign_up
+from tests.support.tables import won_by
+
+
+def test_one_waits_at_the_daily_deal_and_is_called_when_a_visitor_signs_up(site, visitors, deal, ada, monkeypatch):
+    monkeypatch.setattr(pickup, "COUNTDOWN", timedelta(seconds=5))
+    this_worker.awake_since -= timedelta(hours=1)
+    hers = visitors.open(site, "/", ada, TABLET)
+    hers.get_by_role("button", name="Play people").click()
+    expect(hers.locator("#count")).to_contain_text("You are the only one here")
+    table = hers.url
+    hers.get_by_role("button", name="Play the daily deal meanwhile").click()
+    expect(hers.locator("body[data-daily]")).to_be_visible()
+
+    his = visitors.open(site, "/", size=PHONE)
+    his.get_by_role("button", name="Play people").click()
+    sign_up(his, "Newcomer")
+    for page in (his, hers):
+        expect(page).to_have_url(table)
+    for page in (his, hers):
+        expect_status(page, "playing")
+        expect(page.locator("#seats > *")).to_have_count(2)
+
+
+def test_an_invitation_after_a_game_is_answered_where_they_are(site, visitors, ada, bo):
+    path = won_by(ada, bo, is_public=True).game.get_absolute_url()
+    hers, his = visitors.open(site, path, ada, PHONE), visitors.open(site, path, bo, PHONE)
+    hers.get_by_text("Invite someone to another game").click()
+    hers.locator("#invite-one").get_by_role("button", name="Bo").click()
+    expect(his.locator("#notification")).to_contain_text("Ada invites you to a game.")
+    his.locator("#notification").get_by_role("button", name="Take a seat").click()
+    expect_status(his, "waiting")
+    hers.get_by_role("button", name="Start the game").click()
+    expect_status(his, "playing")
+
+
+def test_a_banner_comes_to_an_open_table_leaves_the_hand_in_sight_and_can_be_put_away(site, visitors, table, bo, boss):
+    page = visitors.open(site, table.game.get_absolute_url(), bo, PHONE)
+    change_site(boss, banner="Down at nine for an upgrade")
+    expect(page.locator("#banner")).to_contain_text("Down at nine")
+    expect(page.locator("#tray")).to_be_in_viewport(ratio=1)
+    page.locator("#banner button").click()
+    expect(page.locator("#banner")).to_have_count(0)
+    expect_status(page, "playing")
