@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from games.clubs.now import clubs_now
 from games.clubs.panels import Leaders, club_panel
 from games.clubs.queries import membership, with_figures
+from games.live.consumers import RELOAD
 from games.live.feeds import Hub
 from games.live.html import NOTHING, active_language, in_language
 from games.live.threads import background
@@ -54,7 +55,13 @@ class LiveClub:
         return shown
 
 
-class ClubConsumer(PlayerConsumer):
+class MemberConsumer(PlayerConsumer):
+    def member(self) -> Member | None:
+        member = self.player and membership(self.scope["url_route"]["kwargs"]["club"], self.player)
+        return member if member and member.is_active and not member.club.is_closed else None
+
+
+class ClubConsumer(MemberConsumer):
     async def open_page(self) -> bool:
         if (member := await background.run(self.member)) is None:
             return False
@@ -63,10 +70,9 @@ class ClubConsumer(PlayerConsumer):
         return True
 
     async def show(self) -> None:
-        if shown := self.hub and self.hub.feed.latest(self.changed):
+        shown = self.hub and self.hub.feed.latest(self.changed)
+        if shown == Shown():  # The page reloads, and says why.
+            await self.hang_up(RELOAD)
+        elif shown:
             await self.out.tell_if_new("page", shown.now)
             await self.out.tell_if_new("panels", shown.leaders)
-
-    def member(self) -> Member | None:
-        member = self.player and membership(self.scope["url_route"]["kwargs"]["club"], self.player)
-        return member if member and member.is_active and not member.club.is_closed else None

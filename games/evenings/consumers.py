@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.clubs.consumers import ClubConsumer
+from games.clubs.consumers import MemberConsumer
 from games.common import rate_limits
 from games.common.locks import reading
 from games.evenings.presenters import Audience, EveningNow
@@ -53,7 +53,7 @@ def _follow(consumer: PlayerConsumer, evening: Evening, page: EveningPage) -> No
     consumer.hub = Hub.enter(f"evening.{evening.pk}", lambda: LiveEvening(evening), consumer.changed, page)
 
 
-class EveningConsumer(ClubConsumer):
+class EveningConsumer(MemberConsumer):
     async def open_page(self) -> bool:
         if evening := await background.run(self._evening):
             _follow(self, evening, EveningPage(active_language(), Audience.MEMBER, self.player_id))

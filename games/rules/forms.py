@@ -166,7 +166,7 @@ class NewTableForm(_RuleFields):
     @property
     def choices(self) -> dict[str, Any]:
         """What a valid form was given, as the `initial` of the next. A clock left to the site stays left to it."""
-        once = ("save_as", "replace_saved", "is_public")  # Or the family's next table would be open to strangers.
+        once = ("save_as", "replace_saved")
         given = {
             name: value for name, value in self.cleaned_data.items() if value not in (None, "") and name not in once
         }

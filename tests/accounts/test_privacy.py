@@ -67,7 +67,8 @@ def test_someone_reported_stays_only_in_those_reports_and_the_log(browse, zelda,
     players.rename(ruling, zelda, "Zelda Two")
     delete(browse, zelda)
     reports.close(ruling, Report.objects.get(pk=still_open.pk))
-    assert where_stored("zelda") == where_stored("quill") == {"games_report.evidence", "games_logentry.detail"}
+    assert where_stored("quill") == {"games_report.evidence", "games_logentry.detail"}
+    assert where_stored("zelda") == {*where_stored("quill"), "games_logentry.deleted_name"}
     assert "report about Former player" in Page(browse(ada).get("/")).text("#notification")
     assert "reports about you and their log" in Page(browse(ada).get("/accounts/delete/")).text("#kept")
 

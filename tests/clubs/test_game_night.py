@@ -92,7 +92,8 @@ def test_the_club_page_and_a_members_home_page_show_who_is_gathering_live(site, 
         pass
     lobby.start(load_table(game.pk), ada)
     page.until(lambda page: page.has("#club-tables li"))
-    assert Page(outsider.next("panels")["html"]).texts("a, button") == ["Play today’s deal", "Play bots now"]
+    offered = Page(outsider.next("panels")["html"]).texts("a, button")
+    assert offered == ["Play today’s deal", "Play bots now", "Play people"]
 
 
 @pytest.fixture

@@ -40,6 +40,7 @@ def waiting_room(table: Table, viewer: Viewer, here: frozenset[int], *, is_host_
         "viewer": viewer,
         "me": me,
         "club": club,
+        "is_open_table": game.status == Status.WAITING and not (game.is_pickup or (club and club.is_member)),
         "people_here": len(here),
         "is_alone": len(here | {me.index} if me else here) < MIN_PLAYERS,
         "starts_in": seconds_until(game.due_at),

@@ -111,7 +111,7 @@ def test_only_among_strangers_are_pauses_limited(seen_by, ada, bo, is_public, ot
 def test_a_rematch_keeps_its_players_seats_and_says_who_is_missing(browse, seen_by, ada, bo, cy, mod):
     new = rematch_of(joining.accept_rematch(won_by(ada, bo, cy), ada))
     for newcomer in (lambda: joining.take_seat(new, mod), lambda: lobby.add_bot(new, ada)):
-        with pytest.raises(Refusal, match="kept for the players of the last game"):
+        with pytest.raises(Refusal, match="kept for people who were invited"):
             newcomer()
     assert (seen_by(mod, new).has("[name=join]"), seen_by(bo, new).has("[name=join]")) == (False, True)
     assert seen_by(ada, new).text("#missing").startswith("Waiting for Bo and Cy.")
