@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.visitors import TABLET, expect_status
+from tests.browser.visitors import PHONE, TABLET, expect_status
+from tests.support.tables import finish_game, start_game
 
 
 def test_a_report_leads_to_a_mute_and_an_abort_that_open_tables_show_at_once(served, visitors, table, ada, bo, mod):
@@ -33,3 +34,17 @@ def test_a_report_leads_to_a_mute_and_an_abort_that_open_tables_show_at_once(ser
         expect(page.locator("#tray")).to_contain_text("Time to cool off")
     victim.get_by_role("button", name="OK").click()
     expect(victim.locator("#notification")).to_be_empty()
+
+
+def test_a_games_scores_can_be_read_in_the_panel_on_a_phone(site, visitors, ada, bo, cy, mod):
+    game = finish_game(start_game(ada, bo, cy)).game
+    page = visitors.open(site, f"/admin/games/game/{game.pk}/change/", mod, PHONE)
+    broken = page.evaluate(
+        """() => [...document.querySelectorAll(".sheet :is(th, td)")].filter((cell) => {
+            const text = document.createRange();
+            text.selectNodeContents(cell);
+            return text.getBoundingClientRect().height > 2 * parseFloat(getComputedStyle(cell).fontSize);
+        }).map((cell) => cell.innerText)"""
+    )
+    assert (page.locator(".sheet tbody tr").count(), broken) == (3, [])
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
