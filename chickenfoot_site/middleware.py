@@ -12,7 +12,7 @@ from django.core.cache import caches
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import is_valid_path
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
@@ -30,7 +30,8 @@ from games.reminders.services import follow_session
 
 logger = logging.getLogger(__name__)
 REMEMBER_SECONDS = 60
-_OPEN_TO_THE_SUSPENDED = ("about", "privacy", "set_language", "read_banner", "account_login")
+_WAYS_IN = ("account_login", "personal_link", "use_device_code")  # For the others who share the device.
+_OPEN_TO_THE_SUSPENDED = ("about", "privacy", "set_language", "read_banner", *_WAYS_IN)
 _LOCK_SECONDS = 30  # So that a worker which died with the lock holds up nobody for long.
 
 
@@ -87,7 +88,10 @@ def under_sanction(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not ((player := signed_in(request)) and traces.is_followed(player)):
-            return get_response(request)
+            response = get_response(request)
+            with suppress(DatabaseError):
+                traces.unmark_if_over(request, response)
+            return response
         reason = why_not(player, Can.SIGN_IN)
         response = _turn_away(request, player, reason, get_response) if reason else get_response(request)
         with suppress(DatabaseError):  # On a full disk, pages can still be read.
@@ -104,7 +108,7 @@ def _turn_away(request: HttpRequest, player: Player, reason: str, get_response: 
         messages.error(request, reason)
         return redirect("account_login")
     request.user = AnonymousUser()
-    if request.path in map(reverse, _OPEN_TO_THE_SUSPENDED):
+    if (match := is_valid_path(request.path_info)) and match.view_name in _OPEN_TO_THE_SUSPENDED:
         return get_response(request)
     return render(request, "players/suspended.html", {"reason": reason, "name": player.name}, status=403)
 

@@ -29,7 +29,6 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def change(player: Player, address: str) -> None:
     """The old one goes on working until the new one is confirmed. A blank takes both away."""
-    traces.note_address(player)
     address = address.lower()
     player.unconfirmed_email = "" if address == player.email.lower() else address
     player.save(update_fields=["unconfirmed_email"])
@@ -63,10 +62,10 @@ def confirm(player: Player) -> None:
     if unchanged.update(unconfirmed_email=""):
         _set(player, player.unconfirmed_email)
         carry_sanctions(traces.by_address(player.email), player, Sign.ADDRESS)
-        traces.note_address(player)
 
 
 def _set(player: Player, address: str) -> None:
+    traces.note_address(player)
     player.email, player.unconfirmed_email = address, ""
     player.save(update_fields=["email"])
     EmailAddress.objects.filter(user=player).delete()  # allauth would go on sending reset links to its own copy.

@@ -32,7 +32,7 @@ from games.models import (
     Status,
 )
 from games.models.names import name_key
-from games.models.players import UNLISTED
+from games.models.players import UNLISTED, Preferences
 from games.models.tables import OPEN
 from games.pads.services import names
 from games.players import traces
@@ -69,8 +69,9 @@ def erase(player: Player) -> list[int]:
     _leave_traces(player)
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
         lobby.leave(load_table(game_id), player)
-    for game_id in player.invitations.values_list("pk", flat=True):
+    for game_id in player.invitations.filter(status=Status.WAITING).values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
+    player.invitations.clear()
     _forget_kept_seats(player)
     Player.objects.filter(pk=player.pk).update(is_deleted=True)  # Already, since a half may lead back here.
     dependants = [pk for each in _going_with(player) for pk in erase(each)]
@@ -81,8 +82,8 @@ def erase(player: Player) -> list[int]:
     if player.log.filter(act__in=_AGAINST).exists():
         player.log.update(deleted_name=player.name)
     player.username = f"#{player.pk}"  # No name may hold a #, so this is free, and nobody can take it.
-    player.email = player.unconfirmed_email = player.time_zone = player.face = player.guest_name = ""
-    player.table_choices = {}
+    player.email = player.unconfirmed_email = player.time_zone = player.guest_name = ""
+    vars(player).update({field.name: field.get_default() for field in Preferences._meta.fields})
     player.is_deleted, player.is_active, player.is_staff, player.is_superuser = True, False, False, False
     player.last_login = player.came_back_on = player.link_used_at = player.carer = player.same_as = None
     player.set_unusable_password()
@@ -112,9 +113,10 @@ def erase(player: Player) -> list[int]:
 
 
 def _leave_traces(player: Player) -> None:
-    """Their carer may have added them again first, under another name."""
+    """Their carer may have added them again first, under another name, unless it is the carer who is going."""
     traces.note_deletion(player, player.carer)
-    for other in player.carer.dependants.exclude(pk=player.pk).filter(is_deleted=False) if player.carer else ():
+    others = Player.objects.filter(carer=player.carer_id or 0, carer__is_deleted=False, is_deleted=False)
+    for other in others.exclude(pk=player.pk):
         carry_sanctions(traces.following().filter(player=player), other, Sign.CARER)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.daily.queries import counted, tries
-from games.models import Act, Amendment, Game, Kind, Mailbox, Member, Pad, PadChange, Player
+from games.models import Act, Amendment, Game, Kind, Mailbox, Member, News, Pad, PadChange, Player
 from games.pads.queries import named_lines, pads_of
 from games.replays.records import records
 
@@ -28,6 +28,10 @@ def everything_about(player: Player, reader: Player | None = None) -> dict[str, 
         ],
         "looked_after_by": player.carer and str(player.carer),
         "people_looked_after": [str(person) for person in player.dependants.order_by("pk")],
+        "invitations": [
+            {"what": each.act, "by": str(each.person), "made_at": each.made_at}
+            for each in player.notifications.filter(act__in=(News.INVITED, News.DECLINED)).select_related("person")
+        ],
         "requests_to_join": player.join_requests.count(),
         "former_names": list(player.former_names.order_by("pk").values_list("name", flat=True)),
         "preferences": player.preferences,

@@ -54,6 +54,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="sanction",
+            name="passed_on_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="games.sanction"
+            ),
+        ),
+        migrations.AddField(
             model_name="seat",
             name="taken_at",
             field=models.DateTimeField(null=True),

@@ -68,8 +68,9 @@ class Sanction(models.Model):
     made_at = models.DateTimeField(_("when"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True)  # None is for good.
     lifted_at = models.DateTimeField(_("lifted"), null=True)
-    # The one that a moderator made, if this is a copy. Lifting that lifts its copies.
+    # For a copy: the one that a moderator made, and the one, perhaps itself a copy, whose trace led here.
     carried_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    passed_on_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     carried_by = models.CharField(max_length=8, choices=Sign, blank=True, default="")
 
     objects = SanctionQuerySet.as_manager()
@@ -263,7 +264,7 @@ class Notification(models.Model):
 
     @property
     def is_new_login(self) -> bool:
-        is_new_name = self.act in (Act.RENAME, Act.UNDO_RENAME) and not self.person_id
+        is_new_name = self.act in (Act.RENAME, Act.UNDO_RENAME) and bool(self.detail) and not self.person_id
         return is_new_name and self.player.kind == Kind.ACCOUNT
 
     @property

@@ -147,6 +147,7 @@ UNLISTED = (Kind.GUEST, Kind.CHILD)  # They have no public page, and no part in 
 class InForce(NamedTuple):
     until: datetime | None
     reason: str
+    carried_by: str = ""  # The `Sign` by which it followed them from another player.
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -207,7 +208,7 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     came_back_on = models.DateField(null=True, blank=True)  # The last day on which a sign-in of theirs was renewed.
     time_zone = models.CharField(max_length=64, blank=True)  # Blank follows the browser.
-    # A copy of the sanctions in force, as {kind: [until, reason]}, so that checking each action costs no query.
+    # A copy of the sanctions in force, as {kind: InForce}, so that checking each action costs no query.
     restrictions = models.JSONField(default=dict, editable=False)
     is_deleted = models.BooleanField(default=False, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)  # Made by `chickenfoot demo`.
@@ -307,8 +308,8 @@ class Player(AbstractBaseUser, PermissionsMixin, Preferences, _Shaped):
     def restriction(self, kind: Restriction) -> InForce | None:
         if kind not in self.restrictions:
             return None
-        until, reason = self.restrictions[kind]
-        sanction = InForce(until and datetime.fromisoformat(until), reason)
+        until, *rest = self.restrictions[kind]
+        sanction = InForce(until and datetime.fromisoformat(until), *rest)
         return sanction if sanction.until is None or sanction.until > timezone.now() else None
 
 

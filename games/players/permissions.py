@@ -12,8 +12,8 @@ from django.utils.translation import gettext, gettext_noop
 
 from games.common.formats import how_long
 from games.common.refusals import refuse_if
-from games.models import Act, Kind, LogEntry, Player, Restriction
-from games.models.players import UNLISTED
+from games.models import Act, Kind, LogEntry, Player, Restriction, Sign
+from games.models.players import UNLISTED, InForce
 
 
 class Can(StrEnum):
@@ -67,8 +67,17 @@ def why_not(player: Player | None, *needed: Can) -> str:
             return gettext(reason) % {"name": player}
         for kind in _TAKEN_AWAY_BY.get(can, ()):
             if sanction := player.restriction(kind):
-                return gettext(_SANCTIONS[kind]) % {"how_long": how_long(sanction.until), "reason": sanction.reason}
+                return _explained(kind, sanction)
     return ""
+
+
+def _explained(kind: Restriction, sanction: InForce) -> str:
+    ruling = gettext(_SANCTIONS[kind]) % {"how_long": how_long(sanction.until), "reason": sanction.reason}
+    if not sanction.carried_by:
+        return ruling
+    carried = gettext("A ruling on an earlier player with %(sign)s has been carried over to you.")
+    advice = gettext("If that was someone else, tell the site’s host.")
+    return f"{carried % {'sign': Sign(sanction.carried_by).label}} {advice} {ruling}"
 
 
 def may(player: Player | None, *needed: Can) -> bool:

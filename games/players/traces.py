@@ -56,6 +56,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def note_address(player: Player) -> None:
+    """Before it is given up."""
     if player.email:
         _leave(following().filter(player=player), Sign.ADDRESS, _inbox(player.email))
 
@@ -66,7 +67,7 @@ def note_deletion(player: Player, carer: Player | None) -> None:
     if not player.is_guest:  # A guest's name was never theirs alone.
         _leave(theirs, Sign.NAME, *_spellings(player.username))
     if carer:
-        _leave(theirs, Sign.CARER, str(carer.pk))
+        _leave(theirs, Sign.CARER, str(carer.pk), *([_inbox(carer.email)] if carer.email else []))
 
 
 def note_visit(request: HttpRequest, response: HttpResponse, player: Player) -> None:
@@ -83,6 +84,11 @@ def note_visit(request: HttpRequest, response: HttpResponse, player: Player) -> 
         response.set_signed_cookie(_COOKIE, value, max_age=age, httponly=True, samesite="Lax", secure=is_secure)
 
 
+def unmark_if_over(request: HttpRequest, response: HttpResponse) -> None:
+    if _COOKIE in request.COOKIES and not by_browser(request):
+        response.delete_cookie(_COOKIE, samesite="Lax")
+
+
 def _mark(sanction: Sanction) -> str:
     """With its time, since after a restore the same id may be another's."""
     return f"{sanction.pk}.{int(sanction.made_at.timestamp())}"
@@ -95,11 +101,15 @@ def by_browser(request: HttpRequest) -> list[Sanction]:
 
 
 def by_address(address: str) -> QuerySet[Sanction]:
-    return _known_by(Sign.ADDRESS, _inbox(address))
+    held = following().exclude(player__email="").values_list("pk", "player__email")
+    still_theirs = [pk for pk, theirs in held if _inbox(theirs) == _inbox(address)]
+    return _known_by(Sign.ADDRESS, _inbox(address)) | following().filter(pk__in=still_theirs)
 
 
 def by_carer(carer: Player) -> QuerySet[Sanction]:
-    return _known_by(Sign.CARER, str(carer.pk))
+    """The carer too may have started again, with the same address."""
+    again = _known_by(Sign.CARER, _inbox(carer.email)).filter(made_at__lt=carer.date_joined)
+    return _known_by(Sign.CARER, str(carer.pk)) | again
 
 
 def note_likeness(request: HttpRequest, newcomer: Player) -> None:

@@ -41,7 +41,7 @@ def _whole_number(text: str, field: str) -> int:
 
 ACTIONS: dict[str, Callable[[Table, Player, Action], Table]] = {
     "join": lambda table, player, action: joining.take_seat(table, player),
-    "leave": lambda table, player, action: lobby.leave(table, player, only_if_waiting=action.value == "waiting"),
+    "leave": lambda table, player, action: pickup.leave(table, player, only_if_waiting=action.value == "waiting"),
     "add_bot": lambda table, player, action: lobby.add_bot(table, player, action.value or BotLevel.EASY),
     "take_bots": lambda table, player, action: pickup.take_bots(table, player),
     "remove": lambda table, player, action: lobby.remove(table, player, action.number),

@@ -16,7 +16,7 @@ from games.common.http import signed_in
 from games.common.locks import lock_site
 from games.common.refusals import Refusal, refuse_if
 from games.live import broadcasts
-from games.models import Club, Game, Kind, Pad, Player, Sanction, Seat, Sign, Status
+from games.models import Act, Club, Game, Kind, Pad, Player, Sanction, Seat, Sign, Status
 from games.models.tables import OPEN
 from games.players import sanctions, traces
 from games.players.logins import login_changed
@@ -117,12 +117,16 @@ def rename(player: Player, name: str, *, given_up_at: datetime | None = None) ->
 
 @transaction.atomic
 def give_name_back(player: Player) -> None:
-    """The one that a moderator took away last, as if they had not. A guest may have had none."""
+    """The one that a moderator took away last, as if they had not. A guest may have had none.
+
+    A guest who has since signed up, or been joined to someone, keeps today's name and is only free to change it.
+    """
     lock_for_change(player)
     withdrawn = player.former_names.filter(given_up_at=None).order_by("pk").last()
     if withdrawn:
         withdrawn.delete()
-    if withdrawn or player.is_guest:
+    was_a_guest = withdrawn is None or withdrawn.was_a_guests
+    if was_a_guest == player.is_guest and player.log.all().standing(Act.RENAME, Act.UNDO_RENAME):
         _set_name(player, withdrawn.name if withdrawn else "")
 
 
@@ -160,6 +164,8 @@ def give_account(guest: Player, name: str, kind: Kind = Kind.ACCOUNT) -> None:
     name = approved_account_name(guest, name)
     refuse_if(Player.objects.why_taken(name))
     traces.require_name_not_held(guest, name)
+    if guest.is_nameless:
+        sanctions.require_first_new_name(guest)
     if not Player.objects.filter(pk=guest.pk, kind=Kind.GUEST, is_deleted=False).update(kind=kind):
         raise Refusal(_("That guest already has an account."))
     if name != guest.guest_name:

@@ -7,18 +7,19 @@ from django.core import mail
 from django.test import Client
 from django.utils import timezone
 
-from games.accounts import links, people
+from games.accounts import links, merging, people
 from games.common.refusals import Refusal
 from games.hosting.housekeeping import tidy
 from games.models import Kind, Likeness, Player, Restriction, Sanction, Trace
 from games.moderation.services import players
 from games.players.permissions import Can, may
+from games.players.services import make_guest
 from games.tables import sitters
 from tests.moderation.test_access import url
 from tests.support.mail import give_address, link_in
 from tests.support.pages import Page
 from tests.support.stored import where_stored
-from tests.support.tables import PASSWORD, fresh, seat_players, start_game
+from tests.support.tables import PASSWORD, fresh, seat_players, start_game, won_by
 
 DAY = timedelta(days=1)
 BAN, MUTE, SUSPEND = Restriction.BAN, Restriction.MUTE, Restriction.SUSPEND
@@ -45,7 +46,7 @@ def test_deleting_and_signing_up_again_keeps_it_for_the_time_that_was_left(brows
     delete(client)
     again = sign_up(client, name)
     assert again != bo
-    assert again.restriction(kind) == (made.until, ruling.reason)
+    assert again.restriction(kind) == (made.until, ruling.reason, "browser")
     assert "carried over from an earlier player with the same browser" in Page(client.get("/")).text("#notification")
 
 
@@ -268,3 +269,87 @@ def test_a_renamed_guest_signs_up_under_the_new_name_and_is_found_by_the_old(bro
         assert sign_up(client, name) is None
     assert sign_up(client, "Polite B") == guest
     assert Page(browse(mod).get("/admin/games/player/?q=gus")).texts(".field-name") == ["Polite B"]
+
+
+@pytest.mark.parametrize("heir_is_guest", [False, True])
+def test_undoing_a_guests_rename_never_renames_the_person_they_were_joined_to(ada, bo, guest, ruling, heir_is_guest):
+    heir = make_guest("Ada") if heir_is_guest else ada
+    won_by(guest, bo)
+    players.rename(ruling, guest, "Polite")
+    merging.join(now(guest), heir)
+    players.undo_rename(ruling, now(heir))
+    assert now(heir).name == "Ada"
+    sitters.change_name(now(heir), "My Own")
+
+
+def test_a_carer_who_goes_passes_nothing_to_those_who_stay_and_sheds_nothing(browse, ada, kid, ruling):
+    give_address(ada, "ada@example.org")
+    players.sanction(ruling, kid, BAN, None)
+    grandpa = people.add(ada, "Grandpa", is_child=False)
+    delete(browse(now(ada)))
+    assert now(grandpa).restrictions == {}
+    again, stranger = sign_up(Client(), "Ada"), sign_up(Client(), "Far")
+    give_address(again, "ada@example.org")
+    assert may(now(again), Can.PLAY)
+    assert not may(people.add(now(again), "Tommy", is_child=True), Can.PLAY)
+    assert may(people.add(stranger, "Kit", is_child=True), Can.PLAY)
+
+
+def test_an_address_is_followed_while_it_is_held_and_once_it_is_given_up(bo, ruling):
+    give_address(bo, "old@example.org")
+    players.sanction(ruling, now(bo), BAN, DAY)
+    assert not Trace.objects.exists()
+    give_address(now(bo), "new@example.org")
+    for name in ("old", "new"):
+        give_address(again := sign_up(Client(), name), f"{name}@example.org")
+        assert not may(now(again), Can.PLAY)
+
+
+def test_lifting_a_copy_lifts_what_spread_from_it_and_no_other(browse, bo, ruling):
+    tablet = browse(bo)
+    players.sanction(ruling, bo, BAN, None)
+    tablet.post("/accounts/logout/")
+    sister = sign_up(tablet, "Sis")
+    (phone := browse(sister)).post("/accounts/logout/")
+    tablet.post("/accounts/logout/")
+    pal, again = sign_up(phone, "Pal"), sign_up(tablet, "Bo Again")
+    assert not may(pal, Can.PLAY)
+    players.lift(ruling, sister.sanctions.get())
+    assert [may(now(each), Can.PLAY) for each in (sister, pal, bo, again)] == [True, True, False, False]
+
+
+def test_someone_who_is_turned_away_learns_that_the_ruling_was_anothers(browse, ada, bo, ruling):
+    client = browse(bo)
+    players.sanction(ruling, bo, BAN, None)
+    client.post("/accounts/logout/")
+    refused = client.post(seat_players(ada).game.get_absolute_url(), {"guest_name": "Granny"}, follow=True)
+    assert "an earlier player with the same browser" in Page(refused).text(".message.error")
+    assert "tell the site’s host" in Page(refused).text(".message.error")
+
+
+def test_a_muted_browser_cannot_speak_in_one_new_name_after_another(browse, ada, bo, ruling):
+    client, table = browse(bo), seat_players(ada)
+    players.sanction(ruling, bo, MUTE, None)
+    for name in ("Si", "Ada cheats"):
+        client.post("/accounts/logout/")
+        response = client.post(table.game.get_absolute_url(), {"guest_name": name}, follow=True)
+    assert "already taken a new name" in Page(response).text(".message.error")
+    assert [seat.player.name for seat in fresh(table).seats] == ["Ada", "Si"]
+    assert sign_up(client, "Ada cheats") is None
+    assert client.post("/", {"quick": ""}).url.startswith("/games/")
+    assert sign_up(client, "Ada cheats") is None
+
+
+def test_the_cookie_goes_at_the_first_visit_after_a_lift(browse, bo, ruling):
+    client, made = browse(bo), players.sanction(ruling, bo, MUTE, None)
+    (name,) = [name for name in client.get("/").cookies if name.endswith("sanctions")]
+    players.lift(ruling, made)
+    assert client.get("/").cookies[name]["max-age"] == 0
+
+
+def test_a_suspended_childs_tablet_still_opens_grandmas_link(browse, gran, kid, ruling):
+    client = browse(kid)
+    players.sanction(ruling, kid, SUSPEND, None)
+    path, _hash, secret = links.link_for(gran).partition("#")
+    assert client.get(path).status_code == 200
+    assert gran.name in Page(client.post(path, {"secret": secret}, follow=True)).text("header")

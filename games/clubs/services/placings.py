@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from games.clubs.permissions import as_keeper
@@ -44,8 +43,6 @@ def leave_out(club: Club, keeper: Player, entry_id: int, *, is_left_out: bool) -
 
 def count_ended_game(game: Game) -> None:
     if game.club_games.exists():
-        # An evening's call to the table ends after the commit, since a change of settings locks a player first.
-        transaction.on_commit(lambda: Player.objects.filter(called_to=game.code).update(called_to=""), robust=True)
         recount_games([game])
 
 

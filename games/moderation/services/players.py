@@ -41,11 +41,22 @@ def lift(ruling: Ruling, sanction: Sanction) -> None:
         if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted_at=timezone.now()):
             raise Refusal(_("That sanction is already over."))
         entry.detail = sanction.get_kind_display()
-        copies = list(sanction.copies.all().in_force().select_related("player").order_by("player"))
-        sanction.copies.filter(pk__in=[each.pk for each in copies]).update(lifted_at=timezone.now())
+        copies = _spread_from(sanction)
+        Sanction.objects.filter(pk__in=[each.pk for each in copies]).update(lifted_at=timezone.now())
         for each in (sanction, *copies):
             _release(each, entry.reason)
         traces.forget_lapsed()
+
+
+def _spread_from(sanction: Sanction) -> list[Sanction]:
+    """A copy is made after the one that passed it on, so one pass in order finds them all."""
+    # Locked as `sanctions.carry` locks it, so that no copy is made meanwhile.
+    origin = Sanction.objects.select_for_update(no_key=True).get(pk=sanction.origin_id)
+    reached = {sanction.pk}
+    for pk, source_id in origin.copies.order_by("pk").values_list("pk", "passed_on_by"):
+        if source_id in reached:
+            reached.add(pk)
+    return list(origin.copies.all().in_force().filter(pk__in=reached).select_related("player").order_by("player"))
 
 
 def _release(lifted: Sanction, reason: str) -> None:
@@ -82,7 +93,7 @@ def undo_rename(ruling: Ruling, player: Player) -> None:
             raise Outdated
         imposed = player.name
         sitters.give_name_back(player)
-        entry.detail = f"{imposed} → {player.name}"
+        entry.detail = "" if imposed == player.name else f"{imposed} → {player.name}"
         _told_about(player).filter(act=Act.RENAME).update(is_read=True)
         tell_with_carer(player, Act.UNDO_RENAME, entry.reason, detail=entry.detail)
 

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from django.db import transaction
 from django.utils import timezone
 
 from games.common.locks import lock_site
@@ -40,6 +41,8 @@ def end_game(table: Table, closing: Closing | None = None) -> None:
         _settle(table, closing)
     if game.origin == Origin.INVITATION:
         withdraw_invitations(game)
+    # A call to the table ends after the commit, since a change of settings locks a player first.
+    transaction.on_commit(lambda: Player.objects.filter(called_to=game.code).update(called_to=""), robust=True)
     for tell in ON_GAME_END:
         tell(game)
 

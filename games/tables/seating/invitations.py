@@ -52,6 +52,10 @@ def invite(inviter: Player, person: Player) -> Game:
         return lobby.join(load_table(theirs.pk), inviter).game
     mine = [load_table(pk) for pk in waiting.filter(host=inviter).order_by("-pk").values_list("pk", flat=True)]
     if already := next((each for each in mine if person in each.invited or each.seat_of(person.pk)), None):
+        asked = person.notifications.filter(act=News.INVITED, detail=already.game.code, made_at__gt=lately)
+        if person in already.invited and not asked.exists():  # The last note has lapsed.
+            _require_room(inviter, person)
+            tell(person, News.INVITED, detail=already.game.code, person=inviter)
         return already.game
     _require_room(inviter, person)
     seen = next((each for each in mine if _would_welcome(each, person)), None)

@@ -174,10 +174,11 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Tabl
 def give_up(table: Table, seat: Seat) -> None:
     """Inside `changing`."""
     _vacate(table, seat)
+    if table.game.is_pickup:
+        left_alone = table.seats if len(table.seats) < MIN_PLAYERS else []
+        absence.end_call(table.game, [each.player_id or 0 for each in (seat, *left_alone)])
     if len(table.seats) < MIN_PLAYERS:
         table.game.due_at = None  # A pickup table's countdown.
-    if table.game.is_pickup and seat.player_id:
-        absence.end_call(table.game, [seat.player_id])
     if not table.hosts_in_line:
         ending.end_game(table, Closing.EVERYONE_LEFT)
     elif table.game.host_id == seat.player_id:

@@ -43,25 +43,63 @@ def find_seat(player: Player) -> Game:
     require_open_site()
     require(player, Can.PLAY, Can.JOIN_PUBLIC, Can.PLAY_RATED)
     lock_site("pickup")  # So that of two taps at once, the second finds the first one's table.
-    if (own := own_table(player)) and own.status != Status.WAITING:
-        return own
-    shunned = at_odds_with(player.pk)
-    for game_id in _filling().values_list("pk", flat=True):
-        table = _without_the_gone(load_table(game_id), besides=player)
-        if table.game.status != Status.WAITING or (own and own.pk != game_id):
-            continue
+    if own := own_table(player):
+        table = _without_the_gone(load_table(own.pk), besides=player)  # The deal may have come meanwhile.
+        if table.seat_of(player.pk) and table.game.status != Status.WAITING:
+            return table.game
         if table.seat_of(player.pk):
-            return _arrive_again(table, player).game
-        if table.free_seats and not shunned & {seat.player_id for seat in table.seats}:
-            return sit(table, player).game
+            return _join_others(_arrive_again(table, player)).game
+    if welcoming := _welcoming(player, _filling()):
+        return sit(welcoming, player).game
     return lobby.open_table(player, is_public=True, is_rated=True, origin=Origin.PICKUP).game
 
 
-def _without_the_gone(seen: Table, besides: Player) -> Table:
+def _welcoming(player: Player, games: QuerySet[Game]) -> Table | None:
+    shunned = at_odds_with(player.pk)
+    for game_id in games.values_list("pk", flat=True):
+        table = _without_the_gone(load_table(game_id), besides=player)
+        has_room = table.game.status == Status.WAITING and table.free_seats
+        if has_room and not shunned & {seat.player_id for seat in table.seats}:
+            return table
+    return None
+
+
+def _join_others(table: Table) -> Table:
+    """Someone who is alone moves to another table that will have them, and their open page is called there."""
+    player = table.seats[0].player if len(table.seats) == 1 and table.game.status == Status.WAITING else None
+    if not (player and (other := _welcoming(player, _filling().exclude(pk=table.game.pk)))):
+        return table
+    lobby.leave(table, player)
+    other = sit(other, player)
+    _call(other, [require_seat(other, player)])
+    return other
+
+
+def leave(seen: Table, player: Player, *, only_if_waiting: bool) -> Table:
+    """As `lobby.leave`, at any table."""
+    table = lobby.leave(seen, player, only_if_waiting=only_if_waiting)
+    _gather_soon(table)
+    return table
+
+
+def _gather_soon(left: Table) -> None:
+    """Whoever has gone may have been all that kept two tables apart. After the commit, since our lock comes first."""
+    if left.game.is_pickup and left.game.status == Status.WAITING:
+        transaction.on_commit(_gather, robust=True)
+
+
+@transaction.atomic
+def _gather() -> None:
+    lock_site("pickup")
+    for game_id in _filling().reverse().values_list("pk", flat=True):
+        _join_others(_without_the_gone(load_table(game_id)))
+
+
+def _without_the_gone(seen: Table, besides: Player | None = None) -> Table:
     """It takes the game's lock, so what it returns stays true until the transaction ends."""
     with changing(seen, is_activity=False) as table:
         whereabouts = _Whereabouts(table)
-        gone = [seat for seat in table.seats if seat.player_id != besides.pk and whereabouts.is_gone(seat)]
+        gone = [seat for seat in table.seats if seat.player != besides and whereabouts.is_gone(seat)]
         if table.game.status != Status.WAITING:
             raise Unchanged
         for seat in gone:
@@ -119,6 +157,7 @@ def do_due(seen: Table) -> Table:
             _deal(table)
         elif len(table.seats) >= MIN_PLAYERS:  # Someone may yet come back.
             table.game.due_at = timezone.now() + GRACE
+    _gather_soon(table)
     return table
 
 

@@ -102,3 +102,21 @@ def test_strangers_do_not_reach_someone_who_is_looked_after_and_guests_ask_nobod
             invitations.invite(inviter, person)
     won_by(gran, bo)
     assert invitations.invite(bo, gran).invited.get() == gran
+
+
+@pytest.mark.parametrize("is_rematch", [False, True])
+def test_a_table_that_closed_unanswered_does_not_stop_a_deletion(ada, bo, is_rematch):
+    game_id = act(won_by(ada, bo), ada, "rematch").game.rematch_id if is_rematch else invitations.invite(ada, bo).pk
+    act(load_table(game_id), ada, "leave")
+    deletion.delete_account(bo)
+    assert bo.is_deleted
+    assert not bo.invitations.exists()
+
+
+def test_asking_again_once_the_note_has_lapsed_sends_another_and_both_are_in_the_download(browse, ada, bo):
+    game, client = invitations.invite(ada, bo), browse(bo)
+    Notification.objects.update(made_at=F("made_at") - timedelta(minutes=65))
+    assert told(client) == ""
+    assert invitations.invite(ada, bo) == game
+    assert "Ada invites you" in told(client)
+    assert [each["by"] for each in client.get("/accounts/data.json").json()["invitations"]] == ["Ada", "Ada"]

@@ -246,3 +246,42 @@ def test_fifty_people_in_ten_seconds_on_two_workers_are_each_seated_once():
     rush = subprocess.run([sys.executable, "-m", "tests.benchmarks.pickup"], cwd=ROOT, capture_output=True, text=True)
     assert rush.returncode == 0, rush.stderr
     assert json.loads(rush.stdout)["people_by_seats_held"] == {"1": 50}
+
+
+@pytest.mark.parametrize("how", ["leaves", "closes the tab"])
+def test_two_who_are_left_alone_at_two_tables_are_brought_together(transactional_db, ada, bo, cy, how):
+    set_block(ada, bo, is_blocked=True)
+    first, second = come(ada), come(bo)
+    assert seated(come(cy)) == [ada, cy]
+    if how == "leaves":
+        act(fresh(first), ada, "leave")
+    else:
+        close_tab(first, ada)
+        wait(first, 45)
+    assert (seated(first), seated(second)) == ([cy, bo], [])
+    assert Player.objects.get(pk=bo.pk).called_to == first.game.code
+    record_presence(first.game.pk, bo.pk, is_here=True)
+    assert wait(first, 45).game.status == Status.PLAYING
+    assert not Player.objects.exclude(called_to="").exists()
+
+
+def test_a_second_tap_as_the_deal_comes_takes_no_second_seat(ada, bo, monkeypatch):
+    table, look_up = come(ada, bo), pickup.own_table
+
+    def just_before_the_deal(player):
+        found = look_up(player)
+        wait(table, 45)
+        return found
+
+    monkeypatch.setattr(pickup, "own_table", just_before_the_deal)
+    assert pickup.find_seat(ada).status == Status.PLAYING
+    assert Game.objects.count() == 1
+
+
+def test_a_call_ends_when_the_other_person_goes(transactional_db, deal, ada, bo):
+    close_tab(come(ada), ada)
+    record_presence(begun(ada, deal).game.pk, ada.pk, is_here=True)
+    table = come(bo)
+    assert Player.objects.get(pk=ada.pk).called_to == table.game.code
+    act(table, bo, "leave")
+    assert Player.objects.get(pk=ada.pk).called_to == ""
