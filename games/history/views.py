@@ -21,7 +21,7 @@ from games.history.spreadsheet import history_rows
 from games.models import Block, Player, Standing
 from games.players.services import set_block
 from games.rating import GAMES_A_DAY, PROVISIONAL_GAMES
-from games.tables.seating import invitations
+from games.tables.seating import invitations, pickup
 
 PAGE_SIZE = 20
 RECENT_GAMES = 10
@@ -88,6 +88,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
             set_block(reader, player, is_blocked="block" in request.POST)
             if "block" in request.POST:
                 invitations.call_off(reader, player)
+                pickup.part(reader, player)
         return redirect(player)
     context = {
         "player": player,

@@ -44,6 +44,7 @@ class _PlainText(forms.CharField):
         box = forms.Textarea({"rows": rows}) if rows else forms.TextInput({"autocomplete": "off"})
         longest = MAX_PROSE_LENGTH if rows else MAX_LINE_LENGTH
         super().__init__(label=label, help_text=help_text, widget=box, max_length=longest, required=False)
+        self.widget.attrs["form"] = "site"  # The settings' form, from further down the host's page.
         del self.widget.attrs["maxlength"]  # A browser would cut pasted text short without a word.
         self._parting = "\n" if rows else " "
 

@@ -5,7 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -64,15 +65,22 @@ def site_page(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
 
     chosen = vars(Site.current())
-    site_form = SiteForm(posted(request, "save"), initial=chosen)
-    banner_form = BannerForm(posted(request, "save_banner"), initial=chosen)
-    about_form = AboutForm(posted(request, "save_about"), initial=chosen)
+    # The page sends these three together, so that no button loses what was typed beside another.
+    site_form = SiteForm(_with_any(request, SiteForm), initial=chosen)
+    banner_form = BannerForm(_with_any(request, BannerForm), initial=chosen)
+    about_form = AboutForm(_with_any(request, AboutForm), initial=chosen)
+    sent = [form for form in (site_form, banner_form, about_form) if form.is_bound]
+    if sent and all(form.is_valid() for form in sent):
+        change_site(superuser, **{name: value for form in sent for name, value in form.cleaned_data.items()})
+        messages.success(request, _("Saved."))
+        return redirect("host")
+    if sent:
+        messages.error(request, _("Nothing has been saved. Please mend what is marked below."))
     mail_form = TestMailForm(
         posted(request, "mail") if settings.EMAIL_URL else None, initial={"address": superuser.email}
     )
     backup_form = PasswordCheckForm(superuser, posted(request, "backup"))
-    jobs = {site_form: _save, banner_form: _save, about_form: _save, mail_form: _mail, backup_form: _download}
-    for form, carry_out in jobs.items():
+    for form, carry_out in {mail_form: _mail, backup_form: _download}.items():
         if form.is_valid():
             with refusal_as_error(form):
                 return carry_out(request, superuser, form.cleaned_data)
@@ -93,10 +101,8 @@ def site_page(request: HttpRequest) -> HttpResponse:
     return render(request, "hosting/site.html", site.each_context(request) | context)
 
 
-def _save(request: HttpRequest, superuser: Player, chosen: dict[str, Any]) -> HttpResponse:
-    change_site(superuser, **chosen)
-    messages.success(request, _("Saved."))
-    return redirect("host")
+def _with_any(request: HttpRequest, form: type[Form]) -> QueryDict | None:
+    return request.POST if form.base_fields.keys() & request.POST.keys() else None
 
 
 def _mail(request: HttpRequest, superuser: Player, chosen: dict[str, Any]) -> HttpResponse:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Club, FormerName, Game, Likeness, LogEntry, Player, Presence, Seat, Status
+from games.models import Club, FormerName, Game, Likeness, LogEntry, Pad, Player, Presence, Seat, Status
 from games.models.names import name_key
 from games.models.tables import LIVE
 from games.players.traces import following
@@ -37,6 +37,11 @@ def ever_called(part_of_key: str) -> QuerySet[Player]:
     deleted = LogEntry.objects.exclude(deleted_name="").values_list("player", "deleted_name").distinct()
     gone = [pk for pk, name in deleted if part_of_key in name_key(name)]
     return Player.objects.filter(Q(name_key__contains=part_of_key) | Q(pk__in=former) | Q(pk__in=gone))
+
+
+def answerable_for(pad: Pad) -> list[Player]:
+    """An evening's pad has no scorekeeper."""
+    return [pad.scorekeeper] if pad.scorekeeper else list(keepers_of(pad.club)) if pad.club else []
 
 
 def keepers_of(club: Club) -> QuerySet[Player]:

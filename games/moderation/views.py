@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games.clubs.permissions import for_members
 from games.common.http import PlayerRequest, posted, refusal_as_message
 from games.models import Member, Player
+from games.models.tables import LIVE
 from games.moderation.forms import ReportForm
 from games.moderation.permissions import is_seen_by_party
 from games.moderation.services import reports
@@ -36,7 +37,8 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     if origin is None:
         raise Http404
     send = partial(reports.report, subject=subject, table=table, message=message)
-    return report_form(request, origin, send, subject=subject, said=message, has_chat=True)
+    is_timed = table and table.game.clock_seconds and table.game.status in LIVE and table.seat_of(request.user.pk)
+    return report_form(request, origin, send, subject=subject, said=message, has_chat=True, is_on_the_clock=is_timed)
 
 
 def report_form(request: PlayerRequest, origin: Any, send: Callable[..., object], **context: Any) -> HttpResponse:

@@ -39,7 +39,7 @@ def require_wanted(table: Table, player: Player) -> None:
         raise Refusal(_("The host has removed you from this table."))
     if table.game.is_pickup:
         if at_odds_with(player.pk) & {seat.player_id for seat in table.seats}:
-            raise Refusal(_("You cannot join this table. “Play people” will find you another."))
+            raise Refusal(_("You cannot join this table. “Play people”, on the home page, will find you another."))
     elif Block.objects.filter(player=table.game.host_id, blocked=player).exists():
         member = (entry := entry_of(table.game.pk)) and member_of(entry.club, player.pk)
         if not (member and member.is_keeper):

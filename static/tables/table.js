@@ -25,6 +25,7 @@ import { toast } from "./toast.js";
 import { afterChanceToUndo, dropIfStale, isHolding } from "./play/undo.js";
 
 const SETTLE_MS = 700;
+const THANKS_MS = 8000;
 const form = document.getElementById("actions");
 const shownVersion = () => Number(document.getElementById("table").dataset.version);
 
@@ -109,3 +110,6 @@ form.addEventListener("keydown", (event) => {
 onCopy((button) => toast(button.dataset.done));
 startChat(socket);
 decorate();
+
+// This page stays open for a whole game, and the board needs the room.
+setTimeout(() => document.querySelectorAll("body > .message.success").forEach((each) => each.remove()), THANKS_MS);

@@ -113,7 +113,7 @@ def test_a_question_leaves_a_phones_chat_free_to_talk_it_over(site, visitors, ad
 
 def test_the_guided_round_can_be_read_and_played_in_under_three_minutes(site, visitors):
     page, read, moves = visitors.open(site, size=PHONE), set(), 0
-    page.get_by_role("link", name="Learn in a guided round").tap()
+    page.get_by_role("link", name="Try a guided round").tap()
     page.wait_for_url("**/learn/")  # Loaded, since tiles answer only once its scripts have run.
     for move in ["6-5@6-6", "6-4@6-6", "5-1@6-5", "1-1@5-1", "draw", "1-0@1-1", "0-0@1-0"]:
         page.wait_for_selector(f"button[name=move][value='{move}']", state="attached")

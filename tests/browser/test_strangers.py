@@ -2,10 +2,14 @@
 
 from datetime import timedelta
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from games.common.outages import this_worker
 from games.hosting.services import change_site
+from games.models import Restriction, Site
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
 from games.tables.seating import pickup
 from tests.browser.visitors import PHONE, TABLET, expect_status, sign_up
 from tests.support.tables import won_by
@@ -51,3 +55,30 @@ def test_a_banner_comes_to_an_open_table_leaves_the_hand_in_sight_and_can_be_put
     page.locator("#banner button").click()
     expect(page.locator("#banner")).to_have_count(0)
     expect_status(page, "playing")
+
+
+def test_no_button_on_the_hosts_page_loses_what_was_typed_beside_another(site, visitors, boss):
+    page = visitors.open(site, reverse("host"), boss)
+    page.get_by_label("A banner for everyone").fill("Down at nine")
+    page.get_by_label("Who runs this site").fill("We do.")
+    page.get_by_label("The site’s name").fill("The Coop")
+    page.get_by_role("button", name="Save these words").click()
+    expect(page.locator(".messagelist")).to_contain_text("Saved.")
+    assert Site.objects.values_list("name", "banner", "about").get() == ("The Coop", "Down at nine", "We do.")
+
+
+def test_thanks_for_a_report_give_the_table_its_room_back(site, visitors, table, bo):
+    page = visitors.open(site, table.game.get_absolute_url() + "report/", bo, PHONE)
+    page.clock.install()
+    page.get_by_label("Spam").check()
+    page.get_by_role("button", name="Send the report").click()
+    expect(page.locator(".message.success")).to_be_visible()
+    page.wait_for_load_state()
+    page.clock.fast_forward(10_000)
+    expect(page.locator(".message.success")).to_have_count(0)
+
+
+def test_someone_who_is_suspended_at_home_is_told_at_once(site, visitors, bo, mod):
+    page = visitors.open(site, "/", bo, PHONE)
+    players.sanction(Ruling(mod, "Too rude"), bo, Restriction.SUSPEND, None)
+    expect(page.locator(".message.error")).to_contain_text("Too rude")

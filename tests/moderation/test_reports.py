@@ -9,7 +9,7 @@ from django.db.models import F
 from games.accounts import deletion
 from games.clubs.services import seasons
 from games.common.refusals import Refusal
-from games.models import Club, Message, Player, Reminder, Report, Restriction
+from games.models import Club, Message, Pad, Player, Reminder, Report, Restriction
 from games.moderation import alerts
 from games.moderation.services import games, players, reports
 from games.moderation.services.rulings import Ruling
@@ -178,3 +178,13 @@ def test_the_running_site_sends_them_by_itself(quick_beats, push_service, browse
     reports.report(ada, "abuse", subject=bo)
     wait_for(lambda: push_service.got)
     assert push_service.got[0].message["title"] == "1 report is waiting"
+
+
+def test_a_pad_with_no_scorekeeper_leads_to_the_organisers_and_its_players_are_told(browse, club, ada, bo, cy, mod):
+    pad = start(ada, bo.memberships.get(), "Rude name", club=club)
+    Pad.objects.update(scorekeeper=None)
+    report = reports.report_club_or_pad(Pad.objects.get(pk=pad.pk), cy, "name")
+    assert f"mute-{ada.pk}" in Page(browse(mod).get(url(report))).values("[name=remedy]")
+    browse(mod).post(url(report), {"remedy": "hide_pad", "reason": "A rude line"})
+    for player in (ada, bo):
+        assert "A rude line" in Page(browse(player).get("/rules/")).text("#notification")

@@ -43,9 +43,9 @@ class PlayerAdmin(Case):
     template = "moderation/admin/player.html"
     list_display = [
         "name",
+        "under_sanction",
         "date_joined",
         "without_account",
-        "under_sanction",
         mark(_("staff"), "is_staff", _("Staff")),
     ]
     search_fields = ["name_key"]
@@ -118,7 +118,7 @@ class SanctionAdmin(ReadOnly):
 
 @admin.register(LogEntry, site=site)
 class LogAdmin(ReadOnly):
-    list_display = ["made_at", "moderator", "act", "who", "game", "details", "reason", _OWN_GAME]
+    list_display = ["who", "act", "made_at", "moderator", "game", "details", "reason", _OWN_GAME]
     list_display_links = None
     list_select_related = ["moderator", "player", "game", "club", "pad", "report__club", "report__pad"]
     list_filter = ["act", "made_at"]

@@ -15,7 +15,7 @@ from games.moderation.admin.players import record_of
 from games.moderation.admin.remedies import Remedy
 from games.moderation.admin.site import Case, shortlist, site
 from games.moderation.permissions import conflict_over_report, reports_for
-from games.moderation.queries import keepers_of
+from games.moderation.queries import answerable_for, keepers_of
 from games.moderation.services import reports
 from games.moderation.services.rulings import Ruling
 from games.tables.snapshot import load_table
@@ -58,7 +58,7 @@ class ReportAdmin(Case):
             "chat": _chat(report),
             "players": players,
             "lines": list(zip_longest(players, report.evidence.get("totals", ()))),
-            "authors": keepers_of(report.club) if report.club else report.pad and [report.pad.scorekeeper],
+            "authors": keepers_of(report.club) if report.club else report.pad and answerable_for(report.pad),
             "rulings": report.log.select_related("moderator", "player", "game").order_by("-pk"),
             **(record_of(report.subject, moderator) if report.subject else {}),
         }
@@ -93,7 +93,7 @@ class ReportAdmin(Case):
             yield from remedies.for_authors(moderator, keepers_of(report.club))
         if report.pad:
             yield from remedies.for_pad(report.pad)
-            yield from remedies.for_authors(moderator, [report.pad.scorekeeper])
+            yield from remedies.for_authors(moderator, answerable_for(report.pad))
 
     def rule(self, ruling: Ruling, report: Report, remedy: Remedy, choices: dict[str, Any]) -> None:
         """The first remedy closes the report too. The page stays, for any others."""

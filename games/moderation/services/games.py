@@ -26,6 +26,7 @@ from games.models import (
     Status,
 )
 from games.moderation.permissions import conflict_over_club, conflict_over_pad, conflict_over_result
+from games.moderation.queries import answerable_for
 from games.moderation.services.rulings import Ruling, ruling_on
 from games.pads.queries import scores_of
 from games.pads.services import results
@@ -211,5 +212,6 @@ def set_pad_hidden(ruling: Ruling, pad: Pad, *, is_hidden: bool) -> None:
         if pad.entry:
             _show_in_its_season(pad.entry, is_void=is_hidden)
     broadcasts.page_changed(pad.group)
-    if pad.scorekeeper:
-        tell(pad.scorekeeper, act, entry.reason, detail=entry.detail)
+    seated = [seat.player for seat in pad.seats.select_related("player")]
+    for player in dict.fromkeys(filter(None, [*answerable_for(pad), *seated])):
+        tell(player, act, entry.reason, detail=entry.detail)

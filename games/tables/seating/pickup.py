@@ -1,5 +1,6 @@
 """ "Play people": a public table with no host, which seats whoever comes and deals by itself."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -80,6 +81,20 @@ def leave(seen: Table, player: Player, *, only_if_waiting: bool) -> Table:
     table = lobby.leave(seen, player, only_if_waiting=only_if_waiting)
     _gather_soon(table)
     return table
+
+
+@transaction.atomic
+def part(one: Player, other: Player) -> None:
+    """On a block. If they are waiting together, the later goes to another table, and their open page follows."""
+    lock_site("pickup")
+    lobby_changed()  # Each one's table is no longer listed for the other.
+    for game_id in _filling().filter(seats__player=one).filter(seats__player=other).values_list("pk", flat=True):
+        table = load_table(game_id)
+        later = [seat.player for seat in table.seats if seat.player and seat.player in (one, other)][-1]
+        with suppress(Refusal):  # The deal may have come, or the site have closed its doors.
+            lobby.leave(table, later, only_if_waiting=True)
+            moved = load_table(find_seat(later).pk)
+            _call(moved, [require_seat(moved, later)])
 
 
 def _gather_soon(left: Table) -> None:

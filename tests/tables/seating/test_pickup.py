@@ -26,7 +26,7 @@ from tests.support.daily import begun
 from tests.support.pages import Page
 from tests.support.programs import ROOT, initdb, need
 from tests.support.races import race
-from tests.support.tables import PASSWORD, act, finish_game, fresh
+from tests.support.tables import PASSWORD, act, finish_game, finish_round, fresh
 
 HOUR = timedelta(hours=1)
 
@@ -285,3 +285,30 @@ def test_a_call_ends_when_the_other_person_goes(transactional_db, deal, ada, bo)
     assert Player.objects.get(pk=ada.pk).called_to == table.game.code
     act(table, bo, "leave")
     assert Player.objects.get(pk=ada.pk).called_to == ""
+
+
+@pytest.mark.parametrize("blocker", ["Ada", "Bo"])
+def test_a_block_while_they_wait_moves_the_later_and_hides_each_table(transactional_db, browse, ada, bo, blocker):
+    table = come(ada, bo)
+    client, blocked = (browse(ada), "Bo") if blocker == "Ada" else (browse(bo), "Ada")
+    client.post(f"/players/{blocked}/", {"block": ""})
+    moved = pickup.own_table(bo)
+    assert (seated(table), fresh(table).game.due_at) == ([ada], None)
+    assert Player.objects.get(pk=bo.pk).called_to == moved.code != table.game.code
+    assert not Page(client.get("/")).has("#open-tables")
+
+
+def test_someone_who_has_stepped_out_is_shown_so(browse, ada, bo):
+    close_tab(table := come(ada, bo), ada)
+    page = Page(browse(bo).get(table.game.get_absolute_url()))
+    assert page.texts(".stepped-out") == ["Not here just now"]
+
+
+def test_the_last_person_is_told_that_leaving_is_free_and_a_reporter_of_the_clock(browse, ada, bo):
+    table, client = wait(come(ada, bo), 45), browse(ada)
+    path = table.game.get_absolute_url()
+    assert Page(client.get(path + "report/")).has("#on-the-clock")
+    table = finish_round(table)
+    assert not Page(client.get(path)).has("#deserted")
+    act(table, bo, "leave")
+    assert Page(client.get(path)).has("#deserted")
