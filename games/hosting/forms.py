@@ -43,7 +43,10 @@ class _PlainText(forms.CharField):
     def __init__(self, label: Any, help_text: Any, *, rows: int = 0) -> None:
         box = forms.Textarea({"rows": rows}) if rows else forms.TextInput({"autocomplete": "off"})
         longest = MAX_PROSE_LENGTH if rows else MAX_LINE_LENGTH
-        super().__init__(label=label, help_text=help_text, widget=box, max_length=longest, required=False)
+        errors = {"max_length": _("This can be at most %(limit_value)d characters long, and it is %(show_value)d.")}
+        super().__init__(
+            label=label, help_text=help_text, widget=box, max_length=longest, required=False, error_messages=errors
+        )
         self.widget.attrs["form"] = "site"  # The settings' form, from further down the host's page.
         del self.widget.attrs["maxlength"]  # A browser would cut pasted text short without a word.
         self._parting = "\n" if rows else " "

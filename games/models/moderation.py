@@ -245,7 +245,7 @@ class Notification(models.Model):
 
     @property
     def is_good(self) -> bool:
-        return self.act in (News.MADE_KEEPER, News.INVITED, News.DECLINED)
+        return self.act in (News.MADE_KEEPER, News.INVITED, News.DECLINED, Act.CLOSE_REPORT, Act.LIFT)
 
     @property
     def is_lapsed(self) -> bool:

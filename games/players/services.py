@@ -15,6 +15,7 @@ from games.models import Block, Kind, Player, Sign, Site
 from games.models.names import name_key
 from games.players import sanctions, traces
 from games.players.logins import login_changed
+from games.players.permissions import Can, may
 from games.players.words import approved_name
 
 
@@ -32,6 +33,12 @@ def arriving_guest(request: HttpRequest, name: str = "", **fields: Any) -> Itera
             sanctions.carry(traces.by_carer(guest.carer), guest, Sign.CARER)
         else:
             sanctions.receive(request, guest)
+            if not may(guest, Can.PLAY):  # No guest is kept, so there would be no sanction to lift.
+                reason = _(
+                    "Someone who used this browser is banned from play. If that was not you, use another browser, or "
+                    "sign up and then tell the site’s host, under “About”."
+                )
+                raise Refusal(reason)
         yield guest
         rate_limits.count_guest(request)
 

@@ -12,7 +12,7 @@ from games.common.refusals import Refusal
 from games.hosting.housekeeping import tidy
 from games.models import Kind, Likeness, Player, Restriction, Sanction, Trace
 from games.moderation.services import players
-from games.players.permissions import Can, may
+from games.players.permissions import Can, may, why_not
 from games.players.services import make_guest
 from games.tables import sitters
 from tests.moderation.test_access import url
@@ -63,7 +63,7 @@ def test_a_banned_browser_gets_no_game_as_a_guest_and_a_muted_one_no_voice(brows
     for client, player, kind in ((banned, bo, BAN), (muted, cy, MUTE)):
         players.sanction(ruling, player, kind, DAY)
         client.post("/accounts/logout/")
-    assert "banned you from play" in Page(banned.post("/", {"quick": ""}, follow=True)).text(".message.error")
+    assert "this browser is banned" in Page(banned.post("/", {"quick": ""}, follow=True)).text(".message.error")
     assert not Player.objects.filter(kind=Kind.GUEST).exists()
     path = seat_players(ada).game.get_absolute_url()
     muted.post(path, {"guest_name": "Si"})
@@ -323,8 +323,9 @@ def test_someone_who_is_turned_away_learns_that_the_ruling_was_anothers(browse, 
     players.sanction(ruling, bo, BAN, None)
     client.post("/accounts/logout/")
     refused = client.post(seat_players(ada).game.get_absolute_url(), {"guest_name": "Granny"}, follow=True)
-    assert "an earlier player with the same browser" in Page(refused).text(".message.error")
-    assert "tell the site’s host" in Page(refused).text(".message.error")
+    assert "If that was not you, use another browser" in Page(refused).text(".message.error")
+    assert ruling.reason not in refused.text
+    assert "an earlier player with the same browser" in why_not(sign_up(client, "Granny"), Can.PLAY)
 
 
 def test_a_muted_browser_cannot_speak_in_one_new_name_after_another(browse, ada, bo, ruling):

@@ -98,7 +98,7 @@ class PlayerAdmin(Case):
 
 @admin.register(Sanction, site=site)
 class SanctionAdmin(ReadOnly):
-    list_display = ["who", "kind", "reason", "made_at", "until", "lifted_at", "carried_over"]
+    list_display = ["who", "kind", "until", "lifted_at", "carried_over", "reason", "made_at"]
     list_display_links = None
     list_select_related = ["player"]
     list_filter = [shortlist(_("status"), in_force=(_("In force"), lambda found: found.in_force())), "kind"]
@@ -118,7 +118,7 @@ class SanctionAdmin(ReadOnly):
 
 @admin.register(LogEntry, site=site)
 class LogAdmin(ReadOnly):
-    list_display = ["who", "act", "made_at", "moderator", "game", "details", "reason", _OWN_GAME]
+    list_display = ["who", "act", "reason", "made_at", "moderator", "game", "details", _OWN_GAME]
     list_display_links = None
     list_select_related = ["moderator", "player", "game", "club", "pad", "report__club", "report__pad"]
     list_filter = ["act", "made_at"]
