@@ -29,8 +29,7 @@ def paper(games):
 class Keeper:
     def __init__(self, server, session, club_path):
         self.http, self.path = Visitor(server, session).http, f"{club_path}import/"
-        self.session, self.page = self.http.headers.pop("Cookie"), None
-        self.http.cookies.set(*self.session.split("="))
+        self.page = None
 
     async def post(self, path, form, **options):
         from tests.support.pages import Page
