@@ -46,6 +46,11 @@ class Table:
     def copy(self) -> "Table":
         return replace(self, game=_copy(self.game), seats=list(map(_copy, self.seats)), scores=dict(self.scores))
 
+    @property
+    def is_deserted(self) -> bool:
+        """Of several people, one is left."""
+        return len(self.people) > 1 and len(self.people) - len(self.left) == 1
+
     def seat_of(self, player_id: int | None) -> Seat | None:
         for seat in self.seats if player_id else ():
             if seat.player_id == player_id:

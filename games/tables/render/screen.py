@@ -248,7 +248,7 @@ def _leave_question(table: Table, viewer: Viewer) -> str:
         return _("Leave for good, with everyone who plays on this device? To take a break, just close the page.")
     if len(table.people) == 1:
         return _("Leave for good? The game will close, and count as a loss. To take a break, just close the page.")
-    if len(table.people) - len(table.left) == 1:
+    if table.is_deserted:
         return _("Everyone else has left, so the game will close unfinished. It will not count against you. Leave?")
     return _(
         "Leave for good? You will be ranked last, and the computer will finish your game. "

@@ -132,7 +132,7 @@ class Trays:
             can_play=can_play,
             can_hold=bool(seat and can_play and not why_no_hold(table, seat)),
             is_replaced=bool(seat and not seat.has_left and not can_play),
-            is_deserted=can_play and len(table.people) > 1 and len(table.people) - len(table.left) == 1,
+            is_deserted=can_play and table.is_deserted,
             is_ready=bool(seat and seat.is_ready),
             is_held=bool(table.holding),
             peek=fragment("tables/play/peek.html"),
