@@ -41,7 +41,7 @@ from games.reminders import services as reminders
 from games.tables.changes import changing, update_seat
 from games.tables.chat.messages import erase_messages
 from games.tables.permissions import require_taken
-from games.tables.seating import lobby
+from games.tables.seating import lobby, pickup
 from games.tables.sitters import carry_sanctions, lock_for_change, show_new_name
 from games.tables.snapshot import load_table
 
@@ -68,7 +68,7 @@ def erase(player: Player) -> list[int]:
     lock_for_change(player)
     _leave_traces(player)
     for game_id in Game.objects.open_for(player).values_list("pk", flat=True):
-        lobby.leave(load_table(game_id), player)
+        pickup.leave(load_table(game_id), player)
     for game_id in player.invitations.filter(status=Status.WAITING).values_list("pk", flat=True):
         lobby.free_seat(load_table(game_id), player, player.pk)
     player.invitations.clear()

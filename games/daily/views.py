@@ -50,7 +50,10 @@ def daily(request: HttpRequest, day: date | None = None) -> HttpResponse:
             require_open_site()  # Before the search.
         deal = services.open_deal(day or today, today)
         with as_player(request) as player:
-            return redirect(services.play(player, deal))
+            game = services.play(player, deal)
+            if pickup.waiting_table(player):
+                messages.success(request, _("You keep your seat, and are brought back when someone comes."))
+            return redirect(game)
     return redirect("daily")
 
 
@@ -70,7 +73,7 @@ def _day_page(request: HttpRequest, day: date, today: date) -> HttpResponse:
         "is_today": day == today,
         "is_open": day in open_days,
         "why_not": why_not(player, Can.PLAY),
-        "pickup": player and pickup.own_table(player),
+        "pickup": player and pickup.waiting_table(player),
         "bots": range(1, BOTS + 1),
         "level": LEVEL,
         "first": first.get(day),

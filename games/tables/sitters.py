@@ -26,7 +26,7 @@ from games.players.words import approved_account_name, approved_name, has_impose
 from games.tables.changes import bump_chat_version, changing
 from games.tables.permissions import require_distinct
 from games.tables.play import absence, pacing
-from games.tables.seating import lobby
+from games.tables.seating import pickup
 from games.tables.snapshot import Table, load_table
 
 MAX_RENAMES, RENAME_DAYS = 3, 30
@@ -192,7 +192,7 @@ def unseat(player: Player) -> None:
     """
     for game_id, status in Game.objects.open_for(player).filter(deal=None).values_list("pk", "status"):
         if status == Status.WAITING:
-            lobby.leave(load_table(game_id), player)
+            pickup.leave(load_table(game_id), player)
             continue
         with changing(load_table(game_id)) as table:
             for seat in table.seats_at(player.pk):

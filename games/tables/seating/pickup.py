@@ -38,6 +38,10 @@ def own_table(player: Player) -> Game | None:
     return theirs.filter(Q(status=Status.WAITING) | Q(touched_at__gt=timezone.now() - PUT_BY_AFTER)).last()
 
 
+def waiting_table(player: Player) -> Game | None:
+    return _filling().filter(seats__player=player).last()
+
+
 @transaction.atomic
 def find_seat(player: Player) -> Game:
     """At the oldest table that is filling and will have them, or else at a new one."""
@@ -76,8 +80,8 @@ def _join_others(table: Table) -> Table:
     return other
 
 
-def leave(seen: Table, player: Player, *, only_if_waiting: bool) -> Table:
-    """As `lobby.leave`, at any table."""
+def leave(seen: Table, player: Player, *, only_if_waiting: bool = False) -> Table:
+    """As `lobby.leave`, for any table that may be a pickup table."""
     table = lobby.leave(seen, player, only_if_waiting=only_if_waiting)
     _gather_soon(table)
     return table

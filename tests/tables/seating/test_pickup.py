@@ -11,6 +11,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from games.accounts.deletion import delete_account
 from games.common.outages import this_worker
 from games.common.refusals import Refusal
 from games.hosting.services import change_site
@@ -248,13 +249,17 @@ def test_fifty_people_in_ten_seconds_on_two_workers_are_each_seated_once():
     assert json.loads(rush.stdout)["people_by_seats_held"] == {"1": 50}
 
 
-@pytest.mark.parametrize("how", ["leaves", "closes the tab"])
-def test_two_who_are_left_alone_at_two_tables_are_brought_together(transactional_db, ada, bo, cy, how):
+@pytest.mark.parametrize("how", ["leaves", "is banned", "is deleted", "closes the tab"])
+def test_two_who_are_left_alone_at_two_tables_are_brought_together(transactional_db, ada, bo, cy, mod, how):
     set_block(ada, bo, is_blocked=True)
     first, second = come(ada), come(bo)
     assert seated(come(cy)) == [ada, cy]
     if how == "leaves":
         act(fresh(first), ada, "leave")
+    elif how == "is banned":
+        players.sanction(Ruling(mod, "Stalling"), ada, Restriction.BAN, None)
+    elif how == "is deleted":
+        delete_account(ada)
     else:
         close_tab(first, ada)
         wait(first, 45)
