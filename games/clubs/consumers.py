@@ -27,6 +27,7 @@ class ClubPage(NamedTuple):
 class Shown(NamedTuple):
     now: SafeString = NOTHING
     leaders: SafeString = NOTHING
+    trophy: SafeString = NOTHING
 
 
 class LiveClub:
@@ -37,7 +38,7 @@ class LiveClub:
     def __init__(self, club_id: int) -> None:
         self._club_id = club_id
         self.groups: set[str] = set()
-        self._leaders: dict[ClubPage, SafeString] = {}
+        self._leaders: dict[ClubPage, tuple[SafeString, SafeString]] = {}  # With the trophy.
 
     def render(self, pages: set[ClubPage], *, rereads_all: bool) -> dict[ClubPage, Shown]:
         shown = dict.fromkeys(pages, Shown())
@@ -50,8 +51,8 @@ class LiveClub:
                 if page.player_id in members:
                     with in_language(page.language), timezone.override(page.zone):
                         if page not in self._leaders:
-                            self._leaders[page] = read_leaders().panel(page.player_id)
-                        shown[page] = Shown(club_panel(now, page.player_id), self._leaders[page])
+                            self._leaders[page] = read_leaders().panel(page.player_id), read_leaders().trophy_card()
+                        shown[page] = Shown(club_panel(now, page.player_id), *self._leaders[page])
         return shown
 
 
@@ -76,3 +77,4 @@ class ClubConsumer(MemberConsumer):
         elif shown:
             await self.out.tell_if_new("page", shown.now)
             await self.out.tell_if_new("panels", shown.leaders)
+            await self.out.tell_if_new("trophy", shown.trophy)

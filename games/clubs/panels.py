@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.now import ClubNow
 from games.clubs.presenters import standings_table
-from games.clubs.standings import periods, standings
+from games.clubs.standings import periods, standings, trophy
 from games.clubs.steps import Urgency, club_steps
 from games.common.formats import listed
 from games.live.html import NOTHING, fragment, joined, render
@@ -69,11 +69,15 @@ def club_panel(now: ClubNow, player_id: int) -> SafeString:
 
 
 class Leaders:
-    """The top of the current standings, read once for all who are shown it."""
+    """The top of the current standings and the trophy, read once for all who are shown them."""
 
     def __init__(self, club: Club, members: dict[int, Member]) -> None:
         self._club, self._period = club, periods(club).current
         self._rows = standings(members, self._period)[:LEADERS]
+        self._trophy = trophy(club, members)
+
+    def trophy_card(self) -> SafeString:
+        return render("clubs/trophy.html", trophy=self._trophy) if self._trophy else NOTHING
 
     def panel(self, player_id: int) -> SafeString:
         if not self._rows:

@@ -137,8 +137,10 @@ def test_voiding_a_game_reaches_its_clubs_open_page(site, club, ada, bo, ruling)
     game = played(club, ada, bo).game
     socket = site.connect(f"/ws/clubs/{club.code}/", ada)
     assert Page(socket.next("panels")["html"]).texts("tbody th") == ["Ada", "Bo"]
+    assert Page(socket.next("trophy")["html"]).text("strong") == "Ada"
     games.set_void(ruling, game, is_void=True)
     assert Page(socket.next("panels")["html"]).texts("tbody th") == []
+    assert socket.next("trophy")["html"] == ""
 
 
 def alert():

@@ -17,7 +17,6 @@ from games.clubs.panels import Leaders, club_panel
 from games.clubs.permissions import View, can_bring_in, for_keepers, for_members
 from games.clubs.queries import everyone, guests_in, suggestions, with_figures
 from games.clubs.services import clubs, members, play, seasons
-from games.clubs.standings import trophy
 from games.common import zones
 from games.common.http import PlayerRequest, posted, posted_id, refusal_as_message, signed_in
 from games.common.refusals import Refusal, TooMany
@@ -86,7 +85,7 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
                 clubs.replace_link(club, request.user)
                 messages.success(request, _("Here is a new link. The old one has ended."))
         return redirect(club)
-    members = with_figures(club)
+    leaders = Leaders(club, with_figures(club))
     now = clubs_now([club.pk])[club.pk]
     return show(
         request,
@@ -94,8 +93,8 @@ def club(request: PlayerRequest, me: Member) -> HttpResponse:
         "club",
         live=club_panel(now, request.user.pk),
         has_evening=bool(now.evening),
-        leaders=Leaders(club, members).panel(request.user.pk),
-        trophy=trophy(club, members),
+        leaders=leaders.panel(request.user.pk),
+        trophy=leaders.trophy_card(),
         rules=club.house_rules or _as_chosen(club),
         seconds=club.clock_seconds,
         **ways_in(request, me),
