@@ -1,5 +1,10 @@
+from datetime import timedelta
+
 from playwright.sync_api import expect
 
+from games.models import Restriction
+from games.moderation.services import players
+from games.moderation.services.rulings import Ruling
 from tests.browser.visitors import PHONE, TABLET, expect_status
 from tests.support.tables import finish_game, start_game
 
@@ -48,3 +53,15 @@ def test_a_games_scores_can_be_read_in_the_panel_on_a_phone(site, visitors, ada,
     )
     assert (page.locator(".sheet tbody tr").count(), broken) == (3, [])
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
+
+
+def test_the_panels_lists_fit_a_phone_and_lose_nothing(site, visitors, table, bo, mod):
+    players.sanction(Ruling(mod, "Name-calling at three tables in one evening"), bo, Restriction.MUTE, timedelta(1))
+    page = visitors.open(site, "/admin/", mod, PHONE)
+    for name in ("Games", "Players", "Log", "Sanctions"):
+        page.locator(".sections").get_by_role("link", name=name).click()
+        expect(page.locator("#result_list [data-heading]").first).to_be_visible()
+        assert page.locator(".results").evaluate("(list) => list.scrollWidth - list.clientWidth") == 0
+        hidden = page.locator("#result_list tbody tr > *").filter(visible=False).all_text_contents()
+        assert set(map(str.strip, hidden)) <= {"", "-"}
+    expect(page.locator("[data-heading=Reason]")).to_have_text("Name-calling at three tables in one evening")
