@@ -10,7 +10,7 @@ from games.home.next_up import NextUp
 from games.home.queries import MAX_LISTED, PublicTable, open_games, public_tables
 from games.live.html import NOTHING, active_language, in_language, joined, render
 from games.models import Game, Player
-from games.players.permissions import Can, may
+from games.players.permissions import Can, may, why_not
 from games.tables.changes import LOBBY, game_group
 from games.tables.render.listings import Listing, card_of, listing_line, listings
 
@@ -21,14 +21,17 @@ class HomePage(NamedTuple):
     zone: str = "UTC"
     is_private_only: bool = False
     is_plain: bool = False  # Someone who is looked after sees little but the one button.
+    why_no_play: str = ""
 
     @classmethod
     def of(cls, player: Player | None) -> "HomePage":
         if player is None:
             return cls(active_language(), None)
-        is_private_only = player.is_looked_after or not may(player, Can.JOIN_PUBLIC)
+        is_private_only = player.is_looked_after or not may(player, Can.PLAY, Can.JOIN_PUBLIC)
         zone = timezone.get_current_timezone_name()
-        return cls(active_language(), player.pk, zone, is_private_only, player.is_looked_after)
+        return cls(
+            active_language(), player.pk, zone, is_private_only, player.is_looked_after, why_not(player, Can.PLAY)
+        )
 
 
 class Home(NamedTuple):
@@ -69,6 +72,9 @@ class LiveLobby:
     def _panel(self, page: HomePage, games: _Versions, kept: _Panels) -> tuple[Hashable, SafeString]:
         if page.player_id is None:
             return None, NOTHING
+        if page.why_no_play:
+            with in_language(page.language):
+                return None, render("home/banned.html", reason=page.why_no_play)
         key = games, self._next_up.key(page.player_id)
         if page in kept and kept[page][0] == key:
             return kept[page]

@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
             request, "home/welcome.html", {"lobby": lists, "diagrams": diagrams.drawn(), "levels": BotLevel.choices}
         )
     context = {"lobby": lists, "panels": panels, "levels": BotLevel.choices, "is_new": player.is_new}
-    could_start_club = may(player, Can.KEEP_CLUB) and not player.memberships.current().exists()
+    could_start_club = may(player, Can.PLAY, Can.KEEP_CLUB) and not player.memberships.current().exists()
     return render(request, "home/home.html", {**context, "could_start_club": could_start_club})
 
 

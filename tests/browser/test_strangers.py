@@ -23,7 +23,7 @@ def test_one_waits_at_the_daily_deal_and_is_called_when_a_visitor_signs_up(site,
     expect(hers.locator("#count")).to_contain_text("You are the only one here")
     table = hers.url
     hers.get_by_role("button", name="Play the daily deal meanwhile").click()
-    expect(hers.locator("body[data-daily]")).to_be_visible()
+    expect(hers.locator("body[data-daily] > .message")).to_contain_text("You keep your seat")
 
     his = visitors.open(site, "/", size=PHONE)
     his.get_by_role("button", name="Play people").click()
@@ -82,3 +82,17 @@ def test_someone_who_is_suspended_at_home_is_told_at_once(site, visitors, bo, mo
     page = visitors.open(site, "/", bo, PHONE)
     players.sanction(Ruling(mod, "Too rude"), bo, Restriction.SUSPEND, None)
     expect(page.locator(".message.error")).to_contain_text("Too rude")
+
+
+def test_a_ban_takes_the_ways_to_play_off_an_open_home_page_and_lifting_it_brings_them_back(site, visitors, bo, mod):
+    page = visitors.open(site, "/", bo, PHONE)
+    ways = page.locator("button[name=quick], button[name=people], #other-ways")
+    expect(ways).to_have_count(3)
+    ban = players.sanction(Ruling(mod, "Stalling"), bo, Restriction.BAN, None)
+    expect(ways).to_have_count(0)
+    reason = page.get_by_text("banned you from play until further notice. The reason: Stalling")
+    expect(reason).to_be_hidden()  # The note above says it.
+    page.get_by_role("button", name="OK").click()
+    expect(reason).to_be_visible()
+    players.lift(Ruling(mod, "A mistake"), ban)
+    expect(ways).to_have_count(3)
