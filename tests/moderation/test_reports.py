@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core import mail
 from django.db.models import F
+from django.urls import reverse
 
 from games.accounts import deletion
 from games.clubs.services import seasons
@@ -190,3 +191,9 @@ def test_a_pad_with_no_scorekeeper_leads_to_the_organisers_and_its_players_are_t
     browse(mod).post(url(report), {"remedy": "hide_pad", "reason": "A rude line"})
     for player in (ada, bo):
         assert "A rude line" in Page(browse(player).get("/rules/")).text("#notification")
+
+
+def test_the_list_does_not_pass_a_reporters_note_off_as_the_players_words(browse, ada, bo, mod):
+    reports.report(ada, "abuse", "Insulted me", subject=bo)
+    page = Page(browse(mod).get(reverse("admin:games_report_changelist")))
+    assert page.text(".field-excerpt").endswith("The reporter’s note: Insulted me")
