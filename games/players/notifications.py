@@ -4,6 +4,7 @@ import hashlib
 from datetime import datetime
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -11,7 +12,7 @@ from django.utils.safestring import SafeString
 from games.common.site import cached_site
 from games.live.broadcasts import publish
 from games.live.html import joined
-from games.models import Game, News, Notification, Player
+from games.models import Act, Game, News, Notification, Player, Restriction
 from games.models.moderation import OPPOSITES
 from games.players.logins import login_changed
 
@@ -31,10 +32,19 @@ def tell(
 ) -> None:
     if player.is_deleted:
         return
-    if act in _UNDOES:  # What it undoes is no longer so.
-        player.notifications.filter(act=_UNDOES[act], detail=detail, person=person).update(is_read=True)
+    if outdated := _outdated_by(act, detail):
+        player.notifications.filter(outdated, person=person).update(is_read=True)
     Notification.objects.create(player=player, act=act, reason=reason, detail=detail, until=until, person=person)
     login_changed(player.pk)
+
+
+def _outdated_by(act: str, detail: str) -> Q | None:
+    """Earlier notes that are no longer so."""
+    if act in Restriction.values:
+        return Q(act=Act.LIFT, detail=act)
+    if act == News.INVITED:
+        return Q(act=News.DECLINED)
+    return Q(act=_UNDOES[act], detail=detail) if act in _UNDOES else None
 
 
 def tell_with_carer(player: Player, act: str, reason: str, detail: str = "", until: datetime | None = None) -> None:

@@ -354,3 +354,20 @@ def test_a_suspended_childs_tablet_still_opens_grandmas_link(browse, gran, kid, 
     path, _hash, secret = links.link_for(gran).partition("#")
     assert client.get(path).status_code == 200
     assert gran.name in Page(client.post(path, {"secret": secret}, follow=True)).text("header")
+
+
+def test_news_of_a_lifting_goes_when_the_sanction_is_made_again(bo, ruling):
+    for kind in (MUTE, BAN):
+        players.lift(ruling, players.sanction(ruling, bo, kind, DAY))
+    players.sanction(ruling, bo, BAN, None)
+    assert list(bo.notifications.filter(is_read=False).values_list("act", "detail")) == [("lift", MUTE), (BAN, "")]
+
+
+def test_a_ban_that_follows_someone_to_play_people_is_told_once(browse, bo, ruling):
+    client = browse(bo)
+    players.sanction(ruling, bo, BAN, DAY)
+    delete(client)
+    filled = {"username": "New", "password1": PASSWORD, "password2": PASSWORD, "next": "/games/people/"}
+    page = Page(client.post("/accounts/signup/", filled, follow=True))
+    assert page.has("#notification .about-ban")
+    assert not page.has(".message.error")

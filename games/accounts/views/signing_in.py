@@ -125,7 +125,8 @@ def _take_invited_seat(request: HttpRequest, player: Player, destination: str) -
     with suppress(Resolver404), refusal_as_message(request):
         route = resolve(urlsplit(destination).path)
         if route.url_name == "play_people":
-            pickup.find_seat(player)
+            if may(player, Can.PLAY):  # A ban has a note of its own.
+                pickup.find_seat(player)
         elif route.url_name == "table" and (game_id := look_up_code(request, route.kwargs["code"], player.pk)):
             table = load_table(game_id)
             has_room = table.game.status == Status.WAITING and (table.free_seats > 0 or player in table.invited)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.urls import reverse
 
 from games.accounts import deletion
 from games.common.refusals import Refusal
@@ -120,3 +121,11 @@ def test_asking_again_once_the_note_has_lapsed_sends_another_and_both_are_in_the
     assert invitations.invite(ada, bo) == game
     assert "Ada invites you" in told(client)
     assert [each["by"] for each in client.get("/accounts/data.json").json()["invitations"]] == ["Ada", "Ada"]
+
+
+def test_a_no_is_forgotten_once_they_ask_me_instead(browse, ada, bo):
+    browse(bo).post(reverse("answer_invitation", args=[invitations.invite(ada, bo).code]), {"decline": ""})
+    mine = browse(ada)
+    assert "cannot play" in told(mine)
+    mine.post(reverse("answer_invitation", args=[invitations.invite(bo, ada).code]), {"join": ""})
+    assert told(mine) == ""
