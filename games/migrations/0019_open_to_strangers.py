@@ -174,6 +174,7 @@ class Migration(migrations.Migration):
                     ("made_keeper", "Made Keeper"),
                     ("invited", "Invited"),
                     ("declined", "Declined"),
+                    ("seat_freed", "Seat Freed"),
                 ],
                 max_length=16,
             ),

@@ -216,6 +216,10 @@ class News(models.TextChoices):
     MADE_KEEPER = "made_keeper"
     INVITED = "invited"
     DECLINED = "declined"
+    SEAT_FREED = "seat_freed"
+
+
+_ABOUT_A_TABLE = (News.INVITED, News.DECLINED, News.SEAT_FREED)
 
 
 class Notification(models.Model):
@@ -245,12 +249,12 @@ class Notification(models.Model):
 
     @property
     def is_good(self) -> bool:
-        return self.act in (News.MADE_KEEPER, News.INVITED, News.DECLINED, Act.CLOSE_REPORT, Act.LIFT)
+        return self.act in (News.MADE_KEEPER, *_ABOUT_A_TABLE, Act.CLOSE_REPORT, Act.LIFT)
 
     @property
     def is_lapsed(self) -> bool:
-        """Whoever asked is no longer waiting."""
-        return self.act in (News.INVITED, News.DECLINED) and timezone.now() - self.made_at > PUT_BY_AFTER
+        """Nobody is waiting at that table any longer."""
+        return self.act in _ABOUT_A_TABLE and timezone.now() - self.made_at > PUT_BY_AFTER
 
     @property
     def carried_by(self) -> str:

@@ -35,6 +35,18 @@ def test_one_waits_at_the_daily_deal_and_is_called_when_a_visitor_signs_up(site,
         expect(page.locator("#seats > *")).to_have_count(2)
 
 
+def test_someone_who_has_just_stepped_away_from_the_daily_deal_is_called_too(site, visitors, deal, ada, bo):
+    this_worker.awake_since -= timedelta(hours=1)
+    hers, his = visitors.open(site, "/", ada, PHONE), visitors.open(site, "/", bo, PHONE)
+    hers.get_by_role("button", name="Play people").click()
+    hers.get_by_role("button", name="Play the daily deal meanwhile").click()
+    expect_status(hers, "playing")
+    hers.goto(his.url)
+    his.get_by_role("button", name="Play people").click()
+    for page in (his, hers):
+        expect(page.locator("#count")).to_have_text("2 of 5 players are here.")
+
+
 def test_an_invitation_after_a_game_is_answered_where_they_are(site, visitors, ada, bo):
     path = won_by(ada, bo, is_public=True).game.get_absolute_url()
     hers, his = visitors.open(site, path, ada, PHONE), visitors.open(site, path, bo, PHONE)

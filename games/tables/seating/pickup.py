@@ -12,9 +12,10 @@ from games.common.locks import lock_site
 from games.common.outages import this_worker
 from games.common.refusals import Outdated, Refusal
 from games.engine.rules import MIN_PLAYERS
-from games.models import Game, Origin, Player, Presence, Seat, Status
+from games.models import Game, News, Origin, Player, Presence, Seat, Status
 from games.models.tables import PUT_BY_AFTER
 from games.players.logins import login_changed
+from games.players.notifications import tell
 from games.players.permissions import Can, require
 from games.players.services import require_open_site
 from games.tables.changes import Unchanged, changing, lobby_changed, update_seat
@@ -33,9 +34,10 @@ def _filling() -> QuerySet[Game]:
 
 
 def own_table(player: Player) -> Game | None:
-    """One that is filling or being played. So a second tap, even just after the deal, takes no second seat."""
+    """One that is filling or still has people. So a second tap, even just after the deal, takes no second seat."""
     theirs = Game.objects.open_for(player).filter(origin=Origin.PICKUP)
-    return theirs.filter(Q(status=Status.WAITING) | Q(touched_at__gt=timezone.now() - PUT_BY_AFTER)).last()
+    lately = theirs.filter(Q(status=Status.WAITING) | Q(touched_at__gt=timezone.now() - PUT_BY_AFTER)).last()
+    return None if lately and load_table(lately.pk).is_deserted else lately
 
 
 def waiting_table(player: Player) -> Game | None:
@@ -48,6 +50,7 @@ def find_seat(player: Player) -> Game:
     require_open_site()
     require(player, Can.PLAY, Can.JOIN_PUBLIC, Can.PLAY_RATED)
     lock_site("pickup")  # So that of two taps at once, the second finds the first one's table.
+    _forget_freed_seat(player)
     if own := own_table(player):
         table = _without_the_gone(load_table(own.pk), besides=player)  # The deal may have come meanwhile.
         if table.seat_of(player.pk) and table.game.status != Status.WAITING:
@@ -122,8 +125,21 @@ def _without_the_gone(seen: Table, besides: Player | None = None) -> Table:
         if table.game.status != Status.WAITING:
             raise Unchanged
         for seat in gone:
-            lobby.give_up(table, seat)
+            _free(table, seat)
     return table
+
+
+def _free(table: Table, seat: Seat) -> None:
+    """The seat of someone who is away, and who would otherwise come back and wonder where it went."""
+    lobby.give_up(table, seat)
+    if seat.player:
+        tell(seat.player, News.SEAT_FREED)
+
+
+def _forget_freed_seat(player: Player) -> None:
+    deleted, _by_model = player.notifications.filter(act=News.SEAT_FREED).delete()
+    if deleted:
+        login_changed(player.pk)
 
 
 def _arrive_again(seen: Table, player: Player) -> Table:
@@ -135,6 +151,7 @@ def _arrive_again(seen: Table, player: Player) -> Table:
 @transaction.atomic
 def sit(seen: Table, player: Player) -> Table:
     with changing(lobby.join(seen, player)) as table:
+        _forget_freed_seat(player)
         whereabouts, now = _Whereabouts(table), timezone.now()
         if not table.free_seats and all(map(whereabouts.is_at_hand, table.seats)):
             _deal(table)
@@ -142,7 +159,7 @@ def sit(seen: Table, player: Player) -> Table:
         if len(table.seats) >= MIN_PLAYERS:
             due_at = now + (COUNTDOWN if table.free_seats else GRACE)
             table.game.due_at = min(due_at, table.game.due_at or due_at)
-        _call(table, [seat for seat in table.seats if seat.player_id in whereabouts.at_their_deal])
+        _call(table, [seat for seat in table.seats if whereabouts.is_within_call(seat)])
     return table
 
 
@@ -171,7 +188,7 @@ def do_due(seen: Table) -> Table:
         is_enough = len(here) >= MIN_PLAYERS
         for seat in [seat for seat in table.seats if seat not in here]:
             if is_enough or whereabouts.has_been_away(seat):
-                lobby.give_up(table, seat)
+                _free(table, seat)
         if is_enough:
             _deal(table)
         elif len(table.seats) >= MIN_PLAYERS:  # Someone may yet come back.
@@ -202,7 +219,7 @@ def take_bots(seen: Table, player: Player) -> Table:
         if any(map(whereabouts.is_at_hand, others)):
             raise Refusal(_("Someone has just come, so the game is about to start."))
         for seat in others:
-            lobby.give_up(table, seat)
+            _free(table, seat)
         vars(table.game).update(origin="", is_public=False, is_rated=False, clock_seconds=0)
         lobby_changed()
     return lobby.start_with_bots(table, player, player.bot_level)
@@ -213,9 +230,10 @@ class _Whereabouts:
 
     def __init__(self, table: Table) -> None:
         self._present: Company = company_at(table.game.pk)
-        elsewhere = Presence.objects.filter(is_here(), player__in=[seat.player_id for seat in table.seats])
+        lately = is_here() | Q(gone_at__gt=timezone.now() - GRACE)
+        elsewhere = Presence.objects.filter(lately, player__in=[seat.player_id for seat in table.seats])
         dealing = {*elsewhere.filter(game__deal__isnull=False).values_list("player", flat=True)}
-        self.at_their_deal = dealing - self._present.here
+        self._at_their_deal = dealing - self._present.here
 
     def is_at_hand(self, seat: Seat) -> bool:
         """They have the table open, or sat down so lately that it may still be loading."""
@@ -228,4 +246,8 @@ class _Whereabouts:
         return not self._present.attends(seat) and timezone.now() - max(filter(None, moments)) >= GRACE
 
     def is_gone(self, seat: Seat) -> bool:
-        return self.has_been_away(seat) and seat.player_id not in self.at_their_deal
+        return self.has_been_away(seat) and seat.player_id not in self._at_their_deal
+
+    def is_within_call(self, seat: Seat) -> bool:
+        """They are at their daily deal, or have only just left this page and may be on their way to it."""
+        return seat.player_id in self._at_their_deal or not (self.is_at_hand(seat) or self.is_gone(seat))

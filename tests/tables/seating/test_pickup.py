@@ -317,3 +317,49 @@ def test_the_last_person_is_told_that_leaving_is_free_and_a_reporter_of_the_cloc
     assert not Page(client.get(path)).has("#deserted")
     act(table, bo, "leave")
     assert Page(client.get(path)).has("#deserted")
+
+
+def test_a_hiccup_at_the_daily_deal_costs_neither_the_seat_nor_the_call(transactional_db, deal, ada, bo):
+    close_tab(table := come(ada), ada)
+    record_presence((meanwhile := begun(ada, deal)).game.pk, ada.pk, is_here=True)
+    wait(table, 600)
+    close_tab(meanwhile, ada)
+    assert seated(come(bo)) == [ada, bo]
+    assert Player.objects.get(pk=ada.pk).called_to == table.game.code
+
+
+def test_someone_between_two_pages_is_called(transactional_db, ada, bo):
+    close_tab(table := come(ada), ada)
+    come(bo)
+    assert dict(Player.objects.values_list("username", "called_to")) == {"Ada": table.game.code, "Bo": ""}
+
+
+@pytest.mark.parametrize("when", ["someone comes", "the deal comes", "the other takes bots"])
+def test_whoever_loses_a_seat_by_being_away_is_told_until_they_find_another(browse, ada, bo, when):
+    def told(player):
+        return Page(browse(player).get("/")).text("#notification")
+
+    close_tab(table := come(ada) if when == "someone comes" else come(ada, bo), ada)
+    if when == "the other takes bots":
+        act(fresh(table), bo, "take_bots")
+    else:
+        wait(table, 45)
+        come(bo)
+    assert "your seat was freed" in told(ada)
+    assert told(bo) == ""
+    if when == "the deal comes":
+        act(fresh(table), ada, "join")
+    else:
+        come(ada)
+    assert told(ada) == ""
+
+
+def test_a_game_that_everyone_else_has_left_does_not_keep_me_from_people(ada, bo, cy):
+    act(wait(come(ada, bo), 45), bo, "leave")
+    come(cy)
+    assert seated(come(ada)) == seated(come(ada)) == [cy, ada]
+
+
+def test_a_silent_opponent_can_be_reached_from_the_table(browse, ada, bo, cy):
+    page = Page(browse(ada).get(wait(come(ada, bo, cy), 45).game.get_absolute_url() + "report/"))
+    assert page.values("#one-player a", "href") == ["/players/Bo/", "/players/Cy/"]
