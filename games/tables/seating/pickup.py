@@ -50,7 +50,6 @@ def find_seat(player: Player) -> Game:
     require_open_site()
     require(player, Can.PLAY, Can.JOIN_PUBLIC, Can.PLAY_RATED)
     lock_site("pickup")  # So that of two taps at once, the second finds the first one's table.
-    _forget_freed_seat(player)
     if own := own_table(player):
         table = _without_the_gone(load_table(own.pk), besides=player)  # The deal may have come meanwhile.
         if table.seat_of(player.pk) and table.game.status != Status.WAITING:
@@ -59,6 +58,7 @@ def find_seat(player: Player) -> Game:
             return _join_others(_arrive_again(table, player)).game
     if welcoming := _welcoming(player, _filling()):
         return sit(welcoming, player).game
+    _forget_freed_seat(player)
     return lobby.open_table(player, is_public=True, is_rated=True, origin=Origin.PICKUP).game
 
 
