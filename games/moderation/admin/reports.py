@@ -49,9 +49,9 @@ class ReportAdmin(Case):
     @admin.display(description=_("What was said"))
     def excerpt(self, report: Report) -> str:
         said = [line["text"] for line in report.evidence.get("chat", []) if line["is_reported"]]
-        if said or not report.note:
-            return str(said[0] if said else "")[:80]
-        return _("The reporter’s note: %(note)s") % {"note": report.note[:80]}
+        if said:
+            return str(said[0])[:80]
+        return _("The reporter’s note: %(note)s") % {"note": report.note[:80]} if report.note else ""
 
     def context(self, moderator: Player, report: Report) -> dict[str, Any]:
         players = [name or _("Former player") for name in report.evidence.get("players", ())]
