@@ -40,8 +40,7 @@ def report(request: PlayerRequest, code: str = "", name: str = "", message_id: i
     is_timed = table and table.game.clock_seconds and table.game.status in LIVE and table.seat_of(request.user.pk)
     context: dict[str, Any] = {"subject": subject, "said": message, "has_chat": True, "is_on_the_clock": is_timed}
     if table and not message and (table.game.is_public or table.seat_of(request.user.pk)):
-        seated = [seat.player for seat in table.seats if seat.player and seat.player.has_page]
-        context["others"] = [player for player in seated if player != request.user]
+        context["others"] = table.others_with_a_page(request.user.pk)
     return report_form(request, origin, send, **context)
 
 

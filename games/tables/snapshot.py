@@ -69,6 +69,10 @@ class Table:
             if not seat.has_left and player_id in (seat.player_id, seat.device_id)
         ]
 
+    def others_with_a_page(self, player_id: int | None) -> list[Player]:
+        seated = [seat.player for seat in self.seats if seat.player]
+        return [player for player in seated if player.has_page and player.pk != player_id]
+
     def view_of(self, seat: Seat) -> engine.SeatView:
         assert self.position, "there is no view before the deal"
         return engine.seat_view(self.position, seat.index, self.scores)

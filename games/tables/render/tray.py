@@ -141,8 +141,8 @@ class Trays:
 
 def _to_invite(table: Table, viewer: Viewer) -> list[Player]:
     """Strangers scatter after a game, and a rematch would wait for them all."""
-    others = [seat.player for seat in table.seats if seat.player and seat.player_id != viewer.player_id]
-    return [] if viewer.is_banned else [each for each in others if each.has_page and each.pk not in viewer.blocked]
+    others = table.others_with_a_page(viewer.player_id)
+    return [] if viewer.is_banned else [each for each in others if each.pk not in viewer.blocked]
 
 
 def hand(table: Table, view: SeatView, viewer: Viewer, *, can_hand_over: bool) -> SafeString:
